@@ -1,0 +1,61 @@
+//! Many grids in one allocation.
+
+use super::{Grid, GridMut, GridRef, Shape};
+
+/// Grids of one shape, back to back.
+#[derive(Clone, Debug)]
+pub(crate) struct GridList {
+    shape: Shape,
+    cells: Vec<u8>,
+}
+
+impl GridList {
+    pub(crate) fn with_capacity(shape: Shape, grids: usize) -> Self {
+        Self { shape, cells: Vec::with_capacity(grids * shape.cells()) }
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.cells.len() / self.shape.cells()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> GridRef<'_> {
+        let size = self.shape.cells();
+        Grid { shape: self.shape, cells: &self.cells[index * size..][..size] }
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, index: usize) -> GridMut<'_> {
+        let size = self.shape.cells();
+        Grid { shape: self.shape, cells: &mut self.cells[index * size..][..size] }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = GridRef<'_>> {
+        self.cells.chunks_exact(self.shape.cells()).map(|cells| Grid { shape: self.shape, cells })
+    }
+
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = GridMut<'_>> {
+        let shape = self.shape;
+        self.cells.chunks_exact_mut(shape.cells()).map(move |cells| Grid { shape, cells })
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, grid: GridRef<'_>) {
+        assert_eq!(grid.shape, self.shape);
+        match <&[u8; 81]>::try_from(grid.cells) {
+            // A known length is copied inline, without a call.
+            Ok(cells) => self.cells.extend_from_slice(cells),
+            Err(_) => self.cells.extend_from_slice(grid.cells),
+        }
+    }
+
+    /// A copy of some of the grids.
+    pub(crate) fn slice(&self, range: std::ops::Range<usize>) -> Self {
+        let size = self.shape.cells();
+        Self { shape: self.shape, cells: self.cells[range.start * size..range.end * size].to_vec() }
+    }
+}

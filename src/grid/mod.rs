@@ -1,0 +1,122 @@
+//! Grids of every size: geometry, text, the verifier and the symmetries.
+
+mod alphabet;
+mod canonical;
+mod list;
+mod parse;
+mod print;
+mod shape;
+mod transform;
+mod verify;
+
+pub use alphabet::Alphabet;
+pub(crate) use canonical::{Canonical, canonical};
+pub(crate) use list::GridList;
+pub use parse::ParseError;
+pub(crate) use parse::{Tally, is_rule, read_cells, read_word, tally};
+pub(crate) use print::cell_name;
+pub use shape::Shape;
+pub(crate) use shape::{MAX_CELLS, MAX_SIDE};
+pub(crate) use transform::Transform;
+pub use verify::{Conflict, Flaw};
+
+/// A puzzle or a solution: a [`Shape`] and its cells in reading order, with 0 for a blank.
+///
+/// The parameter is the storage. A plain `Grid` owns cells of any shape, [`Grid9`] is a small
+/// `Copy` value, and [`GridRef`] and [`GridMut`] borrow from either.
+///
+/// ```
+/// use ninebench::Grid;
+///
+/// let grid: Grid = "1... ..2. .3.. ...4".parse()?;
+/// assert_eq!((grid.shape().side(), grid.clues()), (4, 4));
+/// assert_eq!(grid.to_string(), "1.....2..3.....4");
+/// # Ok::<(), ninebench::ParseError>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Grid<Cells = Vec<u8>> {
+    shape: Shape,
+    /// Holds `shape.cells()` values, none above `shape.side()`.
+    cells: Cells,
+}
+
+/// A 9x9 grid that needs no allocation.
+pub type Grid9 = Grid<[u8; 81]>;
+/// A borrowed grid.
+pub type GridRef<'a> = Grid<&'a [u8]>;
+/// A grid borrowed for writing.
+pub type GridMut<'a> = Grid<&'a mut [u8]>;
+
+impl Grid {
+    /// A grid with no givens.
+    pub fn empty(shape: Shape) -> Self {
+        Self { shape, cells: vec![0; shape.cells()] }
+    }
+}
+
+impl<Cells: AsRef<[u8]>> Grid<Cells> {
+    /// Wraps cell values, or returns `None` if their number or range does not fit the shape.
+    pub fn from_cells(shape: Shape, cells: Cells) -> Option<Self> {
+        let values = cells.as_ref();
+        let fits = values.len() == shape.cells()
+            && values.iter().all(|&value| usize::from(value) <= shape.side());
+        fits.then_some(Self { shape, cells })
+    }
+
+    /// The size of the grid and of its boxes.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The cells in reading order, with 0 for a blank.
+    pub fn cells(&self) -> &[u8] {
+        self.cells.as_ref()
+    }
+
+    /// The number of filled cells.
+    #[inline]
+    pub fn clues(&self) -> usize {
+        match <&[u8; 81]>::try_from(self.cells()) {
+            // A known length and a byte-wide sum make this a few vector instructions.
+            Ok(cells) => cells.iter().map(|&value| u8::from(value != 0)).sum::<u8>().into(),
+            Err(_) => self.cells().iter().filter(|&&value| value != 0).count(),
+        }
+    }
+
+    /// Borrows the grid.
+    pub fn view(&self) -> GridRef<'_> {
+        Grid { shape: self.shape, cells: self.cells() }
+    }
+
+    /// Copies the grid into storage of its own.
+    pub fn to_grid(&self) -> Grid {
+        Grid { shape: self.shape, cells: self.cells().to_vec() }
+    }
+
+    /// Copies a 9x9 grid into a `Copy` value, and returns `None` for any other size.
+    pub fn to_grid9(&self) -> Option<Grid9> {
+        Some(Grid { shape: self.shape, cells: self.cells().try_into().ok()? })
+    }
+}
+
+impl<Cells: AsMut<[u8]>> Grid<Cells> {
+    /// Writes `value`, or 0 for a blank, into the cell at `index` in reading order.
+    ///
+    /// # Panics
+    /// If the cell or the value lies outside the grid's shape.
+    #[inline]
+    pub fn set(&mut self, index: usize, value: u8) {
+        assert!(usize::from(value) <= self.shape.side(), "{value} is no digit of {}", self.shape);
+        self.cells_mut()[index] = value;
+    }
+
+    /// Borrows the grid for writing.
+    pub fn view_mut(&mut self) -> GridMut<'_> {
+        Grid { shape: self.shape, cells: self.cells.as_mut() }
+    }
+
+    /// The caller keeps every value within the shape's side.
+    pub(crate) fn cells_mut(&mut self) -> &mut [u8] {
+        self.cells.as_mut()
+    }
+}
