@@ -36,7 +36,9 @@ impl AtomicFile {
             fs::metadata(folder)?;
             let (file, temporary) = tempfile::Builder::new()
                 .prefix(".ninebench-")
-                .permissions(existing.map_or(Permissions::from_mode(0o666), |old| old.permissions()))
+                .permissions(
+                    existing.map_or(Permissions::from_mode(0o666), |old| old.permissions()),
+                )
                 .tempfile_in(folder)?
                 .into_parts();
             (file, Some((temporary, target)))
@@ -53,6 +55,15 @@ impl AtomicFile {
 
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.writer.write_all(bytes).map_err(|error| Error::io(self.name.display(), error))
+    }
+
+    /// Commits a finished file. An unfinished one gets `.partial` added to its name, so that it is
+    /// never taken for the whole.
+    pub(crate) fn commit_as(mut self, is_partial: bool) -> Result<()> {
+        if let (true, Some((_, target))) = (is_partial, &mut self.staged) {
+            target.as_mut_os_string().push(".partial");
+        }
+        self.commit()
     }
 
     pub(crate) fn commit(self) -> Result<()> {

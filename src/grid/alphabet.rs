@@ -78,9 +78,10 @@ impl Alphabet {
         }
         text.len() == cells.len()
             && !self.is_numbers()
-            && text.iter().zip(cells).all(|(&symbol, cell)| {
-                self.value(symbol).map(|value| *cell = value).is_some()
-            })
+            && text
+                .iter()
+                .zip(cells)
+                .all(|(&symbol, cell)| self.value(symbol).map(|value| *cell = value).is_some())
     }
 
     /// Appends cells as one line: symbols side by side, or numbers between spaces.
@@ -198,7 +199,8 @@ mod tests {
             for symbol in 0..=u8::MAX {
                 let (mut text, mut cells) = ([b'7'; 81], [0; 81]);
                 text[place] = symbol;
-                let expected = if symbol == b'.' { Some(0) } else { char::from(symbol).to_digit(10) };
+                let expected =
+                    if symbol == b'.' { Some(0) } else { char::from(symbol).to_digit(10) };
                 let read = read_decimal_nine(&text, &mut cells).then_some(u32::from(cells[place]));
                 assert_eq!(read, expected);
             }

@@ -24,8 +24,13 @@ impl GridList {
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> GridRef<'_> {
+        Grid { shape: self.shape, cells: self.cells_of(index) }
+    }
+
+    #[inline]
+    pub(crate) fn cells_of(&self, index: usize) -> &[u8] {
         let size = self.shape.cells();
-        Grid { shape: self.shape, cells: &self.cells[index * size..][..size] }
+        &self.cells[index * size..][..size]
     }
 
     #[inline]
@@ -51,6 +56,20 @@ impl GridList {
             Ok(cells) => self.cells.extend_from_slice(cells),
             Err(_) => self.cells.extend_from_slice(grid.cells),
         }
+    }
+
+    /// Adds the grid that `fill` writes, unless it fails. It keeps every value within the side.
+    #[inline]
+    pub(crate) fn try_push<T, E>(
+        &mut self,
+        fill: impl FnOnce(&mut [u8]) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let start = self.cells.len();
+        match self.shape {
+            Shape::NINE => self.cells.extend_from_slice(&[0; 81]),
+            shape => self.cells.resize(start + shape.cells(), 0),
+        }
+        fill(&mut self.cells[start..]).inspect_err(|_| self.cells.truncate(start))
     }
 
     /// A copy of some of the grids.

@@ -52,6 +52,31 @@ impl Grid {
     pub fn empty(shape: Shape) -> Self {
         Self { shape, cells: vec![0; shape.cells()] }
     }
+
+    /// A solution that takes no search: each row is the first, shifted.
+    pub(crate) fn shifted_rows(shape: Shape) -> Self {
+        let (side, rows) = (shape.side(), shape.box_rows());
+        let shift = |row: usize| row % rows * shape.box_columns() + row / rows;
+        let digit = |cell: usize| ((shift(cell / side) + cell % side) % side + 1) as u8;
+        Self { shape, cells: (0..shape.cells()).map(digit).collect() }
+    }
+
+    /// A puzzle that any solver finishes at once, with one blank in each of the first rows.
+    pub(crate) fn trivial(shape: Shape) -> Self {
+        let mut grid = Self::shifted_rows(shape);
+        (0..3).for_each(|row| grid.set(row * shape.side() + row, 0));
+        grid
+    }
+}
+
+impl<'a> GridMut<'a> {
+    /// A copy of `grid` in `buffer`, for code that serves every size and must not allocate.
+    #[inline]
+    pub(crate) fn copy_in(buffer: &'a mut [u8; MAX_CELLS], grid: GridRef<'_>) -> Self {
+        let cells = &mut buffer[..grid.cells.len()];
+        cells.copy_from_slice(grid.cells);
+        Self { shape: grid.shape, cells }
+    }
 }
 
 impl<Cells: AsRef<[u8]>> Grid<Cells> {

@@ -146,7 +146,8 @@ fn decoration(text: &[u8]) -> usize {
         [b' ' | b'\t' | b'|' | b'/' | b'"' | b'\'', ..] => 1,
         [b'[' | b']' | b'(' | b')' | b'{' | b'}', ..] => 1,
         [0xC2, 0xA0, ..] => 2,
-        [BOX_DRAWING, 0x94 | 0x95, _, ..] => 3,
+        // A byte-order mark turns up in mid-file where files were joined.
+        [BOX_DRAWING, 0x94 | 0x95, _, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
         _ => 0,
     }
 }
@@ -160,7 +161,8 @@ fn for_each_word(text: &[u8], separator: Option<u8>, mut each: impl FnMut(&[u8])
         if several_lines && is_rule(line) && (!dashes_are_cells || line.contains(&b'+')) {
             continue;
         }
-        let Some(separator) = separator.or_else(|| b",;\t".iter().copied().find(|s| line.contains(s)))
+        let Some(separator) =
+            separator.or_else(|| b",;\t".iter().copied().find(|s| line.contains(s)))
         else {
             split_decorated(line, &mut each);
             continue;
@@ -200,8 +202,10 @@ impl Grid {
     /// Blanks are `.`, `0`, `_`, `-`, `*` or `x`. Line breaks, spaces and box rules are ignored.
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let mut grid = Self::empty(shape);
-        let mut read = |alphabet| read_cells(text.as_bytes(), None, (shape, &alphabet), &mut grid.cells);
-        read(Alphabet::standard(shape)).or_else(|error| read(Alphabet::numbers()).or(Err(error)))?;
+        let mut read =
+            |alphabet| read_cells(text.as_bytes(), None, (shape, &alphabet), &mut grid.cells);
+        read(Alphabet::standard(shape))
+            .or_else(|error| read(Alphabet::numbers()).or(Err(error)))?;
         Ok(grid)
     }
 }

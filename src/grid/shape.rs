@@ -121,7 +121,8 @@ mod tests {
 
     #[test]
     fn boxes_default_to_the_wide_shape() {
-        let boxes = Shape::USUAL_SIDES.map(|side| <[usize; 2]>::from(Shape::with_side(side).unwrap()));
+        let boxes =
+            Shape::USUAL_SIDES.map(|side| <[usize; 2]>::from(Shape::with_side(side).unwrap()));
         assert_eq!(boxes, [[2, 2], [2, 3], [2, 4], [3, 3], [3, 4], [4, 4], [5, 5]]);
         assert_eq!([0, 1, 7, 26, 36].map(Shape::with_side), [None; 5]);
     }

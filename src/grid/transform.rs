@@ -105,7 +105,11 @@ impl fmt::Display for Transform {
         };
         let transpose = if self.transpose { "transpose; " } else { "" };
         let (rows, columns) = (list(&self.rows, 1), list(&self.columns, 1));
-        write!(f, "{transpose}rows {rows}; columns {columns}; digits {}", list(&self.digits[1..], 0))
+        write!(
+            f,
+            "{transpose}rows {rows}; columns {columns}; digits {}",
+            list(&self.digits[1..], 0)
+        )
     }
 }
 
@@ -113,19 +117,11 @@ impl fmt::Display for Transform {
 mod tests {
     use super::*;
 
-    /// A full grid from the textbook formula of shifted rows.
-    fn pattern(shape: Shape) -> Grid {
-        let (side, rows) = (shape.side(), shape.box_rows());
-        let digit = |r: usize, c: usize| (r % rows * shape.box_columns() + r / rows + c) % side + 1;
-        let cells = (0..shape.cells()).map(|cell| digit(cell / side, cell % side) as u8);
-        Grid::from_cells(shape, cells.collect()).unwrap()
-    }
-
     #[test]
     fn transforms_keep_the_rules_and_form_a_group() {
         let mut random = Random::new(7, 0);
         for shape in Shape::USUAL_SIDES.map(|side| Shape::with_side(side).unwrap()) {
-            let grid = pattern(shape);
+            let grid = Grid::shifted_rows(shape);
             for _ in 0..20 {
                 let [a, b] = from_fn(|_| Transform::random(shape, &mut random));
                 let image = a.apply(grid.view());

@@ -72,7 +72,11 @@ fn check(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
         && let Some(cell) = pairs().position(is_bad)
     {
         let blank = solution.cells[cell] == 0;
-        return Err(if blank { Flaw::Blank { cell, shape } } else { Flaw::ChangedGiven { cell, shape } });
+        return Err(if blank {
+            Flaw::Blank { cell, shape }
+        } else {
+            Flaw::ChangedGiven { cell, shape }
+        });
     }
     solution.conflict().map_or(Ok(()), |conflict| Err(Flaw::Conflict(conflict)))
 }
@@ -106,7 +110,8 @@ fn repeats(shape: Shape, cells: &[u8]) -> bool {
 fn first_conflict(shape: Shape, cells: &[u8]) -> Option<Conflict> {
     let share_a_unit = |a, b| shape.units(a).iter().zip(shape.units(b)).any(|(&a, b)| a == b);
     cells.iter().enumerate().filter(|&(_, &digit)| digit != 0).find_map(|(second, &digit)| {
-        let first = (0..second).find(|&first| cells[first] == digit && share_a_unit(first, second))?;
+        let first =
+            (0..second).find(|&first| cells[first] == digit && share_a_unit(first, second))?;
         Some(Conflict { cells: [first, second], digit, shape })
     })
 }
@@ -127,7 +132,8 @@ mod tests {
                 grid.set(a, side as u8);
                 grid.set(b, side as u8);
                 let (ra, ca, rb, cb) = (a / side, a % side, b / side, b % side);
-                let clash = ra == rb || ca == cb || (ra / rows, ca / columns) == (rb / rows, cb / columns);
+                let clash =
+                    ra == rb || ca == cb || (ra / rows, ca / columns) == (rb / rows, cb / columns);
                 assert_eq!(grid.conflict().map(|found| found.cells), clash.then_some([a, b]));
             }
         }

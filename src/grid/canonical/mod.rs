@@ -68,7 +68,8 @@ struct Given {
 }
 
 const PLACES: [Given; 81] = {
-    let (mut places, mut cell) = ([Given { row: 0, column: 0, in_box: 0, digit: 0, mark: 0 }; 81], 0);
+    let (mut places, mut cell) =
+        ([Given { row: 0, column: 0, in_box: 0, digit: 0, mark: 0 }; 81], 0);
     while cell < 81 {
         let [row, column, in_box] = Shape::NINE.units(cell);
         (places[cell].row, places[cell].column) = (row as u8, 9 + column as u8);

@@ -96,7 +96,8 @@ fn an_exhaustive_search_agrees_on_which_grids_are_equivalent() {
     let grids: Vec<Grid9> = [2, 2, 2, 2, 2, 2, 3, 3, 25, 25, 79, 79, 79, 79, 80, 80]
         .map(|clues| sample(MOST_SYMMETRIC, clues, 0, &mut random))
         .into();
-    let forms: Vec<_> = grids.iter().map(|grid| (grid.canonical_form(), exhaustive(grid))).collect();
+    let forms: Vec<_> =
+        grids.iter().map(|grid| (grid.canonical_form(), exhaustive(grid))).collect();
     let mut equivalent = 0;
     for (index, a) in forms.iter().enumerate() {
         for b in &forms[..index] {

@@ -1,0 +1,203 @@
+//! Racing solvers on a corpus.
+//!
+//! A dataset is taken one *slab* of puzzles at a time. A slab is read, then timed, then judged, then
+//! tallied, so that reading and bookkeeping never compete with a solver for the processor.
+//!
+//! ```
+//! use ninebench::bench::{self, Options, Outcome};
+//! use ninebench::solver::{Answer, Entry, Limits, Solver};
+//! use ninebench::{Corpus, GridMut, Runtime};
+//!
+//! struct Mine;
+//!
+//! impl Solver for Mine {
+//!     fn solve(&mut self, mut grid: GridMut<'_>, _: &Limits) -> Answer {
+//!         Answer::found(ninebench::solve(&mut grid).into())
+//!     }
+//! }
+//!
+//! let mut corpus = Corpus::bundled();
+//! corpus.selection.limit = Some(5);
+//! let solvers = vec![Entry::named("mrv")?, Entry::new("mine", || Mine)];
+//! let run = bench::run(&corpus, &Options::new(solvers), &Runtime::default())?;
+//! assert_eq!(run.count("mine", Outcome::Solved), 20);
+//! println!("{}", ninebench::report::markdown(&run));
+//! # Ok::<(), ninebench::Error>(())
+//! ```
+
+mod intake;
+mod judge;
+mod latency;
+mod race;
+mod sample;
+mod tallying;
+mod throughput;
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
+
+pub use crate::record::{Mode, Outcome, Run};
+
+use crate::atomic_file::AtomicFile;
+use crate::corpus::Corpus;
+use crate::error::{Error, Result};
+use crate::record::{Build, FORMAT, Machine, Settings, SolverInfo};
+use crate::runtime::Runtime;
+use crate::solver::{Entry, Timing, external, unknown_solver};
+
+pub(crate) const DEFAULT_SOLVERS: [&str; 4] = ["naive", "bitmask", "mrv", "propagate"];
+pub(crate) const DEFAULT_MAX_CALLS: u64 = 10_000_000;
+/// The most repeats, and the most isomorphs of a puzzle: one puzzle's samples must fit in memory.
+const MAX_COPIES: u32 = 10_000;
+
+/// What to measure, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The solvers, each with a name of its own.
+    pub solvers: Vec<Entry>,
+    /// The solver that speed-ups refer to. By default `naive` if it runs, or else the first.
+    pub baseline: Option<String>,
+    /// Where a search stops.
+    pub mode: Mode,
+    /// The call budget for one puzzle. The default is 10,000,000.
+    pub max_calls: Option<u64>,
+    /// The time limit for one puzzle.
+    pub timeout: Option<Duration>,
+    /// Time whole batches instead of single puzzles.
+    pub throughput: bool,
+    /// Measure throughput at 1, 2, 4 and so on up to the runtime's threads.
+    pub scaling: bool,
+    /// How many times each solve is timed.
+    pub repeats: NonZeroU32,
+    /// Run this many seeded isomorphs of each puzzle in its place.
+    pub shuffle: Option<NonZeroU32>,
+    /// Where to write one CSV row for each puzzle and solver.
+    pub per_puzzle: Option<PathBuf>,
+}
+
+impl Options {
+    /// Times each of these solvers once on each puzzle, to its first solution.
+    pub fn new(solvers: Vec<Entry>) -> Self {
+        Self {
+            solvers,
+            baseline: None,
+            mode: Mode::First,
+            max_calls: Some(DEFAULT_MAX_CALLS),
+            timeout: None,
+            throughput: false,
+            scaling: false,
+            repeats: NonZeroU32::MIN,
+            shuffle: None,
+            per_puzzle: None,
+        }
+    }
+
+    fn settings(&self, corpus: &Corpus, runtime: &Runtime) -> Result<Settings> {
+        let names: Vec<&str> = self.solvers.iter().map(Entry::name).collect();
+        if let Some((_, name)) =
+            names.iter().enumerate().find(|(index, name)| names[..*index].contains(name))
+        {
+            return Err(Error::request(format!("two solvers are named `{name}`")));
+        }
+        if self.shuffle.map_or(1, NonZeroU32::get).saturating_mul(self.repeats.get()) > MAX_COPIES {
+            return Err(Error::request(format!(
+                "repeats times isomorphs may be at most {MAX_COPIES}"
+            )));
+        }
+        let usual = names.iter().find(|name| **name == "naive").or(names.first()).copied();
+        let baseline = self
+            .baseline
+            .as_deref()
+            .or(usual)
+            .ok_or_else(|| Error::request("there is no solver to run"))?;
+        if !names.contains(&baseline) {
+            let unknown = unknown_solver(baseline, names.into_iter());
+            return Err(Error::request(format!("the baseline must be in the run: {unknown}")));
+        }
+        Ok(Settings {
+            mode: self.mode,
+            latency: !self.throughput
+                && !self.scaling
+                && self.solvers.iter().any(|entry| !entry.is_batch),
+            threads: runtime.threads.get(),
+            max_calls: self.max_calls,
+            timeout_ns: self.timeout.map(nanoseconds),
+            repeats: self.repeats.get(),
+            shuffle: self.shuffle.map(NonZeroU32::get),
+            baseline: baseline.into(),
+            selection: corpus.selection,
+        })
+    }
+}
+
+/// Runs every solver on every puzzle, and checks every answer.
+///
+/// If the runtime is cancelled, the result holds the puzzles that all solvers had finished.
+///
+/// # Errors
+/// If the corpus cannot be read, a solver cannot start, or the options contradict each other.
+pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Run> {
+    let (started, clock) = (SystemTime::now(), Instant::now());
+    let settings = options.settings(corpus, runtime)?;
+    let describe = |entry: &Entry| SolverInfo {
+        name: entry.name.clone(),
+        about: entry.about.clone(),
+        calls: entry.calls,
+        timing: None,
+    };
+    let mut solvers: Vec<SolverInfo> = options.solvers.iter().map(describe).collect();
+    let mut per_puzzle = options
+        .per_puzzle
+        .as_deref()
+        .map(|path| corpus.check_output(path).and_then(|()| AtomicFile::create(path)))
+        .transpose()?;
+    per_puzzle
+        .iter_mut()
+        .try_for_each(|file| file.append(&tallying::per_puzzle_header(&settings)))?;
+
+    // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.
+    let mut whole = corpus.clone();
+    whole.selection.shard = None;
+    let mut datasets = Vec::new();
+    whole.for_each_dataset(runtime, |dataset| {
+        let race = race::Race::start(&dataset.source, options, &settings, runtime)?;
+        for (entry, timing) in race.timings() {
+            solvers
+                .iter_mut()
+                .filter(|info| info.name == entry.name)
+                .for_each(|info| info.timing = Some(timing));
+        }
+        datasets.push(race.run(dataset, per_puzzle.as_mut())?);
+        Ok(())
+    })?;
+    per_puzzle.map(AtomicFile::commit).transpose()?;
+
+    let has_round_trips = solvers.iter().any(|solver| solver.timing == Some(Timing::RoundTrip));
+    Ok(Run {
+        format: FORMAT,
+        command: Vec::new(),
+        started: humantime::format_rfc3339_seconds(started).to_string(),
+        elapsed_ns: nanoseconds(clock.elapsed()),
+        partial: runtime.cancel.is_cancelled(),
+        settings,
+        machines: vec![Machine::this()],
+        build: Build::this(),
+        clock_ns: clock_cost(),
+        pipe_ns: has_round_trips.then(external::pipe_cost).flatten().map(nanoseconds),
+        solvers,
+        datasets,
+    })
+}
+
+fn nanoseconds(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+/// The median time measured around nothing.
+fn clock_cost() -> u64 {
+    let mut times: Vec<Duration> = (0..1001).map(|_| Instant::now().elapsed()).collect();
+    times.sort_unstable();
+    nanoseconds(times[times.len() / 2])
+}

@@ -1,0 +1,174 @@
+//! JSON Lines, and JSON documents of objects, strings or nested lists.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::Located;
+use crate::corpus::lines::{Cursor, Record, is_comment};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::corpus) struct Json {
+    pub(in crate::corpus) framing: Framing,
+    /// The key of the puzzle, if records are objects.
+    pub(in crate::corpus) puzzle: Option<String>,
+    pub(in crate::corpus) solution: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::corpus) enum Framing {
+    /// A record is a line, so a broken one cannot damage the next.
+    Lines,
+    /// A record is a value that opens with this many `[`: 2 for rows of cells, 1 for a flat list,
+    /// and 0 for an object or a string. Lists around the records are passed over.
+    Values(usize),
+}
+
+impl Json {
+    pub(in crate::corpus) fn next_record(&self, cursor: &mut Cursor<'_>) -> Option<Record> {
+        match self.framing {
+            Framing::Values(depth) => next_value(cursor, depth),
+            Framing::Lines => loop {
+                let line = cursor.next_line()?;
+                let text = cursor.text_of(&line);
+                if !text.trim_ascii().is_empty() && !is_comment(text) {
+                    return Some(line);
+                }
+            },
+        }
+    }
+
+    pub(super) fn locate(&self, record: &[u8]) -> Result<Located, String> {
+        let Some(puzzle_key) = &self.puzzle else {
+            return Ok(Located { puzzle: 0..record.len(), solution: 0..0 });
+        };
+        let (mut puzzle, mut solution) = (None, 0..0);
+        members(record, |key, value| {
+            if key == puzzle_key {
+                puzzle = Some(value);
+            } else if Some(key) == self.solution.as_deref()
+                && !matches!(&record[value.clone()], b"null" | b"\"\"" | b"[]")
+            {
+                solution = value;
+            }
+        })?;
+        Ok(Located { puzzle: puzzle.ok_or_else(|| format!("no {puzzle_key:?} key"))?, solution })
+    }
+}
+
+fn next_value(cursor: &mut Cursor<'_>, depth: usize) -> Option<Record> {
+    let text = cursor.text;
+    let start = loop {
+        let rest = &text[cursor.offset..];
+        let is_between = |byte: &u8| byte.is_ascii_whitespace() || b",]".contains(byte);
+        let Some(gap) = rest.iter().position(|byte| !is_between(byte)) else {
+            cursor.skip_lines();
+            return None;
+        };
+        cursor.skip_to(cursor.offset + gap);
+        // A list that opens more levels than a record has is one of those around the records.
+        let mut opening = rest[gap..].iter().filter(|byte| !byte.is_ascii_whitespace());
+        match opening.by_ref().take(depth + 1).position(|&byte| byte != b'[') {
+            Some(_) => break cursor.offset,
+            None if opening.next().is_none() && !cursor.is_last => return None,
+            None => cursor.skip_to(cursor.offset + 1),
+        }
+    };
+    let length = value_length(&text[start..]).or(cursor.is_last.then_some(text.len() - start))?;
+    let record = Record::new(cursor.line, start..start + length);
+    cursor.skip_to(start + length);
+    Some(record)
+}
+
+/// The length of the value that `text` starts with, going by brackets and quotes alone.
+fn value_length(text: &[u8]) -> Option<usize> {
+    let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    for (at, &byte) in text.iter().enumerate() {
+        match byte {
+            b'\n' | b'\r' if depth == 0 => return Some(at),
+            _ if escaped => escaped = false,
+            b'\\' if in_string => escaped = true,
+            b'"' => in_string = !in_string,
+            // A string never spans lines, so an unclosed one ends here.
+            b'\n' => in_string = false,
+            _ if in_string => {}
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' if depth == 1 => return Some(at + 1),
+            b']' | b',' if depth == 0 => return Some(at),
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Passes each key of an object to `each`, with where its value lies.
+pub(in crate::corpus) fn members(
+    object: &[u8],
+    each: impl FnMut(&str, Range<usize>),
+) -> Result<(), String> {
+    struct Members<'a, F>(&'a str, F);
+
+    impl<'a, F: FnMut(&str, Range<usize>)> Visitor<'a> for Members<'a, F> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<(), M::Error> {
+            while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+                let start = value.get().as_ptr().addr() - self.0.as_ptr().addr();
+                let key = unescape(key.get().as_bytes());
+                self.1(&String::from_utf8_lossy(&key), start..start + value.get().len());
+            }
+            Ok(())
+        }
+    }
+
+    // A stray byte is replaced by exactly one other, so that the offsets still hold.
+    let text: Cow<'_, str> = str::from_utf8(object).map_or_else(
+        |_| {
+            object
+                .iter()
+                .map(|&byte| if byte.is_ascii() { char::from(byte) } else { '?' })
+                .collect()
+        },
+        Cow::from,
+    );
+    let mut parser = serde_json::Deserializer::from_str(text.trim_end().trim_end_matches(','));
+    let result = parser.deserialize_map(Members(&text, each)).and_then(|()| parser.end());
+    result.map_err(|error| {
+        let message = error.to_string();
+        format!("broken JSON: {}", message.split(" at line ").next().unwrap_or_default())
+    })
+}
+
+/// The content of a JSON string, or any other value as it is.
+pub(in crate::corpus) fn unescape(value: &[u8]) -> Cow<'_, [u8]> {
+    match value {
+        [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => inside.into(),
+        _ => serde_json::from_slice::<String>(value)
+            .map_or(value.into(), |text| text.into_bytes().into()),
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.framing {
+            Framing::Lines => "JSON Lines",
+            Framing::Values(0) => "JSON",
+            Framing::Values(_) => "lists of cells",
+        })?;
+        match (&self.puzzle, &self.solution) {
+            (Some(puzzle), Some(solution)) => {
+                write!(f, ", puzzle in {puzzle:?}, solution in {solution:?}")
+            }
+            (Some(puzzle), None) => write!(f, ", puzzle in {puzzle:?}, no solutions"),
+            (None, _) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! One puzzle a record, alone or among delimited fields.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::fields::{closing_quote, fields, unquote};
+use super::{Layout, Located};
+use crate::corpus::damage::resembles_cells;
+use crate::corpus::lines::{Cursor, Record, is_comment};
+use crate::grid::MAX_CELLS;
+
+/// A quote that stays open for more bytes than this is taken to be unclosed.
+const MAX_QUOTED: usize = 1 << 18;
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::corpus) struct Table {
+    /// `None` makes each record one field.
+    pub(in crate::corpus) delimiter: Option<u8>,
+    /// The fields of the puzzle: one, or one for each cell.
+    pub(in crate::corpus) puzzle: Range<usize>,
+    /// Likewise, or no fields at all.
+    pub(in crate::corpus) solution: Range<usize>,
+    /// The fields in a record, where cells are fields: one too many would shift them.
+    pub(in crate::corpus) width: Option<usize>,
+    pub(in crate::corpus) header: Option<Vec<u8>>,
+    /// Whether each puzzle has a title on a line of its own.
+    pub(in crate::corpus) has_titles: bool,
+    /// Whether records usually have line breaks inside quotes.
+    pub(in crate::corpus) is_multiline: bool,
+    /// Whether rows start with `#`, so that such a line may not be a comment.
+    pub(in crate::corpus) has_hash_rows: bool,
+}
+
+impl Table {
+    #[inline]
+    pub(super) fn next_record(
+        &self,
+        layout: &Layout,
+        cursor: &mut Cursor<'_>,
+        may_quote: bool,
+    ) -> Option<Record> {
+        loop {
+            let before = *cursor;
+            let line = cursor.next_line()?;
+            let text = cursor.text_of(&line);
+            if self.is_filler(layout, text) {
+                continue;
+            }
+            if !may_quote || !self.leaves_quote_open(text) {
+                return Some(line);
+            }
+            let record = self.extend(layout, line, cursor);
+            if record.is_none() {
+                *cursor = before;
+            }
+            return record;
+        }
+    }
+
+    /// Whether a line between records is no row.
+    #[inline]
+    fn is_filler(&self, layout: &Layout, line: &[u8]) -> bool {
+        if is_comment(line) {
+            // `#N/A` or `#12` in a column before the puzzle does not make a comment.
+            let may_be_row =
+                self.has_hash_rows || (self.puzzle.start > 0 && self.delimiter != Some(b' '));
+            return !(may_be_row && self.holds_puzzle(layout, line));
+        }
+        // Where cells are fields, a line of bare delimiters is the empty grid.
+        let is_bare = |byte: &u8| {
+            byte.is_ascii_whitespace()
+                || *byte == 0x1A
+                || (Some(*byte) == self.delimiter && self.width.is_none())
+        };
+        line.iter().all(is_bare)
+            || self.header.as_deref() == Some(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line))
+            || (self.has_titles && !resembles_cells(line, layout.shape.cells()))
+    }
+
+    fn holds_puzzle(&self, layout: &Layout, record: &[u8]) -> bool {
+        layout.read_puzzle(record, &mut [0; MAX_CELLS][..layout.shape.cells()]).is_ok()
+    }
+
+    fn leaves_quote_open(&self, text: &[u8]) -> bool {
+        let mut fields = fields(text, self.delimiter);
+        fields.by_ref().for_each(drop);
+        fields.has_open_quote
+    }
+
+    /// Extends a line that ends inside quotes to the end of its record, or returns `None` if that
+    /// needs more text. A quote counts as unclosed rather than swallow a line that is a row itself.
+    #[cold]
+    fn extend(&self, layout: &Layout, first: Record, cursor: &mut Cursor<'_>) -> Option<Record> {
+        let (mut ahead, mut record) = (*cursor, first.clone());
+        loop {
+            let before = ahead;
+            let line = match ahead.next_line() {
+                Some(line) if line.span.end - first.span.start <= MAX_QUOTED => line,
+                None if !ahead.is_last && ahead.text.len() - first.span.start <= MAX_QUOTED + 1 => {
+                    return None;
+                }
+                _ => return Some(Record { unclosed_quote: true, ..first }),
+            };
+            let text = ahead.text_of(&line);
+            let after_quote = closing_quote(text).map(|at| &text[at + 1..]);
+            let ends_field = |after: &[u8]| {
+                after.first().copied() == self.delimiter
+                    || after
+                        .iter()
+                        .find(|&&byte| byte != b' ')
+                        .is_none_or(|&byte| Some(byte) == self.delimiter)
+            };
+            let is_row = !self.leaves_quote_open(text) && self.holds_puzzle(layout, text);
+            let ends_previous = self.puzzle.start > 0 && after_quote.is_some_and(ends_field);
+            if (is_row && !ends_previous) || after_quote.is_some_and(|after| !ends_field(after)) {
+                // Where records span lines, the lines so far are the rest of the broken one.
+                if !self.is_multiline {
+                    return Some(Record { unclosed_quote: true, ..first });
+                }
+                *cursor = before;
+                return Some(Record { unclosed_quote: true, ..record });
+            }
+            record.span.end = line.span.end;
+            if after_quote.is_some_and(|after| !self.leaves_quote_open(after)) {
+                *cursor = ahead;
+                return Some(record);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn locate(&self, record: &[u8]) -> Result<Located, String> {
+        let needed = self.width.map_or(self.puzzle.end.max(self.solution.end), |_| usize::MAX);
+        let mut located = Located { puzzle: 0..0, solution: 0..0 };
+        let (mut count, mut last) = (0, 0..0);
+        for field in fields(record, self.delimiter).take(needed) {
+            for (columns, span) in
+                [(&self.puzzle, &mut located.puzzle), (&self.solution, &mut located.solution)]
+            {
+                if columns.contains(&count) {
+                    *span =
+                        if count == columns.start { field.start } else { span.start }..field.end;
+                }
+            }
+            (count, last) = (count + 1, field);
+        }
+        if let Some(width) = self.width {
+            let is_trailing_delimiter = count == width + 1 && last.is_empty();
+            if count != width && !is_trailing_delimiter {
+                let noun = if width == self.puzzle.len() { "cells" } else { "fields" };
+                return Err(format!("{count} {noun}, expected {width}"));
+            }
+        } else if count < self.puzzle.end {
+            return Err(format!(
+                "the row ends before column {}, which holds the puzzle",
+                self.puzzle.end
+            ));
+        }
+        let is_absent = |byte: &u8| Some(*byte) == self.delimiter;
+        if unquote(&record[located.solution.clone()]).iter().all(is_absent) {
+            located.solution = 0..0;
+        }
+        Ok(located)
+    }
+
+    pub(super) fn cell_separator(&self) -> Option<u8> {
+        self.delimiter.filter(|&delimiter| delimiter != b' ')
+    }
+
+    pub(super) fn has_columns_of(&self, other: &Self) -> bool {
+        (self.delimiter, &self.puzzle, &self.solution, &self.header)
+            == (other.delimiter, &other.puzzle, &other.solution, &other.header)
+    }
+
+    fn describe(&self, columns: &Range<usize>) -> String {
+        let header = self.header.as_deref().unwrap_or_default();
+        let name =
+            fields(header, self.delimiter).nth(columns.start).map(|span| unquote(&header[span]));
+        match name.filter(|name| !name.is_empty()) {
+            _ if columns.len() > 1 => format!("columns {}-{}", columns.start + 1, columns.end),
+            Some(name) => format!("column {} ({:.30})", columns.end, String::from_utf8_lossy(name)),
+            None => format!("column {}", columns.end),
+        }
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let header = if self.header.is_some() { " with a header" } else { "" };
+        let delimiter = match self.delimiter {
+            Some(b' ') if self.puzzle == (0..1) && self.solution.is_empty() => None,
+            Some(b',') => Some("comma".into()),
+            Some(b';') => Some("semicolon".into()),
+            Some(b'\t') => Some("tab".into()),
+            Some(b' ') => Some("space".into()),
+            other => other.map(|byte| format!("`{}`", byte.escape_ascii())),
+        };
+        let Some(delimiter) = delimiter else {
+            let titles = if self.has_titles { " between titles" } else { "" };
+            return write!(f, "one puzzle a line{titles}{header}");
+        };
+        write!(f, "{delimiter}-separated{header}, puzzle in {}", self.describe(&self.puzzle))?;
+        if self.solution.is_empty() {
+            return write!(f, ", no solutions");
+        }
+        write!(f, ", solution in {}", self.describe(&self.solution))
+    }
+}

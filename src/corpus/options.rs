@@ -1,0 +1,99 @@
+//! What a caller can say about how to read a corpus.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Alphabet, Shape};
+
+/// Overrides for layout detection. Anything left as `None` is worked out from the content.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Format {
+    /// The family of layouts.
+    pub layout: Option<LayoutKind>,
+    /// The byte between fields. A space stands for any run of spaces and tabs.
+    pub delimiter: Option<u8>,
+    /// A header name, a JSON key, a number from 1, or a range of one-cell fields such as `2-82`.
+    pub puzzle_column: Option<String>,
+    /// As `puzzle_column`, or `none` to ignore supplied solutions.
+    pub solution_column: Option<String>,
+    /// The size of the grids and of their boxes.
+    pub shape: Option<Shape>,
+    /// The symbols of the digits.
+    pub alphabet: Option<Alphabet>,
+}
+
+/// A family of layouts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LayoutKind {
+    /// One puzzle a record, alone or among delimited fields.
+    Table,
+    /// One row of a grid a line.
+    Grid,
+    /// JSON Lines, or a JSON document of objects, strings or nested lists.
+    Json,
+}
+
+/// Which rows of each dataset to take: the limit applies first, then the sample, then the shard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Only the first so many rows.
+    pub limit: Option<u64>,
+    /// Only so many rows, drawn at random and kept in input order.
+    pub sample: Option<u64>,
+    /// Seeds the sample, and whatever else in a job is random.
+    pub seed: u64,
+    /// Only one share of the rows.
+    pub shard: Option<Shard>,
+}
+
+/// Share `I` of `N`, written `I/N`: the rows `I`, `I + N`, `I + 2N` and so on, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Shard {
+    pub(crate) number: u64,
+    pub(crate) count: u64,
+}
+
+impl Shard {
+    /// Whether the row with this index, counted from 0, is in the shard.
+    pub(crate) fn holds(self, index: u64) -> bool {
+        index % self.count == self.number - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let numbers = text.split_once('/').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+        match numbers {
+            Some((number, count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
+            _ => Err("write a shard as I/N, with I from 1 to N".into()),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}

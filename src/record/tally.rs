@@ -1,0 +1,288 @@
+//! What is kept about one solver on one dataset, and about each two. None of it grows with the
+//! corpus, and all of it merges.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::EXAMPLES;
+use crate::stats::{Censored, Moments};
+
+/// How one solver's attempt at one puzzle ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It gave a solution that keeps the rules and the givens.
+    Solved,
+    /// It said that there is no solution, and no other solver found one.
+    Unsolvable,
+    /// It reached the call budget.
+    GaveUp,
+    /// It reached the time limit.
+    Timeout,
+    /// Its grid, its count of solutions or its claim that there is none was false.
+    Wrong,
+    /// It died or panicked.
+    Crashed,
+}
+
+impl Outcome {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Solved, Self::Unsolvable, Self::GaveUp, Self::Timeout, Self::Wrong, Self::Crashed];
+
+    /// The word for it in files and reports.
+    pub fn name(self) -> &'static str {
+        ["solved", "unsolvable", "gave_up", "timeout", "wrong", "crashed"][self as usize]
+    }
+
+    /// Whether the solver reached a right answer.
+    pub(crate) fn is_finished(self) -> bool {
+        matches!(self, Self::Solved | Self::Unsolvable)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outcomes {
+    pub(crate) solved: u64,
+    pub(crate) unsolvable: u64,
+    pub(crate) gave_up: u64,
+    pub(crate) timeout: u64,
+    pub(crate) wrong: u64,
+    pub(crate) crashed: u64,
+}
+
+impl Outcomes {
+    pub(crate) fn slot(&mut self, outcome: Outcome) -> &mut u64 {
+        match outcome {
+            Outcome::Solved => &mut self.solved,
+            Outcome::Unsolvable => &mut self.unsolvable,
+            Outcome::GaveUp => &mut self.gave_up,
+            Outcome::Timeout => &mut self.timeout,
+            Outcome::Wrong => &mut self.wrong,
+            Outcome::Crashed => &mut self.crashed,
+        }
+    }
+
+    pub(crate) fn of(mut self, outcome: Outcome) -> u64 {
+        *self.slot(outcome)
+    }
+
+    pub(crate) fn total(self) -> u64 {
+        Outcome::ALL.into_iter().map(|outcome| self.of(outcome)).sum()
+    }
+
+    pub(crate) fn finished(self) -> u64 {
+        self.solved + self.unsolvable
+    }
+
+    /// The puzzles that ran out of either budget.
+    pub(crate) fn censored(self) -> u64 {
+        self.gave_up + self.timeout
+    }
+}
+
+/// One solver on one dataset. Wrong answers and crashes are counted, and enter no measurement.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub(crate) solver: String,
+    pub(crate) outcomes: Outcomes,
+    /// Claims of no solution or of uniqueness that the referee could not settle within its budget.
+    pub(crate) unchecked: u64,
+    /// A sum of hashes of the finished puzzles' positions, which tells whether two runs finished
+    /// the same ones.
+    pub(crate) finished_hash: u32,
+    pub(crate) time_ns: Censored,
+    pub(crate) calls: Censored,
+    pub(crate) total_backtracks: Option<u64>,
+    pub(crate) total_checks: Option<u64>,
+    pub(crate) max_depth: Option<u64>,
+    /// The logarithms of the finished puzzles' times.
+    pub(crate) log_ns: Moments,
+    /// The time of each repeat, over the puzzles that were finished in all of them.
+    pub(crate) repeat_ns: Vec<u64>,
+    pub(crate) by_clues: BTreeMap<u16, Cost>,
+    /// Keyed by the number of binary digits in the count of calls.
+    pub(crate) by_calls: BTreeMap<u16, Cost>,
+    pub(crate) slowest: Vec<Case>,
+    /// The first wrong answers and crashes.
+    pub(crate) faults: Vec<Case>,
+    /// One for each thread count measured, in rising order.
+    pub(crate) throughput: Vec<Throughput>,
+}
+
+/// Sums over a group of timed puzzles.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Cost {
+    pub(crate) puzzles: u64,
+    pub(crate) ns: u64,
+    pub(crate) calls: u64,
+}
+
+impl Cost {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.puzzles += other.puzzles;
+        self.ns = self.ns.saturating_add(other.ns);
+        self.calls = self.calls.saturating_add(other.calls);
+    }
+}
+
+/// One attempt that is worth showing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Case {
+    pub(crate) line: u64,
+    /// As the solver got it, so an isomorph of the row in a shuffled run.
+    pub(crate) puzzle: String,
+    pub(crate) outcome: Outcome,
+    pub(crate) ns: Option<u64>,
+    pub(crate) calls: Option<u64>,
+}
+
+/// Wall-clock time over whole batches.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Throughput {
+    pub(crate) threads: usize,
+    /// The puzzles in one repeat, whatever their outcome.
+    pub(crate) puzzles: u64,
+    pub(crate) repeat_ns: Vec<u64>,
+}
+
+impl Throughput {
+    pub(crate) fn per_second(&self) -> Option<f64> {
+        let ns: f64 = self.repeat_ns.iter().map(|&ns| ns as f64).sum();
+        (ns > 0.0).then(|| self.puzzles as f64 * self.repeat_ns.len() as f64 * 1e9 / ns)
+    }
+}
+
+fn add_each(totals: &mut Vec<u64>, more: &[u64]) {
+    totals.resize(totals.len().max(more.len()), 0);
+    totals.iter_mut().zip(more).for_each(|(total, more)| *total = total.saturating_add(*more));
+}
+
+impl Tally {
+    /// Adds the optional counters of one puzzle, or the totals of many.
+    pub(crate) fn add_counters(
+        &mut self,
+        backtracks: Option<u64>,
+        checks: Option<u64>,
+        depth: Option<u64>,
+    ) {
+        for (total, more) in
+            [(&mut self.total_backtracks, backtracks), (&mut self.total_checks, checks)]
+        {
+            *total = more.map(|more| total.unwrap_or(0).saturating_add(more)).or(*total);
+        }
+        self.max_depth = self.max_depth.max(depth);
+    }
+
+    pub(crate) fn add_repeats(&mut self, ns: &[u64]) {
+        add_each(&mut self.repeat_ns, ns);
+    }
+
+    pub(crate) fn add_throughput(&mut self, more: &Throughput) {
+        match self.throughput.iter_mut().find(|known| known.threads == more.threads) {
+            Some(known) => {
+                known.puzzles += more.puzzles;
+                add_each(&mut known.repeat_ns, &more.repeat_ns);
+            }
+            None => self.throughput.push(more.clone()),
+        }
+    }
+
+    pub(crate) fn is_among_slowest(&self, ns: u64) -> bool {
+        self.slowest.get(EXAMPLES - 1).is_none_or(|least| Some(ns) > least.ns)
+    }
+
+    pub(crate) fn add_slow(&mut self, case: Case) {
+        self.slowest.insert(self.slowest.partition_point(|slower| slower.ns >= case.ns), case);
+        self.slowest.truncate(EXAMPLES);
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        Outcome::ALL
+            .into_iter()
+            .for_each(|outcome| *self.outcomes.slot(outcome) += other.outcomes.of(outcome));
+        self.unchecked += other.unchecked;
+        self.finished_hash = self.finished_hash.wrapping_add(other.finished_hash);
+        self.time_ns.merge(&other.time_ns);
+        self.calls.merge(&other.calls);
+        self.add_counters(other.total_backtracks, other.total_checks, other.max_depth);
+        self.log_ns.merge(&other.log_ns);
+        self.add_repeats(&other.repeat_ns);
+        for (ours, theirs) in
+            [(&mut self.by_clues, &other.by_clues), (&mut self.by_calls, &other.by_calls)]
+        {
+            theirs.iter().for_each(|(&key, &cost)| ours.entry(key).or_default().add(cost));
+        }
+        other.slowest.iter().for_each(|case| self.add_slow(case.clone()));
+        self.faults.extend_from_slice(&other.faults);
+        self.faults.sort_by_key(|case| case.line);
+        self.faults.truncate(EXAMPLES);
+        other.throughput.iter().for_each(|more| self.add_throughput(more));
+    }
+
+    /// The measured throughput at the most threads, or else puzzles over their summed solve times,
+    /// which is the rate of one thread.
+    pub(crate) fn per_second(&self) -> Option<f64> {
+        let by_latency = || {
+            (self.time_ns.sum() > 0)
+                .then(|| self.time_ns.count() as f64 * 1e9 / self.time_ns.sum() as f64)
+        };
+        self.throughput.last().map_or_else(by_latency, Throughput::per_second)
+    }
+
+    /// Mean nanoseconds a puzzle, with every unfinished one charged twice the time limit.
+    pub(crate) fn par2(&self, timeout_ns: Option<u64>) -> Option<f64> {
+        let unfinished = (self.outcomes.total() - self.outcomes.finished()) as f64;
+        let charged = self.time_ns.finished.sum() as f64 + 2.0 * timeout_ns? as f64 * unfinished;
+        (self.time_ns.count() > 0).then(|| charged / self.outcomes.total() as f64)
+    }
+}
+
+/// Two solvers on the source puzzles that both finished.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Pair {
+    pub(crate) solvers: [String; 2],
+    /// The logarithm of the first solver's time over the second's.
+    pub(crate) log_time_ratio: Moments,
+    /// Likewise for calls, where both have them.
+    pub(crate) log_calls_ratio: Moments,
+    pub(crate) total_ns: [u64; 2],
+    /// The puzzles on which each was the faster.
+    pub(crate) wins: [u64; 2],
+}
+
+impl Pair {
+    /// Adds one source puzzle, given each solver's sums over the isomorphs that both finished.
+    pub(crate) fn add(&mut self, [a, b]: [Cost; 2]) {
+        let log_ratio = |a: u64, b: u64| (a.max(1) as f64 / b.max(1) as f64).ln();
+        self.log_time_ratio.add(log_ratio(a.ns, b.ns));
+        if a.calls > 0 && b.calls > 0 {
+            self.log_calls_ratio.add(log_ratio(a.calls, b.calls));
+        }
+        self.add_sums([a.ns, b.ns], [a.ns < b.ns, b.ns < a.ns].map(u64::from));
+    }
+
+    fn add_sums(&mut self, ns: [u64; 2], wins: [u64; 2]) {
+        for side in 0..2 {
+            self.total_ns[side] = self.total_ns[side].saturating_add(ns[side]);
+            self.wins[side] += wins[side];
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.log_time_ratio.merge(&other.log_time_ratio);
+        self.log_calls_ratio.merge(&other.log_calls_ratio);
+        self.add_sums(other.total_ns, other.wins);
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        let mut pair = self.clone();
+        pair.solvers.reverse();
+        pair.total_ns.reverse();
+        pair.wins.reverse();
+        pair.log_time_ratio = pair.log_time_ratio.negated();
+        pair.log_calls_ratio = pair.log_calls_ratio.negated();
+        pair
+    }
+}

@@ -1,0 +1,50 @@
+//! The lines that pass between ninebench and an outside solver.
+
+use std::time::Duration;
+
+use crate::grid::{Alphabet, GridMut, GridRef};
+use crate::solver::Answer;
+
+/// The environment variable that tells a program how many solutions to look for.
+pub(super) const LIMIT_VARIABLE: &str = "NINEBENCH_LIMIT";
+/// The environment variable that tells a program the size of a box, as in `3x3`.
+pub(super) const BOX_VARIABLE: &str = "NINEBENCH_BOX";
+
+pub(super) fn write_puzzle(puzzle: GridRef<'_>, alphabet: &Alphabet, out: &mut Vec<u8>) {
+    alphabet.write(puzzle.cells(), out);
+    out.push(b'\n');
+}
+
+/// An answer line: a grid or `none`, then any `key=value` fields.
+pub(super) struct Reply {
+    pub(super) answer: Answer,
+    pub(super) counts_solutions: bool,
+}
+
+/// Reads an answer line, and any grid in it into `grid`. `None` means that it is no answer.
+pub(super) fn read_reply(line: &[u8], alphabet: &Alphabet, mut grid: GridMut<'_>) -> Option<Reply> {
+    let mut words = str::from_utf8(line).ok()?.split_ascii_whitespace();
+    let has_grid = match words.next()? {
+        "none" => false,
+        cells => {
+            let mut solution = grid.to_grid();
+            alphabet.read_packed(cells.as_bytes(), solution.cells_mut()).then_some(())?;
+            grid.cells_mut().copy_from_slice(solution.cells());
+            true
+        }
+    };
+    let mut reply = Reply { answer: Answer::found(has_grid.into()), counts_solutions: false };
+    for word in words {
+        match word.split_once('=')? {
+            ("ns", value) => reply.answer.time = Some(Duration::from_nanos(value.parse().ok()?)),
+            ("calls", value) => reply.answer.counters.calls = Some(value.parse().ok()?),
+            ("solutions", value) => {
+                reply.answer.solutions =
+                    value.parse().ok().filter(|&count| (count > 0) == has_grid)?;
+                reply.counts_solutions = true;
+            }
+            _ => {}
+        }
+    }
+    Some(reply)
+}

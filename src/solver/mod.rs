@@ -1,0 +1,82 @@
+//! The solvers, and the one interface that they share.
+//!
+//! Implement [`Solver`] and wrap it in an [`Entry`] to race it with [`bench`](crate::bench).
+
+mod batch;
+mod bitmask;
+mod board;
+mod brute;
+mod cursor;
+mod dlx;
+mod entry;
+pub(crate) mod external;
+mod interface;
+mod masks;
+mod mrv;
+mod mrv_scan;
+mod naive;
+mod propagate;
+mod registry;
+mod search;
+pub(crate) mod sliced;
+
+pub(crate) use batch::{Batch, BatchSolver, Feed, Verdict, Want};
+pub(crate) use board::Step;
+pub use entry::Entry;
+pub(crate) use entry::{CallKind, Engine, Timing};
+pub use interface::{Answer, Counters, Limits, Solver, Stop};
+pub(crate) use propagate::Propagate;
+pub(crate) use registry::unknown_solver;
+
+use crate::grid::{Grid, Grid9, GridList, Shape};
+
+/// Solves a grid in place, and returns whether it has a solution. If not, it is left unchanged.
+///
+/// There is no budget. To bound the work on a large grid, use [`Entry::solve`].
+///
+/// ```
+/// let mut grid: ninebench::Grid9 =
+///     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79".parse()?;
+/// assert!(ninebench::solve(&mut grid));
+/// assert!(grid.to_string().starts_with("534678912"));
+/// # Ok::<(), ninebench::ParseError>(())
+/// ```
+pub fn solve(grid: &mut Grid<impl AsMut<[u8]>>) -> bool {
+    Propagate::default().solve(grid.view_mut(), &Limits::default()).solutions > 0
+}
+
+/// Counts a grid's solutions, and stops at `limit`. A limit of 2 tests for uniqueness.
+///
+/// ```
+/// use ninebench::{Grid, Shape, count_solutions};
+///
+/// let empty = Grid::empty(Shape::with_side(4).unwrap());
+/// assert_eq!(count_solutions(&empty, u64::MAX), 288);
+/// ```
+pub fn count_solutions(grid: &Grid<impl AsRef<[u8]>>, limit: u64) -> u64 {
+    let limits = Limits::up_to(limit);
+    Propagate::default().solve(grid.to_grid().view_mut(), &limits).solutions.min(limit)
+}
+
+/// Solves many 9x9 grids in place on this thread with the `sliced` engine, and returns each one's
+/// number of solutions, counted up to `limit`. A grid with several solutions may receive any of
+/// them, and one with none is left unchanged.
+///
+/// ```
+/// let mut grids = vec![".".repeat(81).parse()?, format!("11{}", ".".repeat(79)).parse()?];
+/// assert_eq!(ninebench::solve_all(&mut grids, 2), [2, 0]);
+/// # Ok::<(), ninebench::ParseError>(())
+/// ```
+pub fn solve_all(grids: &mut [Grid9], limit: u32) -> Vec<u32> {
+    let mut list = GridList::with_capacity(Shape::NINE, grids.len());
+    grids.iter().for_each(|grid| list.push(grid.view()));
+    let mut engine = sliced::Vectors::best().engine();
+    let batch = engine.solve_one(Batch::new(list), &Limits::up_to(limit.into()), Want::Solutions);
+    for (grid, solved) in grids.iter_mut().zip(batch.grids.iter()) {
+        grid.cells_mut().copy_from_slice(solved.cells());
+    }
+    batch.verdicts.iter().map(|verdict| verdict.solutions.min(limit)).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,223 @@
+//! Singles and locked candidates at any size, with branching that learns from failure.
+//!
+//! A *constraint* must be met in exactly one way: a cell takes one digit, and a row, column or box
+//! has one place for each digit. The state is a mask of the remaining ways for every constraint,
+//! so naked and hidden singles are one rule, and the search can branch on either kind.
+//!
+//! A constraint gains weight each time that it runs out of ways. The search branches where ways
+//! are fewest for their weight, and restarts with growing patience, so a small contradiction that
+//! keeps recurring rises to the top of the tree and is refuted once. This is the dom/wdeg rule of
+//! constraint solvers.
+
+use super::{Attempt, Halt, Patience};
+use crate::grid::Shape;
+use crate::solver::search::Search;
+
+const FIRST_PATIENCE: u64 = 64;
+
+/// One way to meet a constraint: the constraint's index, and the way's bit in its mask.
+#[derive(Clone, Copy)]
+struct Way {
+    constraint: u16,
+    bit: u8,
+}
+
+/// Where a digit's places in one unit all lie within `inside`, it leaves the rest of a second unit.
+struct Overlap {
+    inside: u32,
+    /// The second unit's constraint for digit 0, and its places outside the first unit.
+    other: usize,
+    outside: u32,
+}
+
+pub(super) struct Weighted {
+    shape: Shape,
+    /// For each candidate (`cell * side + digit`), the four constraints that it would meet.
+    ways: Vec<[Way; 4]>,
+    /// The candidate behind bit `b` of constraint `c`, at `c * side + b`.
+    candidates: Vec<u16>,
+    /// For each row, column and box, in the order of their constraints.
+    overlaps: Vec<Vec<Overlap>>,
+    /// The ways left. The cells' constraints come first.
+    masks: Vec<u32>,
+    weights: Vec<u32>,
+    /// The candidates removed so far, in order, for undoing.
+    trail: Vec<u16>,
+    /// How much of the trail has had its consequences drawn.
+    examined: usize,
+}
+
+/// Some constraint has no way left.
+struct Dead;
+
+fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(lowest)
+    })
+}
+
+impl Weighted {
+    pub(super) fn new(shape: Shape) -> Self {
+        let (side, cells) = (shape.side(), shape.cells());
+        let (mut ways, mut candidates) = (Vec::new(), vec![0; 4 * cells * side]);
+        // For each unit, its cells in the order of its masks' bits.
+        let mut members = vec![Vec::new(); 3 * side];
+        for cell in 0..cells {
+            let places: [_; 3] = std::array::from_fn(|kind| {
+                let unit = kind * side + shape.units(cell)[kind];
+                members[unit].push(cell);
+                (cells + unit * side, members[unit].len() - 1)
+            });
+            for digit in 0..side {
+                let [row, column, in_box] = places.map(|(first, bit)| (first + digit, bit));
+                ways.push([(cell, digit), row, column, in_box].map(|(constraint, bit)| {
+                    candidates[constraint * side + bit] = (cell * side + digit) as u16;
+                    Way { constraint: constraint as u16, bit: bit as u8 }
+                }));
+            }
+        }
+        let shared = |unit: usize, other: usize| -> u32 {
+            let is_shared =
+                |&bit: &usize| shape.units(members[unit][bit])[other / side] == other % side;
+            (0..side).filter(is_shared).map(|bit| 1 << bit).sum()
+        };
+        let overlaps_of = |unit: usize| {
+            let crossing = (0..3 * side).filter(|other| (other / side == 2) != (unit / side == 2));
+            let overlap = |other| Overlap {
+                inside: shared(unit, other),
+                other: cells + other * side,
+                outside: !shared(other, unit),
+            };
+            crossing.map(overlap).filter(|overlap| overlap.inside != 0).collect()
+        };
+        let overlaps = (0..3 * side).map(overlaps_of).collect();
+        let (masks, weights) = (vec![0; 4 * cells], vec![0; 4 * cells]);
+        Self { shape, ways, candidates, overlaps, masks, weights, trail: Vec::new(), examined: 0 }
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    pub(super) fn solve(&mut self, cells: &mut [u8], search: &mut Search<'_>) {
+        let side = self.shape.side();
+        self.masks.fill((1 << side) - 1);
+        self.weights.fill(1);
+        self.trail.clear();
+        self.examined = 0;
+        let mut givens = cells.iter().enumerate().filter(|given| *given.1 != 0);
+        let placed =
+            givens.try_for_each(|(cell, &digit)| self.place(cell * side + usize::from(digit) - 1));
+        if placed.and_then(|()| self.infer()).is_err() {
+            return;
+        }
+        let (root, mut calls) = (self.trail.len(), FIRST_PATIENCE);
+        while self.explore(search, &mut Patience::new(search, calls), cells)
+            == Attempt::Break(Halt::Restart)
+        {
+            self.undo_to(root);
+            calls = calls.saturating_add(calls / 2);
+        }
+    }
+
+    fn explore(
+        &mut self,
+        search: &mut Search<'_>,
+        patience: &mut Patience,
+        solution: &mut [u8],
+    ) -> Attempt {
+        let Some(constraint) = self.best_branch() else {
+            let digits = self.masks.iter().map(|mask| mask.trailing_zeros() as u8 + 1);
+            let keep = || solution.iter_mut().zip(digits).for_each(|(cell, digit)| *cell = digit);
+            return patience.found(search, keep);
+        };
+        let mark = self.trail.len();
+        for bit in bits(self.masks[constraint]) {
+            patience.descend(search)?;
+            if self.place(self.candidate(constraint, bit)).and_then(|()| self.infer()).is_ok() {
+                self.explore(search, patience, solution)?;
+            }
+            self.undo_to(mark);
+            search.ascend();
+        }
+        Attempt::Continue(())
+    }
+
+    fn best_branch(&self) -> Option<usize> {
+        let (mut best, mut best_ways, mut best_weight) = (None, 1, 0);
+        for (constraint, (&mask, &weight)) in self.masks.iter().zip(&self.weights).enumerate() {
+            // Two ways is the fewest possible, so most constraints fail before bits are counted.
+            let weight = u64::from(weight);
+            if mask & (mask - 1) != 0 && 2 * best_weight < best_ways * weight {
+                let ways = u64::from(mask.count_ones());
+                if ways * best_weight < best_ways * weight {
+                    (best, best_ways, best_weight) = (Some(constraint), ways, weight);
+                }
+            }
+        }
+        best
+    }
+
+    fn candidate(&self, constraint: usize, bit: usize) -> usize {
+        self.candidates[constraint * self.shape.side() + bit].into()
+    }
+
+    /// Removes every rival of a candidate.
+    fn place(&mut self, candidate: usize) -> Result<(), Dead> {
+        let ways = self.ways[candidate];
+        ways.into_iter().try_for_each(|way| self.remove(way.constraint.into(), !(1 << way.bit)))
+    }
+
+    /// Removes the candidates behind some ways of a constraint.
+    fn remove(&mut self, constraint: usize, ways: u32) -> Result<(), Dead> {
+        for bit in bits(self.masks[constraint] & ways) {
+            let (candidate, mut result) = (self.candidate(constraint, bit), Ok(()));
+            self.trail.push(candidate as u16);
+            for Way { constraint, bit } in self.ways[candidate] {
+                let constraint = usize::from(constraint);
+                self.masks[constraint] ^= 1 << bit;
+                if self.masks[constraint] == 0 {
+                    self.weights[constraint] = self.weights[constraint].saturating_add(1);
+                    result = Err(Dead);
+                }
+            }
+            result?;
+        }
+        Ok(())
+    }
+
+    /// Draws the consequences of every removal, and of those that they cause in turn.
+    fn infer(&mut self) -> Result<(), Dead> {
+        let (side, cells) = (self.shape.side(), self.shape.cells());
+        let widest = self.shape.box_rows().max(self.shape.box_columns()) as u32;
+        while let Some(&removed) = self.trail.get(self.examined) {
+            self.examined += 1;
+            for way in self.ways[usize::from(removed)] {
+                let constraint = usize::from(way.constraint);
+                let mask = self.masks[constraint];
+                if mask.is_power_of_two() {
+                    self.place(self.candidate(constraint, mask.trailing_zeros() as usize))?;
+                } else if constraint >= cells && mask.count_ones() <= widest {
+                    let (unit, digit) = ((constraint - cells) / side, constraint % side);
+                    let locked =
+                        self.overlaps[unit].iter().find(|overlap| mask & !overlap.inside == 0);
+                    if let Some(&Overlap { other, outside, .. }) = locked {
+                        self.remove(other + digit, outside)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn undo_to(&mut self, mark: usize) {
+        for candidate in self.trail.drain(mark..) {
+            for Way { constraint, bit } in self.ways[usize::from(candidate)] {
+                self.masks[usize::from(constraint)] |= 1 << bit;
+            }
+        }
+        self.examined = mark;
+    }
+}

@@ -1,0 +1,27 @@
+//! Hundreds of 9x9 puzzles at once, one in each bit of a vector.
+//!
+//! A *lane* is one bit position, and holds one puzzle's search. A *plane* is one vector, and holds
+//! the same fact about every lane, such as "digit 5 can go in cell 17". Inference is then
+//! straight-line logic with no branch to mispredict, and its cost is shared by all the lanes.
+//!
+//! - [`planes`] is the state and [`infer`] the rules that shrink it.
+//! - [`branch`] picks a guess for each lane where inference has stalled.
+//! - [`transpose`] turns planes into one short row a lane, which scalar code can copy.
+//! - [`lanes`] is that scalar code: it loads puzzles, and pushes and pops their guesses.
+//! - [`vector`] is the few operations that differ between instruction sets.
+//!
+//! `docs/engine.md` has the design with a diagram, and the reasons why it is sound.
+
+// Planes are indexed by several coordinates at once, and the kernels must not call closures that
+// the compiler could leave outside their instruction set. Plain index loops serve both ends.
+#![allow(clippy::needless_range_loop)]
+
+mod branch;
+mod infer;
+mod lanes;
+mod planes;
+mod supply;
+mod transpose;
+mod vector;
+
+pub(crate) use vector::Vectors;
