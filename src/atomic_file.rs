@@ -29,11 +29,8 @@ impl AtomicFile {
         let (file, staged) = if existing.as_ref().is_some_and(|found| !found.is_file()) {
             (File::options().write(true).open(path)?, None)
         } else {
-            // Resolving links replaces the file that a link names, and keeps the link.
-            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let target = resolve(path)?;
             let folder = target.parent().unwrap_or(Path::new("."));
-            // Asked first, so that the error does not name a temporary file.
-            fs::metadata(folder)?;
             let (file, temporary) = tempfile::Builder::new()
                 .prefix(".ninebench-")
                 .permissions(
@@ -46,38 +43,62 @@ impl AtomicFile {
         Ok(Self { name: path.to_owned(), writer: BufWriter::new(file), staged })
     }
 
-    /// Writes `content` to `path` in one step.
-    pub(crate) fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-        let mut file = Self::create(path)?;
-        file.append(content.as_ref())?;
-        file.commit()
-    }
-
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.writer.write_all(bytes).map_err(|error| Error::io(self.name.display(), error))
     }
 
-    /// Commits a finished file. An unfinished one gets `.partial` added to its name, so that it is
-    /// never taken for the whole.
-    pub(crate) fn commit_as(mut self, is_partial: bool) -> Result<()> {
-        if let (true, Some((_, target))) = (is_partial, &mut self.staged) {
-            target.as_mut_os_string().push(".partial");
-        }
-        self.commit()
+    pub(crate) fn commit(self) -> Result<()> {
+        Self::commit_all([self], false)
     }
 
-    pub(crate) fn commit(self) -> Result<()> {
-        let Self { name, mut writer, staged } = self;
-        let finish = || -> io::Result<()> {
-            writer.flush()?;
-            if let Some((temporary, target)) = staged {
-                writer.get_ref().sync_all()?;
-                temporary.persist(target)?;
+    /// Commits files that belong together: none appears unless all could be written. Unfinished
+    /// ones get `.partial` added to their names, so that they are never taken for the whole.
+    pub(crate) fn commit_all(
+        files: impl IntoIterator<Item = Self>,
+        is_partial: bool,
+    ) -> Result<()> {
+        let mut files: Vec<Self> = files.into_iter().collect();
+        for Self { name, writer, staged } in &mut files {
+            let synced = writer
+                .flush()
+                .and_then(|()| staged.as_ref().map_or(Ok(()), |_| writer.get_ref().sync_all()));
+            synced.map_err(|error| Error::io(name.display(), error))?;
+        }
+        for Self { name, staged, .. } in files {
+            let Some((temporary, mut target)) = staged else { continue };
+            if is_partial {
+                target.as_mut_os_string().push(".partial");
             }
-            Ok(())
-        };
-        finish().map_err(|error| Error::io(name.display(), error))
+            temporary.persist(target).map_err(|error| Error::io(name.display(), error.error))?;
+        }
+        Ok(())
     }
+}
+
+/// Refuses outputs that would replace each other.
+pub(crate) fn check_distinct<const N: usize>(outputs: [&Option<PathBuf>; N]) -> Result<()> {
+    let is_file = |path: &&PathBuf| path.is_file() || !path.exists();
+    let targets: Vec<PathBuf> = outputs
+        .into_iter()
+        .flatten()
+        .filter(is_file)
+        .filter_map(|path| resolve(path).ok())
+        .collect();
+    match targets.iter().enumerate().find(|(index, target)| targets[..*index].contains(target)) {
+        Some((_, target)) => {
+            Err(Error::request(format!("two outputs are both {}", target.display())))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Follows links, so that a write replaces the file that a link names and keeps the link.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|missing| {
+        let path = std::path::absolute(path)?;
+        let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
+        Ok(fs::canonicalize(folder)?.join(name))
+    })
 }
 
 #[cfg(test)]
@@ -98,7 +119,7 @@ mod tests {
     fn a_new_file_has_the_mode_of_any_other_new_file() {
         let folder = tempfile::tempdir().unwrap();
         let (ours, plain) = (folder.path().join("a"), folder.path().join("b"));
-        AtomicFile::save(&ours, "x").unwrap();
+        AtomicFile::create(&ours).unwrap().commit().unwrap();
         fs::write(&plain, "x").unwrap();
         assert_eq!(ours.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
     }

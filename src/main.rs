@@ -1,1 +1,5 @@
-fn main() {}
+//! The `ninebench` command.
+
+fn main() -> std::process::ExitCode {
+    ninebench::cli::main()
+}

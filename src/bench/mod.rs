@@ -46,7 +46,7 @@ use crate::record::{Build, FORMAT, Machine, Settings, SolverInfo};
 use crate::runtime::Runtime;
 use crate::solver::{Entry, Timing, external, unknown_solver};
 
-pub(crate) const DEFAULT_SOLVERS: [&str; 4] = ["naive", "bitmask", "mrv", "propagate"];
+pub(crate) const DEFAULT_SOLVERS: &str = "naive,bitmask,mrv,propagate";
 pub(crate) const DEFAULT_MAX_CALLS: u64 = 10_000_000;
 /// The most repeats, and the most isomorphs of a puzzle: one puzzle's samples must fit in memory.
 const MAX_COPIES: u32 = 10_000;
@@ -148,11 +148,8 @@ pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Run>
         timing: None,
     };
     let mut solvers: Vec<SolverInfo> = options.solvers.iter().map(describe).collect();
-    let mut per_puzzle = options
-        .per_puzzle
-        .as_deref()
-        .map(|path| corpus.check_output(path).and_then(|()| AtomicFile::create(path)))
-        .transpose()?;
+    let mut per_puzzle =
+        options.per_puzzle.as_deref().map(|path| corpus.create_output(path)).transpose()?;
     per_puzzle
         .iter_mut()
         .try_for_each(|file| file.append(&tallying::per_puzzle_header(&settings)))?;

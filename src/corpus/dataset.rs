@@ -90,6 +90,11 @@ impl<'a> Dataset<'a> {
 }
 
 impl Source {
+    /// Tells the audience how many rows are done.
+    pub(crate) fn report_progress(&self, runtime: &Runtime, done: u64) {
+        runtime.tell(Event::Progress { done, total: self.estimate_rows(done) });
+    }
+
     /// A guess at the rows in all, given how many have been read.
     pub(crate) fn estimate_rows(&self, read: u64) -> Option<u64> {
         let Selection { limit, sample, shard, .. } = self.selection;

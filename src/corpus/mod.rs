@@ -4,6 +4,7 @@
 //! lines, [`blocks`] cuts the stream between records, and [`rows`] parses a chunk on any thread.
 
 mod blocks;
+mod clean;
 mod damage;
 mod dataset;
 mod detect;
@@ -19,11 +20,13 @@ mod select;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+pub(crate) use clean::CleanFile;
 pub(crate) use dataset::{Dataset, Source};
 pub(crate) use layout::Layout;
 pub use options::{Format, LayoutKind, Selection, Shard};
-pub(crate) use rows::{Chunk, Rows};
+pub(crate) use rows::{Chunk, Row, Rows};
 
+use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
 use crate::runtime::Runtime;
 
@@ -114,6 +117,12 @@ impl Corpus {
             }
         }
         Ok(())
+    }
+
+    /// Starts an output file, unless it would replace an input.
+    pub(crate) fn create_output(&self, path: &Path) -> Result<AtomicFile> {
+        self.check_output(path)?;
+        AtomicFile::create(path)
     }
 
     /// Refuses an output that is one of the inputs, under whatever name.

@@ -97,9 +97,11 @@ impl<'a> Row<'a> {
         self.stored.line
     }
 
-    /// The row as it was written, with all its columns and without its line end.
-    pub(crate) fn text(self) -> &'a [u8] {
-        self.rows.text(&self.stored.record)
+    /// Appends the row as it was written, with all its columns.
+    #[inline]
+    pub(crate) fn copy_to(self, layout: &Layout, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.rows.text(&self.stored.record));
+        out.extend_from_slice(layout.record_end());
     }
 
     /// The index of the row's puzzle among those of its chunk, or why the row is malformed.

@@ -15,6 +15,12 @@ impl<Cells: AsRef<[u8]>> Grid<Cells> {
         self.board_in(&Alphabet::standard(self.shape))
     }
 
+    pub(crate) fn line_in(&self, alphabet: &Alphabet) -> String {
+        let mut line = Vec::with_capacity(self.cells().len());
+        alphabet.write(self.cells(), &mut line);
+        String::from_utf8_lossy(&line).into_owned()
+    }
+
     pub(crate) fn board_in(&self, alphabet: &Alphabet) -> String {
         let shape = self.shape;
         let width = alphabet.word(shape.side() as u8).len();
@@ -37,9 +43,7 @@ impl<Cells: AsRef<[u8]>> Grid<Cells> {
 /// Writes the grid on one line, in `1`-`9` then letters, with `.` for a blank.
 impl<Cells: AsRef<[u8]>> fmt::Display for Grid<Cells> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut line = Vec::with_capacity(self.cells().len());
-        Alphabet::standard(self.shape).write(self.cells(), &mut line);
-        f.pad(&String::from_utf8_lossy(&line))
+        f.pad(&self.line_in(&Alphabet::standard(self.shape)))
     }
 }
 

@@ -263,6 +263,11 @@ impl Pair {
         self.add_sums([a.ns, b.ns], [a.ns < b.ns, b.ns < a.ns].map(u64::from));
     }
 
+    /// The first solver's total time over the second's.
+    pub(crate) fn total_ratio(&self) -> f64 {
+        self.total_ns[0] as f64 / self.total_ns[1].max(1) as f64
+    }
+
     fn add_sums(&mut self, ns: [u64; 2], wins: [u64; 2]) {
         for side in 0..2 {
             self.total_ns[side] = self.total_ns[side].saturating_add(ns[side]);

@@ -1,0 +1,125 @@
+//! `ninebench bench`
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use super::flags::{self, Budget, ModeFlag, Outside, Reading};
+use super::folder::{Folder, PER_PUZZLE, run_files};
+use super::{Context, Done};
+use crate::bench::{self, DEFAULT_MAX_CALLS, DEFAULT_SOLVERS, Options, Run};
+use crate::corpus::Corpus;
+use crate::error::{Error, Result};
+use crate::report;
+
+/// Compare solvers, and save the histograms and a report
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninebench bench
+  ninebench bench puzzles.csv --solvers naive,bitmask --sample 1000
+  ninebench bench puzzles.csv --solvers propagate,sliced --throughput --repeats 5
+  ninebench bench --solvers bitmask --exec 'mine=python3 solver.py' --timeout 2s")]
+pub(super) struct Args {
+    /// Files of puzzles, or - for standard input [default: the bundled datasets]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The built-in solvers to run, or `all`, or `none`
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = DEFAULT_SOLVERS)]
+    solvers: Vec<String>,
+    /// The solver that speed-ups refer to [default: naive if it runs, or else the first]
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
+    /// Where a search stops
+    #[arg(long, default_value = "first")]
+    mode: ModeFlag,
+    #[command(flatten)]
+    budget: Budget,
+    /// Time whole batches instead of single puzzles
+    #[arg(long)]
+    throughput: bool,
+    /// Measure throughput at 1, 2, 4 and so on up to --threads
+    #[arg(long)]
+    scaling: bool,
+    /// Time each solve N times, to show the noise
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeats: NonZeroU32,
+    /// Run N seeded isomorphs of each puzzle in its place
+    #[arg(long, value_name = "N")]
+    shuffle: Option<NonZeroU32>,
+    /// Also write puzzles.csv, with a row for each puzzle and solver
+    #[arg(long)]
+    per_puzzle: bool,
+    /// The folder for the run [default: results/TIME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace an earlier run in that folder
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    outside: Outside,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Done> {
+        let corpus =
+            if self.files.is_empty() { Corpus::bundled() } else { Corpus::files(&self.files) };
+        let corpus = self.reading.apply(corpus)?;
+        let solvers = [flags::built_in(&self.solvers)?, self.outside.entries()?].concat();
+        let folder = Folder::claim(self.out, self.force)?;
+        run_files().try_for_each(|name| corpus.check_output(&folder.path.join(name)))?;
+        let options = Options {
+            baseline: self.baseline,
+            mode: self.mode.into(),
+            max_calls: Some(self.budget.max_calls.unwrap_or(DEFAULT_MAX_CALLS))
+                .filter(|&calls| calls < u64::MAX),
+            timeout: self.budget.timeout,
+            throughput: self.throughput,
+            scaling: self.scaling,
+            repeats: self.repeats,
+            shuffle: self.shuffle,
+            per_puzzle: self.per_puzzle.then(|| folder.path.join(PER_PUZZLE)),
+            ..Options::new(solvers)
+        };
+        let run = Run {
+            command: repeating_command(),
+            ..bench::run(&corpus, &options, &context.runtime)?
+        };
+        if run.datasets.is_empty() {
+            return Err(Error::Interrupted);
+        }
+        folder.remove_stale(self.per_puzzle);
+        report::save(&run, &folder.path)?;
+        show(&run, &folder.path, context)
+    }
+}
+
+/// Prints a run that has been rendered into `folder`.
+pub(super) fn show(run: &Run, folder: &Path, context: &Context) -> Result<Done> {
+    let console = &context.console;
+    if context.json {
+        console.show_json(run)?;
+    } else {
+        console.clear_progress();
+        console.note("");
+        console.show(&report::summary(run, console.width()))?;
+        console.note("");
+    }
+    console.note(&format!("Report: {}", folder.join("report.html").display()));
+    Ok(Done::findings(run.has_findings()))
+}
+
+/// This command without its destination, which a repeat must not overwrite.
+fn repeating_command() -> Vec<String> {
+    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut command = vec!["ninebench".to_owned()];
+    while let Some(word) = words.next() {
+        if word == "--out" {
+            words.next();
+        } else if word != "--force" && !word.starts_with("--out=") {
+            command.push(word);
+        }
+    }
+    command
+}

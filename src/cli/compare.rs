@@ -1,0 +1,75 @@
+//! `ninebench compare`
+
+use std::path::{Path, PathBuf};
+
+use super::{Context, Done};
+use crate::compare::{self, Side};
+use crate::error::Result;
+use crate::{record, report};
+
+/// Fail on a wrong answer, a lost solve, more calls or a slowdown
+///
+/// Times are gated only with several runs a side. Take ten of each, in turns, on one machine.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninebench compare results/before results/after
+  ninebench compare runs/base runs/new --threshold 5% --format markdown")]
+pub(super) struct Args {
+    /// A run, or a folder of runs, to compare against
+    base: PathBuf,
+    /// A run, or a folder of runs, to judge
+    new: PathBuf,
+    /// The slowdown to tolerate, in percent
+    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = percent)]
+    threshold: f64,
+    /// How to print the result
+    #[arg(long, default_value = "terminal", conflicts_with = "json")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Terminal,
+    Markdown,
+    /// The JSON that github-action-benchmark reads as customSmallerIsBetter
+    GithubBenchmark,
+}
+
+fn percent(text: &str) -> Result<f64, String> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
+    match number.filter(|number| (0.0..1e6).contains(number)) {
+        Some(number) if number > 0.0 && number < 1.0 && !text.ends_with('%') => Err(format!(
+            "write {number}% or {}%, whichever you mean",
+            (number * 1e4).round() / 100.0
+        )),
+        Some(number) => Ok(number / 100.0),
+        None => Err("use a percentage, as in 5%".into()),
+    }
+}
+
+/// The run at `path`, or else the runs in the folders directly under it.
+fn side(path: &Path) -> Result<Side> {
+    let is_run = |folder: &Path| folder.join(record::FILE_NAME).exists();
+    let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut runs: Vec<PathBuf> = inside.filter(|folder| is_run(folder)).collect();
+    runs.sort();
+    if is_run(path) || runs.is_empty() {
+        runs = vec![path.to_owned()];
+    }
+    super::report::load(&runs)
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Done> {
+        let comparison = compare::run(&side(&self.base)?, &side(&self.new)?, self.threshold)?;
+        let console = &context.console;
+        match self.format {
+            _ if context.json => console.show_json(&report::comparison_json(&comparison)),
+            Format::Terminal => console.show(&report::comparison(&comparison)),
+            Format::Markdown => console.show_text(&report::comparison(&comparison).markdown()),
+            Format::GithubBenchmark => console.show_json(&report::github_benchmark(&comparison)),
+        }?;
+        Ok(Done::findings(comparison.has_regressions()))
+    }
+}

@@ -1,0 +1,74 @@
+//! `ninebench dedupe`
+
+use std::path::PathBuf;
+
+use super::flags::Reading;
+use super::{Context, Done};
+use crate::atomic_file::check_distinct;
+use crate::corpus::{Corpus, Selection};
+use crate::dedupe::{self, Options};
+use crate::error::Result;
+use crate::report;
+use crate::runtime::Event;
+
+/// How many pairs of each kind the summary lists.
+const LISTED: usize = 20;
+
+/// Find repeats, isomorphs and train/test leakage
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninebench dedupe puzzles.csv --clean distinct.csv
+  ninebench dedupe test.csv --against train.csv --proof
+  ninebench dedupe puzzles.csv --canonical > forms.txt")]
+pub(super) struct Args {
+    /// Files of puzzles, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// Also report the rows that match a row of this file, which is read whole; may be repeated
+    #[arg(long, value_name = "OTHER")]
+    against: Vec<PathBuf>,
+    /// Copy the header and the first row of each class, unless it leaked, to this file
+    #[arg(long, value_name = "FILE")]
+    clean: Option<PathBuf>,
+    /// List every matching pair, with its proof, in this CSV file
+    #[arg(long, value_name = "FILE")]
+    pairs: Option<PathBuf>,
+    /// Under each pair shown, print the transformation that turns the one into the other
+    #[arg(long)]
+    proof: bool,
+    /// Print each row's canonical form; the summary goes to standard error
+    #[arg(long, conflicts_with = "json")]
+    canonical: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Done> {
+        let (corpus, console) = (self.reading.files(&self.files)?, &context.console);
+        check_distinct([&self.clean, &self.pairs])?;
+        if self.reading.shard.is_some() {
+            context
+                .runtime
+                .tell(Event::Warning("with --shard, repeats in different shards are not seen"));
+        }
+        let mut against: Corpus = self.reading.files(&self.against)?;
+        against.selection = Selection::default();
+        let against = (!self.against.is_empty()).then_some(against);
+        let options = Options { against, clean: self.clean, pairs: self.pairs, listed: LISTED };
+        let mut print = |bytes: &[u8]| console.write(bytes);
+        if self.canonical {
+            console.stream_results();
+        }
+        let summary =
+            dedupe::run(&corpus, &options, &context.runtime, self.canonical.then_some(&mut print))?;
+        let document = report::duplicates(&summary, self.proof);
+        match () {
+            () if context.json => console.show_json(&summary)?,
+            () if self.canonical => console.show_aside(&document),
+            () => console.show(&document)?,
+        }
+        Ok(Done::findings(summary.has_findings()))
+    }
+}

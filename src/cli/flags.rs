@@ -1,0 +1,249 @@
+//! The flags that several commands share, so that each means one thing everywhere.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use crate::corpus::{Corpus, Format, LayoutKind, Selection, Shard};
+use crate::error::{Error, Result};
+use crate::grid::{Alphabet, Shape};
+use crate::record::Mode;
+use crate::solve::Style;
+use crate::solver::Entry;
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub(super) struct Common {
+    /// Worker threads [default: one for each core]
+    #[arg(long, short = 'j', global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub(super) threads: Option<u16>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+    /// Print no progress and no notes
+    #[arg(long, short, global = true)]
+    pub(super) quiet: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Size {
+    /// The grid's side: 4, 6, 8, 9, 12, 16 or 25
+    #[arg(long, value_name = "N")]
+    size: Option<Shape>,
+    /// The rows and columns of a box [default: the wide shape, such as 2x3]
+    #[arg(long = "box", value_name = "RxC", value_parser = Shape::from_box)]
+    boxes: Option<Shape>,
+}
+
+impl Size {
+    pub(super) fn shape(&self) -> Result<Option<Shape>> {
+        match (self.size, self.boxes) {
+            (Some(size), Some(boxes)) if size.side() != boxes.side() => {
+                Err(Error::request(format!("--box makes a {boxes} grid, but --size says {size}")))
+            }
+            (size, boxes) => Ok(boxes.or(size)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutFlag {
+    /// One puzzle a record, alone or among fields
+    #[value(alias = "line", alias = "csv")]
+    Table,
+    /// One row of a grid a line
+    Grid,
+    /// JSON Lines, a JSON document or nested lists
+    #[value(alias = "jsonl")]
+    Json,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(super) struct Reading {
+    /// Take only the first N rows of each dataset
+    #[arg(long, value_name = "N", value_parser = count)]
+    limit: Option<u64>,
+    /// Take only N rows of each dataset, drawn at random
+    #[arg(long, value_name = "N", value_parser = count)]
+    sample: Option<u64>,
+    /// Seed everything that is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(super) seed: u64,
+    /// Take only rows I, I+N, I+2N and so on
+    #[arg(long, value_name = "I/N")]
+    pub(super) shard: Option<Shard>,
+    /// The family of layouts [default: detected]
+    #[arg(long)]
+    layout: Option<LayoutFlag>,
+    /// One character, `tab` or `space` [default: detected]
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<u8>,
+    /// A name, a number from 1, or a range of one-cell fields such as 2-82
+    #[arg(long, value_name = "COLUMN")]
+    puzzle_column: Option<String>,
+    /// As --puzzle-column, or `none`
+    #[arg(long, value_name = "COLUMN")]
+    solution_column: Option<String>,
+    #[command(flatten)]
+    pub(super) size: Size,
+    /// The digits, as in 1-9A-G, 0-9A-F or A-P, or `numbers`
+    #[arg(long, value_name = "SYMBOLS")]
+    pub(super) alphabet: Option<Alphabet>,
+}
+
+impl Reading {
+    /// Whether any flag was given that makes sense only for an input.
+    pub(super) fn describes_rows(&self) -> bool {
+        let selects = self.limit.or(self.sample).is_some() || self.shard.is_some();
+        let names_columns = self.puzzle_column.is_some() || self.solution_column.is_some();
+        selects || names_columns || self.layout.is_some() || self.delimiter.is_some()
+    }
+
+    pub(super) fn files(&self, paths: &[PathBuf]) -> Result<Corpus> {
+        self.apply(Corpus::files(paths))
+    }
+
+    pub(super) fn apply(&self, mut corpus: Corpus) -> Result<Corpus> {
+        corpus.format = Format {
+            layout: self.layout.map(|layout| match layout {
+                LayoutFlag::Table => LayoutKind::Table,
+                LayoutFlag::Grid => LayoutKind::Grid,
+                LayoutFlag::Json => LayoutKind::Json,
+            }),
+            delimiter: self.delimiter,
+            puzzle_column: self.puzzle_column.clone(),
+            solution_column: self.solution_column.clone(),
+            shape: self.size.shape()?,
+            alphabet: self.alphabet.clone(),
+        };
+        corpus.selection = Selection {
+            limit: self.limit,
+            sample: self.sample,
+            seed: self.seed,
+            shard: self.shard,
+        };
+        Ok(corpus)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Budget {
+    /// Give up on a puzzle after N calls, or `none` [default: 10000000 in bench; elsewhere none up
+    /// to 9x9 and 250000 above]
+    #[arg(long, value_name = "N", value_parser = max_calls)]
+    pub(super) max_calls: Option<u64>,
+    /// Give up on a puzzle after this long, as in 500ms, 1s or 2m
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub(super) timeout: Option<Duration>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ModeFlag {
+    /// Stop at the first solution
+    First,
+    /// Go on to a second solution, which proves or disproves uniqueness
+    Unique,
+}
+
+impl From<ModeFlag> for Mode {
+    fn from(flag: ModeFlag) -> Self {
+        match flag {
+            ModeFlag::First => Self::First,
+            ModeFlag::Unique => Self::Unique,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum GridFormat {
+    Line,
+    Board,
+    Csv,
+}
+
+impl GridFormat {
+    /// With `--json`, a stream of grids is JSON Lines.
+    pub(super) fn style(self, json: bool) -> Style {
+        match self {
+            _ if json => Style::JsonLines,
+            Self::Line => Style::Line,
+            Self::Board => Style::Board,
+            Self::Csv => Style::Csv,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Outside solvers")]
+pub(super) struct Outside {
+    /// A program that answers each puzzle with one line
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = named)]
+    exec: Vec<(String, String)>,
+    /// A program that reads all its input first; measured by throughput only
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = named)]
+    exec_batch: Vec<(String, String)>,
+    /// A C function in a shared library, with an optional :CONFIG number
+    #[arg(long, value_name = "NAME=LIBRARY:SYMBOL", value_parser = named)]
+    plugin: Vec<(String, String)>,
+}
+
+impl Outside {
+    pub(super) fn entries(&self) -> Result<Vec<Entry>> {
+        let host = || {
+            let program = std::env::current_exe()
+                .map_err(|error| Error::io("this program's own path", error))?;
+            Ok(vec![program.to_string_lossy().into_owned(), "plugin-host".into(), "--".into()])
+        };
+        let execs = self.exec.iter().map(|(name, command)| Entry::exec(name, command));
+        let plugins = self.plugin.iter().map(|(name, plugin)| Entry::plugin(name, plugin, host()?));
+        let batches =
+            self.exec_batch.iter().map(|(name, command)| Entry::exec_batch(name, command));
+        execs.chain(plugins).chain(batches).collect()
+    }
+}
+
+/// Built-in solvers by name, where `all` and `none` stand for what they say.
+pub(super) fn built_in(names: &[String]) -> Result<Vec<Entry>> {
+    match names {
+        [only] if only == "all" => Ok(Entry::built_in()),
+        [only] if only == "none" => Ok(Vec::new()),
+        _ => names.iter().map(|name| Entry::named(name.trim())).collect(),
+    }
+}
+
+fn named(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((name, _)) if Entry::named(name).is_ok() => {
+            Err(format!("`{name}` is a built-in solver; choose another name"))
+        }
+        Some((name, rest)) if !name.trim().is_empty() => Ok((name.into(), rest.into())),
+        _ => Err("give it a name first, as in mine=./solver".into()),
+    }
+}
+
+/// A whole number from 1, whose thousands may be separated.
+pub(super) fn count(text: &str) -> Result<u64, String> {
+    let number = text.replace([',', '_'], "").parse::<NonZeroU64>();
+    number.map(NonZeroU64::get).map_err(|_| "use a whole number from 1".into())
+}
+
+fn max_calls(text: &str) -> Result<u64, String> {
+    if text == "none" { Ok(u64::MAX) } else { count(text).map_err(|hint| hint + ", or `none`") }
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, String> {
+    let parsed = humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero());
+    parsed.ok_or_else(|| "use a time above zero with its unit, as in 500ms, 1s or 2m".into())
+}
+
+fn delimiter(text: &str) -> Result<u8, String> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("use one punctuation character, `tab` or `space`".into()),
+    }
+}

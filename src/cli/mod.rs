@@ -1,0 +1,170 @@
+//! The command line: the only code that parses flags, prints, or picks an exit status.
+
+mod bench;
+mod compare;
+mod console;
+mod dedupe;
+mod flags;
+mod folder;
+mod generate;
+mod manual;
+mod report;
+mod solve;
+mod solvers;
+mod validate;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+
+use self::console::Console;
+use crate::cancel::Cancel;
+use crate::error::{Error, Result};
+use crate::runtime::Runtime;
+use crate::solver::external;
+
+/// After Ctrl-C, a command that is stuck on a blocked pipe is ended after this long.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// Benchmark Sudoku solvers, validate puzzle corpora and report on both
+#[derive(Parser)]
+#[command(
+    name = "ninebench",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  ninebench bench                   Race the solvers on the bundled datasets
+  ninebench validate puzzles.csv    Check every row and its solution
+
+Exit status: 0 nothing wrong, 1 findings, 2 could not do the job, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: flags::Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bench(bench::Args),
+    Validate(validate::Args),
+    Solve(solve::Args),
+    Report(report::Args),
+    Compare(compare::Args),
+    Dedupe(dedupe::Args),
+    Generate(generate::Args),
+    Solvers(solvers::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+    /// Serve a plug-in to a running benchmark
+    #[command(hide = true)]
+    PluginHost {
+        plugin: external::Plugin,
+    },
+}
+
+/// What a command that did its job has to say about it.
+#[derive(Clone, Copy)]
+enum Done {
+    Clean,
+    WithFindings,
+}
+
+impl Done {
+    fn findings(any: bool) -> Self {
+        if any { Self::WithFindings } else { Self::Clean }
+    }
+}
+
+/// What every command works with.
+struct Context {
+    runtime: Runtime,
+    console: Console,
+    json: bool,
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let Cli { command, common } = Cli::parse();
+    let console = Console::new(common.quiet);
+    let threads = common.threads.map_or_else(crate::runtime::cores, usize::from);
+    let runtime = Runtime { listener: console.listener(), ..Runtime::with_threads(threads) };
+    let context = Context { runtime, console, json: common.json };
+    let result = run(command, &context);
+    context.console.clear_progress();
+    match result {
+        _ if context.runtime.cancel.is_cancelled() => {
+            match result {
+                Err(error @ Error::Io { .. }) => context.console.error(&error),
+                _ => context.console.note("interrupted"),
+            }
+            ExitCode::from(130)
+        }
+        Ok(Done::Clean) => ExitCode::SUCCESS,
+        Ok(Done::WithFindings) => ExitCode::from(1),
+        Err(error) => {
+            context.console.error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command, context: &Context) -> Result<Done> {
+    if !matches!(command, Command::PluginHost { .. }) {
+        cancel_on_signal(context.runtime.cancel.clone())?;
+    }
+    match command {
+        Command::Bench(args) => args.run(context),
+        Command::Validate(args) => args.run(context),
+        Command::Solve(args) => args.run(context),
+        Command::Report(args) => args.run(context),
+        Command::Compare(args) => args.run(context),
+        Command::Dedupe(args) => args.run(context),
+        Command::Generate(args) => args.run(context),
+        Command::Solvers(args) => args.run(context),
+        Command::Completions(args) => args.run(context),
+        Command::Man(args) => args.run(context),
+        Command::PluginHost { plugin } => external::host(&plugin)
+            .map(|()| Done::Clean)
+            .map_err(|error| Error::io("plug-in", error)),
+    }
+}
+
+fn cancel_on_signal(cancel: Cancel) -> Result<()> {
+    let handler = move || {
+        cancel.cancel();
+        std::thread::sleep(GRACE);
+        std::process::exit(130);
+    };
+    ctrlc::set_handler(handler)
+        .map_err(|error| Error::request(format!("cannot handle signals: {error}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        for command in Cli::command().get_subcommands().filter(|command| !command.is_hide_set()) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<&str> =
+                help.lines().filter(|line| line.starts_with("  ninebench ")).collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                let words = shlex::split(example.split(['>', '|']).next().unwrap()).unwrap();
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
+}

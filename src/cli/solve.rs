@@ -1,0 +1,84 @@
+//! `ninebench solve`
+
+use std::path::{Path, PathBuf};
+
+use super::flags::{self, Budget, GridFormat, ModeFlag, Reading};
+use super::{Context, Done};
+use crate::corpus::{Corpus, Input};
+use crate::error::Result;
+use crate::grid::Grid;
+use crate::solve::{self, Options};
+use crate::solver::Entry;
+
+/// Print a solution for each row, in input order
+///
+/// A row with no solution gets a word instead: unsolvable, conflict, malformed, undecided, or
+/// multiple under --mode unique.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninebench solve puzzles.csv > solutions.txt
+  ninebench solve 1.....2..3.....4 --format board
+  ninebench solve 1.....2..3.....4 --solver naive --trace")]
+pub(super) struct Args {
+    /// Files of puzzles, - for standard input, or a puzzle itself
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// A built-in solver [default: the fastest that fits; naive with --trace]
+    #[arg(long, value_name = "NAME")]
+    solver: Option<String>,
+    /// How to print each solution
+    #[arg(long, default_value = "line", conflicts_with = "json")]
+    format: GridFormat,
+    /// Where a search stops
+    #[arg(long, default_value = "first")]
+    mode: ModeFlag,
+    #[command(flatten)]
+    budget: Budget,
+    /// Print each choose and undo of a textbook solver; as JSON Lines with --json
+    #[arg(long, conflicts_with = "format")]
+    trace: bool,
+    /// The most steps to print for one puzzle
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = flags::count, requires = "trace")]
+    trace_limit: u64,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Done> {
+        let corpus =
+            self.reading.apply(Corpus::of(self.files.iter().map(|path| input(path)).collect()))?;
+        let options = Options {
+            solver: self.solver.as_deref().map(Entry::named).transpose()?,
+            mode: self.mode.into(),
+            max_calls: self.budget.max_calls,
+            timeout: self.budget.timeout,
+            style: self.format.style(context.json),
+        };
+        context.console.stream_results();
+        let out = &mut |bytes: &[u8]| context.console.write(bytes);
+        let unsolved = if self.trace {
+            solve::trace(&corpus, &options, self.trace_limit, &context.runtime, out)?
+        } else {
+            solve::run(&corpus, &options, &context.runtime, out)?
+        };
+        Ok(Done::findings(unsolved > 0))
+    }
+}
+
+/// An argument that names no file, and is a puzzle or nearly one, is read as a file that holds it.
+fn input(argument: &Path) -> Input {
+    let is_puzzle = |text: &&str| {
+        let cells = text.bytes().filter(|byte| byte.is_ascii_digit() || *byte == b'.').count();
+        text.parse::<Grid>().is_ok()
+            || (text.len() > 12 && 10 * cells > 9 * text.len())
+            || (text.len() > 140 && !text.contains('/'))
+    };
+    match argument.to_str().filter(|_| !argument.exists()).filter(is_puzzle) {
+        Some(text) => {
+            Input::Memory { name: "argument".into(), bytes: text.as_bytes().to_vec().into() }
+        }
+        None => Input::file(argument),
+    }
+}

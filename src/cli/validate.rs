@@ -1,0 +1,61 @@
+//! `ninebench validate`
+
+use std::path::PathBuf;
+
+use super::flags::{Budget, Reading};
+use super::{Context, Done};
+use crate::atomic_file::{AtomicFile, check_distinct};
+use crate::error::Result;
+use crate::report;
+use crate::validate::{self, Options};
+
+/// Give every row a status, and check the solutions that it supplies
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninebench validate puzzles.csv
+  ninebench validate train.csv.gz --findings bad.csv --clean good.csv
+  ninebench validate data.zip --report report.html --json")]
+pub(super) struct Args {
+    /// Files of puzzles, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// List every finding in this CSV file
+    #[arg(long, value_name = "FILE")]
+    findings: Option<PathBuf>,
+    /// Copy the header and the good rows, with all their columns, to this file
+    #[arg(long, value_name = "FILE")]
+    clean: Option<PathBuf>,
+    /// Write the summary as a web page, or as Markdown if the name ends in .md
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Done> {
+        let corpus = self.reading.files(&self.files)?;
+        check_distinct([&self.findings, &self.clean, &self.report])?;
+        let mut page = self.report.as_deref().map(|path| corpus.create_output(path)).transpose()?;
+        let Budget { max_calls, timeout } = self.budget;
+        let options = Options { max_calls, timeout, findings: self.findings, clean: self.clean };
+        let summary = validate::run(&corpus, &options, &context.runtime)?;
+        if let Some((file, path)) = page.as_mut().zip(self.report) {
+            let document = report::validation(&summary, true);
+            let is_markdown = path.extension().is_some_and(|extension| extension == "md");
+            file.append(
+                if is_markdown { document.markdown() } else { document.html() }.as_bytes(),
+            )?;
+        }
+        AtomicFile::commit_all(page, summary.partial)?;
+        if context.json {
+            context.console.show_json(&summary)?;
+        } else {
+            context.console.show(&report::validation(&summary, false))?;
+        }
+        Ok(Done::findings(summary.counts.good < summary.counts.rows))
+    }
+}

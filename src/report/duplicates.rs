@@ -1,0 +1,67 @@
+//! The document of a search for duplicates.
+
+use super::document::{Block, Document, Table};
+use crate::dedupe::{Likeness, Pair, Summary};
+use crate::text::grouped;
+
+pub(crate) fn duplicates(summary: &Summary, with_proofs: bool) -> Document {
+    let mut document = Document::default();
+    let mut counts = vec![
+        ("in all", summary.rows),
+        ("classes", summary.classes),
+        ("exact duplicates", summary.exact_duplicates),
+        ("isomorphic duplicates", summary.isomorphic_duplicates),
+    ];
+    counts.extend((summary.malformed > 0).then_some(("malformed", summary.malformed)));
+    let mut matches = summary.exact_duplicates + summary.isomorphic_duplicates;
+    if let Some(leakage) = &summary.leakage {
+        matches += leakage.leaked + leakage.shared_solution;
+        counts.extend([
+            ("in the other corpus", leakage.against_rows),
+            ("leaked", leakage.leaked),
+            ("leaked as exact copies", leakage.leaked_exact),
+            ("leaked as isomorphs", leakage.leaked_isomorphic),
+            ("only share a solution grid", leakage.shared_solution),
+        ]);
+        counts.extend(
+            (leakage.against_malformed > 0)
+                .then_some(("malformed in the other corpus", leakage.against_malformed)),
+        );
+    }
+    document.add(Block::Table(Table::new(
+        &["rows", "count"],
+        1,
+        counts.into_iter().map(|(name, count)| vec![name.into(), grouped(count)]),
+    )));
+
+    let lines = |pair: &Pair| {
+        let relation = match pair.kind {
+            Likeness::Exact => "the same as",
+            Likeness::Isomorphic => "isomorphic to",
+            Likeness::SharedSolution => "shares a solution grid with",
+        };
+        let proof =
+            pair.transformation.as_ref().filter(|_| with_proofs).map(|steps| format!("  {steps}"));
+        [format!("{}:{}: {relation} {}:{}", pair.file, pair.line, pair.other_file, pair.other_line)]
+            .into_iter()
+            .chain(proof)
+    };
+    document.add(Block::Verbatim(summary.pairs.iter().flat_map(lines).collect()));
+    if let more @ 1.. = matches - summary.pairs.len() as u64 {
+        document.add(Block::Note(format!(
+            "There are {} more pairs; --pairs FILE lists them all.",
+            grouped(more)
+        )));
+    }
+    let sizes = summary.exact_only.join(" and ");
+    let warnings = [
+        (!sizes.is_empty()).then(|| {
+            format!(
+                "At {sizes} only exact repeats were looked for. Isomorphs are found at 9x9 alone."
+            )
+        }),
+        summary.partial.then(|| "The search was interrupted, so these counts are partial.".into()),
+    ];
+    document.add(Block::Warnings(warnings.into_iter().flatten().collect()));
+    document
+}

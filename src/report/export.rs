@@ -1,0 +1,154 @@
+//! A run's numbers for other programs: CSV, and HdrHistogram's `.hgrm`.
+
+use std::fmt::Write;
+
+use super::run::{speed_up, tag};
+use super::units::slug;
+use crate::record::{DatasetRecord, Outcome, Run, Tally};
+use crate::stats::{Censored, Histogram};
+use crate::text::{Csv, inert};
+
+const QUANTILES: [(&str, f64); 6] =
+    [("min", 0.0), ("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("p999", 0.999), ("max", 1.0)];
+
+fn measures(tally: &Tally) -> [(&'static str, &Censored); 2] {
+    [("ns", &tally.time_ns), ("calls", &tally.calls)]
+}
+
+/// The name and the value of each column of `summary.csv`. What was not measured is empty.
+fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String, String)> {
+    fn text(value: Option<impl ToString>) -> String {
+        value.map_or(String::new(), |value| value.to_string())
+    }
+    let (mut row, mut bounds) = (Vec::new(), Vec::new());
+    let mut add = |name: &str, value: String| row.push((name.to_owned(), value));
+    let total = |measure: &Censored| text((measure.count() > 0).then(|| measure.sum()));
+    let real = |value: Option<f64>| {
+        text(value.and_then(|value| format!("{value:.5e}").parse::<f64>().ok()))
+    };
+
+    add("dataset", inert(&dataset.name).into());
+    add("solver", inert(&tally.solver).into());
+    add("puzzles", tally.outcomes.total().to_string());
+    Outcome::ALL
+        .into_iter()
+        .for_each(|outcome| add(outcome.name(), tally.outcomes.of(outcome).to_string()));
+    add("total_calls", total(&tally.calls));
+    add("total_ns", total(&tally.time_ns));
+    add("puzzles_per_sec", real(tally.per_second()));
+    add(
+        "rate_threads",
+        text(tally.per_second().map(|_| tally.throughput.last().map_or(1, |rate| rate.threads))),
+    );
+    for (metric, measure) in measures(tally) {
+        add(
+            &format!("mean_{metric}"),
+            real((measure.count() > 0).then(|| measure.sum() as f64 / measure.count() as f64)),
+        );
+        bounds.extend((measure.censored.count() > 0).then(|| format!("mean_{metric}")));
+        for (name, q) in QUANTILES {
+            let (name, quantile) = (format!("{name}_{metric}"), measure.quantile(q));
+            add(&name, text(quantile.map(|quantile| quantile.value)));
+            bounds.extend(quantile.filter(|quantile| quantile.is_lower_bound).map(|_| name));
+        }
+    }
+    add("lower_bounds", bounds.join(" "));
+    let found = speed_up(dataset, &run.settings.baseline, &tally.solver);
+    let (range, pair) = (
+        found.as_ref().and_then(|found| found.ratio.range),
+        found.as_ref().and_then(|found| found.pair.as_ref()),
+    );
+    add("speedup", real(found.as_ref().map(|found| found.ratio.estimate)));
+    add("speedup_low", real(range.map(|range| range.0)));
+    add("speedup_high", real(range.map(|range| range.1)));
+    add("paired_puzzles", text(pair.map(|pair| pair.log_time_ratio.count)));
+    add("total_time_ratio", real(pair.map(|pair| pair.total_ratio())));
+    add("wins", text(pair.map(|pair| pair.wins[1])));
+    add("losses", text(pair.map(|pair| pair.wins[0])));
+    add("par2_ns", real(tally.par2(run.settings.timeout_ns)));
+    add("partial", run.partial.to_string());
+    row
+}
+
+fn tallies(run: &Run) -> impl Iterator<Item = (&DatasetRecord, &Tally)> {
+    run.datasets
+        .iter()
+        .flat_map(|dataset| dataset.results.iter().map(move |tally| (dataset, tally)))
+}
+
+pub(super) fn summary(run: &Run) -> Vec<u8> {
+    let mut csv = Csv::new();
+    for (index, (dataset, tally)) in tallies(run).enumerate() {
+        let (names, values): (Vec<String>, Vec<String>) =
+            summary_row(run, dataset, tally).into_iter().unzip();
+        if index == 0 {
+            csv.row(names);
+        }
+        csv.row(values);
+    }
+    csv.into_bytes()
+}
+
+pub(super) fn histograms(run: &Run) -> Vec<u8> {
+    let mut csv = Csv::new();
+    csv.row(["dataset", "solver", "metric", "low", "high", "count"]);
+    for (dataset, tally) in tallies(run) {
+        let (dataset, solver) = (inert(&dataset.name), inert(&tally.solver));
+        for (metric, measure) in measures(tally) {
+            for (metric, histogram) in [
+                (metric.to_owned(), &measure.finished),
+                (format!("{metric}_censored"), &measure.censored),
+            ] {
+                histogram.buckets().for_each(|bucket| {
+                    csv.row((&dataset, &solver, &metric, bucket.low, bucket.high, bucket.count))
+                });
+            }
+        }
+    }
+    csv.into_bytes()
+}
+
+/// The name, without its extension, and the content of each `.hgrm` file.
+pub(super) fn hgrm_files(run: &Run) -> Vec<(String, String)> {
+    let mut files = Vec::new();
+    for (index, dataset) in run.datasets.iter().enumerate() {
+        for (number, tally) in (1..).zip(&dataset.results) {
+            for (metric, measure) in
+                measures(tally).into_iter().filter(|measure| measure.1.count() > 0)
+            {
+                let name =
+                    format!("{}-{number}-{}-{metric}", tag(index, dataset), slug(&tally.solver));
+                files.push((name, hgrm(&measure.all())));
+            }
+        }
+    }
+    files
+}
+
+/// The percentile listing of HdrHistogram's plotter: five steps for each halving of the tail.
+fn hgrm(histogram: &Histogram) -> String {
+    let (total, max) = (histogram.count(), histogram.max().unwrap_or(0));
+    let mut text = format!(
+        "{:>12} {:>14} {:>10} {:>14}\n\n",
+        "Value", "Percentile", "TotalCount", "1/(1-Percentile)"
+    );
+    let (mut seen, mut wanted, mut squares) = (0, 0.0, 0.0);
+    let mean = histogram.sum() as f64 / total as f64;
+    for bucket in histogram.buckets() {
+        seen += bucket.count;
+        squares += bucket.count as f64 * (bucket.low.midpoint(bucket.high) as f64 - mean).powi(2);
+        let (share, value) = (seen as f64 / total as f64, bucket.high as f64);
+        if seen == total {
+            let _ = writeln!(text, "{value:12.3} {share:14.12} {seen:10}");
+        } else if share >= wanted {
+            let _ =
+                writeln!(text, "{value:12.3} {share:14.12} {seen:10} {:14.2}", 1.0 / (1.0 - share));
+            wanted = 1.0 - (1.0 - share) * 0.5_f64.powf(0.2);
+        }
+    }
+    let deviation = (squares / total as f64).sqrt();
+    text + &format!(
+        "#[Mean    = {mean:12.3}, StdDeviation   = {deviation:12.3}]\n#[Max     = {:12.3}, Total count    = {total:12}]\n",
+        max as f64
+    )
+}

@@ -1,0 +1,79 @@
+//! A document as GitHub-flavoured Markdown.
+
+use crate::report::document::{Block, Document, Table};
+use crate::text::printable;
+
+/// Escapes whatever could start markup, a link, a formula, a mention or a table cell.
+fn escape(text: &str) -> String {
+    let text = printable(text);
+    let (text, mut escaped) = (text.trim_start(), String::new());
+    let first_mark = text.find(|c: char| !c.is_ascii_digit());
+    for (at, symbol) in text.char_indices() {
+        let (before, after) = (&text[..at], &text[at + symbol.len_utf8()..]);
+        let is_within_word =
+            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let starts_list = Some(at) == first_mark && (at == 0 || after.starts_with(' '));
+        match symbol {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '_' if is_within_word => escaped.push(symbol),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '@' => {
+                escaped.extend(['\\', symbol])
+            }
+            '-' | '+' | '=' | '.' | ')' if starts_list => escaped.extend(['\\', symbol]),
+            ':' if after.starts_with("//") => escaped += "\\:",
+            '.' if before.ends_with("www") => escaped += "\\.",
+            _ => escaped.push(symbol),
+        }
+    }
+    escaped
+}
+
+/// The fence is longer than any run of backticks inside it.
+fn fenced(lines: impl Iterator<Item = impl AsRef<str>>) -> String {
+    let text: String = lines.map(|line| format!("{}\n", printable(line.as_ref()))).collect();
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).fold(2, usize::max) + 1);
+    format!("{fence}text\n{text}{fence}\n")
+}
+
+fn table(table: &Table) -> String {
+    let row = |cells: &Vec<String>| {
+        format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
+    };
+    let rule: String = (0..table.header.len())
+        .map(|column| if column < table.text_columns { "|---" } else { "|---:" })
+        .collect();
+    format!("{}{rule}|\n{}", row(&table.header), table.rows.iter().map(row).collect::<String>())
+}
+
+impl Document {
+    pub(crate) fn markdown(&self) -> String {
+        let list = |prefix: &str, items: &[String]| {
+            items.iter().map(|item| format!("{prefix}{}\n", escape(item))).collect()
+        };
+        let render = |block: &Block| {
+            Some(match block {
+                Block::Heading(text) => format!("## {}\n", escape(text)),
+                Block::Subheading(text) => format!("### {}\n", escape(text)),
+                Block::Paragraph(text) | Block::Note(text) => format!("{}\n", escape(text)),
+                Block::List(items) => list("- ", items),
+                Block::Warnings(items) => list("> - **Warning:** ", items),
+                Block::Table(content) => table(content),
+                Block::Verbatim(lines) | Block::Sketch(lines) => fenced(lines.iter()),
+                Block::Boards(boards) => fenced(
+                    boards
+                        .iter()
+                        .flat_map(|(caption, grid)| [caption.clone(), format!("  {grid}")]),
+                ),
+                Block::Charts(_) => return None,
+            })
+        };
+        let title = format!("# {}\n", escape(&self.title));
+        [title]
+            .into_iter()
+            .chain(self.blocks.iter().filter_map(render))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+}

@@ -1,0 +1,6 @@
+//! One renderer for each format.
+
+mod html;
+mod markdown;
+mod svg;
+mod terminal;

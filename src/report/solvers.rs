@@ -1,0 +1,60 @@
+//! The documents of the `solvers` command.
+
+use super::document::{Block, Document, Table};
+use crate::conformance::Report;
+use crate::solver::{CallKind, Entry};
+use crate::text::counted;
+
+pub(crate) fn solvers(entries: &[Entry], vectors: &str) -> Document {
+    let row = |entry: &Entry| {
+        let calls = match entry.calls {
+            CallKind::Placements => "digits placed",
+            CallKind::Branches => "guesses",
+            CallKind::Own => "its own",
+            CallKind::Uncounted => "",
+        };
+        vec![
+            entry.name.clone(),
+            if entry.nine_only { "9x9" } else { "all" }.into(),
+            calls.into(),
+            entry.about.clone(),
+        ]
+    };
+    let mut document = Document::default();
+    document.add(Block::Table(Table::new(
+        &["solver", "sizes", "calls count", "method"],
+        4,
+        entries.iter().map(row),
+    )));
+    document.add(Block::Note(format!("sliced has throughput only, and uses {vectors} here.")));
+    document
+}
+
+pub(crate) fn conformance(reports: &[Report]) -> Document {
+    let mut lines = Vec::new();
+    for report in reports {
+        let verdict = if report.failures.is_empty() { "ok" } else { "FAILED" };
+        let mut line = format!(
+            "{}: {verdict}: {} passed, {} failed",
+            report.solver,
+            report.passed,
+            report.failures.len()
+        );
+        if report.gave_up > 0 {
+            line += &format!(", gave up on {}", counted(report.gave_up, "puzzle"));
+        }
+        if !report.counts_solutions {
+            line += "; it does not report `solutions=`, so --mode unique was not tried";
+        }
+        lines.push(line);
+        for failure in &report.failures {
+            lines.extend([
+                format!("  {} (mode {}): {}", failure.kind, failure.mode, failure.cause),
+                format!("    input: {}", failure.puzzle),
+            ]);
+        }
+    }
+    let mut document = Document::default();
+    document.add(Block::Verbatim(lines));
+    document
+}

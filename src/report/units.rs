@@ -1,0 +1,109 @@
+//! Numbers for people: three significant figures and a unit.
+
+use crate::stats::{Interval, Quantile};
+use crate::text::grouped;
+
+/// Three significant figures, or a whole number from 100 up.
+pub(super) fn figures(value: f64) -> String {
+    match value.abs() {
+        99.95.. => grouped(value.round() as u64),
+        9.995.. => format!("{value:.1}"),
+        0.9995.. | 0.0 => format!("{value:.2}"),
+        small => format!("{value:.*}", (2.0 - small.log10().floor()).min(9.0) as usize),
+    }
+}
+
+/// Drops the zeros that a round number does not need: `1.00 ms` becomes `1 ms`.
+pub(super) fn trimmed(text: &str) -> String {
+    let (number, unit) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+    let number = if number.contains('.') {
+        number.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        number
+    };
+    format!("{number}{unit}")
+}
+
+fn scaled(mut value: f64, units: [&str; 4]) -> String {
+    let mut step = 0;
+    while value >= 999.5 && step < 3 {
+        (value, step) = (value / 1000.0, step + 1);
+    }
+    format!("{}{}", figures(value), units[step])
+}
+
+/// The space is a no-break one, so a number never parts from its unit.
+pub(super) fn time(ns: f64) -> String {
+    scaled(ns, ["\u{a0}ns", "\u{a0}µs", "\u{a0}ms", "\u{a0}s"])
+}
+
+/// A count that may be large: `4,209`, `69.2M`.
+pub(super) fn count(value: f64) -> String {
+    if value < 99_999.5 && value.fract() == 0.0 { grouped(value as u64) } else { short(value) }
+}
+
+pub(super) fn short(value: f64) -> String {
+    scaled(value, ["", "k", "M", "G"])
+}
+
+pub(super) fn ratio(value: f64) -> String {
+    figures(value) + "×"
+}
+
+pub(super) fn percent(part: u64, whole: u64) -> String {
+    let share = 100.0 * part as f64 / whole.max(1) as f64;
+    match () {
+        // Rounding must not make a few bad rows look like none.
+        () if part < whole && share >= 99.95 => ">99.9%".into(),
+        () if part > 0 && share < 0.05 => "<0.1%".into(),
+        () => format!("{share:.1}%"),
+    }
+}
+
+/// The ends of an interval, with the digits that it takes to tell them from each other and from 1.
+pub(super) fn range(interval: Interval) -> Option<String> {
+    let (low, high) = interval.range?;
+    let ends = [low, high].map(figures);
+    let is_blurred = high < 100.0 && (ends[0] == ends[1] || ends.iter().any(|end| end == "1.00"));
+    Some(if is_blurred { format!("{low:.3}–{high:.3}") } else { ends.join("–") })
+}
+
+pub(super) fn bounded(quantile: Option<Quantile>, unit: fn(f64) -> String) -> String {
+    quantile.map_or(String::new(), |quantile| {
+        format!("{}{}", if quantile.is_lower_bound { "≥" } else { "" }, unit(quantile.value as f64))
+    })
+}
+
+/// A count, or nothing for zero, so that a table can leave out a column of zeros.
+pub(super) fn unless_zero(count: u64) -> String {
+    if count == 0 { String::new() } else { grouped(count) }
+}
+
+/// A name that is safe in a file name on any system.
+pub(super) fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let slug = words.collect::<Vec<_>>().join("-").to_lowercase();
+    slug[slug.len().saturating_sub(40)..].trim_start_matches('-').into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_carries_into_the_next_unit() {
+        let times = [0.0, 87.0, 999.4, 999.6, 1_234_567.0, 7.2e12]
+            .map(|ns| time(ns).replace('\u{a0}', " "));
+        assert_eq!(times, ["0.00 ns", "87.0 ns", "999 ns", "1.00 µs", "1.23 ms", "7,200 s"]);
+        assert_eq!([0.004_567, 0.5, 12.34].map(ratio), ["0.00457×", "0.500×", "12.3×"]);
+    }
+
+    #[test]
+    fn one_bad_row_in_a_million_is_not_rounded_away() {
+        assert_eq!(
+            [1, 999_999, 1_000_000].map(|part| percent(part, 1_000_000)),
+            ["<0.1%", ">99.9%", "100.0%"]
+        );
+    }
+}
