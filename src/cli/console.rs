@@ -31,11 +31,11 @@ impl Console {
             ProgressDrawTarget::stderr_with_hz(10)
         };
         let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            drop(write!(out, "{}/s", grouped(state.per_sec() as u64)))
+            let _ = write!(out, "{}/s", grouped(state.per_sec() as u64));
         };
         let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let left = Duration::from_secs(state.eta().as_secs());
-            drop(state.len().map(|_| write!(out, "{} left", humantime::format_duration(left))));
+            let left = humantime::format_duration(Duration::from_secs(state.eta().as_secs()));
+            let _ = state.len().map(|_| write!(out, "{left} left"));
         };
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {human_pos} {rate} {left}")
             .expect("a valid template");

@@ -23,7 +23,6 @@ pub(super) struct Column<'a> {
 
 /// The indices of the columns that hold grids, and how those are written.
 pub(super) struct Roles {
-    pub(super) shape: Shape,
     pub(super) alphabet: Alphabet,
     pub(super) puzzle: usize,
     pub(super) solution: Option<usize>,
@@ -164,5 +163,5 @@ pub(super) fn assign(
         }
         settle(columns, &candidates, names_solutions, "solution")?
     };
-    Ok(Some(Roles { shape, alphabet, puzzle, solution }))
+    Ok(Some(Roles { alphabet, puzzle, solution }))
 }

@@ -37,7 +37,14 @@ pub(super) fn propose(sample: Cursor<'_>, format: &Format, sniffer: &Sniffer) ->
     };
     let splits: Vec<Split<'_>> =
         delimiters.iter().map(|&delimiter| Split::new(sample, Some(delimiter), false)).collect();
-    if let Some(reading) = by_whole_fields(&splits, format, sniffer)? {
+    // With no space in it, a whole line of one-cell fields would pass for a single field.
+    let is_one_field = |split: &&Split<'_>| {
+        split.table.delimiter == Some(b' ') && split.fields.iter().any(|fields| fields.len() == 1)
+    };
+    let has_many_fields =
+        splits.iter().any(|split| split.fields.iter().any(|fields| fields.len() >= 16));
+    let usual = splits.iter().filter(|split| !(has_many_fields && is_one_field(split)));
+    if let Some(reading) = by_whole_fields(usual, format, sniffer)? {
         return Ok(Some(reading));
     }
     for split in &splits {
@@ -50,14 +57,17 @@ pub(super) fn propose(sample: Cursor<'_>, format: &Format, sniffer: &Sniffer) ->
     let has_rows = !splits.iter().all(|split| split.records.len() <= 1);
     let last_resorts: Vec<_> =
         whole_lines.into_iter().chain(with_hashes.filter(|_| !has_rows)).collect();
-    by_whole_fields(&last_resorts, format, sniffer)
+    by_whole_fields(splits.iter().chain(&last_resorts), format, sniffer)
 }
 
 /// Looks for grids that each fill one field, under the delimiter that finds the most cells.
-fn by_whole_fields(splits: &[Split<'_>], format: &Format, sniffer: &Sniffer) -> Proposal {
-    let found = splits
-        .iter()
-        .filter_map(|split| Some((split, shape_in(&split.columns(0, None), sniffer)?)));
+fn by_whole_fields<'a>(
+    splits: impl DoubleEndedIterator<Item = &'a Split<'a>>,
+    format: &Format,
+    sniffer: &Sniffer,
+) -> Proposal {
+    let found =
+        splits.filter_map(|split| Some((split, shape_in(&split.columns(0, None), sniffer)?)));
     let Some((split, (shape, _))) =
         found.rev().max_by_key(|(_, (shape, votes))| shape.cells() * votes)
     else {

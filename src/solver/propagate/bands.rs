@@ -138,7 +138,7 @@ impl Places {
                 // A cell with one candidate clears its row; the permutations do the rest.
                 let singles = *places & !open;
                 let kept = *places & !whole_rows(singles) | singles;
-                *places = fit_bands(fit_stacks(fit_bands(kept)));
+                *places = fit_stacks(fit_bands(kept));
                 // A row with no place borrows from its guard, and shows up as a clash.
                 let all_but_first = (*places | GUARDS) - ROW_STARTS;
                 let crowded = whole_rows(*places & all_but_first);

@@ -41,13 +41,13 @@ fn count<V: Vector>(p: &[V; 9]) -> (V, V) {
 #[inline(always)]
 fn rest_fits<V: Vector>(triads: &[[V; 3]; 3]) -> [[V; 3]; 3] {
     let mut fits = *triads;
-    for i in 0..3 {
+    unroll!(for i in 0..3 {
         let (a, b) = (&triads[(i + 1) % 3], &triads[(i + 2) % 3]);
-        for j in 0..3 {
+        unroll!(for j in 0..3 {
             let (left, right) = ((j + 1) % 3, (j + 2) % 3);
             fits[i][j] = a[left] & b[right] | a[right] & b[left];
-        }
-    }
+        });
+    });
     fits
 }
 
@@ -80,28 +80,28 @@ impl<V: Vector> Planes<V> {
     fn fit_band(&mut self, digit: usize, band: usize, upright: &mut [[[V; 3]; 3]; 3]) {
         let mut places = [[[V::zeroed(); 3]; 3]; 3];
         let mut triads = [[V::zeroed(); 3]; 3];
-        for stack in 0..3 {
+        unroll!(for stack in 0..3 {
             let placed = self.notes[3 * band + stack][digit];
-            for row in 0..3 {
+            unroll!(for row in 0..3 {
                 let p = &mut places[stack][row];
-                for column in 0..3 {
+                unroll!(for column in 0..3 {
                     let cell = cell_at(band, row, stack, column);
                     p[column] = self.saved[candidate(cell, digit)] & !(self.open[cell] & placed);
-                }
+                });
                 triads[stack][row] = V::any_of(p[0], p[1], p[2]);
-            }
-        }
+            });
+        });
         let fits = rest_fits(&triads);
-        for stack in 0..3 {
-            for column in 0..3 {
+        unroll!(for stack in 0..3 {
+            unroll!(for column in 0..3 {
                 let mut kept = [V::zeroed(); 3];
-                for row in 0..3 {
+                unroll!(for row in 0..3 {
                     kept[row] = places[stack][row][column] & fits[stack][row];
                     self.saved[candidate(cell_at(band, row, stack, column), digit)] = kept[row];
-                }
+                });
                 upright[stack][band][column] = V::any_of(kept[0], kept[1], kept[2]);
-            }
-        }
+            });
+        });
     }
 
     /// Fits the stack's triads to a permutation, notes where the digit is spread, and returns the
@@ -109,13 +109,13 @@ impl<V: Vector> Planes<V> {
     #[inline(always)]
     fn fit_stack(&mut self, digit: usize, stack: usize, triads: &[[V; 3]; 3]) -> V {
         let (fits, mut dead) = (rest_fits(triads), V::zeroed());
-        for band in 0..3 {
+        unroll!(for band in 0..3 {
             let mut places = [V::zeroed(); 9];
-            for place in 0..9 {
+            unroll!(for place in 0..9 {
                 let cell = cell_at(band, place / 3, stack, place % 3);
                 places[place] = self.saved[candidate(cell, digit)] & fits[band][place % 3];
                 self.saved[candidate(cell, digit)] = places[place];
-            }
+            });
             let (some, spread) = count(&places);
             let placed = std::mem::replace(&mut self.notes[3 * band + stack][digit], spread);
             dead = dead | placed & spread;
@@ -123,7 +123,7 @@ impl<V: Vector> Planes<V> {
             if band == 0 {
                 dead = dead | !some;
             }
-        }
+        });
         dead
     }
 
@@ -140,18 +140,18 @@ impl<V: Vector> Planes<V> {
                 let digits = &mut self.saved.as_chunks_mut::<9>().0[cell];
                 let (mut left, mut claimed) = (*digits, none);
                 if AFTER_DIGITS {
-                    for digit in 0..9 {
+                    unroll!(for digit in 0..9 {
                         claimed = claimed | left[digit] & !spread[digit];
-                    }
-                    for digit in 0..9 {
+                    });
+                    unroll!(for digit in 0..9 {
                         left[digit] = left[digit] & !(claimed & spread[digit]);
-                    }
+                    });
                     *digits = left;
                 }
                 let (some, open) = count(&left);
-                for digit in 0..9 {
+                unroll!(for digit in 0..9 {
                     placed[digit] = placed[digit] | left[digit] & !open;
-                }
+                });
                 let was_open = std::mem::replace(&mut self.open[cell], open);
                 census.dead = census.dead | !some | claimed & open;
                 census.open = census.open | open;

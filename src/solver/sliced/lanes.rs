@@ -7,7 +7,7 @@ use super::vector::Vector;
 use crate::solver::{BatchSolver, Feed, Limits, Propagate, Solver, Verdict, Want};
 
 /// Lanes are served once this share of the busy ones, in percent, is waiting.
-const SERVE_AT: usize = 60;
+const SERVE_AT: usize = 55;
 /// A puzzle that needs more guesses goes to `propagate`, which can escape a huge dead subtree.
 const GUESS_ALLOWANCE: u16 = 1024;
 /// A lone busy lane costs as much as all of them. So with no puzzle waiting, the last lanes go to

@@ -16,6 +16,15 @@
 // the compiler could leave outside their instruction set. Plain index loops serve both ends.
 #![allow(clippy::needless_range_loop)]
 
+/// Writes a short loop out in full. Left to itself the compiler keeps some of these loops, and with
+/// them their arrays of vectors in memory instead of registers.
+macro_rules! unroll {
+    (for $index:ident in 0..3 $body:block) => { unroll!($index $body 0 1 2) };
+    (for $index:ident in 0..8 $body:block) => { unroll!($index $body 0 1 2 3 4 5 6 7) };
+    (for $index:ident in 0..9 $body:block) => { unroll!($index $body 0 1 2 3 4 5 6 7 8) };
+    ($index:ident $body:block $($value:literal)+) => {{ $({ let $index: usize = $value; $body })+ }};
+}
+
 mod branch;
 mod infer;
 mod lanes;

@@ -43,11 +43,11 @@ impl<V: Vector> Planes<V> {
             let low = [!one & !two, one & !two, !one & two, one & two];
             let high = [!four & !eight, four, eight];
             let blank = low[0] & high[0];
-            for digit in 0..9 {
+            unroll!(for digit in 0..9 {
                 let value = digit + 1;
                 let plane = &mut self.saved[candidate(cell, digit)];
                 *plane = lanes.select(low[value % 4] & high[value / 4] | blank, *plane);
-            }
+            });
         }
     }
 
@@ -56,17 +56,17 @@ impl<V: Vector> Planes<V> {
     pub(super) fn pack_solutions(&mut self, lanes: V) {
         for cell in 0..81 {
             let mut bits = [V::zeroed(); 8];
-            for digit in 0..9 {
+            unroll!(for digit in 0..9 {
                 for bit in 0..4 {
                     if (digit + 1) >> bit & 1 == 1 {
                         bits[bit] = bits[bit] | self.saved[candidate(cell, digit)];
                     }
                 }
-            }
-            for bit in 0..8 {
+            });
+            unroll!(for bit in 0..8 {
                 let plane = &mut self.saved[8 * cell + bit];
                 *plane = lanes.select(bits[bit], *plane);
-            }
+            });
         }
     }
 }

@@ -20,13 +20,15 @@ pub(super) fn transpose<V: Vector>(block: &mut [V; BLOCK]) {
     // Then the 16 by 16 bytes of every eighth vector, which takes four perfect shuffles.
     for first in 0..8 {
         let mut vectors = [V::zeroed(); 16];
-        for index in 0..16 {
+        unroll!(for index in 0..8 {
             vectors[index] = block[first + 8 * index];
-        }
+            vectors[index + 8] = block[first + 8 * index + 64];
+        });
         vectors = shuffle(shuffle(shuffle(shuffle(vectors))));
-        for index in 0..16 {
+        unroll!(for index in 0..8 {
             block[first + 8 * index] = vectors[index];
-        }
+            block[first + 8 * index + 64] = vectors[index + 8];
+        });
     }
 }
 
@@ -34,20 +36,20 @@ pub(super) fn transpose<V: Vector>(block: &mut [V; BLOCK]) {
 #[inline(always)]
 fn swap_bits<V: Vector, const DISTANCE: usize>(vectors: &mut [V; 8], lower: u8) {
     let lower = V::splat(lower);
-    for index in 0..8 {
+    unroll!(for index in 0..8 {
         if index & DISTANCE == 0 {
             let (a, b) = (vectors[index], vectors[index + DISTANCE]);
             [vectors[index], vectors[index + DISTANCE]] = V::exchange(a, b, lower, DISTANCE as i32);
         }
-    }
+    });
 }
 
 #[inline(always)]
 fn shuffle<V: Vector>(vectors: [V; 16]) -> [V; 16] {
     let mut shuffled = vectors;
-    for index in 0..8 {
+    unroll!(for index in 0..8 {
         [shuffled[2 * index], shuffled[2 * index + 1]] =
             vectors[index].zip_bytes(vectors[index + 8]);
-    }
+    });
     shuffled
 }

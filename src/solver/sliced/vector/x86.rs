@@ -29,7 +29,7 @@ pub(super) fn available() -> impl Iterator<Item = Vectors> {
 macro_rules! detected {
     ($intrinsics:expr) => {
         // SAFETY: `Self` is in use, so `available` found its instruction set on this processor.
-        // The intrinsics take no pointers, so that is their only requirement.
+        // Nothing here takes a pointer, so that is the only requirement.
         unsafe { $intrinsics }
     };
 }
@@ -76,10 +76,11 @@ macro_rules! vector {
             #[inline(always)]
             fn enter<R>(kernel: impl FnOnce() -> R) -> R {
                 #[target_feature(enable = $features)]
-                #[inline(never)]
                 fn enter<R>(kernel: impl FnOnce() -> R) -> R {
                     kernel()
                 }
+                // Called through a pointer, each kernel stays a function that a profile can show.
+                let enter = std::hint::black_box(enter as unsafe fn(_) -> R);
                 detected!(enter(kernel))
             }
 
