@@ -60,6 +60,9 @@ pub mod report;
 // layer: entry points, which are no part of the stable interface
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "unstable")]
+#[doc(hidden)]
+pub mod unstable;
 
 pub use cancel::Cancel;
 pub use corpus::{Corpus, Format, LayoutKind, Selection, Shard};

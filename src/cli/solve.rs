@@ -70,10 +70,8 @@ impl Args {
 /// An argument that names no file, and is a puzzle or nearly one, is read as a file that holds it.
 fn input(argument: &Path) -> Input {
     let is_puzzle = |text: &&str| {
-        let cells = text.bytes().filter(|byte| byte.is_ascii_digit() || *byte == b'.').count();
-        text.parse::<Grid>().is_ok()
-            || (text.len() > 12 && 10 * cells > 9 * text.len())
-            || (text.len() > 140 && !text.contains('/'))
+        let is_cell = |c: char| c.is_ascii_digit() || c.is_ascii_uppercase() || "._-*x".contains(c);
+        text.parse::<Grid>().is_ok() || (text.len() > 12 && text.chars().all(is_cell))
     };
     match argument.to_str().filter(|_| !argument.exists()).filter(is_puzzle) {
         Some(text) => {

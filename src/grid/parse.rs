@@ -153,6 +153,8 @@ fn decoration(text: &[u8]) -> usize {
 }
 
 fn for_each_word(text: &[u8], separator: Option<u8>, mut each: impl FnMut(&[u8])) {
+    // A list writes its blanks out, so an empty field there is only a trailing comma.
+    let is_list = memchr::memchr3(b'[', b']', b'{', text).is_some();
     let several_lines = memchr::memchr2(b'\n', b'\r', text).is_some();
     // Among lines of `-` blanks, a line of nothing else is a row.
     let dashes_are_cells = several_lines
@@ -167,8 +169,7 @@ fn for_each_word(text: &[u8], separator: Option<u8>, mut each: impl FnMut(&[u8])
             split_decorated(line, &mut each);
             continue;
         };
-        // A list writes its blanks out, so an empty field there is only a trailing comma.
-        let is_list = memchr::memchr3(b'[', b']', b'{', line).is_some();
+
         for field in line.split(|&byte| byte == separator) {
             let has_word = split_decorated(field, &mut each);
             if !has_word && (!is_list || field.contains(&b'"') || field.contains(&b'\'')) {

@@ -88,9 +88,10 @@ fn by_whole_fields<'a>(
 
     let is_row = |record: &Record| resembles_cells(split.sample.text_of(record), shape.cells());
     let rest = &split.records[first..];
+    let texts = || rest.iter().map(|record| split.sample.text_of(record));
+    let multiline = texts().filter(|text| text.contains(&b'\n') || text.contains(&b'\r'));
     table.is_multiline =
-        rest.iter().filter(|record| split.sample.text_of(record).contains(&b'\n')).count() * 2
-            > rest.len();
+        2 * multiline.map(<[u8]>::len).sum::<usize>() > texts().map(<[u8]>::len).sum();
     table.has_titles = first > 0
         && rest.len() > 2
         && !table.is_multiline

@@ -99,6 +99,12 @@ impl Table {
                 None if !ahead.is_last && ahead.text.len() - first.span.start <= MAX_QUOTED + 1 => {
                     return None;
                 }
+                None if self.is_multiline
+                    && ahead.text.len() - first.span.start <= MAX_QUOTED + 1 =>
+                {
+                    *cursor = ahead;
+                    return Some(Record { unclosed_quote: true, ..record });
+                }
                 _ => return Some(Record { unclosed_quote: true, ..first }),
             };
             let text = ahead.text_of(&line);

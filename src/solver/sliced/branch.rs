@@ -123,10 +123,10 @@ impl<V: Vector> Planes<V> {
                 let here = in_row & self.saved[GUESS_COLUMNS + column];
                 // The lanes that drop the next candidate: it changes once the lowest has gone by.
                 let (mut dropping, later) = (here & rest, here & lowest);
-                unroll!(for digit in 0..9 {
+                for digit in 0..9 {
                     let plane = &mut self.saved[candidate(9 * row + column, digit)];
                     (*plane, dropping) = (*plane & !dropping, plane.select(later, dropping));
-                });
+                }
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::planes::{BLOCKS, Planes};
 use super::supply::{Supply, Ticket};
-use super::transpose::{BLOCK, transpose};
+use super::transpose::BLOCK;
 use super::vector::Vector;
 use crate::solver::{BatchSolver, Feed, Limits, Propagate, Solver, Verdict, Want};
 
@@ -74,10 +74,7 @@ fn toggle<V: Vector>(lanes: &mut V, lane: usize) {
 impl<V: Vector> BatchSolver for Sliced<V> {
     fn solve_all(&mut self, feed: &mut dyn Feed, limits: &Limits, want: Want) {
         let mut job = Job { supply: Supply::new(feed), limits, want };
-        V::enter(
-            #[inline(always)]
-            || self.run(&mut job),
-        );
+        kernel!(self.run(&mut job));
         job.supply.abandon();
     }
 }
@@ -86,16 +83,6 @@ struct Job<'a> {
     supply: Supply<'a>,
     limits: &'a Limits,
     want: Want,
-}
-
-/// Runs a method of the planes as a function of its own, which keeps profiles readable.
-macro_rules! kernel {
-    ($call:expr) => {
-        V::enter(
-            #[inline(always)]
-            || $call,
-        )
-    };
 }
 
 impl<V: Vector> Sliced<V> {
@@ -120,7 +107,7 @@ impl<V: Vector> Sliced<V> {
             if job.want == Want::Solutions && waiting.solved.count() > 0 {
                 kernel!(self.planes.pack_solutions(waiting.solved));
             }
-            kernel!(self.transpose());
+            kernel!(self.planes.transpose());
             let served = kernel!(self.serve(waiting, idle, job));
             idle = served.idle;
             if (!idle).count() <= V::LANES / STRAGGLERS {
@@ -132,7 +119,7 @@ impl<V: Vector> Sliced<V> {
                 (idle, waiting) = (!none, Waiting { dead: none, solved: none, stalled: none });
                 continue;
             }
-            kernel!(self.transpose());
+            kernel!(self.planes.transpose());
             if served.loaded.count() > 0 {
                 kernel!(self.planes.unpack_puzzles(served.loaded));
             }
@@ -159,13 +146,6 @@ impl<V: Vector> Sliced<V> {
                 return Waiting { dead, solved, stalled };
             }
             before = after;
-        }
-    }
-
-    #[inline(always)]
-    fn transpose(&mut self) {
-        for block in self.planes.saved.as_chunks_mut().0 {
-            transpose(block);
         }
     }
 

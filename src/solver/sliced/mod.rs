@@ -25,8 +25,20 @@ macro_rules! unroll {
     ($index:ident $body:block $($value:literal)+) => {{ $({ let $index: usize = $value; $body })+ }};
 }
 
+/// Compiles a call, and all that is inlined into it, for the instruction set of the vector `V`.
+macro_rules! kernel {
+    ($call:expr) => {
+        V::enter(
+            #[inline(always)]
+            || $call,
+        )
+    };
+}
+
 mod branch;
 mod infer;
+#[cfg(feature = "unstable")]
+mod kernels;
 mod lanes;
 mod planes;
 mod supply;

@@ -4,7 +4,7 @@
 //! solution leaves, as 81 plain bytes, which transposition turns into eight planes a cell. The
 //! conversion between the two is done here for all lanes at once, so scalar code only copies bytes.
 
-use super::transpose::BLOCK;
+use super::transpose::{BLOCK, transpose};
 use super::vector::Vector;
 
 /// The blocks of planes that a lane saves when it guesses.
@@ -31,6 +31,14 @@ impl<V: Vector> Planes<V> {
     pub(super) fn new() -> Box<Self> {
         let none = V::zeroed();
         Box::new(Self { saved: [none; _], open: [none; _], notes: [[none; _]; _] })
+    }
+
+    /// Turns the saved planes into rows, or the rows back into planes.
+    #[inline(always)]
+    pub(super) fn transpose(&mut self) {
+        for block in self.saved.as_chunks_mut().0 {
+            transpose(block);
+        }
     }
 
     /// In `lanes`, turns the bytes of a puzzle into candidates.

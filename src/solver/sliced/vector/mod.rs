@@ -87,6 +87,8 @@ pub(super) trait Vector:
 pub(crate) struct Vectors {
     pub(crate) name: &'static str,
     start: fn() -> Box<dyn BatchSolver>,
+    #[cfg(feature = "unstable")]
+    pub(crate) kernels: fn() -> Vec<super::kernels::Kernel>,
 }
 
 impl Vectors {
@@ -94,7 +96,12 @@ impl Vectors {
     const VARIABLE: &str = "NINEBENCH_VECTORS";
 
     fn of<V: Vector>(name: &'static str) -> Self {
-        Self { name, start: || Box::new(super::lanes::Sliced::<V>::new()) }
+        Self {
+            name,
+            start: || Box::new(super::lanes::Sliced::<V>::new()),
+            #[cfg(feature = "unstable")]
+            kernels: super::kernels::all::<V>,
+        }
     }
 
     /// Every instruction set that can run here, the fastest last.

@@ -1,0 +1,150 @@
+//! Damage is named, and a bad row costs that row only.
+
+use super::*;
+
+/// Puts `bad` among good records at each place in turn, and checks that it alone is malformed.
+#[track_caller]
+fn costs_one_row(header: &str, good: &str, bad: &str, cause: &str) {
+    for place in [0, 1, 4] {
+        let text = [header, &good.repeat(place), bad, &good.repeat(4 - place)].concat();
+        let seen = read(&*text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let is_good: Vec<bool> = seen.iter().map(|row| row.1.is_ok()).collect();
+        assert_eq!(
+            is_good,
+            (0..5).map(|index| index != place).collect::<Vec<_>>(),
+            "{seen:?}\n{text}"
+        );
+        assert!(seen[place].1.as_ref().unwrap_err().contains(cause), "{:?}", seen[place]);
+        assert_eq!(
+            seen[place].0 as usize,
+            1 + header.lines().count() + place * good.lines().count()
+        );
+    }
+}
+
+#[test]
+fn a_bad_row_in_a_table_costs_that_row_only() {
+    let (puzzle, solution) = made(9, 1).remove(0);
+    let zeros = format!("007{}", &puzzle.replace('.', "0")[3..]);
+    for header in ["", "puzzle,solution\n"] {
+        for (bad, cause) in [
+            (puzzle[1..].to_owned(), "80 cells, expected 81"),
+            (format!("{puzzle}."), "82 cells, expected 81"),
+            (format!("?{}", &puzzle[1..]), "\"?\" at r1c1"),
+            (zeros[2..].to_owned(), "leading zeros"),
+            ("4.30021E+78".into(), "spreadsheet"),
+            (format!("\"{puzzle}"), "quote is never closed"),
+            (String::new(), "empty"),
+        ] {
+            costs_one_row(
+                header,
+                &format!("{puzzle},{solution}\n"),
+                &format!("{bad},{solution}\n"),
+                cause,
+            );
+        }
+        costs_one_row(
+            header,
+            &format!("\"{puzzle}\",\"{solution}\"\n"),
+            &format!("\"{puzzle}\",\"{solution}\n"),
+            "quote",
+        );
+    }
+    costs_one_row("name,puzzle\n", &format!("a,{puzzle}\n"), "nonsense\n", "ends before column 2");
+    let cells = rows(&puzzle, ",").join(",");
+    costs_one_row(
+        "",
+        &format!("{cells}\n"),
+        &format!("{}\n", &cells[2..]),
+        "80 cells, expected 81",
+    );
+}
+
+#[test]
+fn an_unclosed_quote_among_quoted_grids_costs_that_row_only() {
+    let (puzzle, solution) = made(9, 1).remove(0);
+    let grid = rows(&puzzle, " ").join("\n");
+    costs_one_row(
+        "puzzle,solution\n",
+        &format!("\"{grid}\",{solution}\n"),
+        &format!("\"{grid},{solution}\n"),
+        "quote",
+    );
+}
+
+#[test]
+fn a_bad_grid_or_object_costs_that_row_only() {
+    let puzzle = made(9, 1).remove(0).0;
+    let lines = rows(&puzzle, "");
+    let good = lines.join("\n") + "\n\n";
+    costs_one_row("", &good, &(lines[1..].join("\n") + "\n\n"), "the grid has 8 rows, expected 9");
+    costs_one_row("", &good, &good[1..], "row 1 of the grid: 8 cells, expected 9");
+    let good = format!("{{\"puzzle\":\"{puzzle}\"}}\n");
+    costs_one_row("", &good, &good.replace("\"}", ""), "broken JSON");
+    costs_one_row("", &good, "{\"other\":1}\n", "no \"puzzle\" key");
+}
+
+#[test]
+fn a_damaged_solution_column_is_not_passed_over() {
+    let puzzle = made(9, 1).remove(0).0;
+    for header in ["", "puzzle,solution\n"] {
+        let seen = read(format!("{header}{puzzle},8.64371E+80\n")).unwrap();
+        assert!(seen[0].2.clone().unwrap().unwrap_err().contains("spreadsheet"));
+    }
+}
+
+#[test]
+fn solutions_are_not_taken_for_puzzles_when_the_puzzles_are_lost() {
+    let solution = made(9, 1).remove(0).1;
+    assert!(read(format!("4.30021E+78,{solution}\n")).unwrap_err().contains("spreadsheet"));
+}
+
+#[test]
+fn a_long_run_of_bad_rows_does_not_hide_the_good_ones() {
+    let puzzle = made(9, 1).remove(0).0;
+    let seen = read(format!("{}\n", &puzzle[1..]).repeat(1000) + &puzzle).unwrap();
+    assert_eq!((seen.len(), seen[1000].1.as_ref()), (1001, Ok(&puzzle)));
+}
+
+#[test]
+fn a_file_with_no_puzzle_is_refused_with_the_cause() {
+    let puzzle = made(9, 1).remove(0).0;
+    let lines = format!("{puzzle}\n").repeat(50);
+    let cut = |bytes: Vec<u8>| bytes[..bytes.len() - 9].to_vec();
+    let mut random = Random::new(1, 0);
+    let cases: [(Vec<u8>, &str); 14] = [
+        (Vec::new(), "f: no puzzle found: the file is empty"),
+        ("\u{feff}".into(), "the file is empty"),
+        ("puzzle,solution\n".into(), "no puzzle found"),
+        ((0..50_000).map(|_| random.below(256) as u8).collect(), "binary data"),
+        (
+            "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n".into(),
+            "Git LFS pointer",
+        ),
+        ("<!doctype html><p>Sign in".into(), "web page"),
+        (
+            "quizzes,solutions\n4.30021E+78,8.64371E+80\n".into(),
+            "f:2: 4.30021E+78 is a grid that a spreadsheet",
+        ),
+        (
+            format!("# one\n{}\n", &puzzle[1..]).into(),
+            "f:2: no puzzle found: 80 cells, expected 81",
+        ),
+        (cut(gzip(lines.as_bytes())), "gzip data is truncated"),
+        (cut(zstd::encode_all(lines.as_bytes(), 1).unwrap()), "zstd data is truncated"),
+        (cut(zip(&[("a", lines.as_bytes())])), "zip data is truncated"),
+        (zip(&[("xl/workbook.xml", b"")]), "spreadsheet"),
+        (
+            format!("{lines}{}", "1".repeat(2 << 20)).into(),
+            "f:51: the record is longer than the limit of 1 MiB",
+        ),
+        (
+            gzip((lines.clone() + &format!("{:999}\n", "").repeat(18_000)).as_bytes()),
+            "16 MiB without a row",
+        ),
+    ];
+    for (bytes, cause) in cases {
+        let error = read(bytes).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -1,0 +1,168 @@
+//! Checks that are slow, or need other programs or other people's data.
+//! `docs/architecture.md` says how to run them.
+
+use crate::support::*;
+
+fn data(name: &str) -> String {
+    format!(
+        "{}/{name}",
+        std::env::var("NINEBENCH_DATA").expect("NINEBENCH_DATA names the folder of public data")
+    )
+}
+
+#[test]
+#[ignore = "needs NINEBENCH_DATA"]
+fn real_files_in_every_layout_give_their_known_results() {
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .quoting(false)
+        .from_path(data("layouts/expected.tsv"))
+        .unwrap();
+    for row in reader.deserialize::<Record>().map(Result::unwrap) {
+        let output = Folder::new()
+            .start(&format!("validate --json {}", data(&format!("layouts/{}", row["file"]))))
+            .wait_with_output()
+            .unwrap();
+        let ran = Ran {
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        };
+        if row["expect"] == "explain" || (row["expect"] == "read-or-explain" && ran.out.is_empty())
+        {
+            assert_eq!(output.status.code(), Some(2), "{}", row["file"]);
+            assert!(
+                ["spreadsheet", "Git LFS", "cells, expected", "triples"]
+                    .iter()
+                    .any(|cause| ran.err.contains(cause)),
+                "{}",
+                ran.err
+            );
+        } else {
+            let keys = "rows unique multiple unsolvable conflict wrong_solution";
+            let found: Vec<String> = ran.counts(keys).iter().map(u64::to_string).collect();
+            assert_eq!(found.join(","), fields(&row, keys), "{}", row["file"]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs NINEBENCH_DATA"]
+fn the_public_corpora_give_their_known_results() {
+    let folder = Folder::new();
+    for (file, unique, multiple, classes) in [
+        ("corpora/kaggle-20k.csv", 20_000, 0, None),
+        ("corpora/17-clue.txt", 49_158, 0, Some(49_158)),
+        ("corpora/top1465.txt", 1465, 0, Some(1464)),
+        ("corpora/hardest-11plus.txt", 48_766, 0, None),
+        ("corpora/multi-solution.txt", 0, 10_000, None),
+        ("corpora/16x16.txt", 100, 0, Some(99)),
+        ("reference/symmetric-grid.txt", 200, 0, Some(1)),
+    ] {
+        let (file, rows) = (data(file), unique + multiple);
+        let ran = folder.run((multiple > 0).into(), &format!("validate {file} --json"));
+        assert_eq!(
+            ran.counts("rows unique multiple wrong_solution"),
+            [rows, unique, multiple, 0],
+            "{file}"
+        );
+        folder.write("solved.csv", folder.run(0, &format!("solve {file} --format csv")).out);
+        let ran = folder.run((multiple > 0).into(), "validate solved.csv --json");
+        assert_eq!(ran.counts("supplied_solutions wrong_solution"), [rows, 0], "{file}");
+        if let Some(classes) = classes {
+            assert_eq!(
+                folder
+                    .run((classes < rows).into(), &format!("dedupe {file} --json"))
+                    .counts("classes"),
+                [classes]
+            );
+        }
+    }
+    let pair = &folder.run(1, &format!("dedupe {} --json", data("corpora/top1465.txt"))).json()["pairs"]
+        [0];
+    assert_eq!((&pair["other_line"], &pair["line"]), (&302.into(), &309.into()));
+}
+
+#[test]
+#[ignore = "slow"]
+fn every_published_counter_is_matched_with_no_budget() {
+    let (folder, reference) = (Folder::new(), format!("{ROOT}/tests/fixtures/search-counts.csv"));
+    let run = folder.run(0, &format!("bench {reference} --solvers naive,cursor,bitmask --max-calls none --per-puzzle --out run --json")).json();
+    let expected = folder.csv(&reference);
+    for (row, expected) in
+        folder.csv("run/puzzles.csv").iter().zip(expected.iter().flat_map(|row| [row; 3]))
+    {
+        assert_eq!(
+            fields(row, "calls backtracks max_depth"),
+            fields(expected, "calls backtracks max_depth")
+        );
+    }
+    let checks: f64 = expected.iter().map(|row| number(row, "checks")).sum();
+    assert_eq!(
+        [0, 1, 2].map(|solver| run["datasets"][0]["results"][solver]["total_checks"].as_f64()),
+        [Some(checks), Some(checks), None]
+    );
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_empty_6x6_grid_has_28_200_960_solutions() {
+    let empty = ninebench::Grid::empty(ninebench::Shape::with_side(6).unwrap());
+    assert_eq!(ninebench::count_solutions(&empty, u64::MAX), 28_200_960);
+}
+
+#[test]
+#[ignore = "needs qqwing"]
+fn one_command_races_rust_python_c_and_qqwing() {
+    let folder = Folder::new();
+    folder.shell(0, &format!("cc -O2 -shared -fPIC {ROOT}/examples/plugin.c -o plugin.so"));
+    let qqwing = "'qqwing=qqwing --solve --one-line'";
+    let solvers = format!(
+        "--solvers bitmask --exec 'python=python3 {ROOT}/examples/solver.py' --plugin c=./plugin.so:solve --exec-batch {qqwing}"
+    );
+    folder.lines("odd.txt", &[UNSOLVABLE, PUZZLE]).run(
+        0,
+        &format!("bench {ROOT}/datasets/medium.csv odd.txt --limit 100 {solvers} --out run"),
+    );
+    let rows: Vec<String> = folder
+        .csv("run/summary.csv")
+        .iter()
+        .map(|row| fields(row, "solver solved unsolvable"))
+        .collect();
+    assert_eq!(
+        rows,
+        [
+            "bitmask,100,0",
+            "python,100,0",
+            "c,100,0",
+            "qqwing,100,0",
+            "bitmask,1,1",
+            "python,1,1",
+            "c,1,1",
+            "qqwing,1,1"
+        ]
+    );
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn gnu_parallel_reruns_only_a_killed_shard() {
+    let folder = Folder::new();
+    let bench = "$NINEBENCH bench --solvers bitmask,mrv --per-puzzle";
+    // The first attempt at shard 2 is killed once it has begun to write.
+    let job = format!(
+        "echo $1 >> started; {bench} --shard $1/3 --out shard-$1 --force & \
+         if [ $1 = 2 ] && mkdir killed; then until ls -A shard-2 | grep -q .; do :; done; kill -KILL $!; fi; wait $!"
+    );
+    folder.write("job.sh", job);
+    let parallel = "parallel --joblog shards.log --resume-failed bash job.sh {} ::: 1 2 3";
+    folder.shell(1, parallel);
+    assert!(folder.run(2, "report shard-1 shard-3").err.contains("missing shard 2/3"));
+    folder.shell(0, parallel);
+    assert_eq!(folder.shell(0, "sort started").out, "1\n2\n2\n3\n");
+    folder.run(0, "report shard-1 shard-2 shard-3 --out merged");
+    folder.shell(0, &format!("{bench} --out whole"));
+    assert_eq!(
+        crate::report::exact_part(&folder, "merged"),
+        crate::report::exact_part(&folder, "whole")
+    );
+}

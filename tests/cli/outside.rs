@@ -1,0 +1,176 @@
+use ninebench::bench::{self, Options, Outcome};
+use ninebench::solver::{Answer, Entry, Limits, Solver};
+use ninebench::{Corpus, GridMut, Runtime};
+
+use crate::support::*;
+
+/// Writes ten puzzles, of which the first few get these faults, and returns the solver's command.
+fn faulty(folder: &Folder, faults: &[&str]) -> String {
+    let puzzles: Vec<&str> = include_str!("../../datasets/easy.csv")
+        .lines()
+        .skip(1)
+        .take(10)
+        .map(|row| &row[..81])
+        .collect();
+    let list: String = puzzles
+        .iter()
+        .step_by(2)
+        .zip(faults)
+        .map(|(puzzle, fault)| format!("{puzzle} {fault}\n"))
+        .collect();
+    folder.lines("in.txt", &puzzles).write("faults.txt", list);
+    format!("python3 -E {ROOT}/tests/fixtures/faulty.py")
+}
+
+fn wait_for_deaths(folder: &Folder) {
+    for pid in folder.read("pids").split(' ') {
+        wait_until(|| {
+            !folder
+                .shell(0, &format!("ps -o stat= -p {pid} || true"))
+                .out
+                .trim()
+                .starts_with(['S', 'R'])
+        });
+    }
+}
+
+#[test]
+fn each_fault_is_the_outcome_of_its_own_puzzle() {
+    for flag in ["--exec", "--exec-batch"] {
+        let folder = Folder::new();
+        let command = faulty(&folder, &["hang", "die", "ignore", "none"]);
+        let ran = folder.run(
+            1,
+            &format!(
+                "bench in.txt --solvers bitmask {flag} 'bad={command}' --timeout 1s --out run"
+            ),
+        );
+        let rows = folder.csv("run/summary.csv");
+        assert_eq!(
+            fields(&rows[1], "solved unsolvable timeout crashed wrong speedup"),
+            "6,0,1,1,2,",
+            "{flag}"
+        );
+        assert!(unwrapped(&ran.out).contains("no speed-up is claimed"));
+        assert!(folder.run(1, "compare run run").out.contains("2 wrong answers"));
+        wait_for_deaths(&folder);
+    }
+}
+
+#[test]
+fn false_claims_are_caught_with_no_other_solver_in_the_run() {
+    let folder = Folder::new();
+    let command = faulty(&folder, &["none", "flood"]);
+    folder.shell(
+        0,
+        &format!(
+            "printf '%s\\n' {UNSOLVABLE} {0} >> in.txt; echo {0} one >> faults.txt",
+            padded("1")
+        ),
+    );
+    folder.run(
+        1,
+        &format!("bench in.txt --solvers none --exec 'bad={command}' --mode unique --out run"),
+    );
+    assert_eq!(fields(&folder.csv("run/summary.csv")[0], "solved unsolvable wrong"), "8,1,3");
+}
+
+#[test]
+fn no_process_outlives_an_interrupt() {
+    let folder = Folder::new();
+    let child = folder.start(&format!(
+        "bench in.txt --solvers none --exec 'bad={}' --timeout 10m",
+        faulty(&folder, &["hang"])
+    ));
+    wait_until(|| folder.path("pids").exists());
+    interrupt(child);
+    wait_for_deaths(&folder);
+}
+
+#[test]
+fn a_solver_that_cannot_start_fails_the_run_with_the_reason() {
+    let folder = Folder::new();
+    let buffering = format!("--exec 'x={} --buffer'", faulty(&folder, &[]));
+    for (flags, reason) in [
+        ("--exec x=./missing", "cannot run ./missing"),
+        ("--exec 'x=python3 -c \"import nothing_here\"'", "No module named 'nothing_here'"),
+        ("--exec 'x=echo hello; touch shell-ran'", "hello; touch shell-ran"),
+        ("--exec-batch x=yes", "exactly one line"),
+        ("--plugin x=./missing.so:solve", "missing.so"),
+        (&buffering, "--exec-batch"),
+    ] {
+        let ran = folder.run(2, &format!("bench in.txt {flags}"));
+        assert!(ran.err.contains(reason), "{}", ran.err);
+    }
+    assert_eq!(folder.list("."), ["faults.txt", "in.txt"]);
+}
+
+#[test]
+fn the_examples_conform_and_say_whose_clock_timed_them() {
+    let folder = Folder::new();
+    folder.shell(0, &format!("cc -O2 -shared -fPIC {ROOT}/examples/plugin.c -o plugin.so"));
+    let solvers =
+        format!("--exec 'python=python3 {ROOT}/examples/solver.py' --plugin c=plugin.so:solve");
+    assert_eq!(
+        folder.run(0, &format!("solvers --check {solvers}")).out,
+        "python: ok: 62 passed, 0 failed\nc: ok: 62 passed, 0 failed\n"
+    );
+    assert!(folder.run(2, "solvers --check --plugin c=plugin.so:absent").err.contains("absent"));
+
+    let plain = faulty(&folder, &[]);
+    let out = unwrapped(
+        &folder
+            .run(
+                0,
+                &format!(
+                    "bench in.txt --solvers bitmask {solvers} --exec 'plain={plain}' --out run"
+                ),
+            )
+            .out,
+    );
+    assert!(
+        out.contains("Time of python: self-reported")
+            && out.contains("Time of plain: round trip, of which the pipe costs")
+    );
+    // The plug-in searches the same tree as `bitmask`, and leaves out only each first call.
+    let rows = folder.csv("run/summary.csv");
+    assert_eq!(number(&rows[3], "total_calls") + 10.0, number(&rows[0], "total_calls"));
+}
+
+#[test]
+fn a_failed_check_prints_its_input() {
+    let folder = Folder::new();
+    let command = faulty(&folder, &[]);
+    let out = folder
+        .write("faults.txt", padded("") + " none")
+        .run(1, &format!("solvers --check --exec 'bad={command}'"))
+        .out;
+    assert!(out.contains(&format!(
+        "it reported no solution, and the puzzle has several solutions\n    input: {}",
+        padded("")
+    )));
+    folder.run(0, "solvers --check naive mrv dlx propagate sliced");
+    folder.run(0, "solvers --check dlx propagate --size 6");
+}
+
+#[test]
+fn a_panic_in_a_library_solver_is_a_crash_on_that_puzzle() {
+    struct Fussy;
+    impl Solver for Fussy {
+        fn solve(&mut self, mut grid: GridMut<'_>, _: &Limits) -> Answer {
+            assert_ne!(grid.clues(), 17);
+            Answer::found(ninebench::solve(&mut grid).into())
+        }
+    }
+    let corpus = Corpus::memory("three", [PUZZLE, SLOW, PUZZLE].join("\n"));
+    let run = bench::run(
+        &corpus,
+        &Options::new(vec![Entry::new("fussy", || Fussy)]),
+        &Runtime::default(),
+    )
+    .unwrap();
+    assert_eq!(
+        [Outcome::Solved, Outcome::Crashed].map(|outcome| run.count("fussy", outcome)),
+        [2, 1]
+    );
+}

@@ -1,0 +1,156 @@
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const BINARY: &str = env!("CARGO_BIN_EXE_ninebench");
+
+pub const PUZZLE: &str =
+    "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+pub const SOLUTION: &str =
+    "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
+/// Reading-order search needs 69,175,317 calls for this one.
+pub const SLOW: &str =
+    "..............3.85..1.2.......5.7.....4...1...9.......5......73..2.1........4...9";
+pub const UNSOLVABLE: &str =
+    "8..6..5....3.4..2.6..5.9...........1.95.2.38.....38.4.56248......4.....2..8....5.";
+
+pub fn padded(start: &str) -> String {
+    format!("{start:.<81}")
+}
+
+/// An empty folder to run commands in.
+pub struct Folder(tempfile::TempDir);
+
+pub struct Ran {
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+
+    /// Some numbers of the JSON output, named in a list with spaces.
+    pub fn counts(&self, keys: &str) -> Vec<u64> {
+        keys.split(' ')
+            .map(|key| self.json()[key].as_u64().unwrap_or_else(|| panic!("no {key}")))
+            .collect()
+    }
+}
+
+pub type Record = HashMap<String, String>;
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn lines(&self, name: &str, lines: &[&str]) -> &Self {
+        self.write(name, lines.join("\n") + "\n")
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn csv(&self, name: &str) -> Vec<Record> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(name)).unwrap();
+        let mut names: Vec<String> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env_remove("COLUMNS").env("NINEBENCH", BINARY);
+        command
+    }
+
+    /// Runs ninebench, and checks its exit status.
+    #[track_caller]
+    pub fn run(&self, status: i32, arguments: &str) -> Ran {
+        finish(self.start(arguments), status)
+    }
+
+    /// Runs a shell script, in which `$NINEBENCH` is the command.
+    #[track_caller]
+    pub fn shell(&self, status: i32, script: &str) -> Ran {
+        finish(spawn(self.command("bash").args(["-o", "pipefail", "-c", script])), status)
+    }
+
+    pub fn start(&self, arguments: &str) -> Child {
+        spawn(self.command(BINARY).args(shlex::split(arguments).unwrap()))
+    }
+}
+
+fn spawn(command: &mut Command) -> Child {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+#[track_caller]
+pub fn finish(child: Child, status: i32) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(output.status.code(), Some(status), "{out}\n{err}");
+    Ran { out, err }
+}
+
+/// Sends Ctrl-C, and waits for the command to end with standard input still open.
+#[track_caller]
+pub fn interrupt(mut child: Child) -> Ran {
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&child),
+        rustix::process::Signal::INT,
+    )
+    .unwrap();
+    let _open = child.stdin.take();
+    finish(child, 130)
+}
+
+pub fn wait_until(condition: impl Fn() -> bool) {
+    for _ in 0..6000 {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    panic!("waited a minute in vain");
+}
+
+pub fn number(record: &Record, key: &str) -> f64 {
+    record[key].parse().unwrap_or_else(|_| panic!("{key} is {:?}", record[key]))
+}
+
+/// Some fields of a record, named in a list with spaces and joined by commas.
+pub fn fields(record: &Record, keys: &str) -> String {
+    keys.split(' ').map(|key| record[key].as_str()).collect::<Vec<_>>().join(",")
+}
+
+/// Text with its line wrapping undone.
+pub fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
