@@ -65,7 +65,9 @@ def main() -> None:
         ns = time.perf_counter_ns() - started
         answer = search.solutions[0] if search.solutions else "none"
         # Without the flush, the answer would wait in a buffer while ninebench waits for it.
-        print(f"{answer} ns={ns} calls={search.calls} solutions={len(search.solutions)}", flush=True)
+        print(
+            f"{answer} ns={ns} calls={search.calls} solutions={len(search.solutions)}", flush=True
+        )
 
 
 if __name__ == "__main__":

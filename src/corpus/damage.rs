@@ -10,12 +10,20 @@ fn is_cell(byte: &u8) -> bool {
 }
 
 /// Whether a word is a long number that a spreadsheet has rounded: `4.30021E+78`.
-pub(super) fn is_rounded_number(word: &[u8]) -> bool {
+fn is_rounded_number(word: &[u8]) -> bool {
     let word = String::from_utf8_lossy(word).to_lowercase().replace(',', ".");
     word.split_once('e').is_some_and(|(digits, exponent)| {
         digits.parse::<f64>().is_ok()
             && exponent.parse::<u32>().is_ok_and(|exponent| (10..700).contains(&exponent))
     })
+}
+
+/// Whether a field looks like a full grid that was treated as a number: rounded, or given a decimal
+/// point or separators.
+pub(super) fn is_spoiled_number(field: &[u8], cells: usize) -> bool {
+    let digits = field.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let is_numeral = field.iter().all(|byte| byte.is_ascii_digit() || b".,".contains(byte));
+    is_rounded_number(field) || (is_numeral && digits.abs_diff(cells) <= cells / 16)
 }
 
 fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -53,10 +61,12 @@ pub(super) fn explain(field: &[u8], error: &ParseError) -> String {
         {
             format!("{error}; leading zeros may have been lost when it was stored as a number")
         }
-        ParseError::CellCount { .. }
-            if field.len() > 16 && field.strip_suffix(b".0").is_some_and(all_digits) =>
+        ParseError::CellCount { expected, .. }
+            if !all_digits(field)
+                && is_spoiled_number(field, *expected)
+                && !field.starts_with(b".") =>
         {
-            format!("{error}; it was stored as a decimal number")
+            format!("{error}; it may have been given a decimal point or separators, as a number")
         }
         _ => error.to_string(),
     }

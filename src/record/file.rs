@@ -87,8 +87,8 @@ impl Run {
             {
                 return fault("the counts of rows disagree");
             }
-            let puzzles = (dataset.rows - dataset.malformed - dataset.conflict)
-                .saturating_mul(self.settings.shuffle.unwrap_or(1).into());
+            let puzzles =
+                dataset.puzzles().saturating_mul(self.settings.shuffle.unwrap_or(1).into());
             for tally in &dataset.results {
                 let outcomes = tally.outcomes;
                 if !names.contains(&*tally.solver) {

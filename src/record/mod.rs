@@ -155,6 +155,16 @@ impl Run {
 }
 
 impl DatasetRecord {
+    /// The name without its folders, for where there is little room.
+    pub(crate) fn short_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The rows that reached the solvers.
+    pub(crate) fn puzzles(&self) -> u64 {
+        self.rows - self.malformed - self.conflict
+    }
+
     pub(crate) fn tally(&self, solver: &str) -> Option<&Tally> {
         self.results.iter().find(|tally| tally.solver == solver)
     }

@@ -118,7 +118,11 @@ impl Scale {
             }
             Self::Names(names) => Fitted {
                 range: -0.6..names.len() as f64 - 0.4,
-                ticks: (0..).map(f64::from).zip(names.clone()).collect(),
+                ticks: (0..)
+                    .map(f64::from)
+                    .zip(names.clone())
+                    .filter(|tick| !tick.1.is_empty())
+                    .collect(),
             },
         }
     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::symbols::Sniffer;
 use crate::corpus::Format;
-use crate::corpus::damage::resembles_cells;
+use crate::corpus::damage::{is_spoiled_number, resembles_cells};
 use crate::grid::{Alphabet, Grid, Shape, read_cells};
 
 const PUZZLE_WORDS: [&str; 12] = [
@@ -147,14 +147,12 @@ pub(super) fn assign(
         solution
     } else {
         // A column that is named for solutions is checked even if they are all unfinished or lost.
-        let is_rounded = |index: &usize| {
-            values[*index]
-                .first()
-                .is_some_and(|value| crate::corpus::damage::is_rounded_number(value))
+        let is_spoiled = |index: &usize| {
+            values[*index].first().is_some_and(|value| is_spoiled_number(value, shape.cells()))
         };
         let doubtful =
             open.iter().copied().filter(is_named).chain(
-                damaged.iter().copied().filter(|index| is_named(index) || is_rounded(index)),
+                damaged.iter().copied().filter(|index| is_named(index) || is_spoiled(index)),
             );
         let mut candidates: Vec<usize> =
             full.iter().copied().filter(|&index| index != puzzle).collect();

@@ -86,10 +86,12 @@ fn a_bad_grid_or_object_costs_that_row_only() {
 
 #[test]
 fn a_damaged_solution_column_is_not_passed_over() {
-    let puzzle = made(9, 1).remove(0).0;
+    let (puzzle, solution) = made(9, 1).remove(0);
     for header in ["", "puzzle,solution\n"] {
         let seen = read(format!("{header}{puzzle},8.64371E+80\n")).unwrap();
         assert!(seen[0].2.clone().unwrap().unwrap_err().contains("spreadsheet"));
+        let seen = read(format!("{header}{puzzle},{solution}.0\n")).unwrap();
+        assert!(seen[0].2.clone().unwrap().unwrap_err().contains("decimal point"));
     }
 }
 

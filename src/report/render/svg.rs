@@ -120,7 +120,7 @@ impl Series {
                     self.draw_marker(area, pixel((x, y)))?;
                     area.draw_text(
                         label,
-                        &font(11.0).pos(Pos::new(HPos::Left, VPos::Center)),
+                        &font(12.0).pos(Pos::new(HPos::Left, VPos::Center)),
                         (right.0 + 8, right.1),
                     )
                 })
@@ -192,12 +192,17 @@ impl Chart {
         let widest = y.ticks.iter().map(|tick| width_of(&y.label(tick.0))).max().unwrap_or(0);
         let mut plot = ChartBuilder::on(area)
             .margin_top(top - 4)
-            .margin_right(26)
+            .margin_left(5)
+            .margin_right(if self.y.label.is_empty() { 44 } else { 26 })
             .x_label_area_size(42)
             .y_label_area_size(widest + if self.y.label.is_empty() { 16 } else { 34 })
             .build_cartesian_2d(x.clone(), y.clone())?;
-        plot.configure_mesh()
-            .x_label_formatter(&|&position| x.label(position))
+        let mut mesh = plot.configure_mesh();
+        if matches!(self.y.scale, Scale::Names(_)) {
+            // Lines across the rows would run through their labels.
+            mesh.disable_y_mesh();
+        }
+        mesh.x_label_formatter(&|&position| x.label(position))
             .y_label_formatter(&|&position| y.label(position))
             .x_desc(self.x.label)
             .y_desc(self.y.label)

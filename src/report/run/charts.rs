@@ -54,10 +54,7 @@ fn estimates(
         }
         if names.len() > before && run.datasets.len() > 1 {
             names.pop();
-            names.extend([
-                dataset.name.rsplit('/').next().unwrap_or_default().to_owned(),
-                String::new(),
-            ]);
+            names.extend([dataset.short_name().to_owned(), String::new()]);
         }
     }
     if run.datasets.len() > 1 {

@@ -65,7 +65,7 @@ impl SpeedUp {
     fn support(&self, dataset: &DatasetRecord) -> String {
         let interval = units::range(self.ratio)
             .map_or("no interval".into(), |range| format!("95% interval {range}"));
-        let all = dataset.rows - dataset.malformed - dataset.conflict;
+        let all = dataset.puzzles();
         match self.pair.as_ref().map(|pair| pair.log_time_ratio.count) {
             Some(paired) if paired < all => format!(
                 "{interval}, on the {} of {} that both finished",

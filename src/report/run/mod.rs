@@ -67,11 +67,11 @@ pub(crate) fn summary(run: &Run, width: usize) -> Document {
 
 /// Starts the names of a dataset's charts and histogram files.
 pub(super) fn tag(index: usize, dataset: &DatasetRecord) -> String {
-    format!("{}-{}", index + 1, units::slug(dataset.name.rsplit('/').next().unwrap_or_default()))
+    format!("{}-{}", index + 1, units::slug(dataset.short_name()))
 }
 
 fn describe(run: &Run, dataset: &DatasetRecord) -> String {
-    let puzzles = dataset.rows - dataset.malformed - dataset.conflict;
+    let puzzles = dataset.puzzles();
     let mut text = format!("{} of {}", counted(puzzles, "puzzle"), dataset.shape);
     if let Some(copies) = run.settings.shuffle {
         text += &format!(", each as {}", counted(copies.into(), "isomorph"));
@@ -128,7 +128,12 @@ fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<(String, Grid)> {
             let cost: Vec<String> =
                 cost.chain((!outcome.is_finished()).then(|| outcome.name().into())).collect();
             boards.push((
-                format!("{}:{line}{isomorph}, {}: {}", dataset.name, tally.solver, cost.join(", ")),
+                format!(
+                    "{}:{line}{isomorph}, {}: {}",
+                    dataset.short_name(),
+                    tally.solver,
+                    cost.join(", ")
+                ),
                 grid,
             ));
         }
