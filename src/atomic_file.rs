@@ -2,7 +2,8 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -26,7 +27,9 @@ impl AtomicFile {
 
     fn open(path: &Path) -> io::Result<Self> {
         let existing = fs::metadata(path).ok();
-        let (file, staged) = if existing.as_ref().is_some_and(|found| !found.is_file()) {
+        let (file, staged) = if let Some(stream) = standard_stream(path) {
+            (stream, None)
+        } else if existing.as_ref().is_some_and(|found| !found.is_file()) {
             (File::options().write(true).open(path)?, None)
         } else {
             let target = resolve(path)?;
@@ -90,6 +93,19 @@ pub(crate) fn check_distinct<const N: usize>(outputs: [&Option<PathBuf>; N]) -> 
         }
         None => Ok(()),
     }
+}
+
+/// Standard output or error, if `path` is the file that it was redirected to.
+fn standard_stream(path: &Path) -> Option<File> {
+    let target = fs::metadata(path).ok()?;
+    let streams =
+        [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let is_target = |stream: &File| {
+        stream
+            .metadata()
+            .is_ok_and(|found| (found.dev(), found.ino()) == (target.dev(), target.ino()))
+    };
+    streams.into_iter().flatten().map(File::from).find(is_target)
 }
 
 /// Follows links, so that a write replaces the file that a link names and keeps the link.

@@ -53,19 +53,16 @@ pub(crate) fn run(base: &Side, new: &Side, threshold: f64) -> Result<Comparison>
             threshold * 100.0,
         ),
     }];
-    for (run, other, side) in
-        [(first_base, first_new, "the base"), (first_new, first_base, "the new run")]
-    {
-        let alone = run.solvers.iter().filter(|solver| other.solver(&solver.name).is_none());
-        notes.extend(alone.map(|solver| {
-            format!("{} is only in {side}, so it is compared with nothing.", solver.name)
-        }));
-    }
+    let added = first_new.solvers.iter().filter(|solver| first_base.solver(&solver.name).is_none());
+    notes.extend(
+        added.map(|solver| format!("{} is new, so only its answers are judged.", solver.name)),
+    );
 
-    let subjects = first_new.datasets.iter().enumerate().flat_map(|(index, dataset)| {
-        dataset.results.iter().map(move |tally| (index, &tally.solver))
-    });
-    let subjects: Vec<(usize, &String)> = subjects.collect();
+    let mut subjects: Vec<(usize, &String)> = Vec::new();
+    for (index, (ours, theirs)) in first_new.datasets.iter().zip(&first_base.datasets).enumerate() {
+        let dropped = theirs.results.iter().filter(|tally| ours.tally(&tally.solver).is_none());
+        subjects.extend(ours.results.iter().chain(dropped).map(|tally| (index, &tally.solver)));
+    }
     // Each subject is tested twice: by its total time and by its typical time.
     let tail = ungated.is_none().then_some(FALSE_ALARMS / (2 * subjects.len().max(1)) as f64);
     let same_budget = first_base.settings.max_calls == first_new.settings.max_calls;
@@ -73,7 +70,8 @@ pub(crate) fn run(base: &Side, new: &Side, threshold: f64) -> Result<Comparison>
         let [base, new] = [base, new].map(|side| {
             side.iter().filter_map(|(_, run)| run.datasets[index].tally(solver)).collect::<Vec<_>>()
         });
-        let mut row = judge_outcomes(&first_new.datasets[index].name, &base, &new, same_budget);
+        let mut row =
+            judge_outcomes(&first_new.datasets[index].name, solver, &base, &new, same_budget);
         judge_times(&mut row, &base, &new, threshold, tail);
         row
     };
@@ -102,33 +100,26 @@ fn check_comparable(base: &Side, new: &Side) -> Result<()> {
                 (&other.1.started, other.1.elapsed_ns) == (&run.started, run.elapsed_ns)
             };
             let (mode, reference_mode) = (run.settings.mode.name(), reference.settings.mode.name());
-            match () {
-                () if run.partial => return refuse(name, "it was interrupted"),
-                () if puzzles(run) != puzzles(reference) => {
-                    return refuse(name, "they ran different puzzles");
-                }
-                () if mode != reference_mode => {
-                    return refuse(
-                        name,
-                        &format!("their modes differ: {mode} and {reference_mode}"),
-                    );
-                }
-                () if run.settings.latency != reference.settings.latency => {
-                    return refuse(
-                        name,
-                        "their modes differ: one timed single puzzles, and the other throughput",
-                    );
-                }
-                () if names(run) != names(&side[0].1) || budget(run) != budget(&side[0].1) => {
-                    return refuse(
-                        name,
-                        "the runs of one side must have the same solvers and budgets",
-                    );
-                }
-                () if side[..index].iter().any(is_same_run) => {
-                    return refuse(name, "one side has that run twice");
-                }
-                () => {}
+            let (first, settings) = (&side[0].1, &run.settings);
+            let objections = [
+                (run.partial, "it was interrupted".into()),
+                (puzzles(run) != puzzles(reference), "they ran different puzzles".into()),
+                (
+                    mode != reference_mode,
+                    format!("their modes differ: {mode} and {reference_mode}"),
+                ),
+                (
+                    settings.latency != reference.settings.latency,
+                    "their modes differ: only one timed single puzzles".into(),
+                ),
+                (
+                    names(run) != names(first) || budget(run) != budget(first),
+                    "the runs of one side differ in solvers or budgets".into(),
+                ),
+                (side[..index].iter().any(is_same_run), "one side has that run twice".into()),
+            ];
+            if let Some((_, reason)) = objections.iter().find(|objection| objection.0) {
+                return refuse(name, reason);
             }
         }
     }
@@ -167,13 +158,24 @@ fn why_times_are_not_gated(base: &Side, new: &Side) -> Option<&'static str> {
     }
 }
 
+fn finish_the_same(base: &[&Tally], new: &[&Tally]) -> bool {
+    let mut hashes = base.iter().chain(new).map(|tally| tally.finished_hash);
+    hashes.next().is_none_or(|first| hashes.all(|hash| hash == first))
+}
+
 /// Where runs of one side differ, as under a timeout they may, the new side gets the benefit.
-fn judge_outcomes(dataset: &str, base: &[&Tally], new: &[&Tally], same_budget: bool) -> Row {
+fn judge_outcomes(
+    dataset: &str,
+    solver: &str,
+    base: &[&Tally],
+    new: &[&Tally],
+    same_budget: bool,
+) -> Row {
     let calls = |tally: &&Tally| (tally.calls.count() > 0).then(|| tally.calls.sum());
     let finished = |tally: &&Tally| tally.outcomes.finished();
     let mut row = Row {
         dataset: dataset.into(),
-        solver: new[0].solver.clone(),
+        solver: solver.into(),
         finished: [base.iter().map(finished).min(), new.iter().map(finished).max()],
         calls: [base.iter().filter_map(calls).max(), new.iter().filter_map(calls).min()],
         ns: [None; 2],
@@ -186,22 +188,31 @@ fn judge_outcomes(dataset: &str, base: &[&Tally], new: &[&Tally], same_budget: b
     let (wrong, crashed) =
         (most(|tally| tally.outcomes.wrong, new), most(|tally| tally.outcomes.crashed, new));
     row.regressions.extend((wrong > 0).then(|| counted(wrong, "wrong answer")));
+    row.regressions.extend(new.is_empty().then(|| "missing from the new run".into()));
     let [Some(had), Some(has)] = row.finished else { return row };
-    let same_puzzles =
-        base.iter().chain(new).all(|tally| tally.finished_hash == new[0].finished_hash);
+    let same_puzzles = finish_the_same(base, new);
     let has_timeouts = base.iter().chain(new).any(|tally| tally.outcomes.timeout > 0);
-    if has < had {
-        row.regressions.push(counted(had - has, "lost solve"));
+    let is_lost = |&&position: &&u64| {
+        base.iter().all(|tally| tally.surely_finished(position))
+            && new.iter().all(|tally| tally.unfinished.contains(&position))
+    };
+    // The lists of unfinished puzzles are capped, and past them only counts and hashes can tell.
+    let lost = had.saturating_sub(has).max(new[0].unfinished.iter().filter(is_lost).count() as u64);
+    if lost > 0 {
+        row.regressions.push(counted(lost, "lost solve"));
     } else if has == had && !same_puzzles && !has_timeouts {
         row.regressions.push("lost solves, made up in number by others".into());
     } else if crashed > most(|tally| tally.outcomes.crashed, base) {
         row.regressions.push(format!("crashed on {}", counted(crashed, "puzzle")));
     }
     // Calls compare over the same finished puzzles, or over all if the same budget stopped the rest.
-    let comparable = |tally: &&Tally| match () {
-        () if same_puzzles => calls(tally).map(|_| tally.calls.finished.sum()),
-        () if same_budget && !has_timeouts => calls(tally),
-        () => None,
+    let comparable = |tally: &&Tally| {
+        let all = calls(tally)?;
+        if same_puzzles {
+            Some(tally.calls.finished.sum())
+        } else {
+            (same_budget && !has_timeouts).then_some(all)
+        }
     };
     if let (Some(before), Some(after)) =
         (base.iter().filter_map(comparable).max(), new.iter().filter_map(comparable).min())
@@ -222,8 +233,7 @@ fn judge_times(row: &mut Row, base: &[&Tally], new: &[&Tally], threshold: f64, t
     // a slowdown that touches only the hard puzzles.
     let typical: fn(&Tally) -> Option<f64> =
         |tally| (tally.log_ns.count > 0).then_some(tally.log_ns.mean);
-    let same_puzzles =
-        base.iter().chain(new).all(|tally| tally.finished_hash == new[0].finished_hash);
+    let same_puzzles = finish_the_same(base, new);
     let mut slower = None;
     for (measure, name) in [(total, "in total"), (typical, "on a typical puzzle")]
         .into_iter()

@@ -42,8 +42,10 @@ mod corpus;
 pub mod solver;
 
 // layer: plumbing
+mod listing;
 mod pipeline;
 mod record;
+mod status;
 
 // layer: jobs
 pub mod bench;

@@ -56,6 +56,29 @@ impl fmt::Debug for Runtime {
     }
 }
 
+/// Warns of malformed rows, up to a number that a person would read.
+pub(crate) struct Complaints<'a> {
+    runtime: &'a Runtime,
+    made: usize,
+}
+
+impl<'a> Complaints<'a> {
+    pub(crate) const MOST: usize = 10;
+
+    pub(crate) fn new(runtime: &'a Runtime) -> Self {
+        Self { runtime, made: 0 }
+    }
+
+    pub(crate) fn make(&mut self, dataset: &str, line: u64, cause: &str) {
+        self.made += 1;
+        if self.made <= Self::MOST {
+            self.runtime.tell(Event::Warning(&format!("{dataset}:{line}: {cause}")));
+        } else if self.made == Self::MOST + 1 {
+            self.runtime.tell(Event::Warning("more rows are malformed; `validate` lists them all"));
+        }
+    }
+}
+
 /// The processors that this process may use.
 pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)

@@ -24,7 +24,8 @@ PAGES = {
     "validation": (["validate", HOSTILE, HARD], 1),
 }
 FIND_CLIPPED_TEXT = """[...document.querySelectorAll('svg text')].filter(text => {
-    const inner = text.getBoundingClientRect(), outer = text.ownerSVGElement.getBoundingClientRect();
+    const inner = text.getBoundingClientRect();
+    const outer = text.ownerSVGElement.getBoundingClientRect();
     return inner.width > 0 && (inner.left < outer.left - 1 || inner.right > outer.right + 1);
 }).map(text => text.textContent)"""
 

@@ -44,10 +44,9 @@ use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::record::{Build, FORMAT, Machine, Settings, SolverInfo};
 use crate::runtime::Runtime;
-use crate::solver::{Entry, Timing, external, unknown_solver};
+use crate::solver::{Entry, PLACEMENT_BUDGET, Timing, external, unknown_solver};
 
 pub(crate) const DEFAULT_SOLVERS: &str = "naive,bitmask,mrv,propagate";
-pub(crate) const DEFAULT_MAX_CALLS: u64 = 10_000_000;
 /// The most repeats, and the most isomorphs of a puzzle: one puzzle's samples must fit in memory.
 const MAX_COPIES: u32 = 10_000;
 
@@ -61,7 +60,7 @@ pub struct Options {
     pub baseline: Option<String>,
     /// Where a search stops.
     pub mode: Mode,
-    /// The call budget for one puzzle. The default is 10,000,000.
+    /// The call budget for one puzzle. By default it is 10,000,000, and `u64::MAX` lifts it.
     pub max_calls: Option<u64>,
     /// The time limit for one puzzle.
     pub timeout: Option<Duration>,
@@ -84,7 +83,7 @@ impl Options {
             solvers,
             baseline: None,
             mode: Mode::First,
-            max_calls: Some(DEFAULT_MAX_CALLS),
+            max_calls: None,
             timeout: None,
             throughput: false,
             scaling: false,
@@ -122,7 +121,8 @@ impl Options {
                 && !self.scaling
                 && self.solvers.iter().any(|entry| !entry.is_batch),
             threads: runtime.threads.get(),
-            max_calls: self.max_calls,
+            max_calls: Some(self.max_calls.unwrap_or(PLACEMENT_BUDGET))
+                .filter(|&calls| calls < u64::MAX),
             timeout_ns: self.timeout.map(nanoseconds),
             repeats: self.repeats.get(),
             shuffle: self.shuffle.map(NonZeroU32::get),
@@ -154,6 +154,7 @@ pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Run>
         .iter_mut()
         .try_for_each(|file| file.append(&tallying::per_puzzle_header(&settings)))?;
 
+    corpus.check_layouts(runtime)?;
     // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.
     let mut whole = corpus.clone();
     whole.selection.shard = None;

@@ -3,7 +3,7 @@
 use super::intake::{Intake, Slab};
 use super::judge::Judge;
 use super::sample::Sample;
-use super::{Options, latency, nanoseconds, tallying, throughput};
+use super::{Options, latency, tallying, throughput};
 use crate::atomic_file::AtomicFile;
 use crate::corpus::{Dataset, Source};
 use crate::error::{Error, Result};
@@ -56,7 +56,7 @@ impl<'a> Race<'a> {
             runtime.tell(Event::Warning(&format!("{}: {cause}", source.name)));
         }
         let limits = Limits {
-            max_calls: options.max_calls,
+            max_calls: settings.max_calls,
             timeout: options.timeout,
             ..Limits::up_to(options.mode.solutions())
         };
@@ -101,11 +101,11 @@ impl<'a> Race<'a> {
             .collect();
         let mut record = self.empty_record(&dataset.source, &pairs);
         let size = SLAB_CELLS * self.settings.threads.div_ceil(2) / record.shape.cells();
-        let step = (size / self.settings.shuffle.unwrap_or(1) as usize).max(1);
+        let fitting = (size / self.settings.shuffle.unwrap_or(1) as usize).max(1);
         let mut intake = Intake::new(dataset, self.settings);
         while let Some((read, rejects)) = intake.next(&self.main.pipeline, size)? {
             // Reading overshoots a little, and even steps spare `sliced` a short last slab.
-            let step = read.origins.len().div_ceil((read.origins.len() / step).max(1)).max(1);
+            let step = read.origins.len().div_ceil((read.origins.len() / fitting).max(1)).max(1);
             let mut last = 0;
             for start in (0..read.origins.len())
                 .step_by(step)
@@ -216,19 +216,24 @@ impl<'a> Race<'a> {
 
         for stage in stages {
             let (threads, puzzles) = (stage.pipeline.threads(), slab.puzzles.len() as u64);
-            let mut rates = vec![Throughput { threads, puzzles, repeat_ns: Vec::new() }; solvers];
+            let mut rates =
+                vec![
+                    Throughput { threads, puzzles, repeat_ns: Vec::new(), has_retries: false };
+                    solvers
+                ];
             for (repeat, turn) in
                 (0..repeats).flat_map(|repeat| (0..solvers).map(move |turn| (repeat, turn)))
             {
                 let index = (before as usize + repeat + turn) % solvers;
-                let time = throughput::measure(
+                let (crew, rate) = (&stage.crews[index], &mut rates[index]);
+                throughput::measure(
                     &stage.pipeline,
-                    &stage.crews[index],
+                    crew,
                     slab,
                     &mut samples[index],
+                    rate,
                     &mut advance,
                 )?;
-                rates[index].repeat_ns.push(nanoseconds(time));
             }
             if !self.runtime.cancel.is_cancelled() {
                 record

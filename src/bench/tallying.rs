@@ -3,7 +3,9 @@
 use super::intake::{Reject, Slab};
 use super::sample::Sample;
 use crate::grid::GridRef;
-use crate::record::{Case, Cost, DatasetRecord, EXAMPLES, Outcome, Settings, Tally};
+use crate::record::{
+    Case, Cost, DatasetRecord, EXAMPLES, LISTED_UNFINISHED, Outcome, Settings, Tally,
+};
 use crate::text::{Csv, inert};
 
 pub(super) fn add_reject(record: &mut DatasetRecord, reject: Reject) {
@@ -26,21 +28,16 @@ pub(super) fn add_origin(
     record.rows += 1;
     for isomorph in 0..slab.width {
         let puzzle = slab.puzzles.get(first + isomorph);
-        let identity = from.position * slab.width as u64 + isomorph as u64;
-        let trial = Trial {
-            puzzle,
-            line: from.line,
-            clues: puzzle.clues() as u16,
-            hash: xxhash_rust::xxh3::xxh3_64(&identity.to_le_bytes()) as u32,
-        };
+        let position = from.position * slab.width as u64 + isomorph as u64;
+        let trial = Trial { puzzle, line: from.line, clues: puzzle.clues() as u16, position };
         for (tally, samples) in record.results.iter_mut().zip(samples) {
             trial.add_to(tally, &samples[first + isomorph]);
         }
     }
     for (pair, solvers) in record.pairs.iter_mut().zip(pairs) {
         let mut sums = [Cost::default(); 2];
-        for index in first..first + slab.width {
-            let both = solvers.map(|solver| &samples[solver][index]);
+        let [ours, theirs] = solvers.map(|solver| &samples[solver][first..][..slab.width]);
+        for both in ours.iter().zip(theirs).map(<[&Sample; 2]>::from) {
             if both.iter().all(|sample| sample.is_finished()) {
                 sums.iter_mut().zip(both).for_each(|(sum, sample)| sum.add(cost(sample)));
             }
@@ -59,7 +56,8 @@ struct Trial<'a> {
     puzzle: GridRef<'a>,
     line: u64,
     clues: u16,
-    hash: u32,
+    /// Its place among the puzzles of all shards.
+    position: u64,
 }
 
 impl Trial<'_> {
@@ -74,16 +72,21 @@ impl Trial<'_> {
             calls: counters.calls,
         };
         *tally.outcomes.slot(outcome) += 1;
+        let is_finished = outcome.is_finished();
+        if is_finished {
+            let hash = xxhash_rust::xxh3::xxh3_64(&self.position.to_le_bytes()) as u32;
+            tally.finished_hash = tally.finished_hash.wrapping_add(hash);
+        } else if tally.unfinished.len() < LISTED_UNFINISHED {
+            tally.unfinished.push(self.position);
+        }
         if matches!(outcome, Outcome::Wrong | Outcome::Crashed) {
             if tally.faults.len() < EXAMPLES {
                 tally.faults.push(case());
             }
             return;
         }
-        let is_finished = outcome.is_finished();
         tally.unchecked += u64::from(sample.is_unchecked);
-        tally.finished_hash =
-            tally.finished_hash.wrapping_add(if is_finished { self.hash } else { 0 });
+
         tally.add_counters(counters.backtracks, counters.checks, counters.max_depth);
         for (measure, value) in [(&mut tally.time_ns, ns), (&mut tally.calls, counters.calls)] {
             let histogram = if is_finished { &mut measure.finished } else { &mut measure.censored };

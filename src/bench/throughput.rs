@@ -1,25 +1,28 @@
 //! Timing whole batches, by the wall clock, across all of a pipeline's workers.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::intake::Slab;
+use super::nanoseconds;
 use super::sample::Sample;
 use crate::error::Result;
 use crate::grid::GridList;
 use crate::pipeline::{Crew, Pipeline, Solving};
+use crate::record::Throughput;
 use crate::solver::{Batch, Engine, Want};
 
 /// Small enough to share a short slab among the workers, and large enough to cost nothing.
 const BATCH: usize = 256;
 
-/// Solves the slab once, updates `samples` from the answers, and returns how long the solving took.
+/// Solves the slab once, updates `samples` from the answers, and adds the time to `rate` as one repeat.
 pub(super) fn measure(
     pipeline: &Pipeline,
     crew: &Crew,
     slab: &Slab,
     samples: &mut [Sample],
+    rate: &mut Throughput,
     advance: &mut (dyn FnMut(usize) + Send),
-) -> Result<Duration> {
+) -> Result<()> {
     let total = slab.puzzles.len();
     let is_one_each =
         matches!(&*crew.engine(), Engine::Batch(solver) if solver.prefers_one_batch());
@@ -56,6 +59,8 @@ pub(super) fn measure(
             ));
         }
     };
-    pipeline.map(|| Ok(pieces.next()), check, Ok)?;
-    Ok(started.map_or(Duration::ZERO, |started| ended.saturating_duration_since(started)))
+    rate.repeat_ns
+        .push(started.map_or(0, |started| nanoseconds(ended.saturating_duration_since(started))));
+    rate.has_retries |= solved.iter().any(|batch| batch.was_retried);
+    pipeline.map(|| Ok(pieces.next()), check, Ok)
 }

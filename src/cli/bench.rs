@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use super::flags::{self, Budget, ModeFlag, Outside, Reading};
-use super::folder::{Folder, PER_PUZZLE, run_files};
+use super::folder::{Folder, run_files};
 use super::{Context, Done};
-use crate::bench::{self, DEFAULT_MAX_CALLS, DEFAULT_SOLVERS, Options, Run};
+use crate::bench::{self, DEFAULT_SOLVERS, Options, Run};
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::report;
@@ -69,17 +69,18 @@ impl Args {
         let solvers = [flags::built_in(&self.solvers)?, self.outside.entries()?].concat();
         let folder = Folder::claim(self.out, self.force)?;
         run_files().try_for_each(|name| corpus.check_output(&folder.path.join(name)))?;
+        // Until the whole run is saved, an earlier run's rows must stay where they are.
+        let rows = self.per_puzzle.then(|| folder.stage_rows()).transpose()?;
         let options = Options {
             baseline: self.baseline,
             mode: self.mode.into(),
-            max_calls: Some(self.budget.max_calls.unwrap_or(DEFAULT_MAX_CALLS))
-                .filter(|&calls| calls < u64::MAX),
+            max_calls: self.budget.max_calls,
             timeout: self.budget.timeout,
             throughput: self.throughput,
             scaling: self.scaling,
             repeats: self.repeats,
             shuffle: self.shuffle,
-            per_puzzle: self.per_puzzle.then(|| folder.path.join(PER_PUZZLE)),
+            per_puzzle: rows.as_deref().map(Path::to_owned),
             ..Options::new(solvers)
         };
         let run = Run {
@@ -89,8 +90,9 @@ impl Args {
         if run.datasets.is_empty() {
             return Err(Error::Interrupted);
         }
-        folder.remove_stale(self.per_puzzle);
+        folder.remove_extras();
         report::save(&run, &folder.path)?;
+        folder.replace_rows(rows)?;
         show(&run, &folder.path, context)
     }
 }

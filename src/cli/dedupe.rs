@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::flags::Reading;
 use super::{Context, Done};
-use crate::atomic_file::check_distinct;
-use crate::corpus::{Corpus, Selection};
+
+use crate::corpus::{Corpus, Format, Selection};
 use crate::dedupe::{self, Options};
 use crate::error::Result;
 use crate::report;
@@ -28,6 +28,9 @@ pub(super) struct Args {
     /// Also report the rows that match a row of this file, which is read whole; may be repeated
     #[arg(long, value_name = "OTHER")]
     against: Vec<PathBuf>,
+    /// The puzzle column of OTHER, if the flags that describe FILE's layout do not fit it
+    #[arg(long, value_name = "COLUMN", requires = "against")]
+    against_column: Option<String>,
     /// Copy the header and the first row of each class, unless it leaked, to this file
     #[arg(long, value_name = "FILE")]
     clean: Option<PathBuf>,
@@ -47,7 +50,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let (corpus, console) = (self.reading.files(&self.files)?, &context.console);
-        check_distinct([&self.clean, &self.pairs])?;
+
         if self.reading.shard.is_some() {
             context
                 .runtime
@@ -55,6 +58,13 @@ impl Args {
         }
         let mut against: Corpus = self.reading.files(&self.against)?;
         against.selection = Selection::default();
+        if self.against_column.is_some() {
+            against.format = Format {
+                puzzle_column: self.against_column,
+                shape: against.format.shape,
+                ..Format::default()
+            };
+        }
         let against = (!self.against.is_empty()).then_some(against);
         let options = Options { against, clean: self.clean, pairs: self.pairs, listed: LISTED };
         let mut print = |bytes: &[u8]| console.write(bytes);
@@ -64,10 +74,12 @@ impl Args {
         let summary =
             dedupe::run(&corpus, &options, &context.runtime, self.canonical.then_some(&mut print))?;
         let document = report::duplicates(&summary, self.proof);
-        match () {
-            () if context.json => console.show_json(&summary)?,
-            () if self.canonical => console.show_aside(&document),
-            () => console.show(&document)?,
+        if context.json {
+            console.show_json(&summary)?;
+        } else if self.canonical {
+            console.show_aside(&document);
+        } else {
+            console.show(&document)?;
         }
         Ok(Done::findings(summary.has_findings()))
     }

@@ -9,8 +9,8 @@ use clap::{Args, ValueEnum};
 use crate::corpus::{Corpus, Format, LayoutKind, Selection, Shard};
 use crate::error::{Error, Result};
 use crate::grid::{Alphabet, Shape};
+use crate::listing::Style;
 use crate::record::Mode;
-use crate::solve::Style;
 use crate::solver::Entry;
 
 #[derive(Args)]
@@ -132,7 +132,7 @@ impl Reading {
 #[derive(Args)]
 pub(super) struct Budget {
     /// Give up on a puzzle after N calls, or `none` [default: 10000000 in bench; elsewhere none up
-    /// to 9x9 and 250000 above]
+    /// to 9x9, except for brute, and some seconds' worth above]
     #[arg(long, value_name = "N", value_parser = max_calls)]
     pub(super) max_calls: Option<u64>,
     /// Give up on a puzzle after this long, as in 500ms, 1s or 2m

@@ -1,14 +1,16 @@
 //! The folder that a run is saved in.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 use crate::record::{self, Run};
 use crate::report;
 
-pub(super) const PER_PUZZLE: &str = "puzzles.csv";
+const PER_PUZZLE: &str = "puzzles.csv";
 
 /// Every file that a run may write.
 pub(super) fn run_files() -> impl Iterator<Item = &'static str> {
@@ -56,15 +58,30 @@ impl Folder {
         Ok(Self { made: [path.clone()].into_iter().chain(made_parent).collect(), path })
     }
 
-    /// Removes the files of an earlier run that the new one will not replace.
-    pub(super) fn remove_stale(&self, has_per_puzzle: bool) {
+    /// Removes the charts and histograms of an earlier run, which the new one may not replace.
+    pub(super) fn remove_extras(&self) {
         if let Ok(old) = Run::load(self.path.join(record::FILE_NAME)) {
             report::remove_extras(&old, &self.path);
         }
-        if !has_per_puzzle {
-            // Usually there is none.
-            drop(fs::remove_file(self.path.join(PER_PUZZLE)));
-        }
+    }
+
+    /// A temporary name for `puzzles.csv`.
+    pub(super) fn stage_rows(&self) -> Result<TempPath> {
+        let name = tempfile::Builder::new()
+            .prefix(".ninebench-")
+            .make_in(&self.path, |path| File::create_new(path));
+        Ok(name.map_err(|error| Error::io(self.path.display(), error))?.into_temp_path())
+    }
+
+    /// Puts `puzzles.csv` in place, or removes an earlier run's if this one has none.
+    pub(super) fn replace_rows(&self, rows: Option<TempPath>) -> Result<()> {
+        let path = self.path.join(PER_PUZZLE);
+        let replaced = match rows {
+            Some(rows) => rows.persist(&path).map_err(|error| error.error),
+            None if path.exists() => fs::remove_file(&path),
+            None => Ok(()),
+        };
+        replaced.map_err(|error| Error::io(path.display(), error))
     }
 }
 

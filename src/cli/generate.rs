@@ -85,7 +85,7 @@ impl Args {
         Ok(Done::findings(result? > 0))
     }
 
-    fn options(&self, style: crate::solve::Style) -> Result<Options> {
+    fn options(&self, style: crate::listing::Style) -> Result<Options> {
         if self.reading.describes_rows() {
             return Err(Error::request(
                 "the flags that select or locate rows need --from; to say how many puzzles, use --count",

@@ -81,8 +81,11 @@ impl Args {
             .and_then(|out| Run::load(out).ok())
             .is_some_and(|old| old.to_json() == run.to_json());
         let folder = Folder::claim(out, self.force || is_repeat)?;
-        folder.remove_stale(is_repeat);
+        folder.remove_extras();
         report::write(run, &folder.path, Files { record: true, extras: true })?;
+        if !is_repeat {
+            folder.replace_rows(None)?;
+        }
         bench::show(run, &folder.path, context)
     }
 }

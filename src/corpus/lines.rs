@@ -81,5 +81,10 @@ impl<'a> Cursor<'a> {
 /// Whether a line is a comment, or the fence around text copied from a web page or a chat.
 #[inline]
 pub(super) fn is_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
+    // A spreadsheet's error values stand where a field was.
+    const ERRORS: [&[u8]; 7] = [b"N/A", b"VALUE!", b"REF!", b"NUM!", b"NAME?", b"DIV/0!", b"NULL!"];
+    match line.trim_ascii_start() {
+        [b'#', rest @ ..] => !ERRORS.iter().any(|error| rest.starts_with(error)),
+        rest => matches!(rest, [b'/', b'/', ..] | [b'`', b'`', b'`', ..]),
+    }
 }

@@ -119,8 +119,29 @@ impl Corpus {
         Ok(())
     }
 
+    /// Fails now on a later file that would fail once a long job has reached it. Pipes cannot be
+    /// read twice, and are left out.
+    pub(crate) fn check_layouts(&self, runtime: &Runtime) -> Result<()> {
+        let is_file = |input: &&Input| matches!(input, Input::File(path) if path.is_file());
+        let later = Self {
+            inputs: self.inputs.iter().skip(1).filter(is_file).cloned().collect(),
+            ..self.clone()
+        };
+        let silent = Runtime { cancel: runtime.cancel.clone(), ..Runtime::with_threads(1) };
+        later.for_each_dataset(&silent, |_| Ok(()))
+    }
+
     /// Starts an output file, unless it would replace an input.
     pub(crate) fn create_output(&self, path: &Path) -> Result<AtomicFile> {
+        let is_packed = path.extension().is_some_and(|ending| {
+            ["gz", "zst", "zip", "parquet"].iter().any(|packed| ending == *packed)
+        });
+        if is_packed || path == Path::new("-") {
+            return Err(Error::request(format!(
+                "{}: outputs are plain text files; name one, or /dev/stdout",
+                path.display()
+            )));
+        }
         self.check_output(path)?;
         AtomicFile::create(path)
     }

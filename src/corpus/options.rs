@@ -25,6 +25,12 @@ pub struct Format {
     pub alphabet: Option<Alphabet>,
 }
 
+impl Format {
+    pub(super) fn ignores_solutions(&self) -> bool {
+        self.solution_column.as_deref() == Some("none")
+    }
+}
+
 /// A family of layouts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -51,6 +51,11 @@ impl Keys {
         let solution = nine.filter(|_| with_solution).and_then(solution_form).map(Box::new);
         Self { form: nine.as_ref().map(canonical), solution }
     }
+
+    /// Forgets the solution, which matters only against the other corpus.
+    pub(super) fn without_solution(self) -> Self {
+        Self { solution: None, ..self }
+    }
 }
 
 fn solution_form(mut grid: Grid9) -> Option<Canonical> {
@@ -167,12 +172,5 @@ impl Index {
             self.by_solution.insert(ours.form.cells(), row);
         }
         found
-    }
-}
-
-impl Keys {
-    /// Forgets the solution, which matters only against the other corpus.
-    pub(super) fn without_solution(self) -> Self {
-        Self { solution: None, ..self }
     }
 }

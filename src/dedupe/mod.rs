@@ -1,25 +1,24 @@
 //! Finding repeats and isomorphs within a corpus, and rows that leak into it from another.
 
 mod index;
+mod summary;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub(crate) use index::Likeness;
 use index::{Index, Keys, Match, Place};
-use serde::Serialize;
+use summary::Leakage;
+pub(crate) use summary::{Pair, Summary};
 
-use crate::atomic_file::AtomicFile;
-use crate::corpus::{Chunk, CleanFile, Corpus, Dataset, Row, Source};
+use crate::atomic_file::{AtomicFile, check_distinct};
+use crate::corpus::{Chunk, CleanFile, Corpus, Dataset, Source};
 use crate::error::Result;
 use crate::grid::{GridRef, Shape};
+use crate::listing::Output;
 use crate::pipeline::Pipeline;
-use crate::runtime::{Event, Runtime};
-use crate::solve::Output;
+use crate::runtime::{Complaints, Runtime};
 use crate::text::{Csv, inert};
-
-/// How many malformed rows are explained.
-const EXPLAINED: u64 = 10;
 
 #[derive(Default)]
 pub(crate) struct Options {
@@ -30,55 +29,6 @@ pub(crate) struct Options {
     pub(crate) pairs: Option<PathBuf>,
     /// How many pairs of each kind, within the corpus and against the other, the summary lists.
     pub(crate) listed: usize,
-}
-
-#[derive(Default, Serialize)]
-pub(crate) struct Summary {
-    /// The sum of the next four counts.
-    pub(crate) rows: u64,
-    pub(crate) classes: u64,
-    pub(crate) exact_duplicates: u64,
-    pub(crate) isomorphic_duplicates: u64,
-    pub(crate) malformed: u64,
-    #[serde(flatten)]
-    pub(crate) leakage: Option<Leakage>,
-    /// The sizes at which only exact repeats were looked for.
-    pub(crate) exact_only: Vec<String>,
-    pub(crate) partial: bool,
-    pub(crate) pairs: Vec<Pair>,
-}
-
-#[derive(Default, Serialize)]
-pub(crate) struct Leakage {
-    pub(crate) leaked: u64,
-    pub(crate) leaked_exact: u64,
-    pub(crate) leaked_isomorphic: u64,
-    /// Rows that did not leak, but whose solution did.
-    pub(crate) shared_solution: u64,
-    pub(crate) against_rows: u64,
-    pub(crate) against_malformed: u64,
-}
-
-/// A row, and the earlier row or the row of the other corpus that it matches.
-#[derive(Serialize)]
-pub(crate) struct Pair {
-    pub(crate) file: String,
-    pub(crate) line: u64,
-    pub(crate) kind: Likeness,
-    pub(crate) against: bool,
-    pub(crate) other_file: String,
-    pub(crate) other_line: u64,
-    pub(crate) transformation: Option<String>,
-}
-
-impl Summary {
-    pub(crate) fn has_findings(&self) -> bool {
-        self.classes < self.rows
-            || self
-                .leakage
-                .as_ref()
-                .is_some_and(|leakage| leakage.leaked + leakage.against_malformed > 0)
-    }
 }
 
 /// `forms` receives each row's canonical form, or `malformed`.
@@ -95,6 +45,7 @@ pub(crate) fn run(
     {
         other.check_output(path)?;
     }
+    check_distinct([&options.clean, &options.pairs])?;
     let mut job = Job {
         options,
         runtime,
@@ -104,7 +55,7 @@ pub(crate) fn run(
         clean: options.clean.as_deref().map(|path| CleanFile::create(corpus, path)).transpose()?,
         pairs: options.pairs.as_deref().map(|path| corpus.create_output(path)).transpose()?,
         listed: [0; 2],
-        explained: 0,
+        complaints: Complaints::new(runtime),
         summary: Summary {
             leakage: options.against.as_ref().map(|_| Leakage::default()),
             ..Summary::default()
@@ -139,7 +90,7 @@ struct Job<'a> {
     pairs: Option<AtomicFile>,
     /// The pairs in the summary: within the corpus, and against the other.
     listed: [usize; 2],
-    explained: u64,
+    complaints: Complaints<'a>,
     summary: Summary,
 }
 
@@ -175,7 +126,7 @@ impl Job<'_> {
                 let known = row
                     .puzzle()
                     .map(|_| known.next())
-                    .inspect_err(|cause| self.explain(row, cause))
+                    .inspect_err(|cause| self.complaints.make(&source.name, row.line(), cause))
                     .ok()
                     .flatten();
                 if forms.is_some() {
@@ -215,19 +166,12 @@ impl Job<'_> {
         self.clean.iter_mut().filter(|_| !is_other).try_for_each(|clean| clean.begin(source))
     }
 
-    fn explain(&mut self, row: Row<'_>, cause: &str) {
-        self.explained += 1;
-        if let (Some(name), ..=EXPLAINED) = (self.names.last(), self.explained) {
-            self.runtime.tell(Event::Warning(&format!("{name}:{}: {cause}", row.line())));
-        }
-    }
-
     fn add_other(&mut self, known: Option<(GridRef<'_>, Keys)>, place: Place) {
         let leakage = self.summary.leakage.get_or_insert_default();
         leakage.against_rows += 1;
         match known {
             Some((puzzle, keys)) => {
-                drop(index_for(&mut self.other, puzzle).add(puzzle, &keys, place))
+                _ = index_for(&mut self.other, puzzle).add(puzzle, &keys, place)
             }
             None => leakage.against_malformed += 1,
         }
@@ -264,7 +208,9 @@ impl Job<'_> {
             } += 1;
         }
         for (found, against) in [(repeat, false), (leak, true)] {
-            found.inspect(|found| self.list(found, place, against, written));
+            if let Some(found) = found {
+                self.list(&found, place, against, written);
+            }
         }
         repeated_as.is_none() && !has_leaked
     }

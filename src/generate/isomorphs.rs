@@ -7,10 +7,10 @@ use super::{CSV_HEADER, write};
 use crate::corpus::{Corpus, Layout};
 use crate::error::Result;
 use crate::grid::{Grid, Transform};
+use crate::listing::{Output, Style};
 use crate::pipeline::Pipeline;
 use crate::random::Random;
-use crate::runtime::{Event, Runtime};
-use crate::solve::{Output, Style};
+use crate::runtime::{Complaints, Runtime};
 
 /// The isomorphs that a worker makes at a time.
 const PIECE: u64 = 512;
@@ -28,6 +28,7 @@ pub(crate) fn isomorphs(
     out: Output<'_>,
 ) -> Result<u64> {
     let pipeline = Pipeline::new(runtime)?;
+    let mut complaints = Complaints::new(runtime);
     let mut header = (style == Style::Csv).then_some(CSV_HEADER);
     // Every isomorph is numbered, and the number picks its stream of the seed.
     let (mut numbered, mut malformed) = (0_u64, 0);
@@ -41,11 +42,7 @@ pub(crate) fn isomorphs(
                 let read = rows.iter().filter_map(|row| {
                     let index = row.puzzle().inspect_err(|cause| {
                         malformed += 1;
-                        runtime.tell(Event::Warning(&format!(
-                            "{}:{}: {cause}",
-                            source.name,
-                            row.line()
-                        )));
+                        complaints.make(&source.name, row.line(), cause);
                     });
                     let mut solution = Grid::empty(source.layout.shape);
                     let is_supplied =

@@ -12,10 +12,10 @@ pub(crate) use symmetry::Symmetry;
 
 use crate::error::{Error, Result};
 use crate::grid::{Alphabet, GridRef, Shape};
+use crate::listing::{Output, Style};
 use crate::pipeline::Pipeline;
 use crate::random::Random;
 use crate::runtime::{Event, Runtime};
-use crate::solve::{Output, Style};
 
 pub(crate) struct Options {
     pub(crate) shape: Shape,

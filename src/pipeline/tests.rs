@@ -25,7 +25,12 @@ fn results_keep_their_order_at_any_thread_count() {
         let mut seen = Vec::new();
         let work =
             |item: usize| (0..item % 50 * 100).fold(item, |item, _| std::hint::black_box(item));
-        pipeline(threads).map(up_to(5000), work, |item| Ok(seen.push(item))).unwrap();
+        pipeline(threads)
+            .map(up_to(5000), work, |item| {
+                seen.push(item);
+                Ok(())
+            })
+            .unwrap();
         assert!(seen.into_iter().eq(0..5000));
     }
 }
@@ -76,7 +81,16 @@ fn a_cancel_still_delivers_what_was_taken() {
         }
         Ok(Some(()))
     };
-    pipeline.map(source, |()| (), |()| Ok(delivered += 1)).unwrap();
+    pipeline
+        .map(
+            source,
+            |()| (),
+            |()| {
+                delivered += 1;
+                Ok(())
+            },
+        )
+        .unwrap();
     assert_eq!(delivered, taken);
 }
 

@@ -3,22 +3,17 @@
 use super::{EXAMPLES, Run, Settings};
 use crate::corpus::Shard;
 use crate::error::{Error, Result};
+use crate::solver::Timing;
 
 impl Run {
-    /// Merges every shard of one run, each given with a name for messages. A run that is not a
-    /// shard can only stand alone.
+    /// Merges every shard of one run, each given with a name for messages.
     pub(crate) fn merge(mut parts: Vec<(String, Self)>) -> Result<Self> {
         let refuse = |message: String| Err(Error::request(message));
         let shard_of = |run: &Self| run.settings.selection.shard;
-        if let Some(whole) = parts.iter().position(|part| shard_of(&part.1).is_none()) {
-            let (name, run) = parts.swap_remove(whole);
-            return if parts.is_empty() {
-                Ok(run)
-            } else {
-                refuse(format!(
-                    "{name} is a whole run, not a shard; to set runs side by side use `compare`"
-                ))
-            };
+        if let Some((name, _)) = parts.iter().find(|(_, run)| shard_of(run).is_none()) {
+            return refuse(format!(
+                "{name} is a whole run, not a shard; to set runs side by side use `compare`"
+            ));
         }
         // The shard that most others agree with is the reference, so the odd one out gets the blame.
         let allies =
@@ -72,17 +67,17 @@ impl Run {
         let puzzles = |run: &Self| {
             run.datasets.iter().map(|dataset| dataset.hash.clone()).collect::<Vec<_>>()
         };
-        let solvers = |run: &Self| {
-            run.solvers
-                .iter()
-                .map(|solver| (solver.name.clone(), solver.timing))
-                .collect::<Vec<_>>()
-        };
+        let has_throughput = !self.settings.latency
+            || self.solvers.iter().any(|solver| solver.timing == Some(Timing::Batch));
         [
             (shards(self) != shards(other), "it is one of another number of shards"),
             (settings(self) != settings(other), "its settings differ"),
+            (
+                has_throughput && self.settings.threads != other.settings.threads,
+                "its throughput is for another number of threads",
+            ),
             (puzzles(self) != puzzles(other), "its puzzles differ"),
-            (solvers(self) != solvers(other), "its solvers differ"),
+            (self.solvers != other.solvers, "its solvers differ"),
             (self.build.version != other.build.version, "another version of ninebench made it"),
         ]
         .into_iter()

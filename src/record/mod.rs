@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use file::FILE_NAME;
 pub(crate) use machine::{Build, Machine};
 pub use tally::Outcome;
-pub(crate) use tally::{Case, Cost, Pair, Tally, Throughput};
+pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Pair, Tally, Throughput};
 
 use crate::corpus::Selection;
 use crate::grid::Shape;
@@ -51,7 +51,8 @@ impl Mode {
 
 /// The record of one benchmark: what was run, on what, and what was measured.
 ///
-/// Its JSON form, through `serde`, is the documented and versioned run format.
+/// Its JSON form, through `serde`, is the documented and versioned run format. Read a saved one
+/// with [`Run::load`], which also checks its version and that its parts agree.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub(crate) format: u32,

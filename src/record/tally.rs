@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::EXAMPLES;
 use crate::stats::{Censored, Moments};
 
+/// How many unfinished puzzles a tally lists.
+pub(crate) const LISTED_UNFINISHED: usize = 1000;
+
 /// How one solver's attempt at one puzzle ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -92,6 +95,8 @@ pub(crate) struct Tally {
     /// A sum of hashes of the finished puzzles' positions, which tells whether two runs finished
     /// the same ones.
     pub(crate) finished_hash: u32,
+    /// The positions of the first puzzles that were not finished, in rising order.
+    pub(crate) unfinished: Vec<u64>,
     pub(crate) time_ns: Censored,
     pub(crate) calls: Censored,
     pub(crate) total_backtracks: Option<u64>,
@@ -145,6 +150,8 @@ pub(crate) struct Throughput {
     /// The puzzles in one repeat, whatever their outcome.
     pub(crate) puzzles: u64,
     pub(crate) repeat_ns: Vec<u64>,
+    /// Whether the times include running a batch again, in search of a fault.
+    pub(crate) has_retries: bool,
 }
 
 impl Throughput {
@@ -183,10 +190,19 @@ impl Tally {
         match self.throughput.iter_mut().find(|known| known.threads == more.threads) {
             Some(known) => {
                 known.puzzles += more.puzzles;
+                known.has_retries |= more.has_retries;
                 add_each(&mut known.repeat_ns, &more.repeat_ns);
             }
             None => self.throughput.push(more.clone()),
         }
+    }
+
+    /// Whether the record proves that the puzzle at a position was finished.
+    pub(crate) fn surely_finished(&self, position: u64) -> bool {
+        let is_listed_whole = self.unfinished.len() < LISTED_UNFINISHED;
+        self.unfinished
+            .binary_search(&position)
+            .is_err_and(|at| is_listed_whole || at < self.unfinished.len())
     }
 
     pub(crate) fn is_among_slowest(&self, ns: u64) -> bool {
@@ -204,6 +220,9 @@ impl Tally {
             .for_each(|outcome| *self.outcomes.slot(outcome) += other.outcomes.of(outcome));
         self.unchecked += other.unchecked;
         self.finished_hash = self.finished_hash.wrapping_add(other.finished_hash);
+        self.unfinished.extend_from_slice(&other.unfinished);
+        self.unfinished.sort_unstable();
+        self.unfinished.truncate(LISTED_UNFINISHED);
         self.time_ns.merge(&other.time_ns);
         self.calls.merge(&other.calls);
         self.add_counters(other.total_backtracks, other.total_checks, other.max_depth);

@@ -53,11 +53,11 @@ pub(super) fn ratio(value: f64) -> String {
 
 pub(super) fn percent(part: u64, whole: u64) -> String {
     let share = 100.0 * part as f64 / whole.max(1) as f64;
-    match () {
-        // Rounding must not make a few bad rows look like none.
-        () if part < whole && share >= 99.95 => ">99.9%".into(),
-        () if part > 0 && share < 0.05 => "<0.1%".into(),
-        () => format!("{share:.1}%"),
+    // Rounding must not make a few bad rows look like none.
+    match share {
+        99.95.. if part < whole => ">99.9%".into(),
+        ..0.05 if part > 0 => "<0.1%".into(),
+        _ => format!("{share:.1}%"),
     }
 }
 

@@ -10,25 +10,12 @@ pub(crate) use trace::trace;
 use crate::corpus::{Chunk, Corpus, Row, Rows, Source};
 use crate::error::Result;
 use crate::grid::{GridList, GridRef};
+use crate::listing::{Output, Style};
 use crate::pipeline::{Crew, Pipeline, Solving};
 use crate::record::Mode;
-use crate::runtime::{Event, Runtime};
+use crate::runtime::{Complaints, Runtime};
 use crate::solver::{Answer, Batch, Entry, Limits, Want};
-use crate::validate::{Status, default_limits};
-
-/// How many malformed rows are explained. The rest are only marked in the output.
-const EXPLAINED: u64 = 10;
-
-/// Where a job sends its text.
-pub(crate) type Output<'a> = &'a mut (dyn FnMut(&[u8]) -> Result<()> + Send);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Style {
-    Line,
-    Board,
-    Csv,
-    JsonLines,
-}
+use crate::status::Status;
 
 pub(crate) struct Options {
     /// By default, the fastest that fits each dataset.
@@ -40,8 +27,8 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    fn limits(&self, source: &Source) -> Limits {
-        default_limits(source.layout.shape, self.max_calls, self.timeout, self.mode.solutions())
+    fn limits(&self, entry: &Entry, source: &Source) -> Limits {
+        entry.limits(source.layout.shape, self.max_calls, self.timeout, self.mode.solutions())
     }
 }
 
@@ -73,13 +60,17 @@ pub(crate) fn run(
     runtime: &Runtime,
     out: Output<'_>,
 ) -> Result<u64> {
-    let (pipeline, mut unsolved, mut explained) = (Pipeline::new(runtime)?, 0, 0);
+    let (pipeline, mut unsolved, mut complaints) =
+        (Pipeline::new(runtime)?, 0, Complaints::new(runtime));
     let mut header = (options.style == Style::Csv).then_some(b"puzzle,solution,status\n");
     corpus.for_each_dataset(runtime, |mut dataset| {
         let (source, chunks) = dataset.parts();
         let layout = &source.layout;
-        let entry = options.solver.clone().unwrap_or_else(|| Entry::best_for(layout.shape));
-        let crew = Crew::start(&pipeline, &entry, layout.shape, &options.limits(source))?;
+        let entry = options
+            .solver
+            .clone()
+            .map_or_else(|| Entry::best_for(layout.shape, options.max_calls), Ok)?;
+        let crew = Crew::start(&pipeline, &entry, layout.shape, &options.limits(&entry, source))?;
         header.take().map_or(Ok(()), |header| out(header))?;
         let prepare = |chunk: Chunk| {
             let (rows, puzzles) = chunk.parse(layout);
@@ -95,9 +86,8 @@ pub(crate) fn run(
             }
             (rows, unsolved, is_cut_short) =
                 (rows + printed.rows, unsolved + printed.unsolved, printed.is_cut_short);
-            for (line, cause) in printed.malformed.iter().take((EXPLAINED - explained) as usize) {
-                runtime.tell(Event::Warning(&format!("{}:{line}: {cause}", source.name)));
-                explained += 1;
+            for (line, cause) in &printed.malformed {
+                complaints.make(&source.name, *line, cause);
             }
             source.report_progress(runtime, rows);
             out(&printed.text)
@@ -114,10 +104,9 @@ fn print(source: &Source, style: Style, rows: &Rows, puzzles: &GridList, batch: 
         let solved = match puzzle {
             Ok((index, puzzle)) => outcome(batch.answer(index), puzzle, batch.grids.get(index)),
             Err(cause) => {
-                printed.malformed.extend(
-                    ((printed.malformed.len() as u64) < EXPLAINED)
-                        .then(|| (row.line(), cause.into())),
-                );
+                if printed.malformed.len() <= Complaints::MOST {
+                    printed.malformed.push((row.line(), cause.into()));
+                }
                 Some(Err(Status::Malformed.name()))
             }
         };

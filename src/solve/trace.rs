@@ -2,13 +2,14 @@
 
 use serde_json::json;
 
-use super::{Options, Output, Solved, Style, outcome};
+use super::{Options, Solved, outcome};
 use crate::corpus::{Corpus, Dataset, Row, Source};
 use crate::error::{Error, Result};
 use crate::grid::{Alphabet, GridList, cell_name};
+use crate::listing::{Output, Style};
 use crate::runtime::Runtime;
 use crate::solver::{Answer, Entry, Limits, Step};
-use crate::validate::Status;
+use crate::status::Status;
 
 /// Writes each choose and undo of a textbook solver, up to `limit` for each row, and then the row's
 /// result and counters. Returns how many rows got no solution.
@@ -33,7 +34,7 @@ pub(crate) fn trace(
     let mut trace_row = |source: &Source, row: Row<'_>, puzzles: &GridList| {
         let (alphabet, limits) = (
             &source.layout.alphabet,
-            Limits { cancel: runtime.cancel.child(), ..options.limits(source) },
+            Limits { cancel: runtime.cancel.child(), ..options.limits(&entry, source) },
         );
         let puzzle = row.puzzle().ok().map(|index| puzzles.get(index));
         let (mut steps, mut depth, mut written) = (0, 0, Ok(()));

@@ -31,12 +31,14 @@ pub(crate) struct Batch {
     pub(crate) verdicts: Vec<Verdict>,
     /// One for each grid, or none from a solver that does not count.
     pub(crate) counters: Vec<Counters>,
+    /// Whether some puzzles had to be given to the solver more than once.
+    pub(crate) was_retried: bool,
 }
 
 impl Batch {
     pub(crate) fn new(grids: GridList) -> Self {
         let verdicts = vec![Answer::stopped(Stop::Cancelled).into(); grids.len()];
-        Self { grids, verdicts, counters: Vec::new() }
+        Self { grids, verdicts, counters: Vec::new(), was_retried: false }
     }
 
     pub(crate) fn answer(&self, index: usize) -> Answer {

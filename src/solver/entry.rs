@@ -2,12 +2,18 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Batch, BatchSolver, Limits, Solver, Step, Want};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, GridList, GridMut, Shape};
+
+/// The default budget of `bench`, and of a search without inference that might never end.
+pub(crate) const PLACEMENT_BUDGET: u64 = 10_000_000;
+/// The default budget of `propagate` above 9x9: a few seconds at 25x25.
+const GUESS_BUDGET: u64 = 250_000;
 
 /// What a solver's `calls` counter counts. Counts compare only within one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,6 +74,8 @@ pub struct Entry {
     pub(crate) is_batch: bool,
     pub(crate) nine_only: bool,
     pub(crate) trace: Option<Trace>,
+    /// Whether an ordinary puzzle would keep it busy for ever.
+    is_hopeless: bool,
     start: Arc<Start>,
 }
 
@@ -95,6 +103,7 @@ impl Entry {
             is_batch: false,
             nine_only: false,
             trace: None,
+            is_hopeless: false,
             start: Arc::new(start),
         }
     }
@@ -117,6 +126,26 @@ impl Entry {
         let grid = grid.view_mut();
         let (mut engine, _) = self.start(grid.shape(), limits)?;
         Ok(engine.solve_checked(grid, limits))
+    }
+
+    pub(super) fn hopeless(self) -> Self {
+        Self { is_hopeless: true, ..self }
+    }
+
+    /// The limits for a job that wants an answer for every row. Unless the user says otherwise,
+    /// there is a budget only where a search might never end.
+    pub(crate) fn limits(
+        &self,
+        shape: Shape,
+        max_calls: Option<u64>,
+        timeout: Option<Duration>,
+        solutions: u64,
+    ) -> Limits {
+        let usual = match self.calls {
+            CallKind::Branches if shape.side() > 9 => Some(GUESS_BUDGET),
+            _ => (shape.side() > 9 || self.is_hopeless).then_some(PLACEMENT_BUDGET),
+        };
+        Limits { max_calls: max_calls.or(usual), timeout, ..Limits::up_to(solutions) }
     }
 
     pub(crate) fn fits(&self, shape: Shape) -> bool {

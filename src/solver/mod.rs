@@ -23,7 +23,7 @@ pub(crate) mod sliced;
 pub(crate) use batch::{Batch, BatchSolver, Feed, Verdict, Want};
 pub(crate) use board::Step;
 pub use entry::Entry;
-pub(crate) use entry::{CallKind, Engine, Timing};
+pub(crate) use entry::{CallKind, Engine, PLACEMENT_BUDGET, Timing};
 pub use interface::{Answer, Counters, Limits, Solver, Stop};
 pub(crate) use propagate::Propagate;
 pub(crate) use registry::unknown_solver;
@@ -60,22 +60,22 @@ pub fn count_solutions(grid: &Grid<impl AsRef<[u8]>>, limit: u64) -> u64 {
 
 /// Solves many 9x9 grids in place on this thread with the `sliced` engine, and returns each one's
 /// number of solutions, counted up to `limit`. A grid with several solutions may receive any of
-/// them, and one with none is left unchanged.
+/// them, and one with none is left unchanged. No count exceeds `u32::MAX`.
 ///
 /// ```
 /// let mut grids = vec![".".repeat(81).parse()?, format!("11{}", ".".repeat(79)).parse()?];
 /// assert_eq!(ninebench::solve_all(&mut grids, 2), [2, 0]);
 /// # Ok::<(), ninebench::ParseError>(())
 /// ```
-pub fn solve_all(grids: &mut [Grid9], limit: u32) -> Vec<u32> {
+pub fn solve_all(grids: &mut [Grid9], limit: u64) -> Vec<u64> {
     let mut list = GridList::with_capacity(Shape::NINE, grids.len());
     grids.iter().for_each(|grid| list.push(grid.view()));
     let mut engine = sliced::Vectors::best().engine();
-    let batch = engine.solve_one(Batch::new(list), &Limits::up_to(limit.into()), Want::Solutions);
+    let batch = engine.solve_one(Batch::new(list), &Limits::up_to(limit), Want::Solutions);
     for (grid, solved) in grids.iter_mut().zip(batch.grids.iter()) {
         grid.cells_mut().copy_from_slice(solved.cells());
     }
-    batch.verdicts.iter().map(|verdict| verdict.solutions.min(limit)).collect()
+    batch.verdicts.iter().map(|verdict| u64::from(verdict.solutions).min(limit)).collect()
 }
 
 #[cfg(test)]

@@ -12,7 +12,8 @@ impl Entry {
     pub fn built_in() -> Vec<Self> {
         use CallKind::{Branches, Placements};
         vec![
-            textbook::<brute::Brute>("brute", "fills every blank, then checks the full board"),
+            textbook::<brute::Brute>("brute", "fills every blank, then checks the full board")
+                .hopeless(),
             textbook::<naive::Naive>("naive", "first empty cell from the top; scans for validity"),
             textbook::<cursor::Cursor>("cursor", "naive, carrying its position down the recursion"),
             textbook::<bitmask::Bitmask>("bitmask", "cursor, with row, column and box masks"),
@@ -40,10 +41,11 @@ impl Entry {
         all.iter().find(|entry| entry.name == name).cloned().ok_or_else(unknown)
     }
 
-    /// The fastest solver for many puzzles of a shape.
-    pub(crate) fn best_for(shape: Shape) -> Self {
-        let fitting = Self::built_in().into_iter().rfind(|entry| entry.fits(shape));
-        fitting.expect("the textbook solvers fit every shape")
+    /// The fastest solver for many puzzles of a shape. `sliced` has no calls to count, so a budget
+    /// rules it out.
+    pub(crate) fn best_for(shape: Shape, max_calls: Option<u64>) -> Result<Self> {
+        let is_unlimited = max_calls.is_none_or(|calls| calls == u64::MAX);
+        Self::named(if shape == Shape::NINE && is_unlimited { "sliced" } else { "propagate" })
     }
 }
 

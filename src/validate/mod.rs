@@ -14,28 +14,26 @@
 //! ```
 
 mod check;
-mod status;
+mod counts;
 
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+pub use counts::Counts;
 use serde::Serialize;
-pub use status::{Counts, Status};
 
-use crate::atomic_file::AtomicFile;
+use crate::atomic_file::{AtomicFile, check_distinct};
 use crate::corpus::{CleanFile, Corpus, Dataset};
 use crate::error::Result;
-use crate::grid::Shape;
 use crate::pipeline::{Crew, Pipeline, Solving};
 use crate::runtime::Runtime;
-use crate::solver::{Entry, Limits, Want};
+use crate::solver::{Entry, Want};
+pub use crate::status::Status;
 
 /// How many findings a summary lists.
 const FIRST_FINDINGS: usize = 10;
-/// The default budget above 9x9: a few seconds at 25x25.
-const LARGE_BUDGET: u64 = 250_000;
 
 /// What to write, and how long to search.
 #[derive(Clone, Debug, Default)]
@@ -103,17 +101,6 @@ impl fmt::Display for Finding {
     }
 }
 
-/// The limits of a search that the user has not bounded, for jobs that want an answer for each row.
-pub(crate) fn default_limits(
-    shape: Shape,
-    max_calls: Option<u64>,
-    timeout: Option<Duration>,
-    solutions: u64,
-) -> Limits {
-    let max_calls = max_calls.or((shape.side() > 9).then_some(LARGE_BUDGET));
-    Limits { max_calls, timeout, ..Limits::up_to(solutions) }
-}
-
 /// Validates every row with the fastest solver that fits its size.
 ///
 /// If the runtime is cancelled, the output files get `.partial` added to their names.
@@ -121,6 +108,7 @@ pub(crate) fn default_limits(
 /// # Errors
 /// If a dataset cannot be read or holds no puzzle, or an output cannot be written or is an input.
 pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summary> {
+    check_distinct([&options.findings, &options.clean])?;
     let mut job = Job {
         options,
         runtime,
@@ -155,8 +143,9 @@ impl Job<'_> {
         let (source, chunks) = dataset.parts();
         self.clean.iter_mut().try_for_each(|clean| clean.begin(source))?;
         let shape = source.layout.shape;
-        let limits = default_limits(shape, self.options.max_calls, self.options.timeout, 2);
-        let crew = Crew::start(&self.pipeline, &Entry::best_for(shape), shape, &limits)?;
+        let entry = Entry::best_for(shape, self.options.max_calls)?;
+        let limits = entry.limits(shape, self.options.max_calls, self.options.timeout, 2);
+        let crew = Crew::start(&self.pipeline, &entry, shape, &limits)?;
         let checker = check::Checker {
             source,
             lists_findings: self.findings.is_some(),

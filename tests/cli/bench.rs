@@ -222,3 +222,26 @@ fn a_narrow_terminal_is_respected() {
     let ran = Folder::new().shell(0, "COLUMNS=44 $NINEBENCH bench --limit 3");
     assert!(ran.out.lines().all(|line| line.chars().count() <= 44), "{}", ran.out);
 }
+
+#[test]
+fn no_throughput_is_compared_with_a_solver_that_gave_up() {
+    let folder = Folder::new();
+    folder.run(0, "bench --limit 9 --solvers naive,propagate --throughput --repeats 3 --max-calls 10 --out run");
+    assert!(folder.csv("run/summary.csv").iter().all(|row| row["speedup"].is_empty()));
+}
+
+#[test]
+fn a_forced_run_that_fails_leaves_the_earlier_one_whole() {
+    let folder = Folder::new();
+    folder
+        .lines("in.txt", &[PUZZLE])
+        .write("junk", "junk")
+        .run(0, "bench in.txt --per-puzzle --out run");
+    let before = (folder.list("run"), folder.read("run/puzzles.csv"));
+    let ran = folder.run(2, "bench in.txt junk --per-puzzle --out run --force");
+    assert!(!ran.err.contains("in.txt"), "the second file should fail before the first is run");
+    let child = folder.start("bench - --per-puzzle --out run --force");
+    wait_until(|| folder.list("run") != before.0);
+    interrupt(child);
+    assert_eq!((folder.list("run"), folder.read("run/puzzles.csv")), before);
+}

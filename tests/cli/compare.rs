@@ -79,3 +79,21 @@ fn times_are_gated_across_several_runs_on_one_machine() {
     );
     assert_eq!(folder.run(1, "compare old slow --json").json()["regressed"], true);
 }
+
+#[test]
+fn a_lost_solve_fails_even_when_others_are_gained() {
+    let folder = Folder::new();
+    let [first, second, third] = [PUZZLE, SOLUTION, &PUZZLE.replacen('.', "4", 1)];
+    folder.lines("in.txt", &[first, second, third]);
+    for (run, faults) in
+        [("base", format!("{first} die\n{second} die")), ("new", format!("{third} die"))]
+    {
+        let solver = format!("--exec 'x=python3 -E {ROOT}/tests/fixtures/faulty.py'");
+        folder
+            .write("faults.txt", faults)
+            .run(1, &format!("bench in.txt --solvers mrv {solver} --out {run}"));
+    }
+    assert!(folder.run(1, "compare base new").out.contains("x on in.txt: 1 lost solve"));
+    folder.run(0, "bench in.txt --solvers mrv --out fewer");
+    assert!(folder.run(1, "compare base fewer").out.contains("missing from the new run"));
+}

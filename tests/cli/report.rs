@@ -99,6 +99,9 @@ fn shards_merge_to_the_single_run_and_strays_are_named() {
     ] {
         assert!(folder.run(2, &format!("report {runs}")).err.contains(message), "{runs}");
     }
+    bench("--shard 1/2 --throughput --threads 1 --out t1");
+    bench("--shard 2/2 --throughput --threads 2 --out t2");
+    assert!(folder.run(2, "report t1 t2").err.contains("another number of threads"));
     folder.write(
         "s1/run.json",
         folder.read("s1/run.json").replace("\"cpu\": \"", "\"cpu\": \"Other "),

@@ -52,6 +52,7 @@ fn a_puzzle_may_be_the_argument() {
     assert!(
         folder.run(2, &format!("solve {}", &PUZZLE[1..])).err.contains("80 cells, expected 81")
     );
+    assert_eq!(folder.run(1, &format!("solve {PUZZLE} --solver brute")).out, "undecided\n");
     assert!(folder.run(2, "solve 1.....2..3.....4 --solver sliced").err.contains("9x9 only"));
 }
 

@@ -132,3 +132,30 @@ fn the_shape_of_the_boxes_can_be_given() {
     folder.run(1, "validate tall.txt");
     folder.run(2, "validate tall.txt --box 3x2 --size 9");
 }
+
+#[test]
+fn a_budget_gives_the_same_statuses_at_any_thread_count() {
+    let folder = Folder::new();
+    let undecided = |threads| {
+        folder
+            .run(
+                1,
+                &format!("validate {ROOT}/datasets/minimal.csv --max-calls 3 --json -j {threads}"),
+            )
+            .counts("undecided")[0]
+    };
+    folder.run(0, &format!("bench {ROOT}/datasets/minimal.csv --solvers propagate --mode unique --max-calls 3 --out run"));
+    assert_eq!(
+        [1, 3].map(undecided),
+        [number(&folder.csv("run/summary.csv")[0], "gave_up") as u64; 2]
+    );
+}
+
+#[test]
+fn standard_output_is_appended_to_and_never_replaced() {
+    let folder = Folder::new();
+    folder.lines("in.txt", &[PUZZLE]).write("log", "before\n");
+    folder.shell(0, "$NINEBENCH validate in.txt --clean /dev/stdout >> log");
+    assert!(folder.read("log").starts_with(&format!("before\n{PUZZLE}\n1 row")));
+    assert!(folder.run(2, "validate in.txt --clean out.csv.gz").err.contains("plain text"));
+}

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::symbols::Sniffer;
+use super::symbols::{Sniffer, read_all};
 use crate::corpus::Format;
 use crate::corpus::damage::{is_spoiled_number, resembles_cells};
-use crate::grid::{Alphabet, Grid, Shape, read_cells};
+use crate::grid::{Alphabet, Shape};
 
 const PUZZLE_WORDS: [&str; 12] = [
     "puzzle", "quiz", "question", "problem", "unsolved", "initial", "input", "given", "start",
@@ -41,7 +41,9 @@ pub(super) fn names_puzzles(name: &str) -> bool {
 fn find(columns: &[Column<'_>], wanted: &str, flag: &str) -> Result<usize, String> {
     let by_name = columns.iter().position(|column| column.name.eq_ignore_ascii_case(wanted.trim()));
     let by_number = wanted.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-    by_number.filter(|&index| index < columns.len()).or(by_name).ok_or_else(|| {
+    // Solutions may first appear after the sample, in a column beyond all that it has.
+    let width = columns.len() + if flag == "--solution-column" { 8 } else { 0 };
+    by_number.filter(|&index| index < width).or(by_name).ok_or_else(|| {
         let all: Vec<usize> = (0..columns.len().min(20)).collect();
         format!("{flag}: there is no column {wanted:?}; the columns are {}", list(columns, &all))
     })
@@ -84,80 +86,86 @@ pub(super) fn shape_in(columns: &[Column<'_>], sniffer: &Sniffer) -> Option<(Sha
     sniffer.shapes().rfind(|&shape| 2 * votes(shape) >= most).map(|shape| (shape, votes(shape)))
 }
 
+/// What most of a column's values are.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    /// Grids with blanks.
+    Open,
+    Full,
+    /// No grid can be read, but they were once grids.
+    Damaged,
+    /// Damaged by being treated as numbers, which only grids without dots can be.
+    Spoiled,
+    Empty,
+    Other,
+}
+
+impl Column<'_> {
+    fn content(&self, shape: Shape, alphabet: &Alphabet) -> Content {
+        let grids = read_all(&self.values, shape, alphabet);
+        let filled = grids.iter().filter(|grid| grid.clues() == shape.cells()).count();
+        let mostly = |test: fn(&[u8], usize) -> bool| {
+            2 * self.values.iter().filter(|value| test(value, shape.cells())).count()
+                >= self.values.len()
+        };
+        match (self.values.len(), grids.len()) {
+            (0, _) => Content::Empty,
+            (_, 0) if mostly(is_spoiled_number) => Content::Spoiled,
+            (_, 0) if mostly(resembles_cells) => Content::Damaged,
+            (_, 0) => Content::Other,
+            (_, read) if 2 * filled > read => Content::Full,
+            _ => Content::Open,
+        }
+    }
+}
+
 pub(super) fn assign(
     columns: &[Column<'_>],
     shape: Shape,
     format: &Format,
     sniffer: &Sniffer,
 ) -> Result<Option<Roles>, String> {
-    let read = |values: &[&[u8]], alphabet: &Alphabet| -> Vec<Grid> {
-        let read_one = |value: &&[u8]| {
-            let mut grid = Grid::empty(shape);
-            let is_near = value.len() >= shape.cells();
-            (is_near && read_cells(value, None, (shape, alphabet), grid.cells_mut()).is_ok())
-                .then_some(grid)
-        };
-        values.iter().filter_map(read_one).collect()
+    let values = columns.iter().flat_map(|column| &column.values);
+    let grids: Vec<_> = values.filter(|value| sniffer.shape_of(value) == Some(shape)).collect();
+    let alphabet = sniffer.alphabet(shape, &grids, |alphabet| read_all(&grids, shape, alphabet))?;
+    let contents: Vec<Content> =
+        columns.iter().map(|column| column.content(shape, &alphabet)).collect();
+    let having = |wanted: &[Content], taken: Option<usize>| -> Vec<usize> {
+        (0..columns.len())
+            .filter(|&index| wanted.contains(&contents[index]) && Some(index) != taken)
+            .collect()
     };
-    let values: Vec<Vec<&[u8]>> =
-        columns.iter().map(|column| column.values.iter().map(AsRef::as_ref).collect()).collect();
-    let is_grid = |value: &&[u8]| sniffer.shape_of(value) == Some(shape);
-    let all: Vec<&[u8]> = values.iter().flatten().copied().filter(is_grid).collect();
-    let alphabet = sniffer.alphabet(shape, &all, |alphabet| read(&all, alphabet))?;
+    let is_named_for_solutions = |index: &usize| names_solutions(&columns[*index].name);
 
-    let (mut open, mut full, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, values) in values.iter().enumerate() {
-        let grids = read(values, &alphabet);
-        let filled = grids.iter().filter(|grid| grid.clues() == shape.cells()).count();
-        if grids.is_empty() {
-            let resembling =
-                values.iter().filter(|value| resembles_cells(value, shape.cells())).count();
-            damaged.extend((2 * resembling >= values.len()).then_some(index));
-        } else {
-            if 2 * filled > grids.len() { &mut full } else { &mut open }.push(index);
+    let given_solution = format.solution_column.as_deref().filter(|_| !format.ignores_solutions());
+    let given_solution =
+        given_solution.map(|wanted| find(columns, wanted, "--solution-column")).transpose()?;
+    let puzzle = if let Some(wanted) = &format.puzzle_column {
+        Some(find(columns, wanted, "--puzzle-column")?)
+    } else {
+        // Full grids are puzzles only for want of anything else: beside a damaged column they are
+        // its solutions.
+        let mut candidates = having(&[Content::Open], given_solution);
+        let damaged = having(&[Content::Damaged, Content::Spoiled], given_solution);
+        if candidates.is_empty() && damaged.iter().all(is_named_for_solutions) {
+            candidates = having(&[Content::Full], given_solution);
         }
-    }
-
-    let chosen = |wanted: &Option<String>, flag| {
-        wanted.as_deref().map(|wanted| find(columns, wanted, flag)).transpose()
-    };
-    let ignore_solutions = format.solution_column.as_deref() == Some("none");
-    let solution =
-        if ignore_solutions { None } else { chosen(&format.solution_column, "--solution-column")? };
-    let is_named = |index: &usize| names_solutions(&columns[*index].name);
-    let puzzle = match chosen(&format.puzzle_column, "--puzzle-column")? {
-        Some(puzzle) => Some(puzzle),
-        None => {
-            let is_free = |index: &usize| Some(*index) != solution;
-            let open: Vec<usize> = open.iter().copied().filter(is_free).collect();
-            let full: Vec<usize> = full.iter().copied().filter(is_free).collect();
-            // Full grids are puzzles only for want of anything else: beside a damaged column they
-            // are its solutions.
-            let has_lost_puzzles =
-                damaged.iter().any(|index| !values[*index].is_empty() && !is_named(index));
-            let candidates = if open.is_empty() && !has_lost_puzzles { &full } else { &open };
-            settle(columns, candidates, names_puzzles, "puzzle")?
-        }
+        settle(columns, &candidates, names_puzzles, "puzzle")?
     };
     let Some(puzzle) = puzzle else { return Ok(None) };
-    if solution == Some(puzzle) {
+    if given_solution == Some(puzzle) {
         return Err("--puzzle-column and --solution-column name the same column".into());
     }
-    let solution = if ignore_solutions || solution.is_some() {
-        solution
+
+    let solution = if format.solution_column.is_some() {
+        given_solution
     } else {
-        // A column that is named for solutions is checked even if they are all unfinished or lost.
-        let is_spoiled = |index: &usize| {
-            values[*index].first().is_some_and(|value| is_spoiled_number(value, shape.cells()))
-        };
-        let doubtful =
-            open.iter().copied().filter(is_named).chain(
-                damaged.iter().copied().filter(|index| is_named(index) || is_spoiled(index)),
-            );
-        let mut candidates: Vec<usize> =
-            full.iter().copied().filter(|&index| index != puzzle).collect();
+        // Solutions that are all unfinished, lost or yet to come must still be checked.
+        let mut candidates = having(&[Content::Full], Some(puzzle));
         if candidates.is_empty() {
-            candidates.extend(doubtful.filter(|&index| index != puzzle).take(1));
+            let doubtful = having(&[Content::Open, Content::Damaged, Content::Empty], Some(puzzle));
+            let named = doubtful.into_iter().filter(is_named_for_solutions);
+            candidates.extend(named.chain(having(&[Content::Spoiled], Some(puzzle))).take(1));
         }
         settle(columns, &candidates, names_solutions, "solution")?
     };

@@ -51,7 +51,7 @@ pub(super) fn propose(sample: Cursor<'_>, format: &Format, sniffer: &Sniffer) ->
     let framings: &[Framing] = if is_json_lines(sample) { &[Framing::Lines] } else { &values };
     let mut best: Option<(usize, Reading)> = None;
     for &framing in framings {
-        let mut json = Json { framing, puzzle: None, solution: None };
+        let mut json = Json { framing, puzzle: None, solution: None, expects_solutions: false };
         let (columns, has_keys) = columns(sample, &json);
         let Some((shape, votes)) = shape_in(&columns, sniffer) else { continue };
         // Sixteen rows of sixteen cells are one large grid before they are sixteen small ones.
@@ -61,7 +61,11 @@ pub(super) fn propose(sample: Cursor<'_>, format: &Format, sniffer: &Sniffer) ->
         let Some(roles) = assign(&columns, shape, format, sniffer)? else { continue };
         if has_keys {
             json.puzzle = Some(columns[roles.puzzle].name.clone());
-            json.solution = roles.solution.map(|index| columns[index].name.clone());
+            json.solution = roles
+                .solution
+                .and_then(|index| columns.get(index))
+                .map(|column| column.name.clone());
+            json.expects_solutions = !format.ignores_solutions();
         }
         let layout = Layout { shape, alphabet: roles.alphabet, form: Form::Json(json) };
         best = Some((votes * shape.cells(), Reading::whole(layout)));

@@ -4,9 +4,11 @@
 //! the sample. The first under which most records are puzzles wins; failing that, the one with the
 //! most cells read. Where the evidence fits two readings, the user is asked.
 
+mod cells;
 mod columns;
 mod grids;
 mod json;
+mod split;
 mod symbols;
 mod table;
 

@@ -58,11 +58,12 @@ impl Sniffer {
     pub(super) fn alphabet(
         &self,
         shape: Shape,
-        text: &[&[u8]],
+        text: &[impl AsRef<[u8]>],
         read: impl Fn(&Alphabet) -> Vec<Grid>,
     ) -> Result<Alphabet, String> {
         // Where dots mark the blanks, a 0 is more likely a digit than a second kind of blank.
-        let has_both = text.iter().any(|text| text.contains(&b'0') && text.contains(&b'.'));
+        let has_both =
+            text.iter().map(AsRef::as_ref).any(|text| text.contains(&b'0') && text.contains(&b'.'));
         let trials: Vec<_> =
             self.alphabets(shape).iter().map(|alphabet| (alphabet, read(alphabet))).collect();
         let most = trials.iter().map(|trial| trial.1.len()).max().unwrap_or(0);
@@ -85,4 +86,18 @@ impl Sniffer {
             _ => Ok(best[0].0.clone()),
         }
     }
+}
+
+/// The grids in those of `texts` that can be read.
+pub(super) fn read_all(texts: &[impl AsRef<[u8]>], shape: Shape, alphabet: &Alphabet) -> Vec<Grid> {
+    let read = |text: &[u8]| {
+        let mut grid = Grid::empty(shape);
+        read_cells(text, None, (shape, alphabet), grid.cells_mut()).ok().map(|()| grid)
+    };
+    texts
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|text| text.len() >= shape.cells() - 1)
+        .filter_map(read)
+        .collect()
 }

@@ -125,14 +125,16 @@ impl Grids {
         let count = tally(text, self.separator).symbols;
         let is_foreign =
             |byte: &&u8| byte.is_ascii_alphabetic() && layout.alphabet.value(**byte).is_none();
+        // One strange letter, however often, is more likely a blank of another kind than a word.
+        let mut foreign = text.iter().filter(is_foreign);
+        let first = foreign.next();
+        let has_words = foreign.filter(|&letter| Some(letter) != first).count() > 1;
         if is_drawn
             || !line.iter().any(|byte| byte.is_ascii_alphanumeric() || b".,;_".contains(byte))
             || count == 0
         {
             Line::Decoration
-        } else if text.iter().filter(is_foreign).count() > 2
-            || (!inside_grid && count < (side - 2).max(3))
-        {
+        } else if has_words || (!inside_grid && count < (side - 2).max(3)) {
             Line::Title
         } else {
             Line::Row

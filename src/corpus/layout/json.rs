@@ -16,6 +16,8 @@ pub(in crate::corpus) struct Json {
     /// The key of the puzzle, if records are objects.
     pub(in crate::corpus) puzzle: Option<String>,
     pub(in crate::corpus) solution: Option<String>,
+    /// Whether to take a solution under one of the usual keys, if the first objects had none.
+    pub(in crate::corpus) expects_solutions: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +43,15 @@ impl Json {
         }
     }
 
+    fn is_solution(&self, key: &str, value: &[u8]) -> bool {
+        match &self.solution {
+            Some(known) => key == known && !matches!(value, b"null" | b"\"\"" | b"[]"),
+            None => {
+                self.expects_solutions && matches!(key, "solution" | "answer") && value.len() >= 16
+            }
+        }
+    }
+
     pub(super) fn locate(&self, record: &[u8]) -> Result<Located, String> {
         let Some(puzzle_key) = &self.puzzle else {
             return Ok(Located { puzzle: 0..record.len(), solution: 0..0 });
@@ -49,9 +60,7 @@ impl Json {
         members(record, |key, value| {
             if key == puzzle_key {
                 puzzle = Some(value);
-            } else if Some(key) == self.solution.as_deref()
-                && !matches!(&record[value.clone()], b"null" | b"\"\"" | b"[]")
-            {
+            } else if self.is_solution(key, &record[value.clone()]) {
                 solution = value;
             }
         })?;

@@ -60,7 +60,7 @@ impl Layout {
     /// Whether every record in `text` is one line, so that it can be cut without being understood.
     pub(super) fn is_line_by_line(&self, text: &[u8]) -> bool {
         match &self.form {
-            Form::Table(_) => !has_quote(text),
+            Form::Table(table) => !table.has_titles && !has_quote(text),
             Form::Grids(_) => false,
             Form::Json(json) => json.framing == Framing::Lines,
         }
@@ -74,7 +74,7 @@ impl Layout {
         cells: &mut [u8],
     ) -> Result<Range<usize>, String> {
         let Located { puzzle, solution } = match &self.form {
-            Form::Table(table) => table.locate(record)?,
+            Form::Table(table) => table.locate(record, cells.len())?,
             Form::Json(json) => json.locate(record)?,
             Form::Grids(grids) => return grids.read(self, record, cells).map(|()| 0..0),
         };

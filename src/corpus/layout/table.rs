@@ -22,6 +22,9 @@ pub(in crate::corpus) struct Table {
     pub(in crate::corpus) solution: Range<usize>,
     /// The fields in a record, where cells are fields: one too many would shift them.
     pub(in crate::corpus) width: Option<usize>,
+    /// The fields in most records, where a field is a whole grid. A further grid after them shows a
+    /// lost line end, or a column of solutions that the first rows lacked.
+    pub(in crate::corpus) usual_width: Option<usize>,
     pub(in crate::corpus) header: Option<Vec<u8>>,
     /// Whether each puzzle has a title on a line of its own.
     pub(in crate::corpus) has_titles: bool,
@@ -39,32 +42,43 @@ impl Table {
         cursor: &mut Cursor<'_>,
         may_quote: bool,
     ) -> Option<Record> {
-        loop {
-            let before = *cursor;
-            let line = cursor.next_line()?;
+        let mut title = None;
+        let mut before = *cursor;
+        let record = loop {
+            let Some(line) = cursor.next_line() else {
+                // A title with nothing after it has lost its puzzle.
+                break title.filter(|_| cursor.is_last);
+            };
             let text = cursor.text_of(&line);
             if self.is_filler(layout, text) {
-                continue;
-            }
-            if !may_quote || !self.leaves_quote_open(text) {
+                before = if title.is_none() { *cursor } else { before };
+            } else if self.has_titles
+                && title.is_none()
+                && !resembles_cells(text, layout.shape.cells())
+            {
+                title = Some(line);
+            } else if may_quote && self.leaves_quote_open(text) {
+                break self.extend(layout, line, cursor);
+            } else {
                 return Some(line);
             }
-            let record = self.extend(layout, line, cursor);
-            if record.is_none() {
-                *cursor = before;
-            }
-            return record;
+        };
+        if record.is_none() {
+            *cursor = before;
         }
+        record
     }
 
     /// Whether a line between records is no row.
     #[inline]
     fn is_filler(&self, layout: &Layout, line: &[u8]) -> bool {
         if is_comment(line) {
-            // `#N/A` or `#12` in a column before the puzzle does not make a comment.
+            // `#12` in a column before the puzzle does not make a comment.
             let may_be_row =
                 self.has_hash_rows || (self.puzzle.start > 0 && self.delimiter != Some(b' '));
-            return !(may_be_row && self.holds_puzzle(layout, line));
+            let is_grid =
+                |found: Located| resembles_cells(&line[found.puzzle], layout.shape.cells());
+            return !(may_be_row && self.locate(line, usize::MAX).is_ok_and(is_grid));
         }
         // Where cells are fields, a line of bare delimiters is the empty grid.
         let is_bare = |byte: &u8| {
@@ -74,7 +88,6 @@ impl Table {
         };
         line.iter().all(is_bare)
             || self.header.as_deref() == Some(line.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(line))
-            || (self.has_titles && !resembles_cells(line, layout.shape.cells()))
     }
 
     fn holds_puzzle(&self, layout: &Layout, record: &[u8]) -> bool {
@@ -135,7 +148,7 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn locate(&self, record: &[u8]) -> Result<Located, String> {
+    pub(super) fn locate(&self, record: &[u8], cells: usize) -> Result<Located, String> {
         let needed = self.width.map_or(self.puzzle.end.max(self.solution.end), |_| usize::MAX);
         let mut located = Located { puzzle: 0..0, solution: 0..0 };
         let (mut count, mut last) = (0, 0..0);
@@ -162,11 +175,33 @@ impl Table {
                 self.puzzle.end
             ));
         }
+        if record.len().saturating_sub(last.end) > cells {
+            self.check_surplus(record, count, cells)?;
+        }
         let is_absent = |byte: &u8| Some(*byte) == self.delimiter;
         if unquote(&record[located.solution.clone()]).iter().all(is_absent) {
             located.solution = 0..0;
         }
         Ok(located)
+    }
+
+    /// Refuses a record that is wider than the others and has a grid among its unused fields.
+    fn check_surplus(&self, record: &[u8], used: usize, cells: usize) -> Result<(), String> {
+        let Some(usual) = self.usual_width else { return Ok(()) };
+        let rest = || {
+            fields(record, self.delimiter).map(|span| unquote(&record[span])).enumerate().skip(used)
+        };
+        let is_wider = rest().any(|(index, field)| index >= usual && !field.is_empty());
+        let is_grid = |(_, field): &(usize, &[u8])| {
+            field.len() >= cells && !field.contains(&b' ') && resembles_cells(field, 3 * cells)
+        };
+        match rest().take_while(|_| is_wider).find(is_grid) {
+            Some((index, _)) => Err(format!(
+                "column {0} holds a grid where other rows have none; two rows may be joined, or else use --solution-column {0}",
+                index + 1
+            )),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn cell_separator(&self) -> Option<u8> {

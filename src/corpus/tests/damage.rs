@@ -35,6 +35,8 @@ fn a_bad_row_in_a_table_costs_that_row_only() {
             ("4.30021E+78".into(), "spreadsheet"),
             (format!("\"{puzzle}"), "quote is never closed"),
             (String::new(), "empty"),
+            ("#N/A".into(), "expected 81"),
+            (format!("{puzzle},{solution},30{puzzle}"), "may be joined"),
         ] {
             costs_one_row(
                 header,
@@ -51,6 +53,19 @@ fn a_bad_row_in_a_table_costs_that_row_only() {
         );
     }
     costs_one_row("name,puzzle\n", &format!("a,{puzzle}\n"), "nonsense\n", "ends before column 2");
+    costs_one_row(
+        "puzzle,solution\n",
+        &format!("{puzzle},{solution}\n"),
+        "no puzzle,no solution\n",
+        "expected 81",
+    );
+    costs_one_row("a,b\n", &format!("{puzzle},{solution}\n"), "NULL,NULL\n", "4 cells");
+    costs_one_row(
+        "id,puzzle\n",
+        &format!("#1,{puzzle}\n"),
+        &format!("#2,{}\n", &puzzle[1..]),
+        "80 cells",
+    );
     let cells = rows(&puzzle, ",").join(",");
     costs_one_row(
         "",
@@ -78,6 +93,7 @@ fn a_bad_grid_or_object_costs_that_row_only() {
     let lines = rows(&puzzle, "");
     let good = lines.join("\n") + "\n\n";
     costs_one_row("", &good, &(lines[1..].join("\n") + "\n\n"), "the grid has 8 rows, expected 9");
+    costs_one_row("", &good, &good.replace('.', "o"), "\"o\" at r1");
     costs_one_row("", &good, &good[1..], "row 1 of the grid: 8 cells, expected 9");
     let good = format!("{{\"puzzle\":\"{puzzle}\"}}\n");
     costs_one_row("", &good, &good.replace("\"}", ""), "broken JSON");
@@ -149,4 +165,30 @@ fn a_file_with_no_puzzle_is_refused_with_the_cause() {
         let error = read(bytes).unwrap_err();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_title_whose_puzzle_is_cut_short_or_missing_is_a_row() {
+    let good = format!("Puzzle\n{}\n", made(9, 1)[0].0);
+    let seen = read(format!("{good}{good}Puzzle\n1..\n{good}Puzzle\n")).unwrap();
+    let found: Vec<_> = seen.iter().map(|row| (row.0, row.1.is_ok())).collect();
+    assert_eq!(found, [(2, true), (4, true), (6, false), (8, true), (9, false)]);
+}
+
+#[test]
+fn a_solution_that_first_appears_late_is_not_passed_over() {
+    let (puzzle, solution) = made(9, 1).remove(0);
+    let late = format!("{{\"puzzle\":\"{puzzle}\",\"solution\":\"{solution}\"}}");
+    let seen = read(format!("{{\"puzzle\":\"{puzzle}\"}}\n").repeat(600) + &late).unwrap();
+    assert_eq!(seen[600].2, Some(Ok(solution.clone())));
+
+    let mut corpus = Corpus::memory(
+        "f",
+        format!("a,{puzzle}\n").repeat(600) + &format!("a,{puzzle},{solution}"),
+    );
+    assert!(
+        read_with(&corpus, 1).unwrap().remove(600).1.unwrap_err().contains("--solution-column 3")
+    );
+    corpus.format.solution_column = Some("3".into());
+    assert_eq!(read_with(&corpus, 1).unwrap()[600].2, Some(Ok(solution)));
 }

@@ -35,8 +35,12 @@ pub(super) fn by_throughput(
     solver: &str,
 ) -> Option<SpeedUp> {
     let [baseline, solver] = trusted(dataset, baseline, solver)?;
-    // A solver that skips puzzles gets through a batch quickly, which is no speed.
-    if solver.outcomes.finished() < solver.outcomes.total() {
+    // A rate means little unless it is for solving every puzzle, once.
+    let is_fair = |tally: &Tally| {
+        tally.outcomes.finished() == tally.outcomes.total()
+            && tally.throughput.iter().all(|rate| !rate.has_retries)
+    };
+    if !is_fair(baseline) || !is_fair(solver) {
         return None;
     }
     let repeats =
@@ -108,26 +112,37 @@ pub(super) fn headlines(run: &Run) -> Vec<String> {
     run.datasets.iter().map(headline).collect()
 }
 
-/// Names the solver that beats every other, if one does.
+/// A solver's smallest lead over any of its rivals.
+struct Lead<'a> {
+    name: &'a str,
+    rival: &'a str,
+    lead: SpeedUp,
+    /// Whether every one of its leads has an interval above 1.
+    is_sure: bool,
+}
+
+impl<'a> Lead<'a> {
+    fn of(dataset: &'a DatasetRecord, name: &'a str) -> Option<Self> {
+        let by_rate = dataset.results.iter().any(|tally| !tally.throughput.is_empty());
+        let compare = if by_rate { by_throughput } else { speed_up };
+        let over =
+            |rival: &'a Tally| Some((&*rival.solver, compare(dataset, &rival.solver, name)?));
+        let leads = dataset.results.iter().filter_map(over);
+        let is_sure = leads.clone().all(|(_, lead)| lead.ratio.exceeds(1.0));
+        let (rival, lead) =
+            leads.min_by(|(_, a), (_, b)| a.ratio.estimate.total_cmp(&b.ratio.estimate))?;
+        Some(Self { name, rival, lead, is_sure })
+    }
+}
+
+/// Names the solver that beats every other, if one does. It must also have finished the most.
 fn leader(dataset: &DatasetRecord) -> Option<String> {
-    let field: Vec<&Tally> =
-        dataset.results.iter().filter(|tally| tally.outcomes.wrong == 0).collect();
-    let by_rate = dataset.results.iter().any(|tally| !tally.throughput.is_empty());
-    let over = |rival: &Tally, tally: &Tally| {
-        (if by_rate { by_throughput } else { speed_up })(dataset, &rival.solver, &tally.solver)
-    };
-    let most_finished = field.iter().map(|tally| tally.outcomes.finished()).max()?;
-    let narrowest_lead = |tally: &Tally| {
-        let leads = field.iter().filter_map(|rival| Some((&rival.solver, over(rival, tally)?)));
-        let is_sure = leads.clone().all(|lead| lead.1.ratio.exceeds(1.0));
-        leads
-            .min_by(|a, b| a.1.ratio.estimate.total_cmp(&b.1.ratio.estimate))
-            .map(|(rival, lead)| (rival, lead, is_sure))
-    };
-    let contenders = field.iter().filter(|tally| tally.outcomes.finished() == most_finished);
-    let leads = contenders.filter_map(|tally| Some((&tally.solver, narrowest_lead(tally)?)));
-    let (name, (rival, lead, is_sure)) =
-        leads.max_by(|a, b| a.1.1.ratio.estimate.total_cmp(&b.1.1.ratio.estimate))?;
+    let field = dataset.results.iter().filter(|tally| tally.outcomes.wrong == 0);
+    let most_finished = field.clone().map(|tally| tally.outcomes.finished()).max()?;
+    let contenders = field.filter(|tally| tally.outcomes.finished() == most_finished);
+    let leads = contenders.filter_map(|tally| Lead::of(dataset, &tally.solver));
+    let Lead { name, rival, lead, is_sure } =
+        leads.max_by(|a, b| a.lead.ratio.estimate.total_cmp(&b.lead.ratio.estimate))?;
     let (size, support) = (ratio(lead.ratio.estimate), lead.support(dataset));
     match lead.ratio.range {
         Some(_) if is_sure => Some(format!(

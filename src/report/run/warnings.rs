@@ -3,118 +3,112 @@
 use crate::record::{Run, Tally};
 use crate::report::units::time;
 use crate::solver::Timing;
+use crate::stats::Quantile;
 use crate::text::counted;
 
 /// A time is doubtful unless it is this many times the cost of taking it.
 const RESOLUTION: u64 = 20;
 
 pub(super) fn all(run: &Run) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let mut warn = |applies: bool, text: String| warnings.extend(applies.then_some(text));
-    // Names each solver for which something holds, with the datasets where it does.
-    let culprits = |holds: &dyn Fn(&Tally) -> bool| {
-        let of_solver = |name: &String| {
-            let datasets =
-                run.datasets.iter().filter(|dataset| dataset.tally(name).is_some_and(holds));
-            let datasets: Vec<&str> = datasets.map(|dataset| dataset.name.as_str()).collect();
-            (!datasets.is_empty()).then(|| {
-                if run.datasets.len() == 1 {
-                    name.clone()
-                } else {
-                    format!("{name} ({})", datasets.join(", "))
-                }
-            })
-        };
-        let found: Vec<String> =
-            run.solvers.iter().filter_map(|solver| of_solver(&solver.name)).collect();
-        (!found.is_empty()).then(|| found.join(", "))
-    };
-    let is_shorter = |tally: &Tally, timing: fn(Timing) -> bool, cost: Option<u64>| {
-        let median = tally.time_ns.quantile(0.5).zip(cost);
-        let is_timed_so =
-            run.solver(&tally.solver).and_then(|solver| solver.timing).is_some_and(timing);
-        is_timed_so
-            && median.is_some_and(|(median, cost)| median.value < cost.saturating_mul(RESOLUTION))
-    };
+    about_the_run(run).into_iter().chain(about_solvers(run)).flatten().collect()
+}
 
-    warn(run.partial, "This run was interrupted, and covers only the puzzles that were finished by then. Run it again, with --sample if it takes too long.".into());
-    warn(
-        run.build.debug || run.build.opt_level == "0",
-        "This is a debug build, so its times mean little. Build with --release.".into(),
-    );
+fn about_the_run(run: &Run) -> [Option<String>; 5] {
     let cores = run.machines.iter().map(|machine| machine.cores).max().unwrap_or(1);
-    warn(
-        run.settings.threads > cores,
-        format!(
-            "{} threads shared {}, so times include waiting for a turn. Use --threads {cores}.",
-            run.settings.threads,
-            counted(cores as u64, "core")
+    let (threads, machines) = (run.settings.threads, run.machines.len());
+    [
+        run.partial.then(|| {
+            "This run was interrupted, and covers only the puzzles that were finished by then. \
+             Run it again, with --sample if it takes too long."
+                .into()
+        }),
+        (run.build.debug || run.build.opt_level == "0").then(|| {
+            "This is a debug build, so its times mean little. Build with --release.".into()
+        }),
+        (threads > cores).then(|| {
+            format!(
+                "{threads} threads shared {}, so times include waiting for a turn. \
+                 Use --threads {cores}.",
+                counted(cores as u64, "core")
+            )
+        }),
+        (machines > 1).then(|| {
+            format!(
+                "The shards ran on {machines} different machines, so their times are mixed. \
+                 Outcomes and calls are not affected."
+            )
+        }),
+        run.settings.selection.shard.map(|shard| {
+            format!("This is shard {shard} alone. Merge it with the others: `ninebench report`.")
+        }),
+    ]
+}
+
+fn about_solvers(run: &Run) -> [Option<String>; 6] {
+    let is_short = |tally: &Tally, timings: &[Timing], cost: u64| {
+        let timing = run.solver(&tally.solver).and_then(|solver| solver.timing);
+        let is_brief = |median: Quantile| median.value < cost.saturating_mul(RESOLUTION);
+        timing.is_some_and(|timing| timings.contains(&timing))
+            && tally.time_ns.quantile(0.5).is_some_and(is_brief)
+    };
+    let (clock, pipe) = (run.clock_ns, run.pipe_ns.unwrap_or(0));
+    [
+        culprits(run, |tally| tally.outcomes.wrong + tally.outcomes.crashed > 0).map(|who| {
+            format!(
+                "Wrong answers or crashes from {who}. Those puzzles are in no measurement. \
+                 Try `ninebench solvers --check`."
+            )
+        }),
+        culprits(run, |tally| tally.outcomes.censored() * 10 > tally.outcomes.total()).map(|who| {
+            format!(
+                "Over a tenth of the puzzles ran out of budget for {who}, so speed-ups leave out \
+                 the hardest ones. Raise --max-calls or --timeout."
+            )
+        }),
+        culprits(run, |tally| is_short(tally, &[Timing::Direct, Timing::Hosted], clock)).map(
+            |who| {
+                format!(
+                    "Solves are too short for the clock, which costs {}, for {who}. \
+                 Use --throughput to time them.",
+                    time(clock as f64)
+                )
+            },
         ),
-    );
-    warn(
-        run.machines.len() > 1,
-        format!(
-            "The shards ran on {} different machines, so their times are mixed. Outcomes and calls are not affected.",
-            run.machines.len()
-        ),
-    );
-    if let Some(shard) = run.settings.selection.shard {
-        warn(
-            true,
+        culprits(run, |tally| is_short(tally, &[Timing::RoundTrip], pipe)).map(|who| {
             format!(
-                "This is shard {shard} alone. Give all the shards to `ninebench report` to merge them."
-            ),
-        );
-    }
-    if let Some(who) = culprits(&|tally| tally.outcomes.wrong + tally.outcomes.crashed > 0) {
-        warn(
-            true,
+                "The pipe's {} is a noticeable part of the times of {who}. \
+                 Have the program report `ns=` itself.",
+                time(pipe as f64)
+            )
+        }),
+        culprits(run, |tally| tally.throughput.iter().any(|rate| rate.has_retries)).map(|who| {
             format!(
-                "Wrong answers or crashes from {who}. Those puzzles are in no measurement. Try `ninebench solvers --check`."
-            ),
-        );
-    }
-    if let Some(who) = culprits(&|tally| tally.outcomes.censored() * 10 > tally.outcomes.total()) {
-        warn(
-            true,
+                "Batches of {who} failed or fell silent and were run again in halves, so its rate \
+                 is too low. If it prints only at the end, raise --timeout to cover a whole batch."
+            )
+        }),
+        culprits(run, |tally| tally.unchecked > 0).map(|who| {
             format!(
-                "Over a tenth of the puzzles ran out of budget for {who}, so speed-ups leave out the hardest ones. Raise --max-calls or --timeout."
-            ),
-        );
-    }
-    if let Some(who) = culprits(&|tally| {
-        is_shorter(
-            tally,
-            |timing| matches!(timing, Timing::Direct | Timing::Hosted),
-            Some(run.clock_ns),
-        )
-    }) {
-        warn(
-            true,
-            format!(
-                "Solves are too short for the clock, which costs {}, for {who}. Use --throughput to time them.",
-                time(run.clock_ns as f64)
-            ),
-        );
-    }
-    if let Some(who) =
-        culprits(&|tally| is_shorter(tally, |timing| timing == Timing::RoundTrip, run.pipe_ns))
-    {
-        warn(
-            true,
-            format!(
-                "The pipe's {} is a noticeable part of the times of {who}. Have the program report `ns=` itself.",
-                time(run.pipe_ns.unwrap_or(0) as f64)
-            ),
-        );
-    }
-    if let Some(who) = culprits(&|tally| tally.unchecked > 0) {
-        warn(
-            true,
-            format!(
-                "Some claims of no solution or of uniqueness by {who} were too hard to check, and stand as given. Race a second built-in solver to check them."
-            ),
-        );
-    }
-    warnings
+                "Some claims of no solution or of uniqueness by {who} were too hard to check, and \
+                 stand as given. Race a second built-in solver to check them."
+            )
+        }),
+    ]
+}
+
+/// Names each solver for which something holds, with the datasets where it does.
+fn culprits(run: &Run, holds: impl Fn(&Tally) -> bool) -> Option<String> {
+    let of_solver = |name: &String| {
+        let datasets =
+            run.datasets.iter().filter(|dataset| dataset.tally(name).is_some_and(&holds));
+        let datasets: Vec<&str> = datasets.map(|dataset| dataset.name.as_str()).collect();
+        match (datasets.len(), run.datasets.len()) {
+            (0, _) => None,
+            (_, 1) => Some(name.clone()),
+            _ => Some(format!("{name} ({})", datasets.join(", "))),
+        }
+    };
+    let found: Vec<String> =
+        run.solvers.iter().filter_map(|solver| of_solver(&solver.name)).collect();
+    (!found.is_empty()).then(|| found.join(", "))
 }

@@ -96,6 +96,7 @@ impl ExecBatch {
                 batch.verdicts[range.start] = Answer::stopped(stop).into()
             }
             Err(_) => {
+                batch.was_retried = true;
                 let middle = range.start.midpoint(range.end);
                 self.solve_range(batch, range.start..middle, limits);
                 self.solve_range(batch, middle..range.end, limits);

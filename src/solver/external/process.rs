@@ -121,12 +121,14 @@ impl Process {
                 return Ok(self.output.drain(..end).skip(start).collect());
             }
             let left = patience.saturating_sub(started.elapsed());
-            match () {
-                () if self.stdout.is_none() => return Err(Stop::Crashed),
-                () if self.output.len() > MAX_LINE => return Err(Stop::Garbled),
-                () if self.cancel.is_cancelled() => return Err(Stop::Cancelled),
-                () if left.is_zero() => return Err(Stop::Timeout),
-                () => {}
+            if self.stdout.is_none() {
+                return Err(Stop::Crashed);
+            } else if self.output.len() > MAX_LINE {
+                return Err(Stop::Garbled);
+            } else if self.cancel.is_cancelled() {
+                return Err(Stop::Cancelled);
+            } else if left.is_zero() {
+                return Err(Stop::Timeout);
             }
             // A child of the program may keep the pipe open after the program itself has died.
             let was_active = self.exchange(left.min(TICK)).map_err(|_| Stop::Crashed)?;

@@ -73,6 +73,8 @@ fn toggle<V: Vector>(lanes: &mut V, lane: usize) {
 
 impl<V: Vector> BatchSolver for Sliced<V> {
     fn solve_all(&mut self, feed: &mut dyn Feed, limits: &Limits, want: Want) {
+        // Which puzzles reach `propagate` depends on their neighbours, and no answer may.
+        let limits = &Limits { max_calls: None, ..limits.clone() };
         let mut job = Job { supply: Supply::new(feed), limits, want };
         kernel!(self.run(&mut job));
         job.supply.abandon();
