@@ -49,8 +49,8 @@ impl Judge {
                         theirs[index].is_finished() && theirs[index].claim() != sample.claim()
                     })
                 };
-                sample.is_finished()
-                    && (sample.claim() == 0 || self.mode == Mode::Unique)
+                (sample.outcome == Some(Outcome::Unsolvable) || self.mode == Mode::Unique)
+                    && sample.is_finished()
                     && (is_disputed() || !samples.iter().enumerate().any(confirms))
             };
             let doubtful: Vec<usize> = (0..slab.puzzles.len()).filter(is_doubtful).collect();

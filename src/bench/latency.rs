@@ -3,25 +3,24 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
-
 use super::intake::Slab;
 use super::nanoseconds;
 use super::sample::Sample;
 use crate::error::Result;
 use crate::grid::{Grid, GridMut, GridRef, MAX_CELLS, Shape};
-use crate::pipeline::{Crew, Pipeline};
+use crate::pipeline::{Crew, Pipeline, share_out};
 use crate::record::Outcome;
-use crate::solver::{Limits, Timing};
+use crate::solver::{Engine, Limits, Timing};
 
 /// Solvers take turns on chunks of about this much work: short enough that drift falls on all alike
 /// and that Ctrl-C loses little, and long enough that each solver's code is warm for most of a turn.
 const CHUNK_TIME: Duration = Duration::from_millis(100);
 const MAX_CHUNK: usize = 128;
+/// After a solve this long, the rest of the turn is open to idle workers.
+const SLOW_NS: u64 = 20_000;
 const WARM_UP: Duration = Duration::from_millis(3);
 
 /// One solver's results on some puzzles.
-#[derive(Default)]
 pub(super) struct Timed {
     pub(super) samples: Vec<Sample>,
     /// The time of each repeat, over the puzzles that were finished in all of them.
@@ -45,6 +44,14 @@ pub(super) fn warm_up(pipeline: &Pipeline, crews: &[Crew], shape: Shape) {
     });
 }
 
+/// Some puzzles, and each solver's samples of them.
+struct Chunk<'a> {
+    puzzles: Vec<GridRef<'a>>,
+    samples: Vec<&'a mut [Sample]>,
+    /// The solver that goes first.
+    first: usize,
+}
+
 /// Times every crew on every puzzle of the slab. `advance` hears how many puzzles each step covered.
 pub(super) fn measure(
     pipeline: &Pipeline,
@@ -53,99 +60,93 @@ pub(super) fn measure(
     repeats: usize,
     advance: &mut (dyn FnMut(usize) + Send),
 ) -> Result<Vec<Timed>> {
-    let (total, size) = (slab.puzzles.len(), AtomicUsize::new(1));
-    let (mut start, mut turn) = (0, 0);
+    let mut samples: Vec<Vec<Sample>> =
+        crews.iter().map(|_| vec![Sample::default(); slab.puzzles.len()]).collect();
+    let mut unsampled: Vec<&mut [Sample]> = samples.iter_mut().map(Vec::as_mut_slice).collect();
+    let (mut untimed, mut first, size) = (slab.puzzles.iter(), 0, AtomicUsize::new(1));
     let next_chunk = || {
-        let range = start..total.min(start + size.load(Ordering::Relaxed));
-        (start, turn) = (range.end, turn + 1);
-        Ok((!range.is_empty()).then_some((range, turn)))
+        let puzzles: Vec<GridRef<'_>> =
+            untimed.by_ref().take(size.load(Ordering::Relaxed)).collect();
+        let samples =
+            unsampled.iter_mut().filter_map(|rest| rest.split_off_mut(..puzzles.len())).collect();
+        first += 1;
+        Ok((!puzzles.is_empty()).then_some(Chunk { puzzles, samples, first }))
     };
-    let work = |(range, turn): (std::ops::Range<usize>, usize)| {
-        let started = Instant::now();
-        let puzzles: Vec<GridRef<'_>> = range.map(|index| slab.puzzles.get(index)).collect();
-        let timed = take_turns(crews, &puzzles, repeats, turn);
-        let fitting = CHUNK_TIME.div_duration_f64(started.elapsed()) * puzzles.len() as f64;
-        size.store(
-            (fitting as usize).clamp(1, MAX_CHUNK.min(2 * puzzles.len())),
-            Ordering::Relaxed,
-        );
-        timed
+    let work = |chunk: Chunk<'_>| {
+        let (started, count) = (Instant::now(), chunk.puzzles.len());
+        let totals = take_turns(crews, chunk, repeats);
+        let fitting = CHUNK_TIME.div_duration_f64(started.elapsed()) * count as f64;
+        size.store((fitting as usize).clamp(1, MAX_CHUNK.min(2 * count)), Ordering::Relaxed);
+        (count, totals)
     };
-    let mut all: Vec<Timed> = crews
-        .iter()
-        .map(|_| Timed { samples: Vec::with_capacity(total), repeat_ns: vec![0; repeats] })
-        .collect();
-    pipeline.map(next_chunk, work, |chunk: Vec<Timed>| {
-        advance(chunk.first().map_or(0, |timed| timed.samples.len()));
-        for (all, timed) in all.iter_mut().zip(chunk) {
-            all.samples.extend(timed.samples);
-            all.repeat_ns
-                .iter_mut()
-                .zip(timed.repeat_ns)
-                .for_each(|(sum, ns)| *sum = sum.saturating_add(ns));
-        }
+    let mut totals = vec![0_u64; crews.len() * repeats];
+    pipeline.map(next_chunk, work, |(count, more)| {
+        advance(count);
+        add_to(&mut totals, &more);
         Ok(())
     })?;
-    all.iter_mut().for_each(|timed| timed.samples.resize(total, Sample::default()));
-    Ok(all)
+    let timed = samples.into_iter().zip(totals.chunks(repeats));
+    Ok(timed.map(|(samples, totals)| Timed { samples, repeat_ns: totals.to_vec() }).collect())
 }
 
-/// Gives each crew the chunk in turn, starting with a different one each time.
-fn take_turns(
-    crews: &[&Crew],
-    puzzles: &[GridRef<'_>],
-    repeats: usize,
-    first: usize,
-) -> Vec<Timed> {
-    let blank = (vec![Sample::default(); puzzles.len()], vec![0_u64; puzzles.len() * repeats]);
-    let mut results = vec![blank; crews.len()];
-    for (repeat, turn) in
-        (0..repeats).flat_map(|repeat| (0..crews.len()).map(move |turn| (repeat, turn)))
-    {
-        let index = (first + repeat + turn) % crews.len();
-        let (samples, times) = &mut results[index];
-        // Every puzzle is a job that an idle worker can steal, so a run of slow ones is shared out.
-        let attempts =
-            (puzzles, samples, times.par_chunks_mut(repeats)).into_par_iter().with_max_len(1);
-        attempts.filter(|(_, sample, _)| repeat == 0 || sample.is_finished()).for_each(
-            |(&puzzle, sample, times)| {
-                let attempt = time_one(crews[index], puzzle);
-                times[repeat] = attempt.ns.unwrap_or(0);
-                sample.update(attempt);
-            },
-        );
-    }
-    let average = |(mut samples, times): (Vec<Sample>, Vec<u64>)| {
-        let mut repeat_ns = vec![0_u64; repeats];
-        for (sample, times) in
-            samples.iter_mut().zip(times.chunks(repeats)).filter(|pair| pair.0.is_finished())
-        {
-            sample.ns =
-                Some(times.iter().fold(0_u64, |sum, &ns| sum.saturating_add(ns)) / repeats as u64);
-            repeat_ns.iter_mut().zip(times).for_each(|(sum, &ns)| *sum = sum.saturating_add(ns));
+fn add_to(totals: &mut [u64], more: &[u64]) {
+    totals.iter_mut().zip(more).for_each(|(total, &more)| *total = total.saturating_add(more));
+}
+
+/// Gives each crew the chunk in turn, and returns the total of each crew's each repeat.
+fn take_turns(crews: &[&Crew], mut chunk: Chunk<'_>, repeats: usize) -> Vec<u64> {
+    let mut times = vec![vec![0_u64; chunk.puzzles.len() * repeats]; crews.len()];
+    for repeat in 0..repeats {
+        for index in (0..crews.len()).map(|turn| (chunk.first + repeat + turn) % crews.len()) {
+            let attempts = chunk
+                .puzzles
+                .iter()
+                .zip(&mut *chunk.samples[index])
+                .zip(times[index].chunks_mut(repeats));
+            let wanted = attempts.filter(|((_, sample), _)| repeat == 0 || sample.is_finished());
+            let crew = crews[index];
+            share_out(
+                wanted,
+                || crew.engine(),
+                |engine, ((&puzzle, sample), times)| {
+                    sample.update(time_one(engine, &crew.limits, puzzle, &mut times[repeat]));
+                    times[repeat] > SLOW_NS
+                },
+            );
         }
-        Timed { samples, repeat_ns }
-    };
-    results.into_iter().map(average).collect()
+    }
+    let mut totals = vec![0; crews.len() * repeats];
+    for ((samples, times), totals) in
+        chunk.samples.into_iter().zip(times).zip(totals.chunks_mut(repeats))
+    {
+        for (sample, times) in samples.iter_mut().zip(times.chunks(repeats)) {
+            if sample.is_finished() {
+                let sum = times.iter().fold(0_u64, |sum, &ns| sum.saturating_add(ns));
+                sample.ns = Some(sum / repeats as u64);
+                add_to(totals, times);
+            }
+        }
+    }
+    totals
 }
 
 #[inline]
-fn time_one(crew: &Crew, puzzle: GridRef<'_>) -> Sample {
-    if crew.limits.cancel.is_cancelled() {
+fn time_one(engine: &mut Engine, limits: &Limits, puzzle: GridRef<'_>, ns: &mut u64) -> Sample {
+    if limits.cancel.is_cancelled() {
         return Sample::default();
     }
     let mut buffer = [0; MAX_CELLS];
-    let (mut grid, mut engine) = (GridMut::copy_in(&mut buffer, puzzle), crew.engine());
+    let mut grid = GridMut::copy_in(&mut buffer, puzzle);
 
     let started = Instant::now();
-    let answer = engine.solve(grid.view_mut(), &crew.limits);
+    let answer = engine.solve(grid.view_mut(), limits);
     let elapsed = started.elapsed();
 
     let time = answer.time.unwrap_or(elapsed);
-    let mut sample =
-        Sample { ns: Some(nanoseconds(time)), ..Sample::of(&answer, puzzle, grid.view()) };
+    *ns = nanoseconds(time);
+    let mut sample = Sample { ns: Some(*ns), ..Sample::of(&answer, puzzle, grid.view()) };
     // Solvers look at the clock only now and then, and a late answer is still late.
-    if sample.is_finished() && crew.limits.timeout.is_some_and(|timeout| time > timeout) {
+    if sample.is_finished() && limits.timeout.is_some_and(|timeout| time > timeout) {
         sample.outcome = Some(Outcome::Timeout);
     }
     sample

@@ -74,7 +74,11 @@ impl<'a> GridMut<'a> {
     #[inline]
     pub(crate) fn copy_in(buffer: &'a mut [u8; MAX_CELLS], grid: GridRef<'_>) -> Self {
         let cells = &mut buffer[..grid.cells.len()];
-        cells.copy_from_slice(grid.cells);
+        match <&[u8; 81]>::try_from(grid.cells) {
+            // A known length is copied inline, without a call.
+            Ok(nine) => cells.copy_from_slice(nine),
+            Err(_) => cells.copy_from_slice(grid.cells),
+        }
         Self { shape: grid.shape, cells }
     }
 }

@@ -48,9 +48,7 @@ impl<Cells: AsRef<[u8]>> Grid<Cells> {
     /// The first two filled cells that clash, if any do.
     pub fn conflict(&self) -> Option<Conflict> {
         let (shape, cells) = (self.shape, self.cells());
-        // Naming the usual shape lets the compiler unroll the loops for it.
-        let repeats =
-            if shape == Shape::NINE { repeats(Shape::NINE, cells) } else { repeats(shape, cells) };
+        let repeats = cells.try_into().map_or_else(|_| repeats(shape, cells), repeats_in_nine);
         if repeats { first_conflict(shape, cells) } else { None }
     }
 
@@ -67,8 +65,12 @@ fn check(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
     }
     let is_bad = |(&value, &given): (&u8, &u8)| (value == 0) | ((given != 0) & (given != value));
     let pairs = || solution.cells.iter().zip(puzzle.cells);
-    // A fold has no early exit, so the usual case of no flaw runs on vectors.
-    if pairs().fold(false, |any, pair| any | is_bad(pair))
+    // With a known length and no early exit, the usual case of no flaw runs on vectors.
+    let any_bad = |(a, b): (&[u8; 81], &[u8; 81])| {
+        (0..81).fold(0, |any, cell| any | u8::from(is_bad((&a[cell], &b[cell])))) != 0
+    };
+    let nine = solution.cells.try_into().ok().zip(puzzle.cells.try_into().ok());
+    if nine.is_none_or(any_bad)
         && let Some(cell) = pairs().position(is_bad)
     {
         let blank = solution.cells[cell] == 0;
@@ -81,30 +83,47 @@ fn check(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
     solution.conflict().map_or(Ok(()), |conflict| Err(Flaw::Conflict(conflict)))
 }
 
-/// Whether any unit repeats a digit: the sum of its digits' bits then differs from their union.
-#[inline(always)]
+/// Whether any row, column or box repeats a digit.
 fn repeats(shape: Shape, cells: &[u8]) -> bool {
-    let (side, cells) = (shape.side(), &cells[..shape.cells()]);
-    let mut columns = [0_u32; MAX_SIDE];
-    let (mut sum, mut unions) = (0_u64, 0_u64);
-    for band in cells.chunks_exact(side * shape.box_rows()) {
-        let mut boxes = [0_u32; MAX_SIDE / 2];
-        for row in band.chunks_exact(side) {
-            let mut in_row = 0;
-            for column in 0..side {
-                let bit = (1_u32 << (row[column] & 31)) >> 1;
-                sum += u64::from(bit);
-                in_row |= bit;
-                columns[column] |= bit;
-                boxes[column / shape.box_columns()] |= bit;
-            }
-            unions += u64::from(in_row);
+    let mut seen = [[0_u32; MAX_SIDE]; 3];
+    cells.iter().enumerate().filter(|&(_, &digit)| digit != 0).any(|(cell, digit)| {
+        seen.iter_mut().zip(shape.units(cell)).any(|(seen, unit)| {
+            seen[unit] ^= 1 << digit;
+            seen[unit] & 1 << digit == 0
+        })
+    })
+}
+
+/// [`repeats`] without a branch, since every answer of every solver passes through here. Each digit
+/// has four bits of a word, so adding up a unit's words counts all its digits at once.
+fn repeats_in_nine(cells: &[u8; 81]) -> bool {
+    static ONE_OF: [u64; 256] = {
+        let (mut words, mut digit) = ([0; 256], 1);
+        while digit <= 9 {
+            words[digit] = 1 << (4 * digit);
+            digit += 1;
         }
-        unions += boxes.iter().map(|&union| u64::from(union)).sum::<u64>();
+        words
+    };
+    let (mut columns, mut counts) = ([0; 9], 0);
+    for band in cells.as_chunks::<9>().0.as_chunks::<3>().0 {
+        let mut boxes = [0; 3];
+        for row in band {
+            let mut in_row = 0;
+            for stack in 0..3 {
+                let word = |place: usize| ONE_OF[usize::from(row[3 * stack + place])];
+                let (a, b, c) = (word(0), word(1), word(2));
+                columns[3 * stack] += a;
+                columns[3 * stack + 1] += b;
+                columns[3 * stack + 2] += c;
+                boxes[stack] += a + b + c;
+                in_row += a + b + c;
+            }
+            counts |= in_row;
+        }
+        counts |= boxes[0] | boxes[1] | boxes[2];
     }
-    unions += columns.iter().map(|&union| u64::from(union)).sum::<u64>();
-    // No union exceeds its unit's sum, so the totals agree only if every unit's do.
-    unions != 3 * sum
+    columns.into_iter().fold(counts, |counts, column| counts | column) & 0xEEEE_EEEE_EEEE_EEEE != 0
 }
 
 fn first_conflict(shape: Shape, cells: &[u8]) -> Option<Conflict> {

@@ -12,6 +12,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 pub(crate) use crew::Crew;
+use rayon::prelude::*;
 pub(crate) use solving::Solving;
 
 use crate::cancel::Cancel;
@@ -89,6 +90,24 @@ impl Pipeline {
         };
         self.on_every_worker(|| worker(&mut Port { stream: &stream, held: VecDeque::new() }));
         lock(&stream.state).error.take().map_or(Ok(()), Err)
+    }
+}
+
+/// Works through the parts of an item on this worker, until `work` says that one was slow. Each of
+/// the rest then becomes a job that an idle worker can steal, so a run of slow puzzles is shared
+/// out while quick ones pay nothing for it.
+///
+/// `tool` fetches what the calling worker needs for its work, such as its own solver.
+pub(crate) fn share_out<T: Send, Tool>(
+    mut parts: impl Iterator<Item = T>,
+    tool: impl Fn() -> Tool + Sync,
+    work: impl Fn(&mut Tool, T) -> bool + Sync,
+) {
+    let mut own = tool();
+    if parts.any(|part| work(&mut own, part)) {
+        drop(own);
+        let rest = parts.collect::<Vec<T>>().into_par_iter().with_max_len(1);
+        rest.for_each(|part| _ = work(&mut tool(), part));
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use rayon::prelude::*;
-
-use super::{Crew, Pipeline, Port};
+use super::{Crew, Pipeline, Port, share_out};
 use crate::error::Result;
-use crate::grid::{GridList, GridMut};
-use crate::solver::{Answer, Batch, Engine, Feed, Stop, Want};
+use crate::grid::GridList;
+use crate::solver::{Batch, Counters, Engine, Feed, Want};
+
+/// With no clock running, calls tell which solves are long enough to be worth sharing.
+const SLOW_CALLS: u64 = 100;
 
 /// What a job does on the workers, before and after the solver.
 pub(crate) struct Solving<'a, Prepare, Finish> {
@@ -48,18 +49,22 @@ impl Pipeline {
     }
 }
 
-/// Every puzzle is a job that an idle worker can steal, so a run of slow ones is shared out.
 fn solve_each(crew: &Crew, batch: &mut Batch, may_conflict: bool) {
-    let solve = |grid: GridMut<'_>| match crew.engine() {
-        _ if crew.limits.cancel.is_cancelled() => Answer::stopped(Stop::Cancelled),
-        mut engine if may_conflict => engine.solve_checked(grid, &crew.limits),
-        mut engine => engine.solve(grid, &crew.limits),
-    };
-    let grids: Vec<GridMut<'_>> = batch.grids.iter_mut().collect();
-    let answers = grids.into_par_iter().with_max_len(1).map(solve);
-    answers
-        .map(|answer| (answer.into(), answer.counters))
-        .unzip_into_vecs(&mut batch.verdicts, &mut batch.counters);
+    batch.counters.resize(batch.verdicts.len(), Counters::default());
+    let parts = batch.grids.iter_mut().zip(&mut batch.verdicts).zip(&mut batch.counters);
+    share_out(
+        parts,
+        || crew.engine(),
+        |engine, ((grid, verdict), counters)| {
+            if crew.limits.cancel.is_cancelled() {
+                return false;
+            }
+            let solve = if may_conflict { Engine::solve_checked } else { Engine::solve };
+            let answer = solve(engine, grid, &crew.limits);
+            (*verdict, *counters) = (answer.into(), answer.counters);
+            answer.counters.calls.is_none_or(|calls| calls > SLOW_CALLS)
+        },
+    );
 }
 
 struct PortFeed<'p, 's, 'a, In, Rest, Out> {

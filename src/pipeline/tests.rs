@@ -1,7 +1,5 @@
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use rayon::prelude::*;
-
 use super::*;
 
 fn pipeline(threads: usize) -> Pipeline {
@@ -52,16 +50,18 @@ fn workers_run_a_full_window_ahead_of_a_slow_item_and_no_further() {
 
 #[test]
 fn a_worker_with_nothing_to_take_helps_inside_a_slow_item() {
-    // Each half waits for the other to start, so this ends only if two workers share the item.
+    // After a slow part, each of two more waits for the other to start, so this ends only if two
+    // workers share the item.
     for items in [1, 1000] {
         let running = AtomicUsize::new(0);
-        let half = |_| {
+        let part = |(): &mut (), index| {
             running.fetch_add(1, SeqCst);
-            wait_until(|| running.load(SeqCst) == 2);
+            wait_until(|| index == 0 || running.load(SeqCst) == 3);
+            true
         };
-        let work = |item| (0..2).into_par_iter().filter(|_| item == 0).for_each(half);
+        let work = |item| share_out((0..3).filter(|_| item == 0), || (), part);
         pipeline(2).map(up_to(items), work, Ok).unwrap();
-        assert_eq!(running.into_inner(), 2);
+        assert_eq!(running.into_inner(), 3);
     }
 }
 

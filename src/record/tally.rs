@@ -274,7 +274,8 @@ pub(crate) struct Pair {
 impl Pair {
     /// Adds one source puzzle, given each solver's sums over the isomorphs that both finished.
     pub(crate) fn add(&mut self, [a, b]: [Cost; 2]) {
-        let log_ratio = |a: u64, b: u64| (a.max(1) as f64 / b.max(1) as f64).ln();
+        let log_ratio =
+            |a: u64, b: u64| if a == b { 0.0 } else { (a.max(1) as f64 / b.max(1) as f64).ln() };
         self.log_time_ratio.add(log_ratio(a.ns, b.ns));
         if a.calls > 0 && b.calls > 0 {
             self.log_calls_ratio.add(log_ratio(a.calls, b.calls));

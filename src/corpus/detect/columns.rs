@@ -135,6 +135,14 @@ pub(super) fn assign(
             .filter(|&index| wanted.contains(&contents[index]) && Some(index) != taken)
             .collect()
     };
+    // Two rows that have been joined make columns of their own, which are no rivals to real ones.
+    let common = |mut indices: Vec<usize>| {
+        let most = indices.iter().map(|&index| columns[index].values.len()).max().unwrap_or(0);
+        indices.retain(|&index| {
+            4 * columns[index].values.len() > most || !columns[index].name.is_empty()
+        });
+        indices
+    };
     let is_named_for_solutions = |index: &usize| names_solutions(&columns[*index].name);
 
     let given_solution = format.solution_column.as_deref().filter(|_| !format.ignores_solutions());
@@ -145,7 +153,7 @@ pub(super) fn assign(
     } else {
         // Full grids are puzzles only for want of anything else: beside a damaged column they are
         // its solutions.
-        let mut candidates = having(&[Content::Open], given_solution);
+        let mut candidates = common(having(&[Content::Open], given_solution));
         let damaged = having(&[Content::Damaged, Content::Spoiled], given_solution);
         if candidates.is_empty() && damaged.iter().all(is_named_for_solutions) {
             candidates = having(&[Content::Full], given_solution);
@@ -161,7 +169,7 @@ pub(super) fn assign(
         given_solution
     } else {
         // Solutions that are all unfinished, lost or yet to come must still be checked.
-        let mut candidates = having(&[Content::Full], Some(puzzle));
+        let mut candidates = common(having(&[Content::Full], Some(puzzle)));
         if candidates.is_empty() {
             let doubtful = having(&[Content::Open, Content::Damaged, Content::Empty], Some(puzzle));
             let named = doubtful.into_iter().filter(is_named_for_solutions);
