@@ -37,7 +37,7 @@ SIDES = {"base": 0, "unchanged": 0, "slower": 20}
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=20)
-    parser.add_argument("--runs", type=int, default=10, help="the runs on each side")
+    parser.add_argument("--runs", type=int, default=20, help="the runs on each side")
     arguments, ours = parser.parse_args(), build_ninebench()
     alarms = {"unchanged": 0, "slower": 0}
     with tempfile.TemporaryDirectory() as name:

@@ -151,7 +151,7 @@ fn why_times_are_not_gated(base: &Side, new: &Side) -> Option<&'static str> {
         Some("the runs differ in threads, repeats, budgets or whose clock was used")
     } else if base.len().min(new.len()) < 2 {
         Some(
-            "one run a side cannot show the noise between processes; give ten a side, taken in turns",
+            "one run a side cannot show the noise between processes; give twenty a side, taken in turns",
         )
     } else {
         None
@@ -241,7 +241,15 @@ fn judge_times(row: &mut Row, base: &[&Tally], new: &[&Tally], threshold: f64, t
     {
         let [before, after] = [base, new]
             .map(|side| side.iter().filter_map(|tally| measure(tally)).collect::<Moments>());
-        let ratio = after.above(&before, tail.unwrap_or(FALSE_ALARMS)).exp();
+        let tail_each = tail.unwrap_or(FALSE_ALARMS);
+        // Runs that were taken in turns share their slow spells, and pairing them cancels those.
+        let ratio = if base.len() == new.len() {
+            let differences =
+                base.iter().zip(new).filter_map(|(base, new)| Some(measure(new)? - measure(base)?));
+            differences.collect::<Moments>().bounds(tail_each).exp()
+        } else {
+            after.above(&before, tail_each).exp()
+        };
         let ratio = (before.count > 0 && after.count > 0)
             .then_some(Interval { range: ratio.range.filter(|_| tail.is_some()), ..ratio });
         if row.ns == [None; 2] {

@@ -9,7 +9,7 @@ use crate::{record, report};
 
 /// Fail on a wrong answer, a lost solve, more calls or a slowdown
 ///
-/// Times are gated only with several runs a side. Take ten of each, in turns, on one machine.
+/// Times are gated only with several runs a side. Take twenty of each, in turns, on one machine.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -37,8 +37,9 @@ impl Console {
             let left = humantime::format_duration(Duration::from_secs(state.eta().as_secs()));
             let _ = state.len().map(|_| write!(out, "{left} left"));
         };
-        let style = ProgressStyle::with_template("{prefix} {wide_bar} {human_pos} {rate} {left}")
-            .expect("a valid template");
+        let style =
+            ProgressStyle::with_template("{prefix} {wide_bar} {human_pos} rows, {rate}, {left}")
+                .expect("a valid template");
         let bar = ProgressBar::with_draw_target(None, target)
             .with_style(style.with_key("rate", rate).with_key("left", left));
         Self { bar, is_quiet }

@@ -26,6 +26,14 @@ pub(super) fn is_spoiled_number(field: &[u8], cells: usize) -> bool {
     is_rounded_number(field) || (is_numeral && digits.abs_diff(cells) <= cells / 16)
 }
 
+/// Whether text is what a spreadsheet or a data frame writes in place of a lost value.
+pub(super) fn is_missing(text: &[u8]) -> bool {
+    let markers: [&[u8]; 4] = [b"nan", b"null", b"none", b"na"];
+    let text = text.trim_ascii();
+    markers.iter().any(|marker| text.eq_ignore_ascii_case(marker))
+        || (text.starts_with(b"#") && !is_comment(text))
+}
+
 fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|byte| b",;\t|: \"".contains(byte))
 }
@@ -118,6 +126,11 @@ pub(super) fn diagnose(sample: Cursor<'_>, cells: usize, as_grid: Option<Diagnos
     }
     if text[0] == b'<' {
         return Diagnosis::other("this is a web page or XML; download the raw file");
+    }
+    if text.starts_with(b"{") && text.contains(&b':') {
+        return Diagnosis::other(
+            "JSON must be a list of records, or one record a line, with the puzzle at its top level",
+        );
     }
     if !sample.is_last && sample.lines().next().is_none() {
         return Diagnosis::damage(Some(1), super::blocks::too_long());

@@ -114,6 +114,11 @@ pub(crate) fn read_word(word: &[u8], shape: Shape, alphabet: &Alphabet) -> Optio
         [whole @ .., b'.', b'0'] | [whole @ .., b'.'] if whole.last()?.is_ascii_digit() => {
             read_word(whole, shape, alphabet).filter(|_| !whole.contains(&b'.'))
         }
+        [.., b'e', b'+', b'0', b'0' | b'1'] => {
+            let value: f64 = str::from_utf8(word).ok()?.parse().ok()?;
+            let is_whole = value.fract() == 0.0 && (0.0..=shape.side() as f64).contains(&value);
+            is_whole.then(|| read_word(value.to_string().as_bytes(), shape, alphabet))?
+        }
         _ if alphabet.is_numbers() => {
             let value: u8 = str::from_utf8(word).ok()?.parse().ok()?;
             (usize::from(value) <= shape.side()).then_some(value)

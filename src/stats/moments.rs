@@ -54,8 +54,13 @@ impl Moments {
 
     /// The mean with its two-sided 95% Student interval.
     pub(crate) fn interval(&self) -> Option<Interval> {
-        let margin = |error: f64| student(0.025, (self.count - 1) as f64) * error.sqrt();
-        (self.count > 0).then(|| Interval::around(self.mean, self.error_squared().map(margin)))
+        (self.count > 0).then(|| self.bounds(0.025))
+    }
+
+    /// The mean with Student's interval, each end of which is wrong with probability `tail`.
+    pub(crate) fn bounds(&self, tail: f64) -> Interval {
+        let margin = |error: f64| student(tail, (self.count - 1) as f64) * error.sqrt();
+        Interval::around(self.mean, self.error_squared().map(margin))
     }
 
     /// How far this mean lies above another, with Welch's interval. Each end of the interval is

@@ -69,6 +69,8 @@ fn times_are_gated_across_several_runs_on_one_machine() {
     {
         folder.run(0, &format!("compare {passing}"));
     }
+    copy(&folder, "slow/extra", 1.2, "a");
+    folder.run(1, "compare old slow");
     assert!(folder.run(0, "compare old elsewhere").out.contains("different machines"));
 
     let entries = folder.run(1, "compare old slow --format github-benchmark").json();

@@ -78,7 +78,17 @@ fn columns<'a>(sample: Cursor<'a>, json: &Json) -> (Vec<Column<'a>>, bool) {
     let (mut cursor, mut keyed, mut bare) = (sample, Vec::<Column<'a>>::new(), Column::default());
     while let Some(record) = json.next_record(&mut cursor) {
         let text = sample.text_of(&record);
-        let result = members(text, |key, value| {
+        // A list among lists is a row of fields if it holds long strings, and a grid otherwise.
+        let is_grid = |item: &[u8]| item.len() >= 16 && item.starts_with(b"\"");
+        let is_row = json.framing == Framing::Values(1)
+            && sample.text[..record.span.start].contains(&b'[')
+            && text.split(|byte| b"[,".contains(byte)).any(|item| is_grid(item.trim_ascii()));
+        if !text.trim_ascii_start().starts_with(b"{") && !is_row {
+            bare.values.push(unescape(text));
+            continue;
+        }
+        // A broken object is a malformed row later, and no evidence now.
+        let _ = members(text, |key, value| {
             if keyed.len() < MAX_KEYS && keyed.iter().all(|column| column.name != key) {
                 keyed.push(Column { name: key.into(), values: Vec::new() });
             }
@@ -89,9 +99,6 @@ fn columns<'a>(sample: Cursor<'a>, json: &Json) -> (Vec<Column<'a>>, bool) {
                 .filter(|column| column.name == key)
                 .for_each(|column| column.values.extend(value.clone()));
         });
-        if result.is_err() {
-            bare.values.push(unescape(text));
-        }
     }
     if keyed.is_empty() { (vec![bare], false) } else { (keyed, true) }
 }

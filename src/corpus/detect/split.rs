@@ -2,7 +2,7 @@
 
 use super::Reading;
 use super::columns::{Column, names_puzzles, names_solutions};
-use crate::corpus::damage::resembles_cells;
+use crate::corpus::damage::{is_missing, resembles_cells};
 use crate::corpus::layout::{Form, Layout, Table, fields, unquote};
 use crate::corpus::lines::{Cursor, Record};
 use crate::grid::{Alphabet, Shape};
@@ -74,7 +74,9 @@ impl<'a> Split<'a> {
     /// line counts as a row, because a false finding is seen and a dropped row is not.
     pub(super) fn preamble(&self, shape: Shape, is_row: impl Fn(&[&[u8]]) -> bool) -> Preamble {
         let starts_rows = |&index: &usize| {
-            is_row(&self.fields[index]) || resembles_cells(self.text(index), shape.cells())
+            is_missing(self.text(index))
+                || is_row(&self.fields[index])
+                || resembles_cells(self.text(index), shape.cells())
         };
         let first = (0..self.records.len()).find(starts_rows).unwrap_or(0);
         let is_words = self.table.delimiter == Some(b' ');

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::Located;
@@ -95,6 +95,8 @@ fn next_value(cursor: &mut Cursor<'_>, depth: usize) -> Option<Record> {
 /// The length of the value that `text` starts with, going by brackets and quotes alone.
 fn value_length(text: &[u8]) -> Option<usize> {
     let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
+    // Bit 0 says whether the innermost bracket is a brace, bit 1 the one around it, and so on.
+    let mut braces = 0_u64;
     for (at, &byte) in text.iter().enumerate() {
         match byte {
             b'\n' | b'\r' if depth == 0 => return Some(at),
@@ -104,22 +106,34 @@ fn value_length(text: &[u8]) -> Option<usize> {
             // A string never spans lines, so an unclosed one ends here.
             b'\n' => in_string = false,
             _ if in_string => {}
-            b'[' | b'{' => depth += 1,
+            // An object cannot follow a comma inside an object, so a closing brace has been lost.
+            b'{' if braces & 1 == 1 && text[..at].trim_ascii_end().ends_with(b",") => {
+                return Some(text[..at].trim_ascii_end().len() - 1);
+            }
+            b'[' | b'{' => (depth, braces) = (depth + 1, braces << 1 | u64::from(byte == b'{')),
             b']' | b'}' if depth == 1 => return Some(at + 1),
             b']' | b',' if depth == 0 => return Some(at),
-            b']' | b'}' => depth = depth.saturating_sub(1),
+            b']' | b'}' => (depth, braces) = (depth.saturating_sub(1), braces >> 1),
             _ => {}
         }
     }
     None
 }
 
-/// Passes each key of an object to `each`, with where its value lies.
+/// Passes each key of an object to `each`, with where its value lies. The keys of a list are the
+/// numbers from 1.
 pub(in crate::corpus) fn members(
     object: &[u8],
     each: impl FnMut(&str, Range<usize>),
 ) -> Result<(), String> {
     struct Members<'a, F>(&'a str, F);
+
+    impl<F: FnMut(&str, Range<usize>)> Members<'_, F> {
+        fn report(&mut self, key: &str, value: &RawValue) {
+            let start = value.get().as_ptr().addr() - self.0.as_ptr().addr();
+            self.1(key, start..start + value.get().len());
+        }
+    }
 
     impl<'a, F: FnMut(&str, Range<usize>)> Visitor<'a> for Members<'a, F> {
         type Value = ();
@@ -130,9 +144,15 @@ pub(in crate::corpus) fn members(
 
         fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<(), M::Error> {
             while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-                let start = value.get().as_ptr().addr() - self.0.as_ptr().addr();
-                let key = unescape(key.get().as_bytes());
-                self.1(&String::from_utf8_lossy(&key), start..start + value.get().len());
+                self.report(&String::from_utf8_lossy(&unescape(key.get().as_bytes())), value);
+            }
+            Ok(())
+        }
+
+        fn visit_seq<S: SeqAccess<'a>>(mut self, mut list: S) -> Result<(), S::Error> {
+            for number in 1_usize.. {
+                let Some(value) = list.next_element()? else { break };
+                self.report(&number.to_string(), value);
             }
             Ok(())
         }
@@ -149,7 +169,7 @@ pub(in crate::corpus) fn members(
         Cow::from,
     );
     let mut parser = serde_json::Deserializer::from_str(text.trim_end().trim_end_matches(','));
-    let result = parser.deserialize_map(Members(&text, each)).and_then(|()| parser.end());
+    let result = parser.deserialize_any(Members(&text, each)).and_then(|()| parser.end());
     result.map_err(|error| {
         let message = error.to_string();
         format!("broken JSON: {}", message.split(" at line ").next().unwrap_or_default())
@@ -169,8 +189,8 @@ impl fmt::Display for Json {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.framing {
             Framing::Lines => "JSON Lines",
-            Framing::Values(0) => "JSON",
-            Framing::Values(_) => "lists of cells",
+            Framing::Values(1..) if self.puzzle.is_none() => "lists of cells",
+            Framing::Values(_) => "JSON",
         })?;
         match (&self.puzzle, &self.solution) {
             (Some(puzzle), Some(solution)) => {

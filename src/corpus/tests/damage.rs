@@ -66,6 +66,9 @@ fn a_bad_row_in_a_table_costs_that_row_only() {
         &format!("#2,{}\n", &puzzle[1..]),
         "80 cells",
     );
+    for lost in ["nan\n", "#NAME?\n"] {
+        costs_one_row("", &format!("{puzzle}\n"), lost, "expected 81");
+    }
     let cells = rows(&puzzle, ",").join(",");
     costs_one_row(
         "",
@@ -97,6 +100,8 @@ fn a_bad_grid_or_object_costs_that_row_only() {
     costs_one_row("", &good, &good[1..], "row 1 of the grid: 8 cells, expected 9");
     let good = format!("{{\"puzzle\":\"{puzzle}\"}}\n");
     costs_one_row("", &good, &good.replace("\"}", ""), "broken JSON");
+    let indented = format!("{{\n \"puzzle\": \"{puzzle}\"\n}},\n");
+    costs_one_row("[\n", &indented, &indented.replace('}', ""), "broken JSON");
     costs_one_row("", &good, "{\"other\":1}\n", "no \"puzzle\" key");
 }
 

@@ -97,6 +97,10 @@ fn lines_are_read_among_comments_counts_titles_and_ratings() {
 #[test]
 fn a_puzzle_may_take_one_field_a_cell() {
     check(9, ("", ""), false, &|_, puzzle, _| cells(puzzle, ",").replace('.', "") + "\n");
+    let exponent = ".000000000000000000e+00";
+    check(9, ("", ""), false, &|_, puzzle, _| {
+        cells(&zeros(puzzle), &format!("{exponent} ")) + exponent + "\n"
+    });
     check(9, ("8960 9\n", ""), false, &|_, puzzle, _| cells(&zeros(puzzle), " ") + "\n");
     check(9, ("", ""), false, &|_, puzzle, _| cells(puzzle, ";") + ";\n");
     check(9, ("", ""), true, &|_, puzzle, solution| {
@@ -192,6 +196,9 @@ fn json_is_read_as_lines_or_as_a_document() {
     let comma = |n: usize| if n == 0 { "" } else { "," };
     check(9, ("[", "]"), true, &|n, puzzle, solution| {
         format!("{}{}", comma(n), object(n, puzzle, solution))
+    });
+    check(9, ("[", "]"), true, &|n, puzzle, solution| {
+        format!("{}[{n}, \"{puzzle}\", \"{solution}\"]", comma(n))
     });
     check(9, ("[", "\n]"), true, &|n, puzzle, solution| {
         format!("{}\n{:#}", comma(n), object(n, puzzle, solution))

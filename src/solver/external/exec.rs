@@ -75,7 +75,7 @@ impl Exec {
         };
         let reply = read_reply(&line, &self.alphabet, puzzle.view_mut()).ok_or_else(|| {
             let line = String::from_utf8_lossy(&line);
-            program.failure(format!("its first line is neither a solution nor `none`: {line:.200}"))
+            program.failure(format!("its first line must be a solution or `none`, then whole numbers as key=value: {line:.200}"))
         })?;
         if limits.solutions > 1 && !reply.counts_solutions {
             return Err(
