@@ -201,3 +201,23 @@ fn completions_and_the_manual_cover_the_flags() {
         concat!("ninebench ", env!("CARGO_PKG_VERSION"), "\n")
     );
 }
+
+#[test]
+fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
+    let folder = Folder::new();
+    folder.run(
+        0,
+        &format!("bench {ROOT}/datasets/easy.csv --limit 10 --solvers naive,bitmask,mrv --out run"),
+    );
+    let mut run = folder.json("run/run.json");
+    // mrv has a large but doubtful lead over naive, and a small but sure one over bitmask.
+    for (pair, (mean, squares)) in [(0.0, 0.1), (1.0, 900.0), (0.5, 0.1)].into_iter().enumerate() {
+        run["datasets"][0]["pairs"][pair]["log_time_ratio"] =
+            serde_json::json!({"count": 10, "mean": mean, "squares": squares});
+    }
+    let out = unwrapped(&folder.write("run/run.json", run.to_string()).run(0, "report run").out);
+    assert!(
+        out.contains("No solver is clearly the fastest: mrv measured 2.72× the speed of naive"),
+        "{out}"
+    );
+}

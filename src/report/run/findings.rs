@@ -1,6 +1,8 @@
 //! Speed-ups, and the sentences that state them. A sentence claims a difference only where the
 //! interval supports one.
 
+use std::cmp::Ordering;
+
 use crate::record::{DatasetRecord, Pair, Run, Tally};
 use crate::report::units::{self, ratio};
 use crate::stats::{Interval, Moments};
@@ -97,7 +99,7 @@ pub(super) fn headlines(run: &Run) -> Vec<String> {
             .results
             .iter()
             .filter(|tally| gain(tally).is_some())
-            .max_by(|a, b| gain(a).partial_cmp(&gain(b)).unwrap_or(std::cmp::Ordering::Equal));
+            .max_by(|a, b| gain(a).partial_cmp(&gain(b)).unwrap_or(Ordering::Equal));
         let details = best_explained.map_or_else(
             || against_baseline(run, dataset),
             |tally| vec![versus(run, dataset, tally)],
@@ -112,13 +114,11 @@ pub(super) fn headlines(run: &Run) -> Vec<String> {
     run.datasets.iter().map(headline).collect()
 }
 
-/// A solver's smallest lead over any of its rivals.
+/// A solver's weakest lead over any rival: a doubtful one if there is any, or else the smallest.
 struct Lead<'a> {
     name: &'a str,
     rival: &'a str,
     lead: SpeedUp,
-    /// Whether every one of its leads has an interval above 1.
-    is_sure: bool,
 }
 
 impl<'a> Lead<'a> {
@@ -128,10 +128,12 @@ impl<'a> Lead<'a> {
         let over =
             |rival: &'a Tally| Some((&*rival.solver, compare(dataset, &rival.solver, name)?));
         let leads = dataset.results.iter().filter_map(over);
-        let is_sure = leads.clone().all(|(_, lead)| lead.ratio.exceeds(1.0));
-        let (rival, lead) =
-            leads.min_by(|(_, a), (_, b)| a.ratio.estimate.total_cmp(&b.ratio.estimate))?;
-        Some(Self { name, rival, lead, is_sure })
+        let doubtful_first =
+            |(_, lead): &(_, SpeedUp)| (lead.ratio.exceeds(1.0), lead.ratio.estimate);
+        let (rival, lead) = leads.min_by(|a, b| {
+            doubtful_first(a).partial_cmp(&doubtful_first(b)).unwrap_or(Ordering::Equal)
+        })?;
+        Some(Self { name, rival, lead })
     }
 }
 
@@ -141,11 +143,11 @@ fn leader(dataset: &DatasetRecord) -> Option<String> {
     let most_finished = field.clone().map(|tally| tally.outcomes.finished()).max()?;
     let contenders = field.filter(|tally| tally.outcomes.finished() == most_finished);
     let leads = contenders.filter_map(|tally| Lead::of(dataset, &tally.solver));
-    let Lead { name, rival, lead, is_sure } =
+    let Lead { name, rival, lead } =
         leads.max_by(|a, b| a.lead.ratio.estimate.total_cmp(&b.lead.ratio.estimate))?;
     let (size, support) = (ratio(lead.ratio.estimate), lead.support(dataset));
     match lead.ratio.range {
-        Some(_) if is_sure => Some(format!(
+        Some((low, _)) if low > 1.0 => Some(format!(
             "{name} is the fastest, {size} as fast as {rival} in second place ({support})."
         )),
         Some(_) => Some(format!(
