@@ -11,6 +11,7 @@ use crate::grid::{Grid, GridMut, GridRef, MAX_CELLS, Shape};
 use crate::pipeline::{Crew, Pipeline, share_out};
 use crate::record::Outcome;
 use crate::solver::{Engine, Limits, Timing};
+use crate::stats::add_each;
 
 /// Solvers take turns on chunks of about this much work: short enough that drift falls on all alike
 /// and that Ctrl-C loses little, and long enough that each solver's code is warm for most of a turn.
@@ -82,15 +83,11 @@ pub(super) fn measure(
     let mut totals = vec![0_u64; crews.len() * repeats];
     pipeline.map(next_chunk, work, |(count, more)| {
         advance(count);
-        add_to(&mut totals, &more);
+        add_each(&mut totals, &more);
         Ok(())
     })?;
     let timed = samples.into_iter().zip(totals.chunks(repeats));
     Ok(timed.map(|(samples, totals)| Timed { samples, repeat_ns: totals.to_vec() }).collect())
-}
-
-fn add_to(totals: &mut [u64], more: &[u64]) {
-    totals.iter_mut().zip(more).for_each(|(total, &more)| *total = total.saturating_add(more));
 }
 
 /// Gives each crew the chunk in turn, and returns the total of each crew's each repeat.
@@ -123,7 +120,7 @@ fn take_turns(crews: &[&Crew], mut chunk: Chunk<'_>, repeats: usize) -> Vec<u64>
             if sample.is_finished() {
                 let sum = times.iter().fold(0_u64, |sum, &ns| sum.saturating_add(ns));
                 sample.ns = Some(sum / repeats as u64);
-                add_to(totals, times);
+                add_each(totals, times);
             }
         }
     }

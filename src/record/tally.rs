@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::EXAMPLES;
-use crate::stats::{Censored, Moments};
+use crate::stats::{Censored, Moments, add_each};
 
 /// How many unfinished puzzles a tally lists.
 pub(crate) const LISTED_UNFINISHED: usize = 1000;
@@ -161,9 +161,9 @@ impl Throughput {
     }
 }
 
-fn add_each(totals: &mut Vec<u64>, more: &[u64]) {
+fn grow_and_add(totals: &mut Vec<u64>, more: &[u64]) {
     totals.resize(totals.len().max(more.len()), 0);
-    totals.iter_mut().zip(more).for_each(|(total, more)| *total = total.saturating_add(*more));
+    add_each(totals, more);
 }
 
 impl Tally {
@@ -183,7 +183,7 @@ impl Tally {
     }
 
     pub(crate) fn add_repeats(&mut self, ns: &[u64]) {
-        add_each(&mut self.repeat_ns, ns);
+        grow_and_add(&mut self.repeat_ns, ns);
     }
 
     pub(crate) fn add_throughput(&mut self, more: &Throughput) {
@@ -191,7 +191,7 @@ impl Tally {
             Some(known) => {
                 known.puzzles += more.puzzles;
                 known.has_retries |= more.has_retries;
-                add_each(&mut known.repeat_ns, &more.repeat_ns);
+                grow_and_add(&mut known.repeat_ns, &more.repeat_ns);
             }
             None => self.throughput.push(more.clone()),
         }

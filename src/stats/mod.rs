@@ -5,3 +5,8 @@ mod moments;
 
 pub(crate) use histogram::{Censored, Histogram, Quantile};
 pub(crate) use moments::{Interval, Moments};
+
+/// Adds each of `more` to the total in the same place.
+pub(crate) fn add_each(totals: &mut [u64], more: &[u64]) {
+    totals.iter_mut().zip(more).for_each(|(total, &more)| *total = total.saturating_add(more));
+}
