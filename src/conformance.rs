@@ -6,10 +6,13 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::generate::{Maker, Symmetry};
-use crate::grid::{Grid, Shape};
+use crate::grid::{Grid, GridList, Shape};
 use crate::random::Random;
 use crate::runtime::Runtime;
-use crate::solver::{Answer, Entry, Limits, Stop};
+use crate::solver::{Answer, Engine, Entry, Limits, Stop};
+
+/// `sliced` hands a short batch to `propagate`, so it gets each case this many times in one.
+const COPIES: usize = 64;
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -19,6 +22,8 @@ pub(crate) struct Report {
     pub(crate) gave_up: u64,
     /// Whether the solver can count solutions, so that `--mode unique` was tried too.
     pub(crate) counts_solutions: bool,
+    /// Whether it never fills in a solution, so that only its counts were checked.
+    pub(crate) only_counts: bool,
     pub(crate) failures: Vec<Failure>,
 }
 
@@ -49,6 +54,7 @@ pub(crate) fn check(
         passed: 0,
         gave_up: 0,
         counts_solutions: false,
+        only_counts: false,
         failures: Vec::new(),
     };
     for mode in [crate::record::Mode::First, crate::record::Mode::Unique] {
@@ -65,25 +71,44 @@ pub(crate) fn check(
             Err(error) => return Err(error),
         };
         report.counts_solutions = limits.solutions > 1;
-        for case in &cases {
-            let mut grid = case.puzzle.clone();
-            let answer = engine.solve(grid.view_mut(), &limits);
-            match (answer.stopped, fault(case, &answer, &grid, limits.solutions)) {
-                _ if runtime.cancel.is_cancelled() => return Err(Error::Interrupted),
-                (Some(Stop::GaveUp), _) => report.gave_up += 1,
-                (_, None) => report.passed += 1,
-                (_, Some(cause)) => {
-                    report.failures.push(Failure {
-                        kind: case.kind,
-                        mode: mode.name(),
-                        puzzle: case.puzzle.to_string(),
-                        cause,
-                    });
-                }
+        let attempts = attempt(&mut engine, &cases, &limits);
+        if runtime.cancel.is_cancelled() {
+            return Err(Error::Interrupted);
+        }
+        for (case, attempts) in cases.iter().zip(attempts) {
+            let fault =
+                |(answer, grid): &(Answer, Grid)| fault(case, answer, grid, limits.solutions);
+            if attempts.iter().any(|(answer, _)| answer.stopped == Some(Stop::GaveUp)) {
+                report.gave_up += 1;
+            } else if let Some(cause) = attempts.iter().find_map(fault) {
+                let (kind, puzzle) = (case.kind, case.puzzle.to_string());
+                report.failures.push(Failure { kind, mode: mode.name(), puzzle, cause });
+            } else {
+                report.passed += 1;
             }
+            report.only_counts |= attempts.iter().any(|(answer, _)| answer.is_count_only);
         }
     }
     Ok(report)
+}
+
+/// The solver's answers to each case, with the grids as it left them.
+fn attempt(engine: &mut Engine, cases: &[Case], limits: &Limits) -> Vec<Vec<(Answer, Grid)>> {
+    if !matches!(engine, Engine::Batch(_)) {
+        let alone = |case: &Case| {
+            let mut grid = case.puzzle.clone();
+            vec![(engine.solve(grid.view_mut(), limits), grid)]
+        };
+        return cases.iter().map(alone).collect();
+    }
+    let mut grids = GridList::with_capacity(cases[0].puzzle.shape(), COPIES * cases.len());
+    (0..COPIES).flat_map(|_| cases).for_each(|case| grids.push(case.puzzle.view()));
+    let answers = engine.solve_list(&mut grids, limits);
+    let copies = |case: usize| {
+        let places = (case..grids.len()).step_by(cases.len());
+        places.map(|place| (answers[place], grids.get(place).to_grid())).collect()
+    };
+    (0..cases.len()).map(copies).collect()
 }
 
 fn fault(case: &Case, answer: &Answer, grid: &Grid, limit: u64) -> Option<String> {
@@ -93,7 +118,7 @@ fn fault(case: &Case, answer: &Answer, grid: &Grid, limit: u64) -> Option<String
         (Some(Stop::Timeout), _) => Some("it ran out of time".into()),
         (Some(Stop::Garbled), _) => Some("its answer was neither a grid nor `none`".into()),
         (Some(_), _) => Some("it crashed".into()),
-        (None, Err(flaw)) if answer.solutions > 0 => {
+        (None, Err(flaw)) if answer.solutions > 0 && !answer.is_count_only => {
             Some(format!("it answered {grid}, where {flaw}"))
         }
         (None, _) => (answer.solutions.min(limit) != case.solutions.min(limit)).then(|| {
@@ -155,4 +180,39 @@ fn cases(shape: Shape, runtime: &Runtime) -> Result<Vec<Case>> {
         add("empty grid", Grid::empty(shape), 2);
     }
     Ok(cases)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::GridMut;
+    use crate::solver::Solver;
+    use crate::solver::sliced::Vectors;
+
+    fn nine_by_nine() -> Vec<Case> {
+        cases(Shape::NINE, &Runtime::default()).unwrap()
+    }
+
+    #[test]
+    fn the_known_answers_do_not_rest_on_the_solver_that_made_the_puzzles() {
+        for mut case in nine_by_nine() {
+            let answer = Entry::named("dlx").unwrap().solve(&mut case.puzzle, &Limits::up_to(2));
+            assert_eq!(answer.unwrap().solutions, case.solutions, "{}", case.kind);
+        }
+    }
+
+    #[test]
+    fn every_case_reaches_the_lanes_of_sliced() {
+        struct Refuses;
+        impl Solver for Refuses {
+            fn solve(&mut self, _: GridMut<'_>, _: &Limits) -> Answer {
+                Answer::stopped(Stop::GaveUp)
+            }
+        }
+        let mut engine = Engine::Batch(Vectors::best().engine_with(Box::new(Refuses)));
+        for attempts in attempt(&mut engine, &nine_by_nine(), &Limits::up_to(2)) {
+            let in_lanes = attempts.iter().filter(|(answer, _)| answer.stopped.is_none());
+            assert!(in_lanes.count() > COPIES / 2);
+        }
+    }
 }

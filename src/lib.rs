@@ -25,13 +25,12 @@
 // `tests/layers.rs` reads this list.
 
 // layer: foundations
-mod atomic_file;
 mod cancel;
 mod error;
 mod random;
 mod runtime;
+mod sys;
 mod text;
-mod wait;
 
 // layer: values
 mod grid;

@@ -114,6 +114,30 @@ impl<'a> Intake<'a> {
 }
 
 impl Slab {
+    /// The places of an origin's puzzles.
+    pub(super) fn puzzles_of(&self, origin: usize) -> Range<usize> {
+        origin * self.width..(origin + 1) * self.width
+    }
+
+    /// Deals the origins into blocks, one to each in turn, so that every block has its share of a
+    /// sorted corpus. Each round starts at another block, for the sake of a periodic one.
+    pub(super) fn deal(&self, blocks: usize) -> Vec<Vec<usize>> {
+        let count = blocks.clamp(1, self.origins.len().max(1));
+        let (mut dealt, mut random, mut first) = (vec![Vec::new(); count], Random::new(0, 0), 0);
+        for origin in 0..self.origins.len() {
+            if origin > 0 && origin.is_multiple_of(count) {
+                first = random.below(count);
+            }
+            dealt[(first + origin) % count].push(origin);
+        }
+        dealt
+    }
+
+    /// The places of all those origins' puzzles.
+    pub(super) fn puzzles_of_all(&self, origins: &[usize]) -> Vec<usize> {
+        origins.iter().flat_map(|&origin| self.puzzles_of(origin)).collect()
+    }
+
     /// Some of the origins, each replaced by its isomorphs if the run is shuffled. Those depend only
     /// on the seed and the row's position.
     pub(super) fn expand(&self, origins: Range<usize>, settings: &Settings) -> Self {

@@ -1,29 +1,40 @@
-//! Checking the claims that the rules alone cannot: no solution, and how many.
+//! Checking the claims that the rules alone cannot: no solution, how many, and a count with no grid.
+
+use std::cell::OnceCell;
 
 use rayon::prelude::*;
 
-use super::intake::Slab;
 use super::sample::Sample;
 use crate::error::Result;
-use crate::grid::{GridRef, Shape};
+use crate::grid::{GridList, GridRef, Shape};
 use crate::pipeline::{Crew, Pipeline};
 use crate::record::{Mode, Outcome};
 use crate::solver::{Entry, Limits};
 
 /// A claim that takes the referee more calls than this is accepted, and counted as unchecked.
 const BUDGET: u64 = 2_000_000;
+/// The first that can referee a solver does.
+const REFEREES: [&str; 2] = ["propagate", "dlx"];
 
 pub(super) struct Judge {
     mode: Mode,
-    /// `propagate` referees everyone else, and `dlx` referees `propagate`.
-    referees: [(&'static str, Crew); 2],
+    referees: Vec<(Entry, Crew)>,
+}
+
+/// What is found of a claim that needed checking.
+enum Ruling {
+    False,
+    Unchecked,
 }
 
 impl Judge {
     pub(super) fn new(pipeline: &Pipeline, shape: Shape, mode: Mode) -> Result<Self> {
         let limits = Limits { max_calls: Some(BUDGET), ..Limits::up_to(mode.solutions()) };
-        let start = |name| Ok((name, Crew::start(pipeline, &Entry::named(name)?, shape, &limits)?));
-        Ok(Self { mode, referees: [start("propagate")?, start("dlx")?] })
+        let start = |name| {
+            let entry = Entry::named(name)?;
+            Crew::start(pipeline, &entry, shape, &limits).map(|crew| (entry, crew))
+        };
+        Ok(Self { mode, referees: REFEREES.into_iter().map(start).collect::<Result<_>>()? })
     }
 
     /// Marks false claims as wrong. `samples` has a list for each of `entries`.
@@ -31,60 +42,76 @@ impl Judge {
         &self,
         pipeline: &Pipeline,
         entries: &[&Entry],
-        slab: &Slab,
+        puzzles: &GridList,
         samples: &mut [Vec<Sample>],
     ) {
-        for (solver, entry) in entries.iter().enumerate() {
-            let is_doubtful = |&index: &usize| {
-                let sample = &samples[solver][index];
-                // A built-in solver that says the same has already served as the referee.
-                let confirms = |(other, theirs): (usize, &Vec<Sample>)| {
-                    other != solver
-                        && entries[other].is_built_in
-                        && theirs[index].is_finished()
-                        && theirs[index].claim() == sample.claim()
-                };
-                let is_disputed = || {
-                    samples.iter().any(|theirs| {
-                        theirs[index].is_finished() && theirs[index].claim() != sample.claim()
-                    })
-                };
-                (sample.outcome == Some(Outcome::Unsolvable) || self.mode == Mode::Unique)
-                    && sample.is_finished()
-                    && (is_disputed() || !samples.iter().enumerate().any(confirms))
-            };
-            let doubtful: Vec<usize> = (0..slab.puzzles.len()).filter(is_doubtful).collect();
-            let rule = |&index: &usize| {
-                let claim = samples[solver][index].claim();
-                if claim == 0
-                    && samples.iter().any(|theirs| theirs[index].outcome == Some(Outcome::Solved))
-                {
-                    return Some(false);
-                }
-                self.opinion(entry, slab.puzzles.get(index))
-                    .map(|count| count == claim || count == 0)
-            };
-            let rulings: Vec<Option<bool>> =
-                pipeline.install(|| doubtful.par_iter().with_max_len(8).map(rule).collect());
-            for (index, ruling) in doubtful.into_iter().zip(rulings) {
-                match ruling {
-                    Some(true) => {}
-                    Some(false) => samples[solver][index].outcome = Some(Outcome::Wrong),
-                    None => samples[solver][index].is_unchecked = true,
-                }
+        let has_claim = |&index: &usize| samples.iter().any(|own| self.is_a_claim(&own[index]));
+        let with_claims: Vec<usize> = (0..puzzles.len()).filter(has_claim).collect();
+        let rule = |&index: &usize| {
+            let answers: Vec<&Sample> = samples.iter().map(|own| &own[index]).collect();
+            let rulings = self.rule(entries, puzzles.get(index), &answers);
+            rulings.into_iter().map(move |(solver, ruling)| (solver, index, ruling))
+        };
+        let rulings: Vec<(usize, usize, Ruling)> = pipeline
+            .install(|| with_claims.par_iter().with_max_len(8).flat_map_iter(rule).collect());
+        for (solver, index, ruling) in rulings {
+            match ruling {
+                Ruling::False => samples[solver][index].outcome = Some(Outcome::Wrong),
+                Ruling::Unchecked => samples[solver][index].is_unchecked = true,
             }
         }
     }
 
-    /// The referee's count of solutions. Any grid that it offers is verified like the others.
-    fn opinion(&self, judged: &Entry, puzzle: GridRef<'_>) -> Option<u64> {
-        let (_, crew) = self.referees.iter().find(|(name, _)| *name != judged.name)?;
-        if crew.limits.cancel.is_cancelled() {
-            return None;
-        }
-        let mut grid = puzzle.to_grid();
-        let answer = crew.engine().solve(grid.view_mut(), &crew.limits);
-        let sample = Sample::of(&answer, puzzle, grid.view());
-        sample.is_finished().then(|| sample.claim())
+    /// Whether an answer says more than its grid proves.
+    fn is_a_claim(&self, answer: &Sample) -> bool {
+        answer.is_finished() && (self.mode == Mode::Unique || !answer.has_verified_grid())
     }
+
+    /// The solvers whose claims about one puzzle are not upheld.
+    fn rule(
+        &self,
+        entries: &[&Entry],
+        puzzle: GridRef<'_>,
+        answers: &[&Sample],
+    ) -> Vec<(usize, Ruling)> {
+        let finished = || answers.iter().zip(entries).filter(|(answer, _)| answer.is_finished());
+        let is_solvable = answers.iter().any(|answer| answer.has_verified_grid());
+        let opinions: [OnceCell<Option<u64>>; REFEREES.len()] = Default::default();
+        let ruling = |answer: &Sample, entry: &Entry| {
+            let claim = answer.claim();
+            if is_solvable && (claim == 0 || self.mode == Mode::First) {
+                return (claim == 0).then_some(Ruling::False);
+            }
+            // A built-in solver that says the same has already served as the referee.
+            if finished().all(|(other, _)| other.claim() == claim)
+                && finished().any(|(_, other)| other.can_referee(entry))
+            {
+                return None;
+            }
+            let mut referees = self.referees.iter().zip(&opinions);
+            let ((_, crew), count) =
+                referees.find(|((referee, _), _)| referee.can_referee(entry))?;
+            match *count.get_or_init(|| opinion(crew, puzzle)) {
+                // A verified grid outranks the referee.
+                Some(count) if count == claim || (count == 0 && is_solvable) => None,
+                Some(_) => Some(Ruling::False),
+                None => Some(Ruling::Unchecked),
+            }
+        };
+        let claims = answers.iter().enumerate().filter(|(_, answer)| self.is_a_claim(answer));
+        claims
+            .filter_map(|(solver, answer)| Some((solver, ruling(answer, entries[solver])?)))
+            .collect()
+    }
+}
+
+/// A referee's count of solutions. Any grid that it offers is verified like the others.
+fn opinion(referee: &Crew, puzzle: GridRef<'_>) -> Option<u64> {
+    if referee.limits.cancel.is_cancelled() {
+        return None;
+    }
+    let mut grid = puzzle.to_grid();
+    let answer = referee.engine().solve(grid.view_mut(), &referee.limits);
+    let sample = Sample::of(&answer, puzzle, grid.view());
+    sample.is_finished().then(|| sample.claim())
 }

@@ -1,7 +1,9 @@
 //! Racing solvers on a corpus.
 //!
 //! A dataset is taken one *slab* of puzzles at a time. A slab is read, then timed, then judged, then
-//! tallied, so that reading and bookkeeping never compete with a solver for the processor.
+//! tallied, so that reading and bookkeeping never compete with a solver for the processor. It is
+//! timed in *blocks*: stretches of turns, each with new processes for the outside solvers. The
+//! differences between blocks show the machine's noise.
 //!
 //! ```
 //! use ninebench::bench::{self, Options, Outcome};
@@ -25,11 +27,14 @@
 //! # Ok::<(), ninebench::Error>(())
 //! ```
 
+mod gate;
 mod intake;
 mod judge;
 mod latency;
 mod race;
 mod sample;
+mod stage;
+mod tail;
 mod tallying;
 mod throughput;
 
@@ -38,15 +43,17 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 pub use crate::record::{Mode, Outcome, Run};
+pub(crate) use gate::Gate;
 
-use crate::atomic_file::AtomicFile;
+use self::race::Race;
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::record::{Build, FORMAT, Machine, Settings, SolverInfo};
 use crate::runtime::Runtime;
-use crate::solver::{Entry, PLACEMENT_BUDGET, Timing, external, unknown_solver};
+use crate::solver::{Entry, PLACEMENT_BUDGET, unknown_solver};
+use crate::sys::atomic_file::AtomicFile;
 
-pub(crate) const DEFAULT_SOLVERS: &str = "naive,bitmask,mrv,propagate";
+const WARM_UP: Duration = Duration::from_millis(3);
 /// The most repeats, and the most isomorphs of a puzzle: one puzzle's samples must fit in memory.
 const MAX_COPIES: u32 = 10_000;
 
@@ -74,6 +81,10 @@ pub struct Options {
     pub shuffle: Option<NonZeroU32>,
     /// Where to write one CSV row for each puzzle and solver.
     pub per_puzzle: Option<PathBuf>,
+    /// How long each solver practises, unscored, after every start. By default 3 ms.
+    pub warm_up: Option<Duration>,
+    /// Race one solver against the baseline until it is clear whether it has regressed.
+    pub(crate) gate: Option<Gate>,
 }
 
 impl Options {
@@ -90,6 +101,8 @@ impl Options {
             repeats: NonZeroU32::MIN,
             shuffle: None,
             per_puzzle: None,
+            warm_up: None,
+            gate: None,
         }
     }
 
@@ -105,7 +118,9 @@ impl Options {
                 "repeats times isomorphs may be at most {MAX_COPIES}"
             )));
         }
-        let usual = names.iter().find(|name| **name == "naive").or(names.first()).copied();
+        let gated = self.gate.as_ref().map(|gate| gate.solver.as_str());
+        let mut others = names.iter().copied().filter(|&name| Some(name) != gated);
+        let usual = others.clone().find(|&name| name == "naive").or(others.next()).or(gated);
         let baseline = self
             .baseline
             .as_deref()
@@ -115,11 +130,13 @@ impl Options {
             let unknown = unknown_solver(baseline, names.into_iter());
             return Err(Error::request(format!("the baseline must be in the run: {unknown}")));
         }
+        // A gate compares its two solvers in one way only.
+        let least_timed = if self.gate.is_some() { 2 } else { 1 };
         Ok(Settings {
             mode: self.mode,
             latency: !self.throughput
                 && !self.scaling
-                && self.solvers.iter().any(|entry| !entry.is_batch),
+                && self.solvers.iter().filter(|entry| !entry.is_batch).count() >= least_timed,
             threads: runtime.threads.get(),
             max_calls: Some(self.max_calls.unwrap_or(PLACEMENT_BUDGET))
                 .filter(|&calls| calls < u64::MAX),
@@ -127,6 +144,7 @@ impl Options {
             repeats: self.repeats.get(),
             shuffle: self.shuffle.map(NonZeroU32::get),
             baseline: baseline.into(),
+            warm_up_ns: Some(nanoseconds(self.warm_up.unwrap_or(WARM_UP))),
             selection: corpus.selection,
         })
     }
@@ -140,6 +158,11 @@ impl Options {
 /// If the corpus cannot be read, a solver cannot start, or the options contradict each other.
 pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Run> {
     let (started, clock) = (SystemTime::now(), Instant::now());
+    let baseline = options.settings(corpus, runtime)?.baseline;
+    let options = &match &options.gate {
+        Some(gate) => gate.narrow(options, &baseline, runtime)?,
+        None => options.clone(),
+    };
     let settings = options.settings(corpus, runtime)?;
     let describe = |entry: &Entry| SolverInfo {
         name: entry.name.clone(),
@@ -147,46 +170,55 @@ pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Run>
         calls: entry.calls,
         timing: None,
     };
-    let mut solvers: Vec<SolverInfo> = options.solvers.iter().map(describe).collect();
+    let mut run = Run {
+        format: FORMAT,
+        command: Vec::new(),
+        started: humantime::format_rfc3339_seconds(started).to_string(),
+        elapsed_ns: 0,
+        partial: false,
+        settings: settings.clone(),
+        machines: vec![Machine::this()],
+        build: Build::this(),
+        clock_ns: 0,
+        pipe_ns: None,
+        solvers: options.solvers.iter().map(describe).collect(),
+        datasets: Vec::new(),
+        gate: None,
+    };
     let mut per_puzzle =
         options.per_puzzle.as_deref().map(|path| corpus.create_output(path)).transpose()?;
-    per_puzzle
-        .iter_mut()
-        .try_for_each(|file| file.append(&tallying::per_puzzle_header(&settings)))?;
+    if let Some(file) = &mut per_puzzle {
+        file.append(&tallying::per_puzzle_header(&settings))?;
+    }
 
     corpus.check_layouts(runtime)?;
     // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.
     let mut whole = corpus.clone();
     whole.selection.shard = None;
-    let mut datasets = Vec::new();
-    whole.for_each_dataset(runtime, |dataset| {
-        let race = race::Race::start(&dataset.source, options, &settings, runtime)?;
-        for (entry, timing) in race.timings() {
-            solvers
-                .iter_mut()
-                .filter(|info| info.name == entry.name)
-                .for_each(|info| info.timing = Some(timing));
-        }
-        datasets.push(race.run(dataset, per_puzzle.as_mut())?);
-        Ok(())
-    })?;
+    let plan = Plan { options, settings: &settings, runtime };
+    match &options.gate {
+        Some(gate) => gate.run(&whole, plan, per_puzzle.as_mut(), &mut run)?,
+        None => whole.for_each_dataset(runtime, |dataset| {
+            let mut race = Race::start(&dataset.source, plan, per_puzzle.as_mut())?;
+            let hash = race.run(dataset)?;
+            race.finish(hash, &mut run);
+            Ok(())
+        })?,
+    }
     per_puzzle.map(AtomicFile::commit).transpose()?;
 
-    let has_round_trips = solvers.iter().any(|solver| solver.timing == Some(Timing::RoundTrip));
-    Ok(Run {
-        format: FORMAT,
-        command: Vec::new(),
-        started: humantime::format_rfc3339_seconds(started).to_string(),
-        elapsed_ns: nanoseconds(clock.elapsed()),
-        partial: runtime.cancel.is_cancelled(),
-        settings,
-        machines: vec![Machine::this()],
-        build: Build::this(),
-        clock_ns: clock_cost(),
-        pipe_ns: has_round_trips.then(external::pipe_cost).flatten().map(nanoseconds),
-        solvers,
-        datasets,
-    })
+    run.partial |= runtime.cancel.is_cancelled();
+    run.elapsed_ns = nanoseconds(clock.elapsed());
+    run.clock_ns = clock_cost();
+    Ok(run)
+}
+
+/// All that is the same for every dataset of a run.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    options: &'a Options,
+    settings: &'a Settings,
+    runtime: &'a Runtime,
 }
 
 fn nanoseconds(duration: Duration) -> u64 {

@@ -2,7 +2,7 @@
 
 use crate::grid::GridRef;
 use crate::record::Outcome;
-use crate::solver::{Answer, Counters, Stop};
+use crate::solver::{Answer, Counters, Doubts, Stop};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sample {
@@ -12,6 +12,9 @@ pub(super) struct Sample {
     pub(super) claims_several: bool,
     /// Whether a claim could not be checked.
     pub(super) is_unchecked: bool,
+    /// Whether it gave a count of solutions and no grid.
+    pub(super) is_count_only: bool,
+    pub(super) doubts: Doubts,
     /// The mean over the repeats, if the puzzle was timed alone.
     pub(super) ns: Option<u64>,
     pub(super) counters: Counters,
@@ -28,12 +31,16 @@ impl Sample {
             Some(Stop::Crashed) => Some(Outcome::Crashed),
             Some(Stop::Garbled) => Some(Outcome::Wrong),
             None if answer.solutions == 0 => Some(Outcome::Unsolvable),
-            None if grid.check_solves(&puzzle).is_ok() => Some(Outcome::Solved),
+            None if answer.is_count_only || grid.check_solves(&puzzle).is_ok() => {
+                Some(Outcome::Solved)
+            }
             None => Some(Outcome::Wrong),
         };
         Self {
             outcome,
             claims_several: answer.solutions > 1,
+            is_count_only: answer.is_count_only,
+            doubts: answer.doubts,
             counters: answer.counters,
             ..Self::default()
         }
@@ -41,6 +48,11 @@ impl Sample {
 
     pub(super) fn is_finished(&self) -> bool {
         self.outcome.is_some_and(Outcome::is_finished)
+    }
+
+    /// Whether it proves that the puzzle has a solution.
+    pub(super) fn has_verified_grid(&self) -> bool {
+        self.outcome == Some(Outcome::Solved) && !self.is_count_only
     }
 
     /// What a finished sample says about the number of solutions: 0, 1, or 2 for more.
@@ -57,7 +69,10 @@ impl Sample {
             Some(_) if !self.is_finished() => {}
             Some(_) if !next.is_finished() => *self = Self { ns: next.ns.or(self.ns), ..next },
             Some(_) if next.claim() != self.claim() => self.outcome = Some(Outcome::Wrong),
-            Some(_) => {}
+            Some(_) => {
+                self.doubts.has_impossible_ns |= next.doubts.has_impossible_ns;
+                self.doubts.has_irregular_ns |= next.doubts.has_irregular_ns;
+            }
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use super::intake::{Reject, Slab};
 use super::sample::Sample;
+use super::tail::Retimed;
 use crate::grid::GridRef;
 use crate::record::{
-    Case, Cost, DatasetRecord, EXAMPLES, LISTED_UNFINISHED, Outcome, Settings, Tally,
+    Case, Cost, DatasetRecord, EXAMPLES, LISTED_UNFINISHED, Outcome, Outside, Pair, Settings, Tally,
 };
+use crate::solver::external::Observed;
 use crate::text::{Csv, inert};
 
 pub(super) fn add_reject(record: &mut DatasetRecord, reject: Reject) {
@@ -16,36 +18,57 @@ pub(super) fn add_reject(record: &mut DatasetRecord, reject: Reject) {
     }
 }
 
-/// Adds one source puzzle: all its isomorphs, for all solvers. `pairs` indexes `record.pairs`' solvers.
+/// Adds one source puzzle: all its isomorphs, for all solvers.
 pub(super) fn add_origin(
     record: &mut DatasetRecord,
-    pairs: &[[usize; 2]],
     slab: &Slab,
     origin: usize,
     samples: &[Vec<Sample>],
 ) {
-    let (first, from) = (origin * slab.width, slab.origins[origin]);
     record.rows += 1;
-    for isomorph in 0..slab.width {
-        let puzzle = slab.puzzles.get(first + isomorph);
-        let position = from.position * slab.width as u64 + isomorph as u64;
-        let trial = Trial { puzzle, line: from.line, clues: puzzle.clues() as u16, position };
+    for index in slab.puzzles_of(origin) {
+        let trial = Trial::new(slab, index);
         for (tally, samples) in record.results.iter_mut().zip(samples) {
-            trial.add_to(tally, &samples[first + isomorph]);
+            trial.add_to(tally, &samples[index]);
         }
     }
-    for (pair, solvers) in record.pairs.iter_mut().zip(pairs) {
+}
+
+/// Adds a block of source puzzles to the pair of the solvers that these samples are from.
+pub(super) fn add_block(pair: &mut Pair, slab: &Slab, origins: &[usize], samples: [&[Sample]; 2]) {
+    let costs = |&origin: &usize| {
         let mut sums = [Cost::default(); 2];
-        let [ours, theirs] = solvers.map(|solver| &samples[solver][first..][..slab.width]);
-        for both in ours.iter().zip(theirs).map(<[&Sample; 2]>::from) {
+        for both in slab.puzzles_of(origin).map(|index| samples.map(|samples| &samples[index])) {
             if both.iter().all(|sample| sample.is_finished()) {
                 sums.iter_mut().zip(both).for_each(|(sum, sample)| sum.add(cost(sample)));
             }
         }
-        if sums[0].puzzles > 0 {
-            pair.add(sums);
+        (sums[0].puzzles > 0).then_some(sums)
+    };
+    pair.add_block(origins.iter().filter_map(costs));
+}
+
+/// Lists the slowest of the puzzles that were timed again, and counts those that were interrupted.
+pub(super) fn add_tail(tally: &mut Tally, slab: &Slab, samples: &[Sample], retimed: &[Retimed]) {
+    for &Retimed { index, recorded_ns, least_ns } in retimed {
+        if least_ns < recorded_ns / 2 {
+            tally.interrupted_ns.get_or_insert_default().record(recorded_ns);
+        }
+        if let Some(case) = Trial::new(slab, index).case(&samples[index]) {
+            tally.add_slow(Case { confirmed_ns: Some(least_ns), ..case });
         }
     }
+}
+
+pub(super) fn add_observed(tally: &mut Tally, observed: Observed) {
+    let Observed { peak_memory, last_crash, has_stray_output } = observed;
+    tally.outside.get_or_insert_default().merge(&Outside {
+        peak_memory_bytes: peak_memory,
+        // Practice is not scored.
+        last_crash: last_crash.filter(|_| tally.outcomes.crashed > 0),
+        has_stray_output,
+        ..Outside::default()
+    });
 }
 
 fn cost(sample: &Sample) -> Cost {
@@ -60,17 +83,33 @@ struct Trial<'a> {
     position: u64,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    fn new(slab: &'a Slab, index: usize) -> Self {
+        let (puzzle, origin) = (slab.puzzles.get(index), slab.origins[index / slab.width]);
+        let position = origin.position * slab.width as u64 + (index % slab.width) as u64;
+        Self { puzzle, line: origin.line, clues: puzzle.clues() as u16, position }
+    }
+
+    fn case(&self, sample: &Sample) -> Option<Case> {
+        Some(Case {
+            line: self.line,
+            puzzle: self.puzzle.to_string(),
+            outcome: sample.outcome?,
+            ns: sample.ns,
+            calls: sample.counters.calls,
+            confirmed_ns: None,
+        })
+    }
+
     fn add_to(&self, tally: &mut Tally, sample: &Sample) {
         let Some(outcome) = sample.outcome else { return };
         let (ns, counters) = (sample.ns, sample.counters);
-        let case = || Case {
-            line: self.line,
-            puzzle: self.puzzle.to_string(),
-            outcome,
-            ns,
-            calls: counters.calls,
-        };
+        if let Some(outside) = &mut tally.outside {
+            outside.counts_only += u64::from(sample.is_count_only);
+            outside.impossible_ns += u64::from(sample.doubts.has_impossible_ns);
+            outside.irregular_ns += u64::from(sample.doubts.has_irregular_ns);
+            outside.wrapped_calls += u64::from(sample.doubts.has_wrapped_calls);
+        }
         *tally.outcomes.slot(outcome) += 1;
         let is_finished = outcome.is_finished();
         if is_finished {
@@ -81,7 +120,7 @@ impl Trial<'_> {
         }
         if matches!(outcome, Outcome::Wrong | Outcome::Crashed) {
             if tally.faults.len() < EXAMPLES {
-                tally.faults.push(case());
+                tally.faults.extend(self.case(sample));
             }
             return;
         }
@@ -104,8 +143,11 @@ impl Trial<'_> {
                 .or_default()
                 .add(cost(sample));
         }
-        if tally.is_among_slowest(ns) {
-            tally.add_slow(case());
+        // Any other slow puzzle is listed only once it has been timed again.
+        if outcome == Outcome::Timeout
+            && let Some(case) = self.case(sample)
+        {
+            tally.add_slow(case);
         }
     }
 }

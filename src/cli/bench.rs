@@ -2,14 +2,18 @@
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::flags::{self, Budget, ModeFlag, Outside, Reading};
-use super::folder::{Folder, run_files};
+use super::folder::{Folder, Rows, run_files};
 use super::{Context, Done};
-use crate::bench::{self, DEFAULT_SOLVERS, Options, Run};
+use crate::bench::{self, Gate, Options, Run};
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
-use crate::report;
+use crate::report::{self, Files};
+use crate::solver::Entry;
+
+const DEFAULT_SOLVERS: [&str; 4] = ["naive", "bitmask", "mrv", "propagate"];
 
 /// Compare solvers, and save the histograms and a report
 #[derive(clap::Args)]
@@ -18,14 +22,15 @@ Examples:
   ninebench bench
   ninebench bench puzzles.csv --solvers naive,bitmask --sample 1000
   ninebench bench puzzles.csv --solvers propagate,sliced --throughput --repeats 5
-  ninebench bench --solvers bitmask --exec 'mine=python3 solver.py' --timeout 2s")]
+  ninebench bench --solvers bitmask --exec 'mine=python3 solver.py' --timeout 2s
+  ninebench bench --plugin old=./old.so:solve --plugin new=./new.so:solve --gate new")]
 pub(super) struct Args {
     /// Files of puzzles, or - for standard input [default: the bundled datasets]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The built-in solvers to run, or `all`, or `none`
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = DEFAULT_SOLVERS)]
-    solvers: Vec<String>,
+    /// The built-in solvers to run, or `all`, or `none` [default: naive,bitmask,mrv,propagate]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    solvers: Option<Vec<String>>,
     /// The solver that speed-ups refer to [default: naive if it runs, or else the first]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
@@ -46,6 +51,9 @@ pub(super) struct Args {
     /// Run N seeded isomorphs of each puzzle in its place
     #[arg(long, value_name = "N")]
     shuffle: Option<NonZeroU32>,
+    /// Let each solver practise for this long after every start; raise it for a JIT [default: 3ms]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration)]
+    warm_up: Option<Duration>,
     /// Also write puzzles.csv, with a row for each puzzle and solver
     #[arg(long)]
     per_puzzle: bool,
@@ -56,17 +64,51 @@ pub(super) struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
+    gate: GateFlags,
+    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     outside: Outside,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Gate")]
+struct GateFlags {
+    /// Race this solver against the baseline until it has passed or regressed (exit status 1), or
+    /// else is inconclusive
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["scaling", "repeats", "shard"])]
+    gate: Option<String>,
+    /// The slowdown to tolerate, in percent
+    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = flags::percent, requires = "gate")]
+    threshold: f64,
+    /// The longest to race for
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = flags::duration, requires = "gate")]
+    gate_time: Duration,
+}
+
 impl Args {
+    fn entries(&self) -> Result<Vec<Entry>> {
+        let outside = self.outside.entries()?;
+        let names: Vec<String> = match (&self.solvers, &self.gate.gate) {
+            (Some(names), _) => names.clone(),
+            (None, None) => DEFAULT_SOLVERS.map(String::from).into(),
+            // A change is gated against its old version, if that is there, and not against `naive`.
+            (None, Some(gated)) => {
+                let has_rival = outside.iter().any(|entry| entry.name() != gated);
+                let baseline = self.baseline.as_deref().or((!has_rival).then_some("naive"));
+                let wanted = |name: &String| name == gated || Some(name.as_str()) == baseline;
+                Entry::built_in().into_iter().map(|entry| entry.name).filter(wanted).collect()
+            }
+        };
+        Ok([flags::built_in(&names)?, outside].concat())
+    }
+
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let corpus =
             if self.files.is_empty() { Corpus::bundled() } else { Corpus::files(&self.files) };
         let corpus = self.reading.apply(corpus)?;
-        let solvers = [flags::built_in(&self.solvers)?, self.outside.entries()?].concat();
+        let solvers = self.entries()?;
+        let GateFlags { gate, threshold, gate_time } = self.gate;
         let folder = Folder::claim(self.out, self.force)?;
         run_files().try_for_each(|name| corpus.check_output(&folder.path.join(name)))?;
         // Until the whole run is saved, an earlier run's rows must stay where they are.
@@ -81,6 +123,8 @@ impl Args {
             repeats: self.repeats,
             shuffle: self.shuffle,
             per_puzzle: rows.as_deref().map(Path::to_owned),
+            warm_up: self.warm_up,
+            gate: gate.map(|solver| Gate { solver, threshold, time: gate_time }),
             ..Options::new(solvers)
         };
         let run = Run {
@@ -90,9 +134,11 @@ impl Args {
         if run.datasets.is_empty() {
             return Err(Error::Interrupted);
         }
-        folder.remove_extras();
-        report::save(&run, &folder.path)?;
-        folder.replace_rows(rows)?;
+        folder.replace(
+            &run,
+            Files { record: true, extras: false },
+            rows.map_or(Rows::Remove, Rows::New),
+        )?;
         show(&run, &folder.path, context)
     }
 }

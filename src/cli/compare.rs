@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, Done};
-use crate::compare::{self, Side};
+use super::{Context, Done, flags};
+use crate::compare::{self, Options, Side};
 use crate::error::Result;
 use crate::{record, report};
 
 /// Fail on a wrong answer, a lost solve, more calls or a slowdown
 ///
-/// Times are gated only with several runs a side. Take twenty of each, in turns, on one machine.
+/// The verdict is passed, regressed (exit status 1) or inconclusive. Times are gated only with
+/// several runs a side, taken in turns on one machine. `bench --gate` sees much smaller changes.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -21,8 +22,11 @@ pub(super) struct Args {
     /// A run, or a folder of runs, to judge
     new: PathBuf,
     /// The slowdown to tolerate, in percent
-    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = percent)]
+    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = flags::percent)]
     threshold: f64,
+    /// Let a solver make more calls than it did
+    #[arg(long)]
+    ignore_calls: bool,
     /// How to print the result
     #[arg(long, default_value = "terminal", conflicts_with = "json")]
     format: Format,
@@ -34,18 +38,6 @@ enum Format {
     Markdown,
     /// The JSON that github-action-benchmark reads as customSmallerIsBetter
     GithubBenchmark,
-}
-
-fn percent(text: &str) -> Result<f64, String> {
-    let number = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
-    match number.filter(|number| (0.0..1e6).contains(number)) {
-        Some(number) if number > 0.0 && number < 1.0 && !text.ends_with('%') => Err(format!(
-            "write {number}% or {}%, whichever you mean",
-            (number * 1e4).round() / 100.0
-        )),
-        Some(number) => Ok(number / 100.0),
-        None => Err("use a percentage, as in 5%".into()),
-    }
 }
 
 /// The run at `path`, or else the runs in the folders directly under it.
@@ -62,7 +54,8 @@ fn side(path: &Path) -> Result<Side> {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let comparison = compare::run(&side(&self.base)?, &side(&self.new)?, self.threshold)?;
+        let options = Options { threshold: self.threshold, ignore_calls: self.ignore_calls };
+        let comparison = compare::run(&side(&self.base)?, &side(&self.new)?, &options)?;
         let console = &context.console;
         match self.format {
             _ if context.json => console.show_json(&report::comparison_json(&comparison)),
@@ -70,6 +63,6 @@ impl Args {
             Format::Markdown => console.show_text(&report::comparison(&comparison).markdown()),
             Format::GithubBenchmark => console.show_json(&report::github_benchmark(&comparison)),
         }?;
-        Ok(Done::findings(comparison.has_regressions()))
+        Ok(Done::findings(comparison.verdict() == record::Verdict::Regressed))
     }
 }

@@ -247,3 +247,15 @@ fn delimiter(text: &str) -> Result<u8, String> {
         _ => Err("use one punctuation character, `tab` or `space`".into()),
     }
 }
+
+pub(super) fn percent(text: &str) -> Result<f64, String> {
+    let number = text.strip_suffix('%').unwrap_or(text).parse::<f64>().ok();
+    match number.filter(|number| (0.0..1e6).contains(number)) {
+        Some(number) if number > 0.0 && number < 1.0 && !text.ends_with('%') => Err(format!(
+            "write {number}% or {}%, whichever you mean",
+            (number * 1e4).round() / 100.0
+        )),
+        Some(number) => Ok(number / 100.0),
+        None => Err("use a percentage, as in 5%".into()),
+    }
+}

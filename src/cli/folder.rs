@@ -1,6 +1,6 @@
 //! The folder that a run is saved in.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -8,7 +8,7 @@ use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 use crate::record::{self, Run};
-use crate::report;
+use crate::report::{self, Files};
 
 const PER_PUZZLE: &str = "puzzles.csv";
 
@@ -17,28 +17,61 @@ pub(super) fn run_files() -> impl Iterator<Item = &'static str> {
     [record::FILE_NAME, PER_PUZZLE].into_iter().chain(report::RENDERED)
 }
 
-/// The folder of a new run. It is made at once, so that a bad path fails before the work and not
-/// after, and is removed again if nothing comes to be written.
+/// The folder of a new run. It is made and locked at once, so that a bad path or a second run fails
+/// before the work and not after, and is removed again if nothing comes to be written.
 pub(super) struct Folder {
     pub(super) path: PathBuf,
     /// The folders that were made for it, the deepest first.
     made: Vec<PathBuf>,
+    lock: Option<File>,
+}
+
+/// What becomes of `puzzles.csv`.
+pub(super) enum Rows {
+    New(TempPath),
+    Keep,
+    Remove,
 }
 
 impl Folder {
     pub(super) fn claim(path: Option<PathBuf>, force: bool) -> Result<Self> {
-        let Some(path) = path else { return Self::timestamped() };
-        if let Some(name) = run_files().find(|name| !force && path.join(name).exists()) {
+        let mut folder = path.map_or_else(Self::timestamped, Self::at)?;
+        folder.lock()?;
+        let path = &folder.path;
+        for name in run_files().filter(|name| path.join(name).exists()) {
+            if !force {
+                let cause = format!("already holds a {name}; add --force to replace that run");
+                return Err(Error::request(format!("{} {cause}", path.display())));
+            } else if path.join(name).is_dir() {
+                let error = std::io::ErrorKind::IsADirectory.into();
+                return Err(Error::io(path.join(name).display(), error));
+            }
+        }
+        tempfile::tempfile_in(path).map_err(|error| Error::io(path.display(), error))?;
+        Ok(folder)
+    }
+
+    fn at(path: PathBuf) -> Result<Self> {
+        let missing = path.ancestors().take_while(|folder| !folder.exists());
+        let folder = Self { made: missing.map(Path::to_owned).collect(), path, lock: None };
+        fs::create_dir_all(&folder.path)
+            .map_err(|error| Error::io(folder.path.display(), error))?;
+        Ok(folder)
+    }
+
+    /// The lock is on the folder itself, so it leaves no file behind, and ends with the process.
+    fn lock(&mut self) -> Result<()> {
+        let lock = File::open(&self.path).map_err(|error| Error::io(self.path.display(), error))?;
+        // Any other failure means a file system without locks, which is no reason to refuse a run.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            self.made.clear();
             return Err(Error::request(format!(
-                "{} already holds a {name}; add --force to replace that run",
-                path.display()
+                "{} is in use by another run; wait for that one, or choose another --out",
+                self.path.display()
             )));
         }
-        let made =
-            path.ancestors().take_while(|folder| !folder.exists()).map(Path::to_owned).collect();
-        let check = fs::create_dir_all(&path).and_then(|()| tempfile::tempfile_in(&path));
-        let folder = Self { path, made };
-        check.map_err(|error| Error::io(folder.path.display(), error)).map(|_| folder)
+        self.lock = Some(lock);
+        Ok(())
     }
 
     /// Runs that start in the same second get a number each.
@@ -55,14 +88,7 @@ impl Folder {
             number += 1;
             path = parent.join(format!("{stamp}-{number}"));
         }
-        Ok(Self { made: [path.clone()].into_iter().chain(made_parent).collect(), path })
-    }
-
-    /// Removes the charts and histograms of an earlier run, which the new one may not replace.
-    pub(super) fn remove_extras(&self) {
-        if let Ok(old) = Run::load(self.path.join(record::FILE_NAME)) {
-            report::remove_extras(&old, &self.path);
-        }
+        Ok(Self { made: [path.clone()].into_iter().chain(made_parent).collect(), path, lock: None })
     }
 
     /// A temporary name for `puzzles.csv`.
@@ -73,13 +99,19 @@ impl Folder {
         Ok(name.map_err(|error| Error::io(self.path.display(), error))?.into_temp_path())
     }
 
-    /// Puts `puzzles.csv` in place, or removes an earlier run's if this one has none.
-    pub(super) fn replace_rows(&self, rows: Option<TempPath>) -> Result<()> {
+    /// Saves a run in place of any earlier one. Nothing of that is touched until every new file has
+    /// been written in full.
+    pub(super) fn replace(&self, run: &Run, wanted: Files, rows: Rows) -> Result<()> {
+        let old = Run::load(self.path.join(record::FILE_NAME)).ok();
+        let written = report::write(run, &self.path, wanted)?;
+        if let Some(old) = old {
+            report::remove_extras(&old, &self.path, &written);
+        }
         let path = self.path.join(PER_PUZZLE);
         let replaced = match rows {
-            Some(rows) => rows.persist(&path).map_err(|error| error.error),
-            None if path.exists() => fs::remove_file(&path),
-            None => Ok(()),
+            Rows::New(rows) => rows.persist(&path).map_err(|error| error.error),
+            Rows::Remove if path.exists() => fs::remove_file(&path),
+            Rows::Remove | Rows::Keep => Ok(()),
         };
         replaced.map_err(|error| Error::io(path.display(), error))
     }

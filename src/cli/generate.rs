@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::flags::{self, GridFormat, Reading};
 use super::{Context, Done};
-use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
 use crate::generate::{self, Goal, Options, Symmetry};
 use crate::grid::{Alphabet, Shape};
+use crate::sys::atomic_file::AtomicFile;
 
 /// Make seeded puzzles, each with one solution
 ///

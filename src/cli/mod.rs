@@ -23,6 +23,7 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::runtime::Runtime;
 use crate::solver::external;
+use crate::sys::{child, signals};
 
 /// After Ctrl-C, a command that is stuck on a blocked pipe is ended after this long.
 const GRACE: Duration = Duration::from_secs(5);
@@ -134,12 +135,14 @@ fn run(command: Command, context: &Context) -> Result<Done> {
 }
 
 fn cancel_on_signal(cancel: Cancel) -> Result<()> {
-    let handler = move || {
+    let interrupt = move || {
         cancel.cancel();
-        std::thread::sleep(GRACE);
-        std::process::exit(130);
+        std::thread::spawn(|| {
+            std::thread::sleep(GRACE);
+            child::kill_all_then(|| std::process::exit(130));
+        });
     };
-    ctrlc::set_handler(handler)
+    signals::handle(interrupt)
         .map_err(|error| Error::request(format!("cannot handle signals: {error}")))
 }
 

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::Folder;
+use super::folder::{Folder, Rows};
 use super::{Context, Done, bench};
 use crate::error::{Error, Result};
 use crate::record::{self, Run};
-use crate::report::{self, Files};
+use crate::report::Files;
 
 /// Render saved runs again, merging the shards of one run
 ///
@@ -72,7 +72,8 @@ impl Args {
         context: &Context,
     ) -> Result<Done> {
         if let Some(home) = home.filter(|_| out.as_ref().is_none_or(|out| is_same(home, out))) {
-            report::write(run, home, Files { record: false, extras: true })?;
+            let folder = Folder::claim(Some(home.into()), true)?;
+            folder.replace(run, Files { record: false, extras: true }, Rows::Keep)?;
             return bench::show(run, home, context);
         }
         // Rendering the same run into the same folder again replaces no earlier run.
@@ -81,11 +82,8 @@ impl Args {
             .and_then(|out| Run::load(out).ok())
             .is_some_and(|old| old.to_json() == run.to_json());
         let folder = Folder::claim(out, self.force || is_repeat)?;
-        folder.remove_extras();
-        report::write(run, &folder.path, Files { record: true, extras: true })?;
-        if !is_repeat {
-            folder.replace_rows(None)?;
-        }
+        let rows = if is_repeat { Rows::Keep } else { Rows::Remove };
+        folder.replace(run, Files { record: true, extras: true }, rows)?;
         bench::show(run, &folder.path, context)
     }
 }

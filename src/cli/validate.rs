@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::flags::{Budget, Reading};
 use super::{Context, Done};
-use crate::atomic_file::{AtomicFile, check_distinct};
 use crate::error::Result;
 use crate::report;
+use crate::sys::atomic_file::{AtomicFile, check_distinct};
 use crate::validate::{self, Options};
 
 /// Give every row a status, and check the solutions that it supplies

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Corpus, Layout, Source};
-use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
+use crate::sys::atomic_file::AtomicFile;
 
 /// One file of rows with all their columns, under the header of the first dataset.
 pub(crate) struct CleanFile {

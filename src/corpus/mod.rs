@@ -26,9 +26,9 @@ pub(crate) use layout::Layout;
 pub use options::{Format, LayoutKind, Selection, Shard};
 pub(crate) use rows::{Chunk, Row, Rows};
 
-use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
 use crate::runtime::Runtime;
+use crate::sys::atomic_file::AtomicFile;
 
 /// The datasets inside the binary, from the easiest to the hardest.
 const BUNDLED: [(&str, &[u8]); 4] = [

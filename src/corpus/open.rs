@@ -59,7 +59,7 @@ struct Cancellable(File, Cancel);
 impl Read for Cancellable {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !self.1.is_cancelled() {
-            if crate::wait::readable(self.0.as_fd(), Duration::from_millis(50))? {
+            if crate::sys::wait::readable(self.0.as_fd(), Duration::from_millis(50))? {
                 return self.0.read(buffer);
             }
         }

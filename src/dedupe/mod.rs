@@ -11,13 +11,13 @@ use index::{Index, Keys, Match, Place};
 use summary::Leakage;
 pub(crate) use summary::{Pair, Summary};
 
-use crate::atomic_file::{AtomicFile, check_distinct};
 use crate::corpus::{Chunk, CleanFile, Corpus, Dataset, Source};
 use crate::error::Result;
 use crate::grid::{GridRef, Shape};
 use crate::listing::Output;
 use crate::pipeline::Pipeline;
 use crate::runtime::{Complaints, Runtime};
+use crate::sys::atomic_file::{AtomicFile, check_distinct};
 use crate::text::{Csv, inert};
 
 #[derive(Default)]

@@ -72,6 +72,13 @@ impl GridList {
         fill(&mut self.cells[start..]).inspect_err(|_| self.cells.truncate(start))
     }
 
+    /// A copy of the grids at those places.
+    pub(crate) fn pick(&self, indices: &[usize]) -> Self {
+        let mut picked = Self::with_capacity(self.shape, indices.len());
+        indices.iter().for_each(|&index| picked.push(self.get(index)));
+        picked
+    }
+
     /// A copy of some of the grids.
     pub(crate) fn slice(&self, range: std::ops::Range<usize>) -> Self {
         let size = self.shape.cells();

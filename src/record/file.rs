@@ -57,7 +57,8 @@ impl Run {
         let mut json = String::with_capacity(pretty.len() / 4);
         for line in pretty.lines() {
             let content = line.trim_start();
-            let is_list_part = content.starts_with(|c: char| c.is_ascii_digit() || c == '[');
+            let is_list_part =
+                content.starts_with(|c: char| c.is_ascii_digit() || c == '[' || c == '-');
             if is_list_part
                 || (content.starts_with(']')
                     && json.ends_with(|c: char| c.is_ascii_digit() || c == ']'))

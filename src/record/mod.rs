@@ -1,16 +1,30 @@
 //! The saved run. Every report is rendered from it; `docs/run-format.md` describes it as JSON.
 
+mod clocks;
 mod file;
+mod lead;
 mod machine;
 mod merge;
+mod outside;
+mod pair;
+mod speed_up;
 mod tally;
+mod throughput;
+mod verdict;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use clocks::Padding;
 pub(crate) use file::FILE_NAME;
+pub(crate) use lead::Lead;
 pub(crate) use machine::{Build, Machine};
+pub(crate) use outside::Outside;
+pub(crate) use pair::{Pair, log_ratio};
+pub(crate) use speed_up::{Basis, Doubt, FEWEST_PUZZLES, SpeedUp};
 pub use tally::Outcome;
-pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Pair, Tally, Throughput};
+pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Tally};
+pub(crate) use throughput::Throughput;
+pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, Slowdown, Verdict};
 
 use crate::corpus::Selection;
 use crate::grid::Shape;
@@ -71,6 +85,8 @@ pub struct Run {
     pub(crate) pipe_ns: Option<u64>,
     pub(crate) solvers: Vec<SolverInfo>,
     pub(crate) datasets: Vec<DatasetRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) gate: Option<GateRecord>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +100,9 @@ pub(crate) struct Settings {
     pub(crate) repeats: u32,
     pub(crate) shuffle: Option<u32>,
     pub(crate) baseline: String,
+    /// How long each solver practised at the start of a block. Absent in a run without blocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) warm_up_ns: Option<u64>,
     #[serde(flatten)]
     pub(crate) selection: Selection,
 }
@@ -133,15 +152,18 @@ impl Run {
         tallies.map(|tally| tally.outcomes.of(outcome)).sum()
     }
 
-    /// Whether some row was defective, or some solver answered wrongly or crashed.
+    /// Whether some row was defective, some solver answered wrongly or crashed, or a gate failed.
     pub fn has_findings(&self) -> bool {
-        self.datasets.iter().any(|dataset| {
-            dataset.malformed + dataset.conflict > 0
-                || dataset
-                    .results
-                    .iter()
-                    .any(|tally| tally.outcomes.wrong + tally.outcomes.crashed > 0)
-        })
+        let has_regressed =
+            self.gate.as_ref().is_some_and(|gate| gate.verdict == Verdict::Regressed);
+        has_regressed
+            || self.datasets.iter().any(|dataset| {
+                dataset.malformed + dataset.conflict > 0
+                    || dataset
+                        .results
+                        .iter()
+                        .any(|tally| tally.outcomes.wrong + tally.outcomes.crashed > 0)
+            })
     }
 
     pub(crate) fn solver(&self, name: &str) -> Option<&SolverInfo> {

@@ -1,12 +1,12 @@
-//! What is kept about one solver on one dataset, and about each two. None of it grows with the
-//! corpus, and all of it merges.
+//! What is kept about one solver on one dataset. None of it grows with the corpus, and all of it
+//! merges.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::EXAMPLES;
-use crate::stats::{Censored, Moments, add_each};
+use super::{EXAMPLES, Outside, Throughput};
+use crate::stats::{Censored, Histogram, Moments, grow_and_add};
 
 /// How many unfinished puzzles a tally lists.
 pub(crate) const LISTED_UNFINISHED: usize = 1000;
@@ -110,10 +110,15 @@ pub(crate) struct Tally {
     /// Keyed by the number of binary digits in the count of calls.
     pub(crate) by_calls: BTreeMap<u16, Cost>,
     pub(crate) slowest: Vec<Case>,
+    /// The recorded times that fell to under half when their puzzles were timed again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) interrupted_ns: Option<Histogram>,
     /// The first wrong answers and crashes.
     pub(crate) faults: Vec<Case>,
     /// One for each thread count measured, in rising order.
     pub(crate) throughput: Vec<Throughput>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) outside: Option<Outside>,
 }
 
 /// Sums over a group of timed puzzles.
@@ -141,29 +146,16 @@ pub(crate) struct Case {
     pub(crate) outcome: Outcome,
     pub(crate) ns: Option<u64>,
     pub(crate) calls: Option<u64>,
+    /// The least of `ns` and of what the puzzle took when it was timed again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) confirmed_ns: Option<u64>,
 }
 
-/// Wall-clock time over whole batches.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Throughput {
-    pub(crate) threads: usize,
-    /// The puzzles in one repeat, whatever their outcome.
-    pub(crate) puzzles: u64,
-    pub(crate) repeat_ns: Vec<u64>,
-    /// Whether the times include running a batch again, in search of a fault.
-    pub(crate) has_retries: bool,
-}
-
-impl Throughput {
-    pub(crate) fn per_second(&self) -> Option<f64> {
-        let ns: f64 = self.repeat_ns.iter().map(|&ns| ns as f64).sum();
-        (ns > 0.0).then(|| self.puzzles as f64 * self.repeat_ns.len() as f64 * 1e9 / ns)
+impl Case {
+    /// The time that ranks it among the slowest.
+    pub(crate) fn own_ns(&self) -> Option<u64> {
+        self.confirmed_ns.or(self.ns)
     }
-}
-
-fn grow_and_add(totals: &mut Vec<u64>, more: &[u64]) {
-    totals.resize(totals.len().max(more.len()), 0);
-    add_each(totals, more);
 }
 
 impl Tally {
@@ -188,13 +180,18 @@ impl Tally {
 
     pub(crate) fn add_throughput(&mut self, more: &Throughput) {
         match self.throughput.iter_mut().find(|known| known.threads == more.threads) {
-            Some(known) => {
-                known.puzzles += more.puzzles;
-                known.has_retries |= more.has_retries;
-                grow_and_add(&mut known.repeat_ns, &more.repeat_ns);
-            }
+            Some(known) => known.merge(more),
             None => self.throughput.push(more.clone()),
         }
+    }
+
+    /// Whether the solver gave counts of solutions and no grids.
+    pub(crate) fn only_counts(&self) -> bool {
+        self.outside.as_ref().is_some_and(|outside| outside.counts_only > 0)
+    }
+
+    pub(crate) fn peak_memory(&self) -> Option<u64> {
+        self.outside.as_ref()?.peak_memory_bytes
     }
 
     /// Whether the record proves that the puzzle at a position was finished.
@@ -205,13 +202,18 @@ impl Tally {
             .is_err_and(|at| is_listed_whole || at < self.unfinished.len())
     }
 
-    pub(crate) fn is_among_slowest(&self, ns: u64) -> bool {
-        self.slowest.get(EXAMPLES - 1).is_none_or(|least| Some(ns) > least.ns)
+    pub(crate) fn add_slow(&mut self, case: Case) {
+        let place = self.slowest.partition_point(|slower| slower.own_ns() >= case.own_ns());
+        self.slowest.insert(place, case);
+        self.slowest.truncate(EXAMPLES);
     }
 
-    pub(crate) fn add_slow(&mut self, case: Case) {
-        self.slowest.insert(self.slowest.partition_point(|slower| slower.ns >= case.ns), case);
-        self.slowest.truncate(EXAMPLES);
+    /// Whether most of the times from a quantile up did not recur when they were taken again.
+    pub(crate) fn is_mostly_interruption(&self, q: f64) -> bool {
+        let (all, Some(interrupted)) = (self.time_ns.all(), &self.interrupted_ns) else {
+            return false;
+        };
+        all.quantile(q).is_some_and(|ns| 2 * interrupted.count_from(ns) > all.count_from(ns))
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -238,6 +240,12 @@ impl Tally {
         self.faults.sort_by_key(|case| case.line);
         self.faults.truncate(EXAMPLES);
         other.throughput.iter().for_each(|more| self.add_throughput(more));
+        if let Some(interrupted) = &other.interrupted_ns {
+            self.interrupted_ns.get_or_insert_default().merge(interrupted);
+        }
+        if let Some(outside) = &other.outside {
+            self.outside.get_or_insert_default().merge(outside);
+        }
     }
 
     /// The measured throughput at the most threads, or else puzzles over their summed solve times,
@@ -255,59 +263,5 @@ impl Tally {
         let unfinished = (self.outcomes.total() - self.outcomes.finished()) as f64;
         let charged = self.time_ns.finished.sum() as f64 + 2.0 * timeout_ns? as f64 * unfinished;
         (self.time_ns.count() > 0).then(|| charged / self.outcomes.total() as f64)
-    }
-}
-
-/// Two solvers on the source puzzles that both finished.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Pair {
-    pub(crate) solvers: [String; 2],
-    /// The logarithm of the first solver's time over the second's.
-    pub(crate) log_time_ratio: Moments,
-    /// Likewise for calls, where both have them.
-    pub(crate) log_calls_ratio: Moments,
-    pub(crate) total_ns: [u64; 2],
-    /// The puzzles on which each was the faster.
-    pub(crate) wins: [u64; 2],
-}
-
-impl Pair {
-    /// Adds one source puzzle, given each solver's sums over the isomorphs that both finished.
-    pub(crate) fn add(&mut self, [a, b]: [Cost; 2]) {
-        let log_ratio =
-            |a: u64, b: u64| if a == b { 0.0 } else { (a.max(1) as f64 / b.max(1) as f64).ln() };
-        self.log_time_ratio.add(log_ratio(a.ns, b.ns));
-        if a.calls > 0 && b.calls > 0 {
-            self.log_calls_ratio.add(log_ratio(a.calls, b.calls));
-        }
-        self.add_sums([a.ns, b.ns], [a.ns < b.ns, b.ns < a.ns].map(u64::from));
-    }
-
-    /// The first solver's total time over the second's.
-    pub(crate) fn total_ratio(&self) -> f64 {
-        self.total_ns[0] as f64 / self.total_ns[1].max(1) as f64
-    }
-
-    fn add_sums(&mut self, ns: [u64; 2], wins: [u64; 2]) {
-        for side in 0..2 {
-            self.total_ns[side] = self.total_ns[side].saturating_add(ns[side]);
-            self.wins[side] += wins[side];
-        }
-    }
-
-    pub(super) fn merge(&mut self, other: &Self) {
-        self.log_time_ratio.merge(&other.log_time_ratio);
-        self.log_calls_ratio.merge(&other.log_calls_ratio);
-        self.add_sums(other.total_ns, other.wins);
-    }
-
-    pub(super) fn reversed(&self) -> Self {
-        let mut pair = self.clone();
-        pair.solvers.reverse();
-        pair.total_ns.reverse();
-        pair.wins.reverse();
-        pair.log_time_ratio = pair.log_time_ratio.negated();
-        pair.log_calls_ratio = pair.log_calls_ratio.negated();
-        pair
     }
 }

@@ -4,29 +4,12 @@ use serde_json::{Value, json};
 
 use super::document::{Block, Document, Table};
 use super::units;
-use crate::compare::{Comparison, Row};
+use crate::compare::{Change, Comparison};
+use crate::record::Verdict;
 use crate::text::{counted, grouped};
 
 pub(crate) fn comparison(comparison: &Comparison) -> Document {
     let mut document = Document::titled("ninebench comparison");
-    let change = |[before, after]: [Option<String>; 2]| match (before, after) {
-        (Some(before), Some(after)) if before != after => format!("{before} → {after}"),
-        (before, after) => after.or(before).unwrap_or_default(),
-    };
-    let percent = |ratio: f64| format!("{:+.1}%", 100.0 * (ratio - 1.0));
-    let cells = |row: &Row| {
-        vec![
-            format!("{}: {}", row.dataset, row.solver),
-            if row.regressions.is_empty() { "ok" } else { "REGRESSED" }.into(),
-            change(row.finished.map(|count| count.map(grouped))),
-            change(row.calls.map(|calls| calls.map(grouped))),
-            change(row.ns.map(|ns| ns.map(units::time))),
-            row.time_ratio.map_or(String::new(), |ratio| percent(ratio.estimate)),
-            row.time_ratio.and_then(|ratio| ratio.range).map_or(String::new(), |(low, high)| {
-                format!("{} to {}", percent(low), percent(high))
-            }),
-        ]
-    };
     let header = [
         "dataset: solver",
         "verdict",
@@ -36,42 +19,83 @@ pub(crate) fn comparison(comparison: &Comparison) -> Document {
         "change",
         "gate's interval",
     ];
-    document.add(Block::Table(Table::new(&header, 2, comparison.rows.iter().map(cells))));
+    document.add(Block::Table(Table::new(&header, 2, comparison.changes.iter().map(cells))));
     comparison.notes.iter().for_each(|note| document.add(Block::Note(note.clone())));
-    let regressions = comparison.rows.iter().flat_map(|row| {
-        row.regressions.iter().map(move |what| format!("{} on {}: {what}", row.solver, row.dataset))
-    });
-    let regressions: Vec<String> = regressions.collect();
-    document.add(Block::Paragraph(match regressions.len() {
-        0 => "No regression.".into(),
-        count => format!("{}:", counted(count as u64, "regression")),
-    }));
-    document.add(Block::List(regressions));
+
+    let verdict = comparison.verdict();
+    let deciding = comparison.changes.iter().filter(|change| change.verdict == verdict);
+    let details: Vec<String> = deciding.flat_map(details).collect();
+    let claim = match verdict {
+        Verdict::Passed => "nothing is slower by more than the threshold.".into(),
+        Verdict::Regressed => format!("{}.", counted(details.len() as u64, "regression")),
+        Verdict::Inconclusive if details.is_empty() => {
+            "the answers are no worse, but no slowdown of any size could have been caught.".into()
+        }
+        Verdict::Inconclusive => "the answers are no worse, but the times leave it open.".into(),
+    };
+    document.add(Block::Paragraph(format!("{}: {claim}", verdict.name())));
+    document.add(Block::List(details));
     document
 }
 
+fn cells(change: &Change) -> Vec<String> {
+    let from_to = |[before, after]: [Option<String>; 2]| match (before, after) {
+        (Some(before), Some(after)) if before != after => format!("{before} → {after}"),
+        (before, after) => after.or(before).unwrap_or_default(),
+    };
+    vec![
+        format!("{}: {}", change.dataset, change.solver),
+        change.verdict.name().into(),
+        from_to(change.finished.map(|count| count.map(grouped))),
+        from_to(change.calls.map(|calls| calls.map(grouped))),
+        from_to(change.ns.map(|ns| ns.map(units::time))),
+        change.slowdown.total.map_or(String::new(), |ratio| units::change(ratio.estimate)),
+        change.slowdown.total.and_then(units::change_range).unwrap_or_default(),
+    ]
+}
+
+fn details(change: &Change) -> Vec<String> {
+    let sight = change.detectable.filter(|_| change.verdict == Verdict::Inconclusive).map(|size| {
+        format!("a slowdown of about {} or more would have been caught", units::share(size))
+    });
+    let all = change.regressions.iter().chain(&sight);
+    all.map(|what| format!("{} on {}: {what}", change.solver, change.dataset)).collect()
+}
+
 pub(crate) fn comparison_json(comparison: &Comparison) -> Value {
-    let row = |row: &Row| {
-        let range = row.time_ratio.and_then(|ratio| ratio.range);
+    let row = |change: &Change| {
+        let side = |side: usize| {
+            let Change { finished, calls, ns, .. } = change;
+            json!({"finished": finished[side], "calls": calls[side], "ns": ns[side]})
+        };
         json!({
-            "dataset": row.dataset,
-            "solver": row.solver,
-            "base": {"finished": row.finished[0], "calls": row.calls[0], "ns": row.ns[0]},
-            "new": {"finished": row.finished[1], "calls": row.calls[1], "ns": row.ns[1]},
-            "time_ratio": row.time_ratio.map(|ratio| ratio.estimate),
-            "time_ratio_range": range,
-            "regressions": row.regressions,
+            "dataset": change.dataset,
+            "solver": change.solver,
+            "verdict": change.verdict,
+            "base": side(0),
+            "new": side(1),
+            "time_ratio": change.slowdown.total.map(|ratio| ratio.estimate),
+            "time_ratio_range": change.slowdown.total.and_then(|ratio| ratio.range),
+            "detectable": change.detectable,
+            "regressions": change.regressions,
         })
     };
-    let rows: Vec<Value> = comparison.rows.iter().map(row).collect();
-    json!({"regressed": comparison.has_regressions(), "rows": rows, "notes": comparison.notes})
+    json!({
+        "verdict": comparison.verdict(),
+        "regressed": comparison.verdict() == Verdict::Regressed,
+        "rows": comparison.changes.iter().map(row).collect::<Vec<Value>>(),
+        "notes": comparison.notes,
+    })
 }
 
 /// The new side's figures, as github-action-benchmark's `customSmallerIsBetter` reads them.
 pub(crate) fn github_benchmark(comparison: &Comparison) -> Value {
-    let entries = comparison.rows.iter().flat_map(|row| {
-        let entry = |what: &str, unit: &str, value: Value| json!({"name": format!("{} / {} / {what}", row.dataset, row.solver), "unit": unit, "value": value});
-        [row.ns[1].map(|ns| entry("time", "ns/puzzle", ns.into())), row.calls[1].map(|calls| entry("calls", "calls", calls.into()))]
-    });
-    entries.flatten().collect()
+    let mut entries = Vec::new();
+    for Change { dataset, solver, ns: [_, ns], calls: [_, calls], .. } in &comparison.changes {
+        let name = |what: &str| format!("{dataset} / {solver} / {what}");
+        entries
+            .extend(ns.map(|ns| json!({"name": name("time"), "unit": "ns/puzzle", "value": ns})));
+        entries.extend(calls.map(|n| json!({"name": name("calls"), "unit": "calls", "value": n})));
+    }
+    entries.into()
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::run::{speed_up, tag};
+use super::run::tag;
 use super::units::slug;
 use crate::record::{DatasetRecord, Outcome, Run, Tally};
 use crate::stats::{Censored, Histogram};
@@ -53,10 +53,10 @@ fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String
         }
     }
     add("lower_bounds", bounds.join(" "));
-    let found = speed_up(dataset, &run.settings.baseline, &tally.solver);
+    let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver);
     let (range, pair) = (
         found.as_ref().and_then(|found| found.ratio.range),
-        found.as_ref().and_then(|found| found.pair.as_ref()),
+        found.as_ref().and_then(|found| found.pair()),
     );
     add("speedup", real(found.as_ref().map(|found| found.ratio.estimate)));
     add("speedup_low", real(range.map(|range| range.0)));
@@ -67,6 +67,12 @@ fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String
     add("losses", text(pair.map(|pair| pair.wins[0])));
     add("par2_ns", real(tally.par2(run.settings.timeout_ns)));
     add("partial", run.partial.to_string());
+    let padding = tally.throughput.last().map(|rate| run.throughput_padding(tally, rate));
+    let cause = padding.unwrap_or_else(|| run.latency_padding(tally)).cause;
+    add("rate_includes", text(cause.map(|cause| cause.name())));
+    add("confirmed_max_ns", text(tally.slowest.first().and_then(|case| case.confirmed_ns)));
+    add("peak_memory_bytes", text(tally.peak_memory()));
+    add("counts_only", tally.only_counts().to_string());
     row
 }
 

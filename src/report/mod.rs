@@ -24,9 +24,9 @@ pub(crate) use run::summary;
 pub(crate) use solvers::{conformance, solvers};
 pub(crate) use validation::validation;
 
-use crate::atomic_file::AtomicFile;
 use crate::error::{Error, Result};
 use crate::record::{self, Run};
+use crate::sys::atomic_file::{AtomicFile, Staged};
 
 /// The files that are written beside a run's record.
 pub(crate) const RENDERED: [&str; 4] =
@@ -50,7 +50,7 @@ pub fn html(run: &Run) -> String {
 /// # Errors
 /// If the folder cannot be made or a file cannot be written. No file has then been replaced.
 pub fn save(run: &Run, folder: impl AsRef<Path>) -> Result<()> {
-    write(run, folder.as_ref(), Files { record: true, extras: false })
+    write(run, folder.as_ref(), Files { record: true, extras: false }).map(drop)
 }
 
 /// Which files to write, beside those that are always rendered.
@@ -60,7 +60,8 @@ pub(crate) struct Files {
     pub(crate) extras: bool,
 }
 
-pub(crate) fn write(run: &Run, folder: &Path, wanted: Files) -> Result<()> {
+/// Returns the paths of the files.
+pub(crate) fn write(run: &Run, folder: &Path, wanted: Files) -> Result<Vec<PathBuf>> {
     let document = run::report(run);
     let rendered = [
         export::summary(run),
@@ -89,27 +90,26 @@ pub(crate) fn write(run: &Run, folder: &Path, wanted: Files) -> Result<()> {
     let stage = |(path, content): &(PathBuf, Vec<u8>)| {
         let parent = path.parent().unwrap_or(folder);
         fs::create_dir_all(parent).map_err(|error| Error::io(parent.display(), error))?;
-        AtomicFile::create(path).and_then(|mut file| file.append(content).map(|()| file))
+        let mut file = AtomicFile::create(path)?;
+        file.append(content)?;
+        file.close()
     };
-    // The main files appear together. There may be more extras than can be open at once.
-    let (main, extras): (Vec<_>, Vec<_>) =
-        files.iter().partition(|file| file.0.parent() == Some(folder));
-    let main: Vec<AtomicFile> = main.into_iter().map(stage).collect::<Result<_>>()?;
-    extras.into_iter().try_for_each(|file| stage(file)?.commit())?;
-    AtomicFile::commit_all(main, false)
+    let staged: Vec<Staged> = files.iter().map(stage).collect::<Result<_>>()?;
+    staged.into_iter().try_for_each(|file| file.commit(false))?;
+    Ok(files.into_iter().map(|(path, _)| path).collect())
 }
 
-/// Removes the charts and histograms that were rendered from a run that is about to be replaced.
-pub(crate) fn remove_extras(old: &Run, folder: &Path) {
+/// Removes the charts and histograms that were rendered from a run that has been replaced.
+pub(crate) fn remove_extras(old: &Run, folder: &Path, kept: &[PathBuf]) {
     let charts = run::report(old).charts().map(|chart| chart.id.clone()).collect();
     let histograms = export::hgrm_files(old).into_iter().map(|file| file.0).collect();
     for ((subfolder, extension), names) in
         EXTRAS.into_iter().zip::<[Vec<String>; 2]>([charts, histograms])
     {
         // Most runs never had these files, and a folder that holds others is meant to stay.
-        names.iter().for_each(|name| {
-            drop(fs::remove_file(folder.join(subfolder).join(format!("{name}.{extension}"))))
-        });
+        let paths =
+            names.iter().map(|name| folder.join(subfolder).join(format!("{name}.{extension}")));
+        paths.filter(|path| !kept.contains(path)).for_each(|path| drop(fs::remove_file(path)));
         drop(fs::remove_dir(folder.join(subfolder)));
     }
 }

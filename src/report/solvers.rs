@@ -46,6 +46,9 @@ pub(crate) fn conformance(reports: &[Report]) -> Document {
         if !report.counts_solutions {
             line += "; it does not report `solutions=`, so --mode unique was not tried";
         }
+        if report.only_counts {
+            line += "; it only counts solutions, so no grid was checked";
+        }
         lines.push(line);
         for failure in &report.failures {
             lines.extend([

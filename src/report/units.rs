@@ -51,6 +51,29 @@ pub(super) fn ratio(value: f64) -> String {
     figures(value) + "×"
 }
 
+/// A ratio of times as a change: `+4.2%`.
+pub(super) fn change(ratio: f64) -> String {
+    format!("{:+.1}%", 100.0 * (ratio - 1.0))
+}
+
+pub(super) fn change_range(ratio: Interval) -> Option<String> {
+    let (low, high) = ratio.range?;
+    Some(if high > 1e4 {
+        format!("{} or more", change(low))
+    } else {
+        format!("{} to {}", change(low), change(high))
+    })
+}
+
+/// A fraction as a percentage, with no needless zeros: `2.5%`.
+pub(super) fn share(fraction: f64) -> String {
+    trimmed(&format!("{}%", figures(100.0 * fraction)))
+}
+
+pub(super) fn bytes(count: u64) -> String {
+    scaled(count as f64, ["\u{a0}B", "\u{a0}kB", "\u{a0}MB", "\u{a0}GB"])
+}
+
 pub(super) fn percent(part: u64, whole: u64) -> String {
     let share = 100.0 * part as f64 / whole.max(1) as f64;
     // Rounding must not make a few bad rows look like none.

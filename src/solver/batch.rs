@@ -31,20 +31,22 @@ pub(crate) struct Batch {
     pub(crate) verdicts: Vec<Verdict>,
     /// One for each grid, or none from a solver that does not count.
     pub(crate) counters: Vec<Counters>,
-    /// Whether some puzzles had to be given to the solver more than once.
-    pub(crate) was_retried: bool,
 }
 
 impl Batch {
     pub(crate) fn new(grids: GridList) -> Self {
         let verdicts = vec![Answer::stopped(Stop::Cancelled).into(); grids.len()];
-        Self { grids, verdicts, counters: Vec::new(), was_retried: false }
+        Self { grids, verdicts, counters: Vec::new() }
+    }
+
+    pub(crate) fn answers(&self) -> impl Iterator<Item = Answer> {
+        (0..self.verdicts.len()).map(|index| self.answer(index))
     }
 
     pub(crate) fn answer(&self, index: usize) -> Answer {
         let Verdict { solutions, stopped } = self.verdicts[index];
         let counters = self.counters.get(index).copied().unwrap_or_default();
-        Answer { solutions: solutions.into(), stopped, counters, time: None }
+        Answer { stopped, counters, ..Answer::found(solutions.into()) }
     }
 }
 
@@ -61,11 +63,6 @@ pub(crate) trait Feed {
 pub(crate) trait BatchSolver: Send {
     /// Solves until the feed is exhausted. The givens may conflict.
     fn solve_all(&mut self, feed: &mut dyn Feed, limits: &Limits, want: Want);
-
-    /// Whether each batch has a large fixed cost, so that its share is best given in one piece.
-    fn prefers_one_batch(&self) -> bool {
-        false
-    }
 
     fn solve_one(&mut self, batch: Batch, limits: &Limits, want: Want) -> Batch {
         let mut feed = Once { waiting: Some(batch), done: None };

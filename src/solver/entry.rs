@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::external::{Clock, External};
 use super::{Answer, Batch, BatchSolver, Limits, Solver, Step, Want};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, GridList, GridMut, Shape};
@@ -48,6 +49,7 @@ pub(crate) enum Timing {
 pub(crate) enum Engine {
     Single(Box<dyn Solver>),
     Batch(Box<dyn BatchSolver>),
+    External(Box<dyn External>),
 }
 
 /// Starts a solver for a shape. It also says how the solver turned out to be timed.
@@ -148,6 +150,13 @@ impl Entry {
         Limits { max_calls: max_calls.or(usual), timeout, ..Limits::up_to(solutions) }
     }
 
+    /// Whether its word is independent evidence about another solver's. `sliced` hands some of its
+    /// puzzles to `propagate`, so those two cannot vouch for each other.
+    pub(crate) fn can_referee(&self, judged: &Self) -> bool {
+        let is_kin = |entry: &Self| matches!(entry.name(), "propagate" | "sliced");
+        self.is_built_in && self.name != judged.name && !(is_kin(self) && is_kin(judged))
+    }
+
     pub(crate) fn fits(&self, shape: Shape) -> bool {
         !self.nine_only || shape == Shape::NINE
     }
@@ -175,13 +184,27 @@ impl Engine {
                 let solve = std::panic::AssertUnwindSafe(|| solver.solve(grid, limits));
                 std::panic::catch_unwind(solve).unwrap_or(Answer::stopped(super::Stop::Crashed))
             }
-            Self::Batch(solver) => {
+            Self::Batch(_) | Self::External(_) => {
                 let mut list = GridList::with_capacity(grid.shape(), 1);
                 list.push(grid.view());
-                let batch = solver.solve_one(Batch::new(list), limits, Want::Solutions);
-                grid.cells_mut().copy_from_slice(batch.grids.get(0).cells());
-                batch.answer(0)
+                let answer = self.solve_list(&mut list, limits)[0];
+                grid.cells_mut().copy_from_slice(list.get(0).cells());
+                answer
             }
+        }
+    }
+
+    /// Solves grids in place, all in one batch if the solver takes batches.
+    pub(crate) fn solve_list(&mut self, grids: &mut GridList, limits: &Limits) -> Vec<Answer> {
+        match self {
+            Self::Single(_) => grids.iter_mut().map(|grid| self.solve(grid, limits)).collect(),
+            Self::Batch(solver) => {
+                let batch = solver.solve_one(Batch::new(grids.clone()), limits, Want::Solutions);
+                let answers = batch.answers().collect();
+                *grids = batch.grids;
+                answers
+            }
+            Self::External(solver) => solver.solve(grids, limits, Clock::EachPuzzle).answers,
         }
     }
 

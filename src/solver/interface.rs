@@ -84,6 +84,20 @@ pub struct Answer {
     pub counters: Counters,
     /// The time of the solve, where the solver knows it better than its caller's clock does.
     pub(crate) time: Option<Duration>,
+    /// Whether the solver never fills in a grid, so that only its count can be checked.
+    pub(crate) is_count_only: bool,
+    pub(crate) doubts: Doubts,
+}
+
+/// What is amiss in the figures that an outside solver gave about itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Doubts {
+    /// It reported more time than the whole round trip took.
+    pub(crate) has_impossible_ns: bool,
+    /// This answer has a time and its first had none, or the other way round.
+    pub(crate) has_irregular_ns: bool,
+    /// Its count of calls has wrapped around, and was left out.
+    pub(crate) has_wrapped_calls: bool,
 }
 
 impl Answer {

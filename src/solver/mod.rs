@@ -24,6 +24,7 @@ pub(crate) use batch::{Batch, BatchSolver, Feed, Verdict, Want};
 pub(crate) use board::Step;
 pub use entry::Entry;
 pub(crate) use entry::{CallKind, Engine, PLACEMENT_BUDGET, Timing};
+pub(crate) use interface::Doubts;
 pub use interface::{Answer, Counters, Limits, Solver, Stop};
 pub(crate) use propagate::Propagate;
 pub(crate) use registry::unknown_solver;
@@ -63,8 +64,8 @@ pub fn count_solutions(grid: &Grid<impl AsRef<[u8]>>, limit: u64) -> u64 {
 /// them, and one with none is left unchanged. No count exceeds `u32::MAX`.
 ///
 /// ```
-/// let mut grids = vec![".".repeat(81).parse()?, format!("11{}", ".".repeat(79)).parse()?];
-/// assert_eq!(ninebench::solve_all(&mut grids, 2), [2, 0]);
+/// let mut grids = [".".repeat(81).parse()?, format!("11{}", ".".repeat(79)).parse()?].repeat(500);
+/// assert_eq!(ninebench::solve_all(&mut grids, 2), [2, 0].repeat(500));
 /// # Ok::<(), ninebench::ParseError>(())
 /// ```
 pub fn solve_all(grids: &mut [Grid9], limit: u64) -> Vec<u64> {

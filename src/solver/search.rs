@@ -1,16 +1,16 @@
 //! The bookkeeping of a recursive search: counters, budgets and solutions found.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::Instant;
 
 use super::{Answer, Counters, Limits, Stop};
+use crate::sys::pause::Deadline;
 
 /// `Break` unwinds the whole search: it has enough solutions, or must stop. Pass it up with `?`.
 pub(super) type Flow = ControlFlow<()>;
 
 pub(super) struct Search<'a> {
     limits: &'a Limits,
-    deadline: Option<Instant>,
+    deadline: Option<Deadline>,
     /// Calls between looks at the clock and the cancel switch.
     stride: u64,
     /// The value of `calls` at the next look. One comparison a call so covers all three limits.
@@ -29,7 +29,7 @@ impl<'a> Search<'a> {
     pub(super) fn new(limits: &'a Limits, stride: u64) -> Self {
         Self {
             limits,
-            deadline: limits.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            deadline: limits.timeout.map(Deadline::after),
             stride,
             checkpoint: limits.max_calls.map_or(stride, |most| most.min(stride)),
             calls: 1,
@@ -87,7 +87,7 @@ impl<'a> Search<'a> {
             max_depth: Some(self.max_depth),
             checks,
         };
-        Answer { solutions: self.solutions, stopped: self.stopped, counters, time: None }
+        Answer { stopped: self.stopped, counters, ..Answer::found(self.solutions) }
     }
 
     #[cold]
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
             Some(Stop::GaveUp)
         } else if self.limits.cancel.is_cancelled() {
             Some(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.as_mut().is_some_and(Deadline::has_passed) {
             Some(Stop::Timeout)
         } else {
             None

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::sliced::Vectors;
 use super::*;
-use crate::grid::{GridRef, Transform};
+use crate::grid::{GridMut, GridRef, Transform};
 use crate::random::Random;
 
 fn rows(csv: &str) -> impl Iterator<Item = Vec<&str>> {
@@ -47,6 +47,20 @@ fn assert_answers(puzzle: &Grid, solutions: u64, grid: GridRef<'_>, expected: u6
     }
 }
 
+/// A batch of one never reaches the lanes of `sliced`, which has tests of its own.
+fn one_at_a_time() -> impl Iterator<Item = Entry> {
+    Entry::built_in().into_iter().filter(|entry| !entry.is_batch)
+}
+
+/// Stands in for `propagate` behind the lanes, so that what they did not decide shows.
+struct Refuses;
+
+impl Solver for Refuses {
+    fn solve(&mut self, _: GridMut<'_>, _: &Limits) -> Answer {
+        Answer::stopped(Stop::GaveUp)
+    }
+}
+
 fn batch_of(puzzles: &[Grid]) -> Batch {
     let mut list = GridList::with_capacity(Shape::NINE, puzzles.len());
     puzzles.iter().for_each(|puzzle| list.push(puzzle.view()));
@@ -74,7 +88,7 @@ fn reading_order_solvers_match_the_published_counters() {
 }
 
 #[test]
-fn every_solver_gives_the_textbook_answer_at_every_size() {
+fn every_single_solver_gives_the_textbook_answer_at_every_size() {
     for (side, count, share) in [
         (4, 60, (10, 70)),
         (6, 60, (25, 60)),
@@ -90,7 +104,7 @@ fn every_solver_gives_the_textbook_answer_at_every_size() {
             let expected = run("naive", &puzzle, &Limits::up_to(2)).0.solutions;
             seen[expected as usize] = true;
             let blanks = shape.cells() - puzzle.clues();
-            for entry in Entry::built_in().iter().filter(|entry| entry.fits(shape)) {
+            for entry in one_at_a_time() {
                 if entry.name != "brute" || (side == 4 && blanks <= 8) {
                     let (answer, grid) = run(&entry.name, &puzzle, &Limits::up_to(2));
                     assert_answers(&puzzle, answer.solutions, grid.view(), expected, &entry.name);
@@ -136,6 +150,69 @@ fn every_vector_path_agrees_with_exact_cover_at_batch_sizes_around_the_lane_coun
             }
         }
     }
+}
+
+#[test]
+fn the_lanes_alone_give_the_textbook_answer() {
+    let all = puzzles(Shape::NINE, 900, (35, 60), 1);
+    let counts: Vec<u64> =
+        all.iter().map(|puzzle| run("bitmask", puzzle, &Limits::up_to(2)).0.solutions).collect();
+    for vectors in Vectors::available() {
+        let mut lanes = vectors.engine_with(Box::new(Refuses));
+        let batch = lanes.solve_one(batch_of(&all), &Limits::up_to(2), Want::Solutions);
+        let decided: Vec<usize> =
+            (0..900).filter(|&at| batch.answer(at).stopped.is_none()).collect();
+        assert!(decided.len() >= 880, "{}", decided.len());
+        for at in decided {
+            let found = batch.answer(at).solutions;
+            assert_answers(&all[at], found, batch.grids.get(at), counts[at], vectors.name);
+        }
+    }
+}
+
+#[test]
+fn a_cancel_stops_searches_inside_the_lanes() {
+    /// Throws the switch when the lanes ask for more, by which time they hold every empty grid.
+    struct Cancelling(Option<Batch>, Vec<Batch>, crate::cancel::Cancel);
+    impl Feed for Cancelling {
+        fn take(&mut self) -> Option<Batch> {
+            self.0.take().or_else(|| {
+                self.2.cancel();
+                None
+            })
+        }
+        fn give_back(&mut self, batch: Batch) {
+            self.1.push(batch);
+        }
+    }
+    let endless = vec![Grid::empty(Shape::NINE); 100];
+    for vectors in Vectors::available() {
+        let limits = Limits::up_to(u64::MAX);
+        let mut feed = Cancelling(Some(batch_of(&endless)), Vec::new(), limits.cancel.clone());
+        let mut lanes = vectors.engine_with(Box::new(Refuses));
+        lanes.solve_all(&mut feed, &limits, Want::Solutions);
+        assert_eq!(feed.1[0].verdicts, [Answer::stopped(Stop::Cancelled).into(); 100]);
+
+        // Nothing of those searches is left to spoil the next batch.
+        let next = vec![Grid::trivial(Shape::NINE); 100];
+        let batch = lanes.solve_one(batch_of(&next), &Limits::up_to(2), Want::Counts);
+        assert_eq!(batch.verdicts, [Answer::found(1).into(); 100]);
+    }
+}
+
+#[test]
+fn an_endless_search_in_the_lanes_ends_in_a_timeout() {
+    let limits = Limits { timeout: Some(Duration::from_millis(1)), ..Limits::up_to(u64::MAX) };
+    let endless = vec![Grid::empty(Shape::NINE); 40];
+    let batch = Vectors::best().engine().solve_one(batch_of(&endless), &limits, Want::Counts);
+    assert!(batch.answers().all(|answer| answer.stopped == Some(Stop::Timeout)));
+}
+
+#[test]
+fn sliced_and_propagate_never_referee_each_other() {
+    let can = |a, b| Entry::named(a).unwrap().can_referee(&Entry::named(b).unwrap());
+    assert!(!can("sliced", "propagate") && !can("propagate", "sliced") && !can("dlx", "dlx"));
+    assert!(can("dlx", "sliced") && can("sliced", "mrv"));
 }
 
 #[test]
@@ -200,7 +277,7 @@ fn a_budget_is_met_exactly() {
 #[test]
 fn an_endless_search_obeys_a_timeout_and_a_cancel() {
     let empty = Grid::empty(Shape::NINE);
-    for entry in Entry::built_in() {
+    for entry in one_at_a_time() {
         let mut limits =
             Limits { timeout: Some(Duration::from_millis(5)), ..Limits::up_to(u64::MAX) };
         assert_eq!(run(&entry.name, &empty, &limits).0.stopped, Some(Stop::Timeout), "{entry:?}");

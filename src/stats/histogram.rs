@@ -80,6 +80,12 @@ impl Histogram {
         })
     }
 
+    /// The samples in the bucket of `value` and above.
+    pub(crate) fn count_from(&self, value: u64) -> u64 {
+        let lowest = self.buckets.lowest_equivalent(value);
+        self.buckets().filter(|bucket| bucket.high >= lowest).map(|bucket| bucket.count).sum()
+    }
+
     /// The sample of rank `ceil(q * count)`, rounded up within its bucket.
     pub(crate) fn quantile(&self, q: f64) -> Option<u64> {
         // The nudge keeps a product such as 0.07 * 100 from rounding up to the next rank.

@@ -1,12 +1,20 @@
 //! Statistics that take constant memory and merge exactly.
 
+mod blocks;
 mod histogram;
 mod moments;
 
+pub(crate) use blocks::Blocks;
 pub(crate) use histogram::{Censored, Histogram, Quantile};
 pub(crate) use moments::{Interval, Moments};
 
 /// Adds each of `more` to the total in the same place.
 pub(crate) fn add_each(totals: &mut [u64], more: &[u64]) {
     totals.iter_mut().zip(more).for_each(|(total, &more)| *total = total.saturating_add(more));
+}
+
+/// As [`add_each`], starting any totals that are missing.
+pub(crate) fn grow_and_add(totals: &mut Vec<u64>, more: &[u64]) {
+    totals.resize(totals.len().max(more.len()), 0);
+    add_each(totals, more);
 }

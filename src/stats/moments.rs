@@ -13,7 +13,7 @@ pub(crate) struct Moments {
 }
 
 /// An estimate, and the range that holds the true value with some confidence.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Interval {
     pub(crate) estimate: f64,
     /// Absent when there are too few samples to know the spread.
@@ -52,15 +52,14 @@ impl Moments {
         Some(self.deviation()?.powi(2) / self.count as f64)
     }
 
-    /// The mean with its two-sided 95% Student interval.
-    pub(crate) fn interval(&self) -> Option<Interval> {
-        (self.count > 0).then(|| self.bounds(0.025))
+    /// How far the mean may be out, by Student's t, on either side with probability `tail`.
+    pub(crate) fn margin(&self, tail: f64) -> Option<f64> {
+        self.error_squared().map(|error| student(tail, (self.count - 1) as f64) * error.sqrt())
     }
 
-    /// The mean with Student's interval, each end of which is wrong with probability `tail`.
+    /// The mean with that margin.
     pub(crate) fn bounds(&self, tail: f64) -> Interval {
-        let margin = |error: f64| student(tail, (self.count - 1) as f64) * error.sqrt();
-        Interval::around(self.mean, self.error_squared().map(margin))
+        Interval::around(self.mean, self.margin(tail))
     }
 
     /// How far this mean lies above another, with Welch's interval. Each end of the interval is
@@ -91,7 +90,7 @@ impl FromIterator<f64> for Moments {
 }
 
 impl Interval {
-    fn around(estimate: f64, margin: Option<f64>) -> Self {
+    pub(crate) fn around(estimate: f64, margin: Option<f64>) -> Self {
         Self { estimate, range: margin.map(|margin| (estimate - margin, estimate + margin)) }
     }
 
@@ -108,7 +107,7 @@ impl Interval {
 }
 
 /// The value that Student's t exceeds with probability `tail`.
-fn student(tail: f64, freedom: f64) -> f64 {
+pub(super) fn student(tail: f64, freedom: f64) -> f64 {
     // The inverse loses accuracy at huge freedoms, where the value has long stopped changing.
     let distribution = StudentsT::new(0.0, 1.0, freedom.clamp(1.0, 10_000.0));
     distribution.expect("the freedom is positive").inverse_cdf(1.0 - tail)
@@ -132,13 +131,13 @@ mod tests {
         let mut moments: Moments = [2.0, 4.0, 4.0].into_iter().collect();
         moments.merge(&[4.0, 5.0, 5.0, 7.0, 9.0].into_iter().collect());
         // Mean 5, squares 32: 2.3646 * sqrt(32 / 7 / 8) = 1.7875.
-        let (low, high) = moments.interval().unwrap().range.unwrap();
+        let (low, high) = moments.bounds(0.025).range.unwrap();
         assert!((low - 3.2125).abs() < 1e-4 && (high - 6.7875).abs() < 1e-4);
     }
 
     #[test]
     fn one_sample_supports_no_claim() {
-        let interval = Moments::from_iter([3.0]).interval().unwrap();
+        let interval = Moments::from_iter([3.0]).bounds(0.025);
         assert_eq!((interval.estimate, interval.exceeds(0.0)), (3.0, false));
     }
 }

@@ -24,13 +24,13 @@ use std::time::Duration;
 pub use counts::Counts;
 use serde::Serialize;
 
-use crate::atomic_file::{AtomicFile, check_distinct};
 use crate::corpus::{CleanFile, Corpus, Dataset};
 use crate::error::Result;
 use crate::pipeline::{Crew, Pipeline, Solving};
 use crate::runtime::Runtime;
 use crate::solver::{Entry, Want};
 pub use crate::status::Status;
+use crate::sys::atomic_file::{AtomicFile, check_distinct};
 
 /// How many findings a summary lists.
 const FIRST_FINDINGS: usize = 10;

@@ -1,3 +1,5 @@
+use std::io::Write;
+
 use crate::support::*;
 
 #[test]
@@ -102,11 +104,14 @@ fn the_statistics_match_a_computation_from_the_samples() {
     let mean = logs.iter().sum::<f64>() / 101.0;
     let margin = 1.983_972
         * (logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / 100.0 / 101.0).sqrt();
-    for (key, exact) in
-        [("speedup", mean), ("speedup_low", mean - margin), ("speedup_high", mean + margin)]
-    {
-        assert_near(number(&summary[1], key), exact.exp(), 1e-5);
-    }
+    // The noise between blocks can only widen that.
+    assert_near(number(&summary[1], "speedup"), mean.exp(), 1e-5);
+    assert!(number(&summary[1], "speedup_low") <= (mean - margin).exp() * (1.0 + 1e-5));
+    assert!(number(&summary[1], "speedup_high") >= (mean + margin).exp() * (1.0 - 1e-5));
+    let blocks = folder.json("run/run.json")["datasets"][0]["pairs"][0]["blocks"].clone();
+    let blocks: Vec<[f64; 2]> = serde_json::from_value(blocks).unwrap();
+    assert_eq!((blocks.len(), blocks.iter().map(|block| block[1]).sum::<f64>()), (16, 101.0));
+    assert_near(blocks.iter().map(|block| block[0]).sum(), 101.0 * mean, 1e-9);
     assert_near(
         number(&summary[1], "total_time_ratio"),
         slow.iter().sum::<f64>() / fast.iter().sum::<f64>(),
@@ -244,4 +249,35 @@ fn a_forced_run_that_fails_leaves_the_earlier_one_whole() {
     wait_until(|| folder.list("run") != before.0);
     interrupt(child);
     assert_eq!((folder.list("run"), folder.read("run/puzzles.csv")), before);
+}
+
+#[test]
+fn a_write_past_the_file_size_limit_fails_and_leaves_the_earlier_run_whole() {
+    let folder = Folder::new();
+    folder.run(0, "bench --limit 3 --per-puzzle --out run");
+    folder.run(0, "report run");
+    let snapshot = || folder.shell(0, "find run -type f | sort | xargs cksum").out;
+    let before = snapshot();
+    for command in ["bench --limit 9 --out run --force", "report other --out run --force"] {
+        folder.run(0, "bench --limit 9 --out other --force");
+        let ran = folder.shell(2, &format!("ulimit -f 40; $NINEBENCH {command}"));
+        assert!(ran.err.contains("File too large"), "{}", ran.err);
+        assert_eq!(snapshot(), before);
+    }
+    folder.run(0, "bench --limit 9 --out run --force");
+    assert!(!folder.path("run/charts").exists());
+}
+
+#[test]
+fn a_second_run_into_a_folder_in_use_is_refused() {
+    let folder = Folder::new();
+    let mut first = folder.start("bench - --solvers mrv --per-puzzle --out run");
+    wait_until(|| folder.path("run").exists() && !folder.list("run").is_empty());
+    for flags in ["", "--force"] {
+        let ran = folder.run(2, &format!("bench --limit 1 --out run {flags}"));
+        assert!(ran.err.contains("in use by another run"), "{}", ran.err);
+    }
+    writeln!(first.stdin.take().unwrap(), "{PUZZLE}").unwrap();
+    finish(first, 0);
+    assert_eq!(fields(&folder.csv("run/summary.csv")[0], "dataset solved"), "stdin,1");
 }

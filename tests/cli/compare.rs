@@ -36,6 +36,8 @@ fn a_lost_solve_or_more_calls_fail_with_one_run_a_side() {
             .contains("more calls")
     );
     folder.run(0, "compare more.json base");
+    folder.run(0, "compare base more.json --ignore-calls");
+    folder.run(1, "compare base poorer --ignore-calls");
 }
 
 #[test]
@@ -65,10 +67,18 @@ fn times_are_gated_across_several_runs_on_one_machine() {
         copy(&folder, &format!("elsewhere/{index}"), 2.0 * noise, "b");
     }
     assert!(folder.run(1, "compare old slow").out.contains("20.0% slower"));
-    for passing in ["old near", "old noisy", "slow old", "old slow --threshold 25%", "old/0 slow/0"]
-    {
-        folder.run(0, &format!("compare {passing}"));
+    for (runs, verdict) in [
+        ("old near", "passed"),
+        ("slow old", "passed"),
+        ("old slow --threshold 25%", "passed"),
+        ("old noisy", "inconclusive"),
+        ("old/0 slow/0", "inconclusive"),
+        ("old elsewhere", "inconclusive"),
+    ] {
+        assert_eq!(folder.run(0, &format!("compare {runs} --json")).json()["verdict"], verdict);
+        assert!(folder.run(0, &format!("compare {runs}")).out.contains(&format!("\n{verdict}: ")));
     }
+    assert!(unwrapped(&folder.run(0, "compare old noisy").out).contains("would have been caught"));
     copy(&folder, "slow/extra", 1.2, "a");
     folder.run(1, "compare old slow");
     assert!(folder.run(0, "compare old elsewhere").out.contains("different machines"));

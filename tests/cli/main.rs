@@ -3,10 +3,14 @@
 mod bench;
 mod compare;
 mod dedupe;
+mod gate;
 mod generate;
+mod intervals;
 mod opt_in;
 mod outside;
+mod plugin;
 mod report;
+mod signals;
 mod solve;
 mod support;
 mod validate;

@@ -6,32 +6,8 @@ use crate::support::*;
 
 /// Writes ten puzzles, of which the first few get these faults, and returns the solver's command.
 fn faulty(folder: &Folder, faults: &[&str]) -> String {
-    let puzzles: Vec<&str> = include_str!("../../datasets/easy.csv")
-        .lines()
-        .skip(1)
-        .take(10)
-        .map(|row| &row[..81])
-        .collect();
-    let list: String = puzzles
-        .iter()
-        .step_by(2)
-        .zip(faults)
-        .map(|(puzzle, fault)| format!("{puzzle} {fault}\n"))
-        .collect();
-    folder.lines("in.txt", &puzzles).write("faults.txt", list);
-    format!("python3 -E {ROOT}/tests/fixtures/faulty.py")
-}
-
-fn wait_for_deaths(folder: &Folder) {
-    for pid in folder.read("pids").split(' ') {
-        wait_until(|| {
-            !folder
-                .shell(0, &format!("ps -o stat= -p {pid} || true"))
-                .out
-                .trim()
-                .starts_with(['S', 'R'])
-        });
-    }
+    let puzzles = folder.easy_puzzles(10).into_iter().step_by(2);
+    folder.faulty_program(&puzzles.zip(faults.iter().copied()).collect::<Vec<_>>())
 }
 
 #[test]
@@ -52,8 +28,12 @@ fn each_fault_is_the_outcome_of_its_own_puzzle() {
             "{flag}"
         );
         assert!(unwrapped(&ran.out).contains("no speed-up is claimed"));
+        assert!(
+            ran.out.contains("(exit status: 3). Its error output:\n    out of cheese"),
+            "{flag}"
+        );
         assert!(folder.run(1, "compare run run").out.contains("2 wrong answers"));
-        wait_for_deaths(&folder);
+        folder.wait_for_deaths();
     }
 }
 
@@ -76,15 +56,46 @@ fn false_claims_are_caught_with_no_other_solver_in_the_run() {
 }
 
 #[test]
-fn no_process_outlives_an_interrupt() {
+fn a_solver_that_repeats_an_answer_gets_back_in_step() {
+    for flags in ["--threads 1", "--threads 1 --throughput"] {
+        let folder = Folder::new();
+        let command = folder.faulty_program(&[(folder.easy_puzzles(160)[0], "twice")]);
+        folder
+            .run(1, &format!("bench in.txt --solvers none --exec 'x={command}' {flags} --out run"));
+        assert_eq!(fields(&folder.csv("run/summary.csv")[0], "solved wrong"), "159,1");
+    }
+}
+
+#[test]
+fn a_false_clock_is_warned_of_and_wins_nothing() {
+    for (ns, fault, warning) in [
+        ("0", "", "zero throughout"),
+        ("999999999999", "", "exceeds the whole round trip"),
+        ("5", "no-ns", "comes only sometimes"),
+    ] {
+        for flags in ["", "--throughput --repeats 3"] {
+            let folder = Folder::new();
+            let command = faulty(&folder, &[fault][..fault.len().min(1)]);
+            let solvers = format!("--solvers naive --exec 'x={command} --ns={ns}'");
+            let ran = folder.run(0, &format!("bench in.txt --limit 6 {solvers} {flags} --out run"));
+            let out = unwrapped(&ran.out);
+            assert!(out.contains(warning) && out.contains("no clear difference"), "{out}");
+            assert_eq!(folder.csv("run/summary.csv")[1]["speedup_low"], "");
+        }
+    }
+}
+
+#[test]
+fn a_rate_that_includes_a_pipe_or_start_up_says_so() {
     let folder = Folder::new();
-    let child = folder.start(&format!(
-        "bench in.txt --solvers none --exec 'bad={}' --timeout 10m",
-        faulty(&folder, &["hang"])
-    ));
-    wait_until(|| folder.path("pids").exists());
-    interrupt(child);
-    wait_for_deaths(&folder);
+    let command = faulty(&folder, &[]);
+    let solvers = format!("--solvers mrv --exec 'lines={command}' --exec-batch 'batch={command}'");
+    let out = folder.run(0, &format!("bench in.txt --limit 3 {solvers} --out run")).out;
+    assert!(out.contains("includes the pipe") && out.contains("includes start-up and the pipe"));
+    let rows = folder.csv("run/summary.csv");
+    let includes: Vec<&str> = rows.iter().map(|row| &*row["rate_includes"]).collect();
+    assert_eq!(includes, ["", "the pipe", "start-up and the pipe"]);
+    assert!(rows[1..].iter().all(|row| number(row, "peak_memory_bytes") > 1e6));
 }
 
 #[test]

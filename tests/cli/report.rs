@@ -110,31 +110,6 @@ fn shards_merge_to_the_single_run_and_strays_are_named() {
 }
 
 #[test]
-fn a_difference_is_claimed_only_when_the_interval_supports_it() {
-    let folder = Folder::new();
-    folder.run(
-        0,
-        &format!("bench {ROOT}/datasets/easy.csv --limit 10 --solvers naive,bitmask --out run"),
-    );
-    // With 10 puzzles and squares of 0.9, the margin is 2.262 * sqrt(0.9 / 9 / 10) = 0.226.
-    for (mean, sentence) in [
-        (
-            0.25,
-            "bitmask is 1.28× as fast as naive (95% interval 1.02–1.61): it makes the same calls",
-        ),
-        (0.2, "bitmask and naive cannot be told apart"),
-        (-0.25, "bitmask is slower than naive"),
-    ] {
-        let mut run = folder.json("run/run.json");
-        run["datasets"][0]["pairs"][0]["log_time_ratio"] =
-            serde_json::json!({"count": 10, "mean": mean, "squares": 0.9});
-        let out =
-            unwrapped(&folder.write("run/run.json", run.to_string()).run(0, "report run").out);
-        assert!(out.contains(sentence), "{out}");
-    }
-}
-
-#[test]
 fn hostile_names_and_fields_stay_text_in_every_output() {
     let (folder, name) = (Folder::new(), "=1+1 <img src=x>|*b* `c`\x1b[31m\n[a](b)");
     folder.lines(
@@ -199,25 +174,5 @@ fn completions_and_the_manual_cover_the_flags() {
     assert_eq!(
         folder.run(0, "--version").out,
         concat!("ninebench ", env!("CARGO_PKG_VERSION"), "\n")
-    );
-}
-
-#[test]
-fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
-    let folder = Folder::new();
-    folder.run(
-        0,
-        &format!("bench {ROOT}/datasets/easy.csv --limit 10 --solvers naive,bitmask,mrv --out run"),
-    );
-    let mut run = folder.json("run/run.json");
-    // mrv has a large but doubtful lead over naive, and a small but sure one over bitmask.
-    for (pair, (mean, squares)) in [(0.0, 0.1), (1.0, 900.0), (0.5, 0.1)].into_iter().enumerate() {
-        run["datasets"][0]["pairs"][pair]["log_time_ratio"] =
-            serde_json::json!({"count": 10, "mean": mean, "squares": squares});
-    }
-    let out = unwrapped(&folder.write("run/run.json", run.to_string()).run(0, "report run").out);
-    assert!(
-        out.contains("No solver is clearly the fastest: mrv measured 2.72× the speed of naive"),
-        "{out}"
     );
 }

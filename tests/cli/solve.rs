@@ -5,10 +5,15 @@ use crate::support::*;
 #[test]
 fn each_row_gets_one_line_from_every_solver() {
     let folder = Folder::new();
-    folder.lines("in.txt", &[PUZZLE, UNSOLVABLE, "# note", &padded("11"), &PUZZLE[1..], SOLUTION]);
+    // `sliced` uses its lanes only when there are more than a few puzzles.
+    let rows = [PUZZLE, UNSOLVABLE, "# note", &padded("11"), &PUZZLE[1..], SOLUTION];
+    folder.lines("in.txt", &rows.repeat(20));
     for solver in ["naive", "cursor", "bitmask", "mrv-scan", "mrv", "dlx", "propagate", "sliced"] {
         let ran = folder.run(1, &format!("solve in.txt --solver {solver}"));
-        assert_eq!(ran.out, format!("{SOLUTION}\nunsolvable\nconflict\nmalformed\n{SOLUTION}\n"));
+        assert_eq!(
+            ran.out,
+            format!("{SOLUTION}\nunsolvable\nconflict\nmalformed\n{SOLUTION}\n").repeat(20)
+        );
         assert!(ran.err.contains("in.txt:5: 80 cells, expected 81"));
     }
 }

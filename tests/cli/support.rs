@@ -2,9 +2,12 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal};
 use serde_json::Value;
+use signal_hook::consts::{SIGINT, SIGQUIT, SIGTSTP};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const BINARY: &str = env!("CARGO_BIN_EXE_ninebench");
@@ -99,7 +102,54 @@ impl Folder {
     /// Runs a shell script, in which `$NINEBENCH` is the command.
     #[track_caller]
     pub fn shell(&self, status: i32, script: &str) -> Ran {
-        finish(spawn(self.command("bash").args(["-o", "pipefail", "-c", script])), status)
+        finish(self.start_shell(script), status)
+    }
+
+    /// Starts a shell script. If that ends by `exec`, the child is then ninebench itself.
+    pub fn start_shell(&self, script: &str) -> Child {
+        spawn(self.command("bash").args(["-o", "pipefail", "-c", script]))
+    }
+
+    /// Writes so many easy puzzles to `in.txt`, and returns them.
+    pub fn easy_puzzles(&self, count: usize) -> Vec<&'static str> {
+        let rows = include_str!("../../datasets/easy.csv").lines().skip(1).take(count);
+        let puzzles: Vec<&str> = rows.map(|row| &row[..81]).collect();
+        self.lines("in.txt", &puzzles);
+        puzzles
+    }
+
+    /// Builds the plug-ins of `faulty.c` as `faulty.so`.
+    pub fn with_plugins() -> Self {
+        let folder = Self::new();
+        folder
+            .shell(0, &format!("cc -O1 -shared -fPIC {ROOT}/tests/fixtures/faulty.c -o faulty.so"));
+        folder
+    }
+
+    /// Runs `bench` into the folder `run`, with those plug-ins misbehaving on one puzzle.
+    #[track_caller]
+    pub fn bench_faulty(&self, status: i32, puzzle: &str, flags: &str) -> Ran {
+        let bench = "$NINEBENCH bench in.txt --out run --force";
+        self.shell(status, &format!("FAULTY={puzzle} {bench} {flags}"))
+    }
+
+    /// Gives some puzzles a fault, and returns the command of the program that has them.
+    pub fn faulty_program(&self, faults: &[(&str, &str)]) -> String {
+        let lines = faults.iter().map(|(puzzle, fault)| format!("{puzzle} {fault}\n"));
+        self.write("faults.txt", lines.collect::<String>());
+        format!("python3 -E {ROOT}/tests/fixtures/faulty.py")
+    }
+
+    /// The first letter of a process's state, or `None` if it is gone.
+    pub fn state(&self, pid: &str) -> Option<char> {
+        self.shell(0, &format!("ps -o stat= -p {pid} || true")).out.trim().chars().next()
+    }
+
+    /// Waits until the processes that the file `pids` lists are dead.
+    pub fn wait_for_deaths(&self) {
+        for pid in self.read("pids").split_whitespace() {
+            wait_until(|| self.state(pid).is_none_or(|state| state == 'Z'));
+        }
     }
 
     pub fn start(&self, arguments: &str) -> Child {
@@ -108,6 +158,14 @@ impl Folder {
 }
 
 fn spawn(command: &mut Command) -> Child {
+    // A signal that the tests were started ignoring would be ignored by ninebench too. One that
+    // has a handler here is back to its default there.
+    static HANDLERS: Once = Once::new();
+    HANDLERS.call_once(|| {
+        for signal in [SIGINT, SIGQUIT, SIGTSTP] {
+            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
+        }
+    });
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -119,14 +177,14 @@ pub fn finish(child: Child, status: i32) -> Ran {
     Ran { out, err }
 }
 
+pub fn send(child: &Child, signal: Signal) {
+    rustix::process::kill_process(Pid::from_child(child), signal).unwrap();
+}
+
 /// Sends Ctrl-C, and waits for the command to end with standard input still open.
 #[track_caller]
 pub fn interrupt(mut child: Child) -> Ran {
-    rustix::process::kill_process(
-        rustix::process::Pid::from_child(&child),
-        rustix::process::Signal::INT,
-    )
-    .unwrap();
+    send(&child, Signal::INT);
     let _open = child.stdin.take();
     finish(child, 130)
 }

@@ -1,7 +1,6 @@
 //! The charts of a run.
 
-use super::findings::speed_up;
-use super::tables::{efficiency, median_at, sizes};
+use super::tables::{efficiency, median_at, rate_note, sizes};
 use crate::record::{Cost, DatasetRecord, Run, Tally};
 use crate::report::chart::{Axis, Chart, Mark, Scale, Series};
 use crate::report::units;
@@ -75,7 +74,7 @@ fn estimates(
 
 pub(super) fn speed_ups(run: &Run) -> Chart {
     let (y, series) = estimates(run, |dataset, tally| {
-        let ratio = speed_up(dataset, &run.settings.baseline, &tally.solver)?.ratio;
+        let ratio = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?.ratio;
         Some((ratio.estimate, units::ratio(ratio.estimate), ratio.range))
     });
     let caption = "Geometric means over the puzzles that both solvers finished, or ratios of throughput. The bars are 95% intervals, and a marker can hide a narrow one.";
@@ -90,10 +89,11 @@ pub(super) fn speed_ups(run: &Run) -> Chart {
 
 pub(super) fn throughput(run: &Run) -> Chart {
     let (y, series) = estimates(run, |_, tally| {
-        tally.throughput.last()?.per_second().map(|rate| (rate, units::short(rate), None))
+        let rate = tally.throughput.last()?;
+        let mark = rate_note(run, tally, rate).map_or("", |_| "*");
+        rate.per_second().map(|rate| (rate, units::short(rate) + mark, None))
     });
-    let caption =
-        "Whole batches by the wall clock, on all threads, whatever each puzzle's outcome.";
+    let caption = "Whole batches on all threads, whatever each puzzle's outcome. A * marks a rate that is self-reported, or includes a pipe or start-up.";
     chart(
         "throughput".into(),
         "Throughput",
@@ -217,7 +217,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
         draw(
             "scaling",
             "Throughput by threads",
-            "Whole batches by the wall clock.",
+            "Whole batches.",
             (threads(), Axis::new("puzzles a second", Scale::Count)),
             false,
             &|tally| scaling(tally, &|index| tally.throughput[index].per_second()),

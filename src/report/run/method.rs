@@ -1,6 +1,6 @@
 //! How a run was made, so that it can be judged and repeated.
 
-use crate::record::{Run, SolverInfo};
+use crate::record::{Run, SolverInfo, Tally};
 use crate::report::document::{Block, Document, Table};
 use crate::report::units::time;
 use crate::solver::{CallKind, Timing};
@@ -20,7 +20,7 @@ const DEFINITIONS: [[&str; 2]; 9] = [
     ],
     [
         "95% interval",
-        "How far the speed-up could move with other puzzles of the same kind. For throughput it is taken over repeats. It leaves out the noise between one process and the next.",
+        "How far the speed-up could move with other puzzles of the same kind, and with the noise between blocks: stretches of time, each with new processes for the outside solvers. One that is over repeats covers the noise alone.",
     ],
     [
         "gave_up, timeout",
@@ -29,6 +29,8 @@ const DEFINITIONS: [[&str; 2]; 9] = [
     ["PAR-2", "The mean time, with every unfinished puzzle charged twice the time limit."],
     ["noise", "The standard deviation of the total time from repeat to repeat."],
 ];
+
+const INTERVAL_WITHOUT_BLOCKS: &str = "How far the speed-up could move with other puzzles of the same kind. For throughput it is taken over repeats. It leaves out the noise between one process and the next.";
 
 pub(super) fn overview(run: &Run) -> String {
     let counts = [
@@ -57,7 +59,11 @@ fn timing(run: &Run, solver: &SolverInfo) -> String {
     match solver.timing {
         None => "not run".into(),
         Some(Timing::Batch) => "whole batches only".into(),
-        Some(_) if !run.settings.latency => "whole batches".into(),
+        Some(_) if !run.settings.latency && !run.has_blocks() => "whole batches".into(),
+        Some(Timing::Direct) if !run.settings.latency => "whole batches".into(),
+        Some(Timing::Hosted) if !run.settings.latency => {
+            "whole batches, in its host process".into()
+        }
         Some(Timing::Direct) => "around each solve".into(),
         Some(Timing::Hosted) => "around each solve, in its host process".into(),
         Some(Timing::SelfReported) => "self-reported".into(),
@@ -87,6 +93,15 @@ pub(super) fn in_brief(run: &Run) -> String {
     if has_calls(&[CallKind::Branches, CallKind::Own]) {
         sentences.push("† marks other counts, such as guesses after inference.".into());
     }
+    for solver in &run.solvers {
+        let mut tallies = run.datasets.iter().filter_map(|dataset| dataset.tally(&solver.name));
+        if tallies.any(Tally::only_counts) {
+            sentences.push(format!(
+                "{} only counts solutions, so a referee checked its counts and saw no grid.",
+                solver.name
+            ));
+        }
+    }
     let is_unusual = |solver: &&SolverInfo| {
         run.settings.latency
             && matches!(solver.timing, Some(Timing::SelfReported | Timing::RoundTrip))
@@ -110,11 +125,11 @@ pub(super) fn describe(run: &Run, document: &mut Document) {
         4,
         solvers,
     )));
-    document.add(Block::Table(Table::new(
-        &["term", "meaning"],
-        2,
-        DEFINITIONS.map(|row| row.map(String::from).into()),
-    )));
+    let definition = |[term, meaning]: [&str; 2]| {
+        let is_narrow = term == "95% interval" && !run.has_blocks();
+        vec![term.into(), if is_narrow { INTERVAL_WITHOUT_BLOCKS } else { meaning }.into()]
+    };
+    document.add(Block::Table(Table::new(&["term", "meaning"], 2, DEFINITIONS.map(definition))));
 
     document.add(Block::Heading("This run".into()));
     let (build, settings) = (&run.build, &run.settings);

@@ -2,12 +2,11 @@
 
 mod charts;
 mod findings;
+mod gate;
 mod method;
 mod sketch;
 mod tables;
 mod warnings;
-
-pub(super) use findings::speed_up;
 
 use super::document::{Block, Document};
 use super::units;
@@ -18,6 +17,10 @@ use crate::text::{counted, grouped};
 pub(super) fn report(run: &Run) -> Document {
     let mut document = Document::titled("ninebench report");
     document.add(Block::Note(method::overview(run)));
+    if let Some(verdict) = &run.gate {
+        gate::describe(run, verdict, &mut document);
+        document.add(Block::Note("All that follows is from the gate's first pass alone.".into()));
+    }
     document.add(Block::List(findings::headlines(run)));
     document.add(Block::Warnings(warnings::all(run)));
     document.add_charts(
@@ -41,6 +44,9 @@ pub(super) fn report(run: &Run) -> Document {
         document.add(Block::Subheading(
             if slowest.is_empty() { "" } else { "The slowest puzzles" }.into(),
         ));
+        if !slowest.is_empty() {
+            document.add(Block::Note(tail_note(run).into()));
+        }
         document.add(Block::Boards(slowest));
     }
     method::describe(run, &mut document);
@@ -50,6 +56,12 @@ pub(super) fn report(run: &Run) -> Document {
 /// What the terminal shows after a run, for a screen of that width.
 pub(crate) fn summary(run: &Run, width: usize) -> Document {
     let mut document = Document::default();
+    if let Some(verdict) = &run.gate {
+        document.add(Block::Verbatim(run.datasets.iter().flat_map(defects).collect()));
+        document.add(Block::Warnings(warnings::about_validity(run)));
+        gate::describe(run, verdict, &mut document);
+        return document;
+    }
     for dataset in &run.datasets {
         document.add(Block::Heading(format!("{}: {}", dataset.name, describe(run, dataset))));
         document.add(Block::Verbatim(defects(dataset)));
@@ -84,7 +96,7 @@ fn describe(run: &Run, dataset: &DatasetRecord) -> String {
     text
 }
 
-/// The first rows that were rejected, and the first faults of each solver.
+/// The first rows that were rejected, the first faults of each solver, and its last words.
 fn defects(dataset: &DatasetRecord) -> Vec<String> {
     let rejected =
         dataset.rejected.iter().map(|row| format!("{}:{}: {}", dataset.name, row.line, row.cause));
@@ -100,7 +112,13 @@ fn defects(dataset: &DatasetRecord) -> Vec<String> {
             )
         })
     });
-    rejected.chain(faults).collect()
+    let crashes = dataset.results.iter().flat_map(|tally| {
+        let account = tally.outside.as_ref().and_then(|outside| outside.last_crash.as_deref());
+        let mut lines = account.unwrap_or_default().lines();
+        let first = lines.next().map(|line| format!("The last crash of {}: {line}", tally.solver));
+        first.into_iter().chain(lines.map(|line| format!("    {line}")))
+    });
+    rejected.chain(faults).chain(crashes).collect()
 }
 
 fn bounds_note(dataset: &DatasetRecord) -> String {
@@ -109,19 +127,28 @@ fn bounds_note(dataset: &DatasetRecord) -> String {
     if has_bounds { note.into() } else { String::new() }
 }
 
+fn tail_note(run: &Run) -> &'static str {
+    if run.has_blocks() {
+        "Each was timed again, unless it timed out, and is shown with the least of its times."
+    } else {
+        "These were timed only once, so a quick solver's may be interruptions by the system."
+    }
+}
+
 /// Each solver's slowest puzzle first, then its next slowest, and no puzzle twice.
 fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<(String, Grid)> {
     let ranked = (0..EXAMPLES).flat_map(|rank| {
         dataset.results.iter().filter_map(move |tally| Some((tally, tally.slowest.get(rank)?)))
     });
     let mut boards: Vec<(String, Grid)> = Vec::new();
-    for (tally, Case { line, puzzle, outcome, ns, calls }) in ranked {
+    for (tally, case @ Case { line, puzzle, outcome, calls, .. }) in ranked {
         let Ok(grid) = Grid::parse(dataset.shape, puzzle) else { continue };
         if boards.len() < dataset.results.len().max(EXAMPLES)
             && boards.iter().all(|board| board.1 != grid)
         {
             let isomorph = if run.settings.shuffle.is_some() { " (an isomorph)" } else { "" };
-            let cost = ns
+            let cost = case
+                .own_ns()
                 .map(|ns| units::time(ns as f64))
                 .into_iter()
                 .chain(calls.map(|calls| counted(calls, "call")));

@@ -1,13 +1,21 @@
 //! The tables of a run. A column with nothing in it is left out.
 
-use super::findings::{SpeedUp, by_throughput, speed_up};
 use crate::grid::Shape;
-use crate::record::{DatasetRecord, Outcome, Run, Tally};
+use crate::record::{DatasetRecord, Outcome, Run, SpeedUp, Tally, Throughput};
 use crate::report::document::Table;
 use crate::report::units::{self, bounded, ratio, unless_zero};
-use crate::solver::CallKind;
+use crate::solver::{CallKind, Timing};
 use crate::stats::{Censored, Moments, Quantile};
 use crate::text::grouped;
+
+fn label(tally: &Tally) -> String {
+    let note = if tally.only_counts() { " (counts only)" } else { "" };
+    format!("{}{note}", tally.solver)
+}
+
+fn memory(tally: &Tally) -> String {
+    tally.peak_memory().map_or(String::new(), units::bytes)
+}
 
 /// A table with the solver's name first, and a row for each solver that `cells` has something for.
 fn by_solver(
@@ -15,7 +23,7 @@ fn by_solver(
     header: &[&str],
     cells: impl Fn(&Tally) -> Option<Vec<String>>,
 ) -> Table {
-    let row = |tally: &Tally| Some([vec![tally.solver.clone()], cells(tally)?].concat());
+    let row = |tally: &Tally| Some([vec![label(tally)], cells(tally)?].concat());
     Table::new(&[&["solver"], header].concat(), 1, dataset.results.iter().filter_map(row))
 }
 
@@ -65,17 +73,22 @@ pub(super) fn overview(run: &Run, dataset: &DatasetRecord) -> Table {
     let versus = format!("vs {}", run.settings.baseline);
     let header = [
         &Outcome::ALL.map(Outcome::name)[..],
-        &["median", "p99", "max", "median calls", "p99 calls", &versus, "PAR-2", "noise"],
+        &["median", "p99", "max", "median calls", "p99 calls", &versus, "PAR-2", "noise", "memory"],
     ]
     .concat();
     by_solver(dataset, &header, |tally| {
-        let found = speed_up(dataset, &run.settings.baseline, &tally.solver)
-            .filter(|found| found.pair.is_some());
+        let found = run
+            .speed_up(dataset, &run.settings.baseline, &tally.solver)
+            .filter(|found| found.pair().is_some());
         let calls = quantiles(&tally.calls, &[0.5, 0.99], units::count)
             .into_iter()
             .map(|calls| mark(run, tally, calls));
-        let last =
-            [ratio_cells(found.as_ref()).swap_remove(0), par2(run, tally), noise(&tally.repeat_ns)];
+        let last = [
+            ratio_cells(found.as_ref()).swap_remove(0),
+            par2(run, tally),
+            noise(&tally.repeat_ns),
+            memory(tally),
+        ];
         Some(
             [
                 outcome_cells(tally),
@@ -92,9 +105,9 @@ fn par2(run: &Run, tally: &Tally) -> String {
 }
 
 pub(super) fn outcomes(run: &Run, dataset: &DatasetRecord) -> Table {
-    let header = [&Outcome::ALL.map(Outcome::name)[..], &["PAR-2"]].concat();
+    let header = [&Outcome::ALL.map(Outcome::name)[..], &["PAR-2", "peak memory"]].concat();
     by_solver(dataset, &header, |tally| {
-        Some([outcome_cells(tally), vec![par2(run, tally)]].concat())
+        Some([outcome_cells(tally), vec![par2(run, tally), memory(tally)]].concat())
     })
 }
 
@@ -111,8 +124,8 @@ pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
         "puzzles paired",
     ];
     by_solver(dataset, &header, |tally| {
-        let found = speed_up(dataset, &run.settings.baseline, &tally.solver)?;
-        let pair = found.pair.as_ref()?;
+        let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
+        let pair = found.pair()?;
         let split = found
             .split(run)
             .map_or(Default::default(), |(fewer, cheaper)| [fewer, cheaper].map(ratio));
@@ -176,24 +189,43 @@ pub(super) fn efficiency(tally: &Tally, index: usize) -> Option<f64> {
         .then_some(100.0 * rate.per_second()? / single.per_second()? / rate.threads as f64)
 }
 
+/// Says what a rate includes beside solving, or that it is the solver's own word.
+pub(super) fn rate_note(run: &Run, tally: &Tally, rate: &Throughput) -> Option<String> {
+    match run.throughput_padding(tally, rate).cause {
+        Some(cause) => Some(format!("includes {}", cause.name())),
+        None => (run.timing(tally) == Some(Timing::SelfReported)).then(|| "self-reported".into()),
+    }
+}
+
 pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
     let versus = format!("vs {}", run.settings.baseline);
     let rows = dataset.results.iter().flat_map(|tally| {
         tally.throughput.iter().enumerate().map(move |(index, rate)| {
-            let found = by_throughput(dataset, &run.settings.baseline, &tally.solver)
+            let found = run
+                .speed_up_by_throughput(dataset, &run.settings.baseline, &tally.solver)
                 .filter(|_| index + 1 == tally.throughput.len());
             let speed = [
                 rate.per_second().map(units::short),
+                rate_note(run, tally, rate),
                 efficiency(tally, index).map(|share| format!("{share:.0}%")),
             ];
-            let first = [tally.solver.clone(), rate.threads.to_string()]
+            let first = [label(tally), rate.threads.to_string()]
                 .into_iter()
                 .chain(speed.map(Option::unwrap_or_default));
             first.chain(ratio_cells(found.as_ref())).chain([noise(&rate.repeat_ns)]).collect()
         })
     });
     Table::new(
-        &["solver", "threads", "puzzles a second", "efficiency", &versus, "95% interval", "noise"],
+        &[
+            "solver",
+            "threads",
+            "puzzles a second",
+            "its time",
+            "efficiency",
+            &versus,
+            "95% interval",
+            "noise",
+        ],
         1,
         rows,
     )

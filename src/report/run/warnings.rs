@@ -1,6 +1,6 @@
 //! What could make a run mislead, and what to do about it.
 
-use crate::record::{Run, Tally};
+use crate::record::{Outside, Run, Tally};
 use crate::report::units::time;
 use crate::solver::Timing;
 use crate::stats::Quantile;
@@ -10,16 +10,29 @@ use crate::text::counted;
 const RESOLUTION: u64 = 20;
 
 pub(super) fn all(run: &Run) -> Vec<String> {
-    about_the_run(run).into_iter().chain(about_solvers(run)).flatten().collect()
+    about_validity(run).into_iter().chain(about_tails(run)).collect()
 }
 
-fn about_the_run(run: &Run) -> [Option<String>; 5] {
+/// All but those about the tails of the histograms, on which no verdict rests.
+pub(super) fn about_validity(run: &Run) -> Vec<String> {
+    let about_solvers = about_solvers(run).into_iter().chain(about_outside_solvers(run));
+    about_the_run(run).into_iter().chain(about_solvers).flatten().collect()
+}
+
+fn about_the_run(run: &Run) -> [Option<String>; 6] {
     let cores = run.machines.iter().map(|machine| machine.cores).max().unwrap_or(1);
     let (threads, machines) = (run.settings.threads, run.machines.len());
     [
-        run.partial.then(|| {
+        // A gate says for itself what it did not come to.
+        (run.partial && run.gate.is_none()).then(|| {
             "This run was interrupted, and covers only the puzzles that were finished by then. \
              Run it again, with --sample if it takes too long."
+                .into()
+        }),
+        (!run.has_blocks()).then(|| {
+            "This run was not timed in blocks, so its intervals leave out the machine's noise \
+             between processes and over time. A difference of a few percent may be only that. Run \
+             it again for intervals that cover it."
                 .into()
         }),
         (run.build.debug || run.build.opt_level == "0").then(|| {
@@ -94,6 +107,60 @@ fn about_solvers(run: &Run) -> [Option<String>; 6] {
             )
         }),
     ]
+}
+
+fn about_outside_solvers(run: &Run) -> [Option<String>; 5] {
+    let seen = |holds: fn(&Outside) -> bool| {
+        culprits(run, |tally| tally.outside.as_ref().is_some_and(holds))
+    };
+    [
+        seen(|outside| outside.impossible_ns > 0).map(|who| {
+            format!(
+                "An `ns` from {who} exceeds the whole round trip, so its clock is wrong or too \
+                 coarse. Report nanoseconds of wall time for that one solve."
+            )
+        }),
+        culprits(run, |tally| run.reports_no_time(tally)).map(|who| {
+            format!("The `ns` from {who} is zero throughout. Use a finer clock, or leave `ns` out.")
+        }),
+        seen(|outside| outside.irregular_ns > 0).map(|who| {
+            format!(
+                "The `ns` from {who} comes only sometimes, and the round trip stands in for it. \
+                 Give it in every answer or in none."
+            )
+        }),
+        seen(|outside| outside.wrapped_calls > 0).map(|who| {
+            format!(
+                "Counts of guesses from {who} have wrapped around. They are left out, so its calls \
+                 cover only the other puzzles."
+            )
+        }),
+        seen(|outside| outside.has_stray_output).map(|who| {
+            format!(
+                "More lines than puzzles came from {who}, and it was started again. Print one line \
+                 for each puzzle, and logs on standard error."
+            )
+        }),
+    ]
+}
+
+fn about_tails(run: &Run) -> Option<String> {
+    // Under a thousand puzzles, p99.9 is the maximum.
+    let at_p999 =
+        |tally: &Tally| tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999);
+    let figures = [
+        culprits(run, |tally| tally.is_mostly_interruption(1.0))
+            .map(|who| format!("the maximum time of {who}")),
+        culprits(run, at_p999).map(|who| format!("the p99.9 of {who}")),
+    ];
+    let figures: Vec<String> = figures.into_iter().flatten().collect();
+    (!figures.is_empty()).then(|| {
+        format!(
+            "Mostly interruption by the system: {}. Timed again, those puzzles took under half as \
+             long. The samples stand as recorded, and the report lists the slowest as confirmed.",
+            figures.join("; ")
+        )
+    })
 }
 
 /// Names each solver for which something holds, with the datasets where it does.

@@ -2,6 +2,8 @@
 
 mod batch;
 mod exec;
+mod host;
+mod mailbox;
 mod plugin;
 mod process;
 mod protocol;
@@ -9,15 +11,61 @@ mod protocol;
 use std::time::Duration;
 
 pub(crate) use exec::pipe_cost;
-pub(crate) use plugin::{Plugin, host};
+pub(crate) use host::{Plugin, host};
 
-use super::{CallKind, Engine, Entry, Timing};
+use super::{Answer, CallKind, Engine, Entry, Limits, Timing};
 use crate::error::{Error, Result};
+use crate::grid::GridList;
 
 /// A process has no call budget, so without a timeout from the user it gets this one.
-pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a program may take to start and answer a trivial puzzle.
 const START_UP: Duration = Duration::from_secs(30);
+
+/// A solver behind a pipe. Only it knows where a clock can stand, so it does its own timing.
+pub(crate) trait External: Send {
+    /// Solves grids in place. Their givens do not conflict.
+    fn solve(&mut self, grids: &mut GridList, limits: &Limits, clock: Clock) -> Timed;
+
+    /// Replaces its process with a new one. If that fails, the next puzzle tries again.
+    fn restart(&mut self, limits: &Limits);
+
+    /// Moves its process to the core that the calling thread holds.
+    fn join_our_core(&mut self);
+
+    /// Ends its process, and says what was seen of all its processes.
+    fn finish(&mut self) -> Observed;
+}
+
+/// What a clock stands around.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Clock {
+    EachPuzzle,
+    WholeBatch,
+}
+
+/// An outside solver's answers to a batch.
+#[derive(Default)]
+pub(crate) struct Timed {
+    /// One for each grid, with its own time under [`Clock::EachPuzzle`].
+    pub(crate) answers: Vec<Answer>,
+    pub(crate) time: Duration,
+    /// An estimate of the part of `time` that went on pipes and start-up.
+    pub(crate) overhead: Duration,
+    /// Whether some puzzles had to be given to the solver more than once.
+    pub(crate) was_retried: bool,
+}
+
+/// What was seen of a solver's processes, apart from their answers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Observed {
+    /// The most resident bytes of any one of them.
+    pub(crate) peak_memory: Option<u64>,
+    /// How the last one that died ended, and the end of its error output.
+    pub(crate) last_crash: Option<String>,
+    /// Whether one printed more lines than it was given puzzles.
+    pub(crate) has_stray_output: bool,
+}
 
 impl Entry {
     /// A program that answers each puzzle on its standard input with one line. `command` is split
@@ -27,7 +75,11 @@ impl Entry {
     /// If the command is empty or has an unclosed quote.
     pub fn exec(name: &str, command: &str) -> Result<Self> {
         let program = process::Program::parse(name, command)?;
-        Ok(Self::speaking(program, command, None))
+        Ok(Self::starting(name, command, move |shape, limits| {
+            let solver = exec::Exec::start(program.launcher(shape), limits)?;
+            let timing = solver.timing();
+            Ok((Engine::External(Box::new(solver)), timing))
+        }))
     }
 
     /// A program that reads all its input before it answers. It is measured by throughput only.
@@ -37,8 +89,8 @@ impl Entry {
     pub fn exec_batch(name: &str, command: &str) -> Result<Self> {
         let program = process::Program::parse(name, command)?;
         let mut entry = Self::starting(name, command, move |shape, limits| {
-            let solver = batch::ExecBatch::start(program.clone(), shape, limits)?;
-            Ok((Engine::Batch(Box::new(solver)), Timing::Batch))
+            let solver = batch::ExecBatch::start(program.launcher(shape), limits)?;
+            Ok((Engine::External(Box::new(solver)), Timing::Batch))
         });
         (entry.calls, entry.is_batch) = (CallKind::Uncounted, true);
         Ok(entry)
@@ -49,14 +101,10 @@ impl Entry {
         plugin.parse::<Plugin>().map_err(Error::request)?;
         host.push(plugin.into());
         let program = process::Program { name: name.into(), words: host };
-        Ok(Self::speaking(program, plugin, Some(Timing::Hosted)).nine_only())
-    }
-
-    fn speaking(program: process::Program, about: &str, timing: Option<Timing>) -> Self {
-        Self::starting(&program.name.clone(), about, move |shape, limits| {
-            let solver = exec::Exec::start(program.clone(), shape, limits)?;
-            let timing = timing.unwrap_or(solver.timing());
-            Ok((Engine::Single(Box::new(solver)), timing))
-        })
+        let entry = Self::starting(name, plugin, move |shape, limits| {
+            let solver = plugin::Hosted::start(program.launcher(shape), limits)?;
+            Ok((Engine::External(Box::new(solver)), Timing::Hosted))
+        });
+        Ok(entry.nine_only())
     }
 }

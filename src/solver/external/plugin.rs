@@ -1,99 +1,250 @@
-//! The host process of a plug-in: it loads the library, and speaks the line protocol for it.
-//!
-//! Such solvers often keep global state and may crash, so none is ever loaded into ninebench itself.
+//! A plug-in, as ninebench sees it: a [host](super::host) process that takes whole batches.
 
-#![allow(unsafe_code)]
-
-use std::ffi::c_char;
 use std::fs::File;
-use std::io::{self, BufRead, Write};
-use std::os::fd::AsFd;
-use std::path::Path;
-use std::str::FromStr;
-use std::time::Instant;
+use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
+use std::time::{Duration, Instant};
 
-use super::protocol::LIMIT_VARIABLE;
+use bytemuck::Zeroable;
 
-/// `size_t f(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *guesses)`
-type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
+use super::mailbox::{self, Request, Slot};
+use super::process::{Launcher, Process};
+use super::protocol::set_calls;
+use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
+use crate::error::Result;
+use crate::grid::{Grid, GridList, GridMut, GridRef, Shape};
+use crate::solver::{Answer, Limits, Stop};
 
-/// Vector code reads and writes a little past the 81st byte, so both buffers have room to spare.
-type Buffer = [u8; 256];
-
-/// `LIBRARY:SYMBOL`, or `LIBRARY:SYMBOL:CONFIG`.
-#[derive(Clone, Debug)]
-pub(crate) struct Plugin {
-    library: String,
-    symbol: String,
-    config: u32,
+pub(super) struct Hosted {
+    launcher: Launcher,
+    /// `None` after a fault, until the next puzzle starts another.
+    host: Option<Host>,
+    /// Whether the function counted the trivial puzzle's solution without writing it.
+    only_counts: bool,
 }
 
-impl FromStr for Plugin {
-    type Err = String;
+struct Host {
+    process: Process,
+    mailbox: File,
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let with_config =
-            text.rsplit_once(':').and_then(|(rest, config)| Some((rest, config.parse().ok()?)));
-        let (rest, config) = with_config.unwrap_or((text, 0));
-        match rest.rsplit_once(':') {
-            Some((library, symbol)) if !library.is_empty() && !symbol.is_empty() => {
-                Ok(Self { library: library.into(), symbol: symbol.into(), config })
-            }
-            _ => Err("write a plug-in as NAME=LIBRARY:SYMBOL".into()),
-        }
+/// A call of the function, and why it did not return, if it did not.
+struct Call {
+    slot: Slot,
+    stopped: Option<Stop>,
+}
+
+impl Hosted {
+    pub(super) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
+        let (host, trivial) = Host::start(&launcher, limits)?;
+        let only_counts = trivial.solutions > 0 && !has_grid(&trivial);
+        Ok(Self { launcher, host: Some(host), only_counts })
     }
-}
 
-/// Answers puzzles from standard input until it ends.
-pub(crate) fn host(plugin: &Plugin) -> io::Result<()> {
-    // Whatever the library prints goes to standard error, where it cannot be taken for an answer.
-    let mut answers = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    rustix::stdio::dup2_stdout(io::stderr())?;
-
-    // The loader looks for a bare name among the system's libraries, never in this folder.
-    let local = Path::new(".").join(&plugin.library);
-    let path = if local.exists() { local.as_os_str() } else { plugin.library.as_ref() };
-    // SAFETY: loading runs the library's initialisers. The user asked for this code to be run, and
-    // this process holds nothing else that it could damage.
-    let library = unsafe { libloading::Library::new(path) }.map_err(load_error)?;
-    // SAFETY: the user vouches that the symbol has the documented signature, and `library` outlives
-    // every call.
-    let function =
-        unsafe { library.get::<Function>(plugin.symbol.as_str()) }.map_err(load_error)?;
-    let call = |line: &[u8], limit: usize, solution: &mut Buffer| {
-        let (mut puzzle, mut guesses): (Buffer, usize) = ([0; _], 0);
-        puzzle[..81].copy_from_slice(line);
-        let (input, output) = (puzzle.as_mut_ptr().cast(), solution.as_mut_ptr().cast());
-        let started = Instant::now();
-        // SAFETY: `input` is 81 cells and then NULs, `output` has room for more than 81 bytes, and
-        // all three pointers stay valid throughout the call.
-        let count = unsafe { function(input, limit, plugin.config, output, &raw mut guesses) };
-        (count, guesses, started.elapsed().as_nanos())
-    };
-
-    let limit =
-        std::env::var(LIMIT_VARIABLE).ok().and_then(|limit| limit.parse().ok()).unwrap_or(1);
-    for line in io::stdin().lock().split(b'\n') {
-        let (line, mut solution) = (line?, [0; _]);
-        let line = line.get(..81).ok_or_else(|| io::Error::other("a puzzle has 81 cells"))?;
-        let (count, guesses, ns) = call(line, limit, &mut solution);
-        if limit > 1 && count > 0 {
-            // Many fill in the solution only at limit 1. This call is not timed.
-            call(line, 1, &mut solution);
+    /// Calls the function once for each slot, in a new host after every fault. Returns the calls,
+    /// and the time that they took together.
+    fn call_each(
+        &mut self,
+        mut slots: &mut [Slot],
+        limits: &Limits,
+        clock: Clock,
+    ) -> (Vec<Call>, Duration) {
+        let (mut calls, mut total) = (Vec::with_capacity(slots.len()), Duration::ZERO);
+        while !slots.is_empty() {
+            let count = slots.len().min(mailbox::CAPACITY);
+            let request = Request { count, limit: limits.solutions as usize, clock };
+            let reply = self.request(&request, slots, limits);
+            let done = reply.answered + usize::from(reply.stopped.is_some());
+            let stopped = |index| reply.stopped.filter(|_| index == reply.answered);
+            calls.extend(
+                (0..done).map(|index| Call { slot: slots[index], stopped: stopped(index) }),
+            );
+            total += reply.time;
+            slots = &mut slots[done..];
         }
-        let cell = |byte: &u8| if byte.is_ascii_digit() { char::from(*byte) } else { '.' };
-        let grid = if count == 0 {
-            "none".into()
-        } else {
-            solution[..81].iter().map(cell).collect::<String>()
+        (calls, total)
+    }
+
+    fn request(&mut self, request: &Request, slots: &mut [Slot], limits: &Limits) -> Reply {
+        let mut host = match self.take_host(limits) {
+            Ok(host) => host,
+            Err(stop) => return Reply::refused(stop),
         };
-        answers
-            .write_all(format!("{grid} ns={ns} calls={guesses} solutions={count}\n").as_bytes())?;
+        let reply = host.serve(request, slots, limits.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        match reply.stopped {
+            Some(stop) => host.process.give_up(stop),
+            None => self.host = Some(host),
+        }
+        reply
     }
-    Ok(())
+
+    /// The running host, or else a new one.
+    fn take_host(&mut self, limits: &Limits) -> Result<Host, Stop> {
+        if limits.cancel.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        if let Some(host) = self.host.take() {
+            return Ok(host);
+        }
+        let (host, _) = Host::start(&self.launcher, limits)
+            .map_err(|error| self.launcher.failed_restart(error, limits))?;
+        host.process.child.join_our_core();
+        Ok(host)
+    }
+
+    /// Many functions fill in the solution only at a limit of 1. These calls are on no clock.
+    fn fetch_solutions(&mut self, calls: &mut [Call], limits: &Limits) {
+        let is_solved = |call: &&mut Call| call.stopped.is_none() && call.slot.solutions > 0;
+        let solved: Vec<&mut Call> = calls.iter_mut().filter(is_solved).collect();
+        let mut slots: Vec<Slot> = solved.iter().map(|call| call.slot).collect();
+        let first_only = Limits { solutions: 1, ..limits.clone() };
+        let (fetches, _) = self.call_each(&mut slots, &first_only, Clock::WholeBatch);
+        for (call, fetch) in solved.into_iter().zip(fetches) {
+            call.stopped = fetch.stopped;
+            if has_grid(&fetch.slot) {
+                call.slot.solution = fetch.slot.solution;
+            }
+        }
+    }
+
+    fn answer(&self, call: &Call, mut grid: GridMut<'_>, limits: &Limits) -> Answer {
+        let Call { slot, stopped } = call;
+        let time = Some(Duration::from_nanos(slot.ns));
+        if let Some(stop) = *stopped {
+            return Answer { time, ..Answer::stopped(stop) };
+        }
+        let mut answer = Answer { time, ..Answer::found(slot.solutions.min(limits.solutions)) };
+        set_calls(&mut answer, slot.guesses);
+        answer.is_count_only = self.only_counts && !has_grid(slot);
+        if answer.solutions > 0 && !answer.is_count_only {
+            for (cell, symbol) in grid.cells_mut().iter_mut().zip(slot.solution) {
+                *cell = if symbol.is_ascii_digit() { symbol - b'0' } else { 0 };
+            }
+        }
+        answer
+    }
 }
 
-fn load_error(error: libloading::Error) -> io::Error {
-    let detail = std::error::Error::source(&error).map(|source| format!(": {source}"));
-    io::Error::other(format!("{error}{}", detail.unwrap_or_default()))
+impl External for Hosted {
+    fn solve(&mut self, grids: &mut GridList, limits: &Limits, clock: Clock) -> Timed {
+        let mut slots: Vec<Slot> = grids.iter().map(slot_for).collect();
+        let (mut calls, time) = self.call_each(&mut slots, limits, clock);
+        if limits.solutions > 1 && !self.only_counts {
+            self.fetch_solutions(&mut calls, limits);
+        }
+        let answers = calls.iter().zip(grids.iter_mut());
+        let answers = answers.map(|(call, grid)| self.answer(call, grid, limits)).collect();
+        Timed { answers, time, ..Timed::default() }
+    }
+
+    fn restart(&mut self, limits: &Limits) {
+        self.host = None;
+        self.host = Host::start(&self.launcher, limits).ok().map(|(host, _)| host);
+    }
+
+    fn join_our_core(&mut self) {
+        if let Some(host) = &self.host {
+            host.process.child.join_our_core();
+        }
+    }
+
+    fn finish(&mut self) -> Observed {
+        self.host = None;
+        self.launcher.observed().clone()
+    }
+}
+
+/// How far a request got.
+struct Reply {
+    answered: usize,
+    /// What became of the slot after those, if the request did not reach its end.
+    stopped: Option<Stop>,
+    time: Duration,
+}
+
+impl Reply {
+    fn refused(stop: Stop) -> Self {
+        Self { answered: 0, stopped: Some(stop), time: Duration::ZERO }
+    }
+}
+
+impl Host {
+    /// Starts a host, and has it answer a trivial puzzle, which keeps its start-up off the clock.
+    fn start(launcher: &Launcher, limits: &Limits) -> Result<(Self, Slot)> {
+        let create = || -> io::Result<_> {
+            let mut file = tempfile::Builder::new().prefix("ninebench-").tempfile()?;
+            file.write_all(&vec![0; mailbox::SIZE])?;
+            Ok(file.into_parts())
+        };
+        // The name goes once the host has answered, and so has the file open.
+        let (mailbox, name) = create()
+            .map_err(|error| launcher.failure(format!("cannot write a temporary file: {error}")))?;
+        let process = launcher
+            .spawn_with(limits, |command| _ = command.env(mailbox::PATH_VARIABLE, &name))?;
+        let mut host = Self { process, mailbox };
+
+        let mut slots = [slot_for(Grid::trivial(Shape::NINE).view())];
+        let request = Request { count: 1, limit: 1, clock: Clock::WholeBatch };
+        match host.serve(&request, &mut slots, START_UP).stopped {
+            Some(stop) => Err(host.process.failed_start(stop)),
+            None => Ok((host, slots[0])),
+        }
+    }
+
+    /// Waits for as long as no one puzzle takes more than `patience`.
+    fn serve(&mut self, request: &Request, slots: &mut [Slot], patience: Duration) -> Reply {
+        let (mailbox, slots) = (&self.mailbox, &mut slots[..request.count]);
+        let answered = || {
+            let mut count = [0; 8];
+            mailbox.read_exact_at(&mut count, 0).map_or(0, |()| u64::from_ne_bytes(count) as usize)
+        };
+        let offset = mailbox::SLOTS_OFFSET as u64;
+        let posted = mailbox.write_all_at(bytemuck::cast_slice(slots), offset);
+        if posted.and_then(|()| mailbox.write_all_at(&[0; 8], 0)).is_err() {
+            return Reply::refused(Stop::Crashed);
+        }
+
+        let started = Instant::now();
+        let (mut seen, mut seen_at) = (0, started);
+        self.process.send(request.to_line());
+        let line = self.process.line_while(patience, |_| {
+            let now = answered();
+            if now != seen {
+                seen_at = Instant::now();
+            }
+            std::mem::replace(&mut seen, now) != now
+        });
+        let time = line.and_then(|line| {
+            let ns = str::from_utf8(&line).ok().and_then(|ns| ns.parse().ok());
+            ns.map(Duration::from_nanos).ok_or(Stop::Garbled)
+        });
+        let reply = match time {
+            Ok(time) => Reply { answered: slots.len(), stopped: None, time },
+            Err(stop) => {
+                // A host that ran out of time may have moved on to a blameless puzzle since.
+                let answered = if stop == Stop::Timeout { seen } else { answered() };
+                let answered = answered.min(slots.len() - 1);
+                Reply { answered, stopped: Some(stop), time: started.elapsed() }
+            }
+        };
+        if mailbox.read_exact_at(bytemuck::cast_slice_mut(slots), offset).is_err() {
+            return Reply::refused(Stop::Crashed);
+        }
+        if let Some(stopped) = slots.get_mut(reply.answered) {
+            stopped.ns = seen_at.elapsed().as_nanos() as u64;
+        }
+        reply
+    }
+}
+
+fn slot_for(puzzle: GridRef<'_>) -> Slot {
+    let mut slot = Slot::zeroed();
+    for (symbol, &cell) in slot.puzzle.iter_mut().zip(puzzle.cells()) {
+        *symbol = if cell == 0 { b'.' } else { b'0' + cell };
+    }
+    slot
+}
+
+fn has_grid(slot: &Slot) -> bool {
+    slot.solution.iter().any(u8::is_ascii_digit)
 }

@@ -1,18 +1,20 @@
-//! A child process that can neither block us nor outlive us.
+//! Talking in lines to a program that may hang, flood or die.
 
 use std::io::{self, Read, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
+use super::Observed;
 use super::protocol::{BOX_VARIABLE, LIMIT_VARIABLE};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::grid::Shape;
 use crate::solver::{Limits, Stop};
+use crate::sys::child::{Child, Pipes};
+use crate::sys::pause::Deadline;
 
 /// The longest answer line. More without a line end is a flood.
 const MAX_LINE: usize = 1 << 16;
@@ -37,33 +39,73 @@ impl Program {
         Ok(Self { name: name.into(), words: words.ok_or_else(fault)? })
     }
 
+    pub(super) fn launcher(&self, shape: Shape) -> Launcher {
+        Launcher { program: self.clone(), shape, observed: Arc::default() }
+    }
+}
+
+/// Starts one worker's processes of a program, and keeps what each leaves behind when it ends.
+#[derive(Clone)]
+pub(super) struct Launcher {
+    program: Program,
+    pub(super) shape: Shape,
+    observed: Arc<Mutex<Observed>>,
+}
+
+impl Launcher {
     pub(super) fn failure(&self, cause: impl Into<String>) -> Error {
-        Error::Solver { name: self.name.clone(), cause: cause.into() }
+        Error::Solver { name: self.program.name.clone(), cause: cause.into() }
     }
 
-    pub(super) fn spawn(&self, shape: Shape, limits: &Limits) -> Result<Process> {
-        let mut command = Command::new(&self.words[0]);
-        command
-            .args(&self.words[1..])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+    pub(super) fn observed(&self) -> MutexGuard<'_, Observed> {
+        self.observed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn spawn(&self, limits: &Limits) -> Result<Process> {
+        self.spawn_with(limits, |_| {})
+    }
+
+    pub(super) fn spawn_with(
+        &self,
+        limits: &Limits,
+        adjust: impl FnOnce(&mut Command),
+    ) -> Result<Process> {
+        let (words, shape) = (&self.program.words, self.shape);
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
         command.env(LIMIT_VARIABLE, limits.solutions.to_string());
         command.env(BOX_VARIABLE, format!("{}x{}", shape.box_rows(), shape.box_columns()));
-        // In a group of its own, the program and all that it starts can be killed together.
-        let started = command
-            .process_group(0)
-            .spawn()
-            .and_then(|child| Process::new(child, limits.cancel.clone()));
-        started.map_err(|error| self.failure(format!("cannot run {}: {error}", self.words[0])))
+        adjust(&mut command);
+        let (child, pipes) = Child::spawn(&mut command)
+            .map_err(|error| self.failure(format!("cannot run {}: {error}", words[0])))?;
+        Ok(Process {
+            child,
+            pipes,
+            launcher: self.clone(),
+            cancel: limits.cancel.clone(),
+            unsent: io::Cursor::default(),
+            is_closing: false,
+            output: Vec::new(),
+            errors: Vec::new(),
+        })
+    }
+
+    /// What a puzzle comes to when the program, which has run before, will not start for it.
+    pub(super) fn failed_restart(&self, error: Error, limits: &Limits) -> Stop {
+        if limits.cancel.is_cancelled() {
+            return Stop::Cancelled;
+        }
+        if let Error::Solver { cause, .. } = error {
+            self.observed().last_crash = Some(format!("it did not start again: {cause}"));
+        }
+        Stop::Crashed
     }
 }
 
 pub(super) struct Process {
-    child: Child,
-    stdin: Option<ChildStdin>,
-    stdout: Option<ChildStdout>,
-    stderr: Option<ChildStderr>,
+    pub(super) child: Child,
+    pipes: Pipes,
+    launcher: Launcher,
     cancel: Cancel,
     unsent: io::Cursor<Vec<u8>>,
     /// Whether to close the input once all of it is sent.
@@ -73,25 +115,6 @@ pub(super) struct Process {
 }
 
 impl Process {
-    fn new(mut child: Child, cancel: Cancel) -> io::Result<Self> {
-        let (stdin, stdout, stderr) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (unsent, output, errors) = Default::default();
-        let process = Self {
-            child,
-            stdin,
-            stdout,
-            stderr,
-            cancel,
-            unsent,
-            is_closing: false,
-            output,
-            errors,
-        };
-        process.stdin.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
-        Ok(process)
-    }
-
     /// Starts sending `input`. What does not fit in the pipe goes while lines are awaited.
     pub(super) fn send(&mut self, input: Vec<u8>) {
         self.unsent = io::Cursor::new(input);
@@ -111,43 +134,66 @@ impl Process {
 
     /// The next line that is not blank. The end of the output counts as a crash.
     pub(super) fn line(&mut self, patience: Duration) -> Result<Vec<u8>, Stop> {
-        let started = Instant::now();
+        self.line_while(patience, |_| false)
+    }
+
+    /// As [`line`](Self::line), but the patience starts afresh whenever a silence has lasted a
+    /// little and `has_advanced` says so.
+    pub(super) fn line_while(
+        &mut self,
+        patience: Duration,
+        mut has_advanced: impl FnMut(&mut Child) -> bool,
+    ) -> Result<Vec<u8>, Stop> {
+        let (mut deadline, mut looked) = (Deadline::after(patience), Instant::now());
         loop {
-            let start = self.output.len() - self.output.trim_ascii_start().len();
-            let end = memchr::memchr(b'\n', &self.output[start..]).map(|length| start + length);
-            let last =
-                (self.stdout.is_none() && start < self.output.len()).then_some(self.output.len());
-            if let Some(end) = end.or(last) {
-                return Ok(self.output.drain(..end).skip(start).collect());
-            }
-            let left = patience.saturating_sub(started.elapsed());
-            if self.stdout.is_none() {
+            if let Some(line) = self.buffered_line() {
+                return Ok(line);
+            } else if self.pipes.stdout.is_none() {
                 return Err(Stop::Crashed);
             } else if self.output.len() > MAX_LINE {
                 return Err(Stop::Garbled);
             } else if self.cancel.is_cancelled() {
                 return Err(Stop::Cancelled);
-            } else if left.is_zero() {
-                return Err(Stop::Timeout);
+            }
+            let mut left = deadline.left();
+            if left.is_zero() || looked.elapsed() >= TICK {
+                looked = Instant::now();
+                if has_advanced(&mut self.child) {
+                    (deadline, left) = (Deadline::after(patience), patience);
+                } else if left.is_zero() {
+                    return Err(Stop::Timeout);
+                }
             }
             // A child of the program may keep the pipe open after the program itself has died.
             let was_active = self.exchange(left.min(TICK)).map_err(|_| Stop::Crashed)?;
-            if !was_active && self.has_exited() && !self.exchange(Duration::ZERO).unwrap_or(false) {
-                self.stdout = None;
+            if !was_active
+                && self.child.has_exited()
+                && !self.exchange(Duration::ZERO).unwrap_or(false)
+            {
+                self.pipes.stdout = None;
             }
         }
+    }
+
+    fn buffered_line(&mut self) -> Option<Vec<u8>> {
+        let start = self.output.len() - self.output.trim_ascii_start().len();
+        let end = memchr::memchr(b'\n', &self.output[start..]).map(|length| start + length);
+        let is_last = self.pipes.stdout.is_none() && start < self.output.len();
+        let end = end.or(is_last.then_some(self.output.len()))?;
+        Some(self.output.drain(..end).skip(start).collect())
     }
 
     /// Moves whatever data can move within `timeout`, and returns whether any could.
     fn exchange(&mut self, timeout: Duration) -> io::Result<bool> {
         let has_input = self.unsent.position() < self.unsent.get_ref().len() as u64;
+        let Pipes { stdin, stdout, stderr } = &self.pipes;
         let watched = [
-            self.stdin.as_ref().filter(|_| has_input).map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
-            self.stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-            self.stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
+            stdin.as_ref().filter(|_| has_input).map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
+            stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
+            stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
         ];
         let mut pipes: Vec<PollFd<'_>> = watched.iter().flatten().cloned().collect();
-        crate::wait::any(&mut pipes, timeout)?;
+        crate::sys::wait::any(&mut pipes, timeout)?;
         let mut events = pipes.iter().map(|pipe| !pipe.revents().is_empty());
         let ready @ [input, output, errors] =
             watched.map(|pipe| pipe.is_some() && events.next() == Some(true));
@@ -155,53 +201,62 @@ impl Process {
             self.write_some();
         }
         if output {
-            read_some(&mut self.stdout, &mut self.output);
+            read_some(&mut self.pipes.stdout, &mut self.output);
         }
         if errors {
-            read_some(&mut self.stderr, &mut self.errors);
+            read_some(&mut self.pipes.stderr, &mut self.errors);
             self.errors.drain(..self.errors.len().saturating_sub(MAX_ERRORS));
         }
         Ok(ready.contains(&true))
     }
 
     fn write_some(&mut self) {
-        let Some(pipe) = &mut self.stdin else { return };
+        let Some(pipe) = &mut self.pipes.stdin else { return };
         let rest = &self.unsent.get_ref()[self.unsent.position() as usize..];
         match pipe.write(rest) {
-            Ok(count) if count == rest.len() && self.is_closing => self.stdin = None,
+            Ok(count) if count == rest.len() && self.is_closing => self.pipes.stdin = None,
             Ok(count) => self.unsent.set_position(self.unsent.position() + count as u64),
             Err(error)
                 if matches!(
                     error.kind(),
                     io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
                 ) => {}
-            Err(_) => self.stdin = None,
+            Err(_) => self.pipes.stdin = None,
         }
     }
 
-    /// Looks without reaping, so that the group's number cannot be reused before it is killed.
-    fn has_exited(&self) -> bool {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        !matches!(
-            rustix::process::waitid(WaitId::Pid(Pid::from_child(&self.child)), options),
-            Ok(None)
-        )
+    /// Ends a process that failed to answer a puzzle. If it died, its last words are kept.
+    pub(super) fn give_up(mut self, stop: Stop) {
+        if stop == Stop::Crashed {
+            let account = self.account(stop, "");
+            self.launcher.observed().last_crash = Some(account);
+        }
     }
 
-    /// Says why the program gave no answer to a trivial puzzle, with its error output.
-    pub(super) fn explain(mut self, stop: Stop) -> String {
+    /// Says why the program gave no answer to the trivial puzzle that it starts with.
+    pub(super) fn failed_start(mut self, stop: Stop) -> Error {
+        let account = self.account(stop, " a trivial first puzzle");
+        self.launcher.failure(account)
+    }
+
+    fn account(&mut self, stop: Stop, puzzle: &str) -> String {
+        // A dying program closes its pipes one by one, and has a status only after that.
         let started = Instant::now();
-        while stop == Stop::Crashed && self.stderr.is_some() && started.elapsed() < 10 * TICK {
-            drop(self.exchange(TICK));
+        while stop == Stop::Crashed
+            && (self.pipes.stderr.is_some() || !self.child.has_exited())
+            && started.elapsed() < 10 * TICK
+        {
+            drop(self.exchange(Duration::from_millis(1)));
         }
         let what = match stop {
             Stop::Crashed => "it ended without answering",
             Stop::Garbled => "it flooded its output instead of answering",
             _ => "it did not answer",
         };
+        let status = self.child.end().map_or(String::new(), |status| format!(" ({status})"));
         match String::from_utf8_lossy(&self.errors).trim() {
-            "" => format!("{what} a trivial first puzzle"),
-            errors => format!("{what} a trivial first puzzle. Its error output:\n{errors}"),
+            "" => format!("{what}{puzzle}{status}"),
+            errors => format!("{what}{puzzle}{status}. Its error output:\n{errors}"),
         }
     }
 }
@@ -217,9 +272,8 @@ fn read_some(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // These fail only if there is nothing left to kill or to wait for.
-        let _ = rustix::process::kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.child.end();
+        let mut observed = self.launcher.observed();
+        observed.peak_memory = observed.peak_memory.max(self.child.peak_memory());
     }
 }

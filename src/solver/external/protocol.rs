@@ -37,7 +37,7 @@ pub(super) fn read_reply(line: &[u8], alphabet: &Alphabet, mut grid: GridMut<'_>
     for word in words {
         match word.split_once('=')? {
             ("ns", value) => reply.answer.time = Some(Duration::from_nanos(value.parse().ok()?)),
-            ("calls", value) => reply.answer.counters.calls = Some(value.parse().ok()?),
+            ("calls", value) => set_calls(&mut reply.answer, value.parse().ok()?),
             ("solutions", value) => {
                 reply.answer.solutions =
                     value.parse().ok().filter(|&count| (count > 0) == has_grid)?;
@@ -47,4 +47,12 @@ pub(super) fn read_reply(line: &[u8], alphabet: &Alphabet, mut grid: GridMut<'_>
         }
     }
     Some(reply)
+}
+
+/// Takes a solver's own count of its work, unless that is a small negative number in disguise.
+/// Some solvers subtract one from a count of zero, in 32 bits or in 64.
+pub(super) fn set_calls(answer: &mut Answer, calls: u64) {
+    let has_wrapped = calls >> 16 == 0xFFFF || calls >> 48 != 0;
+    answer.counters.calls = (!has_wrapped).then_some(calls);
+    answer.doubts.has_wrapped_calls = has_wrapped;
 }

@@ -4,7 +4,7 @@ use super::planes::{BLOCKS, Planes};
 use super::supply::{Supply, Ticket};
 use super::transpose::BLOCK;
 use super::vector::Vector;
-use crate::solver::{BatchSolver, Feed, Limits, Propagate, Solver, Verdict, Want};
+use crate::solver::{BatchSolver, Feed, Limits, Solver, Verdict, Want};
 
 /// Lanes are served once this share of the busy ones, in percent, is waiting.
 const SERVE_AT: usize = 55;
@@ -35,7 +35,7 @@ pub(super) struct Sliced<V> {
     stacks: Vec<Row>,
     /// Each lane's first solution. The puzzle itself must stay intact until it is decided.
     solutions: Vec<Row>,
-    fallback: Propagate,
+    fallback: Box<dyn Solver>,
 }
 
 /// The lanes that are waiting to be served.
@@ -88,13 +88,13 @@ struct Job<'a> {
 }
 
 impl<V: Vector> Sliced<V> {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(fallback: Box<dyn Solver>) -> Self {
         Self {
             planes: Planes::new(),
             lanes: vec![Lane::default(); V::LANES],
             stacks: bytemuck::zeroed_vec(MAX_DEPTH * V::LANES),
             solutions: bytemuck::zeroed_vec(V::LANES),
-            fallback: Propagate::default(),
+            fallback,
         }
     }
 

@@ -7,7 +7,7 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::error::{Error, Result};
-use crate::solver::BatchSolver;
+use crate::solver::{BatchSolver, Propagate, Solver};
 
 /// One bit for each lane, in 128-bit *segments*.
 ///
@@ -86,7 +86,7 @@ pub(super) trait Vector:
 #[derive(Clone, Copy)]
 pub(crate) struct Vectors {
     pub(crate) name: &'static str,
-    start: fn() -> Box<dyn BatchSolver>,
+    start: fn(Box<dyn Solver>) -> Box<dyn BatchSolver>,
     #[cfg(feature = "unstable")]
     pub(crate) kernels: fn() -> Vec<super::kernels::Kernel>,
 }
@@ -98,7 +98,7 @@ impl Vectors {
     fn of<V: Vector>(name: &'static str) -> Self {
         Self {
             name,
-            start: || Box::new(super::lanes::Sliced::<V>::new()),
+            start: |fallback| Box::new(super::lanes::Sliced::<V>::new(fallback)),
             #[cfg(feature = "unstable")]
             kernels: super::kernels::all::<V>,
         }
@@ -130,6 +130,11 @@ impl Vectors {
     }
 
     pub(crate) fn engine(self) -> Box<dyn BatchSolver> {
-        (self.start)()
+        self.engine_with(Box::<Propagate>::default())
+    }
+
+    /// `fallback` gets the puzzles that leave the lanes undecided.
+    pub(crate) fn engine_with(self, fallback: Box<dyn Solver>) -> Box<dyn BatchSolver> {
+        (self.start)(fallback)
     }
 }

@@ -54,27 +54,41 @@ impl AtomicFile {
         Self::commit_all([self], false)
     }
 
-    /// Commits files that belong together: none appears unless all could be written. Unfinished
-    /// ones get `.partial` added to their names, so that they are never taken for the whole.
+    /// Commits files that belong together: none appears unless all could be written.
     pub(crate) fn commit_all(
         files: impl IntoIterator<Item = Self>,
         is_partial: bool,
     ) -> Result<()> {
-        let mut files: Vec<Self> = files.into_iter().collect();
-        for Self { name, writer, staged } in &mut files {
-            let synced = writer
-                .flush()
-                .and_then(|()| staged.as_ref().map_or(Ok(()), |_| writer.get_ref().sync_all()));
-            synced.map_err(|error| Error::io(name.display(), error))?;
+        let staged: Vec<Staged> = files.into_iter().map(Self::close).collect::<Result<_>>()?;
+        staged.into_iter().try_for_each(|file| file.commit(is_partial))
+    }
+
+    /// Writes it out to the disk, still beside its destination.
+    pub(crate) fn close(mut self) -> Result<Staged> {
+        let mut written = self.writer.flush();
+        if self.staged.is_some() {
+            written = written.and_then(|()| self.writer.get_ref().sync_all());
         }
-        for Self { name, staged, .. } in files {
-            let Some((temporary, mut target)) = staged else { continue };
-            if is_partial {
-                target.as_mut_os_string().push(".partial");
-            }
-            temporary.persist(target).map_err(|error| Error::io(name.display(), error.error))?;
+        written.map_err(|error| Error::io(self.name.display(), error))?;
+        Ok(Staged { name: self.name, paths: self.staged })
+    }
+}
+
+/// A file that is whole, and needs only to be moved into place.
+pub(crate) struct Staged {
+    name: PathBuf,
+    paths: Option<(TempPath, PathBuf)>,
+}
+
+impl Staged {
+    /// The work of an interrupted job gets `.partial` added to its name, so that it is never taken
+    /// for the whole.
+    pub(crate) fn commit(self, is_partial: bool) -> Result<()> {
+        let Some((temporary, mut target)) = self.paths else { return Ok(()) };
+        if is_partial {
+            target.as_mut_os_string().push(".partial");
         }
-        Ok(())
+        temporary.persist(target).map_err(|error| Error::io(self.name.display(), error.error))
     }
 }
 

@@ -1,0 +1,87 @@
+//! Whether runs can be compared at all, and whether their times can.
+
+use super::Side;
+use crate::error::{Error, Result};
+use crate::record::Run;
+
+pub(super) fn check_comparable(base: &Side, new: &Side) -> Result<()> {
+    let (reference_name, reference) = &base[0];
+    let refuse = |name: &str, reason: &str| {
+        Err(Error::request(format!("cannot compare {name} with {reference_name}: {reason}")))
+    };
+    for side in [base, new] {
+        for (index, (name, run)) in side.iter().enumerate() {
+            let odd_one_out = || odd_one_out(run, &side[..index]).map(String::from);
+            if let Some(reason) = different_job(run, reference).or_else(odd_one_out) {
+                return refuse(name, &reason);
+            }
+        }
+    }
+    let (name, first) = &new[0];
+    if first.solvers.iter().all(|solver| reference.solver(&solver.name).is_none()) {
+        return refuse(name, "they have no solver in common");
+    }
+    Ok(())
+}
+
+fn different_job(run: &Run, reference: &Run) -> Option<String> {
+    let puzzles = |run: &Run| {
+        let hashes: Vec<String> = run.datasets.iter().map(|dataset| dataset.hash.clone()).collect();
+        let selection = run.settings.selection;
+        (hashes, selection.shard, run.settings.shuffle.map(|copies| (copies, selection.seed)))
+    };
+    let [mode, reference_mode] = [run, reference].map(|run| run.settings.mode.name());
+    if run.partial {
+        Some("it was interrupted".into())
+    } else if puzzles(run) != puzzles(reference) {
+        Some("they ran different puzzles".into())
+    } else if mode != reference_mode {
+        Some(format!("their modes differ: {mode} and {reference_mode}"))
+    } else if run.settings.latency != reference.settings.latency {
+        Some("their modes differ: only one timed single puzzles".into())
+    } else {
+        None
+    }
+}
+
+/// Why a run cannot join the earlier ones of its side.
+fn odd_one_out(run: &Run, earlier: &[(String, Run)]) -> Option<&'static str> {
+    let set_up = |run: &Run| {
+        let names: Vec<String> = run.solvers.iter().map(|solver| solver.name.clone()).collect();
+        (names, run.settings.max_calls, run.settings.timeout_ns)
+    };
+    let is_same = |other: &Run| other.started == run.started && other.elapsed_ns == run.elapsed_ns;
+    if set_up(run) != set_up(&earlier.first()?.1) {
+        Some("the runs of one side differ in solvers or budgets")
+    } else if earlier.iter().any(|(_, other)| is_same(other)) {
+        Some("one side has that run twice")
+    } else {
+        None
+    }
+}
+
+pub(super) fn why_times_are_not_gated(base: &Side, new: &Side) -> Option<&'static str> {
+    let reference = &base[0].1;
+    let runs = || base.iter().chain(new).map(|(_, run)| run);
+    let conditions = |Run { settings, .. }: &Run| {
+        let budget = (settings.max_calls, settings.timeout_ns);
+        (settings.threads, settings.repeats, settings.warm_up_ns, budget)
+    };
+    let has_other_clock = |run: &Run| {
+        run.solvers.iter().any(|solver| {
+            reference.solver(&solver.name).is_some_and(|other| other.timing != solver.timing)
+        })
+    };
+    if runs().any(|run| run.machines != reference.machines || run.machines.len() > 1) {
+        Some("the runs come from different machines")
+    } else if runs().any(|run| conditions(run) != conditions(reference) || has_other_clock(run)) {
+        Some("the runs differ in threads, repeats, warm-up, budgets or whose clock was used")
+    } else if base.len().min(new.len()) < 2 {
+        Some(
+            "one run a side cannot show the noise between processes; give twenty a side, taken in \
+             turns, or race both versions with `bench --gate`",
+        )
+    } else {
+        None
+    }
+}

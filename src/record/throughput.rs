@@ -1,0 +1,46 @@
+//! The time of whole batches.
+
+use serde::{Deserialize, Serialize};
+
+use crate::stats::{Blocks, grow_and_add};
+
+/// One solver's time over whole batches, on some number of threads.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Throughput {
+    pub(crate) threads: usize,
+    /// The puzzles in one repeat, whatever their outcome.
+    pub(crate) puzzles: u64,
+    pub(crate) repeat_ns: Vec<u64>,
+    /// Whether the times include running a batch again, in search of a fault.
+    pub(crate) has_retries: bool,
+    /// Each block's time over all repeats, weighted by its puzzles. Every solver has the same blocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) blocks: Option<Blocks>,
+    /// An estimate of the part of all the repeats' time that went on pipes and start-up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) overhead_ns: Option<u64>,
+}
+
+impl Throughput {
+    pub(crate) fn total_ns(&self) -> f64 {
+        self.repeat_ns.iter().map(|&ns| ns as f64).sum()
+    }
+
+    pub(crate) fn per_second(&self) -> Option<f64> {
+        let solves = self.puzzles as f64 * self.repeat_ns.len() as f64;
+        (self.total_ns() > 0.0).then(|| solves * 1e9 / self.total_ns())
+    }
+
+    /// Adds the same repeats on further puzzles.
+    pub(crate) fn merge(&mut self, more: &Self) {
+        self.puzzles += more.puzzles;
+        self.has_retries |= more.has_retries;
+        grow_and_add(&mut self.repeat_ns, &more.repeat_ns);
+        if let Some(blocks) = &more.blocks {
+            self.blocks.get_or_insert_default().merge(blocks);
+        }
+        if let Some(ns) = more.overhead_ns {
+            self.overhead_ns = Some(ns.saturating_add(self.overhead_ns.unwrap_or(0)));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The host process of a plug-in: it loads the library, and calls and times it on request.
+//!
+//! Such solvers often keep global state and may crash, so none is ever loaded into ninebench itself.
+
+#![allow(unsafe_code)]
+
+use std::ffi::c_char;
+use std::fs::File;
+use std::io::{self, BufRead, Write};
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use memmap2::MmapMut;
+
+use super::Clock;
+use super::mailbox::{self, Request, Slot};
+
+/// `size_t f(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *guesses)`
+type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
+
+/// Vector code reads and writes a little past the 81st byte, so both buffers have room to spare.
+type Buffer = [u8; 256];
+
+/// `LIBRARY:SYMBOL`, or `LIBRARY:SYMBOL:CONFIG`.
+#[derive(Clone, Debug)]
+pub(crate) struct Plugin {
+    library: String,
+    symbol: String,
+    config: u32,
+}
+
+impl FromStr for Plugin {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let with_config =
+            text.rsplit_once(':').and_then(|(rest, config)| Some((rest, config.parse().ok()?)));
+        let (rest, config) = with_config.unwrap_or((text, 0));
+        match rest.rsplit_once(':') {
+            Some((library, symbol)) if !library.is_empty() && !symbol.is_empty() => {
+                Ok(Self { library: library.into(), symbol: symbol.into(), config })
+            }
+            _ => Err("write a plug-in as NAME=LIBRARY:SYMBOL".into()),
+        }
+    }
+}
+
+/// Serves requests from standard input until it ends.
+pub(crate) fn host(plugin: &Plugin) -> io::Result<()> {
+    // Whatever the library prints goes to standard error, where it cannot be taken for an answer.
+    let mut answers = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdout(io::stderr())?;
+
+    // The loader looks for a bare name among the system's libraries, never in this folder.
+    let local = Path::new(".").join(&plugin.library);
+    let path = if local.exists() { local.as_os_str() } else { plugin.library.as_ref() };
+    // SAFETY: loading runs the library's initialisers. The user asked for this code to be run, and
+    // this process holds nothing else that it could damage.
+    let library = unsafe { libloading::Library::new(path) }.map_err(load_error)?;
+    // SAFETY: the user vouches that the symbol has the documented signature, and `library` outlives
+    // every call.
+    let function =
+        unsafe { library.get::<Function>(plugin.symbol.as_str()) }.map_err(load_error)?;
+
+    let mut mailbox = open_mailbox()?;
+    for line in io::stdin().lock().lines() {
+        let request = Request::from_line(&line?).ok_or_else(|| io::Error::other("bad request"))?;
+        let (header, slots) = mailbox.split_at_mut(mailbox::SLOTS_OFFSET);
+        let answered: &mut u64 = &mut bytemuck::cast_slice_mut(header)[0];
+        // SAFETY: the pointer comes from a reference, which is not used again, to the start of a page.
+        let answered = unsafe { AtomicU64::from_ptr(answered) };
+        let slots = &mut bytemuck::cast_slice_mut(slots)[..request.count];
+        let time = serve(*function, plugin.config, &request, slots, answered);
+        answers.write_all(format!("{}\n", time.as_nanos()).as_bytes())?;
+    }
+    Ok(())
+}
+
+fn open_mailbox() -> io::Result<MmapMut> {
+    let path = std::env::var_os(mailbox::PATH_VARIABLE).unwrap_or_default();
+    let file = File::options().read(true).write(true).open(path)?;
+    // SAFETY: only ninebench has this file besides. It never shortens it, and writes to it only
+    // while this process waits for a request, when no reference into the mapping is alive.
+    unsafe { MmapMut::map_mut(&file) }
+}
+
+/// Solves every slot, and returns the time that all took together.
+fn serve(
+    function: Function,
+    config: u32,
+    request: &Request,
+    slots: &mut [Slot],
+    answered: &AtomicU64,
+) -> Duration {
+    // The first write to a page is a fault, which must not fall on the clock.
+    slots.iter_mut().for_each(|slot| *std::hint::black_box(&mut slot.ns) = 0);
+    let (mut puzzle, mut solution): (Buffer, Buffer) = ([0; _], [0; _]);
+    let all_started = Instant::now();
+    for (done, slot) in (1..).zip(slots) {
+        puzzle[..81].copy_from_slice(&slot.puzzle);
+        solution[..81].fill(0);
+        let (input, output) = (puzzle.as_mut_ptr().cast(), solution.as_mut_ptr().cast());
+        let mut guesses = 0;
+
+        let started = (request.clock == Clock::EachPuzzle).then(Instant::now);
+        // SAFETY: `input` is 81 cells and then NULs, `output` has room for more than 81 bytes, and
+        // all three pointers stay valid throughout the call.
+        let found = unsafe { function(input, request.limit, config, output, &raw mut guesses) };
+        slot.ns = started.map_or(0, |started| started.elapsed().as_nanos() as u64);
+
+        (slot.solutions, slot.guesses) = (found as u64, guesses as u64);
+        slot.solution.copy_from_slice(&solution[..81]);
+        answered.store(done, Ordering::Release);
+    }
+    all_started.elapsed()
+}
+
+fn load_error(error: libloading::Error) -> io::Error {
+    let detail = std::error::Error::source(&error).map(|source| format!(": {source}"));
+    io::Error::other(format!("{error}{}", detail.unwrap_or_default()))
+}

@@ -1,0 +1,8 @@
+//! All that depends on the operating system.
+
+pub(crate) mod atomic_file;
+pub(crate) mod child;
+pub(crate) mod cores;
+pub(crate) mod pause;
+pub(crate) mod signals;
+pub(crate) mod wait;

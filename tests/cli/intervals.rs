@@ -1,0 +1,100 @@
+//! What is claimed from a record, with figures put into it whose meaning is known.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Makes a real run, changes its only dataset, and returns what the report then says.
+fn report_with(flags: &str, change: impl Fn(&mut Value)) -> (String, Vec<Record>) {
+    let folder = Folder::new();
+    folder.easy_puzzles(10);
+    let command = folder.faulty_program(&[]);
+    folder.run(0, &format!("bench in.txt {} --out run", flags.replace("PROGRAM", &command)));
+    let mut run = folder.json("run/run.json");
+    change(&mut run["datasets"][0]);
+    let out = folder.write("run/run.json", run.to_string()).run(0, "report run").out;
+    (unwrapped(&out), folder.csv("run/summary.csv"))
+}
+
+/// Ten puzzles in five blocks, whose means lie so far to either side of the mean.
+fn set_pair(pair: &mut Value, mean: f64, squares: f64, offset: f64) {
+    pair["log_time_ratio"] = json!({"count": 10, "mean": mean, "squares": squares});
+    pair["blocks"] =
+        json!([-1.0, -1.0, 0.0, 1.0, 1.0].map(|side| [2.0 * (mean + side * offset), 2.0]));
+}
+
+#[test]
+fn a_difference_is_claimed_only_when_puzzles_and_blocks_both_support_it() {
+    // Over the puzzles, the margin is 2.262 * sqrt(0.9 / 9 / 10) = 0.226. Over the blocks it is
+    // 2.776 * offset / sqrt(5), which is 0.248 at 0.2, and 0.261 at 0.21.
+    for (mean, offset, sentence) in [
+        (
+            0.25,
+            0.0,
+            "bitmask is 1.28× as fast as naive (95% interval 1.02–1.61): it makes the same",
+        ),
+        (0.25, 0.2, "bitmask is 1.28× as fast as naive (95% interval 1.002–1.646)"),
+        (0.25, 0.21, "(95% interval 0.989–1.67) is no clear difference"),
+        (0.2, 0.0, "no clear difference"),
+        (-0.25, 0.0, "bitmask is slower than naive"),
+    ] {
+        let change = |dataset: &mut Value| set_pair(&mut dataset["pairs"][0], mean, 0.9, offset);
+        let (out, _) = report_with("--solvers naive,bitmask", change);
+        assert!(out.contains(sentence), "{out}");
+    }
+}
+
+#[test]
+fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
+    // mrv has a large but doubtful lead over naive, and a small but sure one over bitmask.
+    let (out, _) = report_with("--solvers naive,bitmask,mrv", |dataset| {
+        for (pair, (mean, squares)) in
+            [(0.0, 0.1), (1.0, 900.0), (0.5, 0.1)].into_iter().enumerate()
+        {
+            set_pair(&mut dataset["pairs"][pair], mean, squares, 0.0);
+        }
+    });
+    let doubt = "No solver is clearly the fastest: mrv measured 2.72× the speed of naive";
+    assert!(out.contains(doubt), "{out}");
+}
+
+#[test]
+fn too_little_data_is_no_clear_difference() {
+    for flags in ["--limit 4", "--limit 1 --shuffle 20", "--throughput --repeats 2"] {
+        let (out, rows) = report_with(&format!("--solvers naive,propagate {flags}"), |_| {});
+        assert!(out.contains("no clear difference. There is too little data"), "{out}");
+        assert_eq!(fields(&rows[1], "speedup_low speedup_high"), ",");
+    }
+}
+
+#[test]
+fn no_winner_is_drawn_where_start_up_could_change_the_order() {
+    // mrv takes 100 for each repeat, and the program's start-up is 300 of its time.
+    for (ns, sentence) in [
+        (50, "x is 2.00× as fast as mrv"),
+        (500, "no clear difference. Without start-up and the pipe, x could be the faster"),
+        (5000, "x is slower than mrv"),
+    ] {
+        let flags = "--solvers mrv --exec-batch 'x=PROGRAM' --repeats 3 --threads 1";
+        let (out, rows) = report_with(flags, |dataset| {
+            dataset["results"][0]["throughput"][0]["repeat_ns"] = json!([100, 100, 100]);
+            dataset["results"][1]["throughput"][0]["repeat_ns"] = json!([ns, ns, ns]);
+            dataset["results"][1]["throughput"][0]["overhead_ns"] = json!(900);
+        });
+        assert!(
+            out.contains(sentence) && out.contains("with start-up and the pipe in the time of x"),
+            "{out}"
+        );
+        assert_eq!(rows[1]["speedup_high"].is_empty(), ns == 500);
+    }
+}
+
+#[test]
+fn a_run_without_blocks_says_what_its_intervals_leave_out() {
+    let folder = Folder::new();
+    let ran = folder.run(1, &format!("report {ROOT}/tests/fixtures/run-format-1.json --out old"));
+    for text in [ran.out, folder.read("old/report.md"), folder.read("old/report.html")] {
+        assert!(unwrapped(&text).contains("intervals leave out the machine"));
+    }
+    assert!(!folder.run(0, "bench --limit 5 --out new").out.contains("leave out"));
+}

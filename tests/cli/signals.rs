@@ -1,0 +1,63 @@
+use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
+
+use rustix::process::Signal;
+
+use crate::support::*;
+
+fn start_faulty(folder: &Folder, fault: &str, flags: &str) -> std::process::Child {
+    let command = folder.faulty_program(&[(folder.easy_puzzles(3)[0], fault)]);
+    let bench = format!("bench in.txt --solvers none --exec 'x={command}' --out run {flags}");
+    let child = folder.start_shell(&format!("ulimit -c 0; exec $NINEBENCH {bench}"));
+    wait_until(|| folder.path("pids").exists() && !folder.read("pids").is_empty());
+    child
+}
+
+#[test]
+fn no_process_outlives_an_interrupt() {
+    let folder = Folder::new();
+    interrupt(start_faulty(&folder, "hang", "--timeout 10m"));
+    folder.wait_for_deaths();
+}
+
+#[test]
+fn no_process_outlives_a_quit() {
+    let folder = Folder::new();
+    let mut child = start_faulty(&folder, "hang", "--timeout 10m");
+    send(&child, Signal::QUIT);
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::QUIT.as_raw()));
+    folder.wait_for_deaths();
+}
+
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let folder = Folder::new();
+    let bench = "$NINEBENCH bench - --solvers mrv --per-puzzle --out run";
+    let mut child = folder.start_shell(&format!("trap '' HUP INT QUIT; exec {bench}"));
+    wait_until(|| folder.path("run").exists());
+    [Signal::HUP, Signal::INT, Signal::QUIT].into_iter().for_each(|signal| send(&child, signal));
+    writeln!(child.stdin.take().unwrap(), "{PUZZLE}").unwrap();
+    finish(child, 0);
+    assert_eq!(fields(&folder.csv("run/summary.csv")[0], "solved partial"), "1,false");
+}
+
+#[test]
+fn a_pause_is_neither_a_time_nor_a_timeout() {
+    for (stop, mode) in [(Signal::TSTP, ""), (Signal::STOP, ""), (Signal::TSTP, "--throughput")] {
+        let folder = Folder::new();
+        let child = start_faulty(&folder, "dawdle", &format!("--timeout 2s {mode}"));
+        send(&child, stop);
+        if stop == Signal::TSTP {
+            wait_until(|| folder.state(&child.id().to_string()) == Some('T'));
+            assert_ne!(folder.state(&folder.read("pids")), Some('S'), "the solver runs on");
+        }
+        std::thread::sleep(Duration::from_millis(2200));
+        send(&child, Signal::CONT);
+        finish(child, 0);
+        let row = &folder.csv("run/summary.csv")[0];
+        assert_eq!(fields(row, "solved timeout"), "3,0");
+        // With the pause on the clock, three puzzles could not reach this rate.
+        assert!(number(row, "puzzles_per_sec") > 1.5);
+    }
+}
