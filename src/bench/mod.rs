@@ -81,6 +81,9 @@ pub struct Options {
     pub shuffle: Option<NonZeroU32>,
     /// Where to write one CSV row for each puzzle and solver.
     pub per_puzzle: Option<PathBuf>,
+    /// The blocks of each dataset, and so how often outside solvers start again. By default 16, or
+    /// fewer if they are slow to start. An interval takes 3.
+    pub blocks: Option<NonZeroU32>,
     /// How long each solver practises, unscored, after every start. By default 3 ms.
     pub warm_up: Option<Duration>,
     /// Race one solver against the baseline until it is clear whether it has regressed.
@@ -101,6 +104,7 @@ impl Options {
             repeats: NonZeroU32::MIN,
             shuffle: None,
             per_puzzle: None,
+            blocks: None,
             warm_up: None,
             gate: None,
         }
@@ -144,6 +148,7 @@ impl Options {
             repeats: self.repeats.get(),
             shuffle: self.shuffle.map(NonZeroU32::get),
             baseline: baseline.into(),
+            blocks: self.blocks.map(NonZeroU32::get),
             warm_up_ns: Some(nanoseconds(self.warm_up.unwrap_or(WARM_UP))),
             selection: corpus.selection,
         })

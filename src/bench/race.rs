@@ -119,7 +119,8 @@ impl<'a> Race<'a> {
         };
         // Each slab gets its share of the dataset's blocks.
         let rows = total.unwrap_or(0).max(before + slab.origins.len() as u64);
-        let wanted = (self.stage.blocks * slab.origins.len()).div_ceil(rows as usize);
+        let blocks = self.plan.settings.blocks.map_or(self.stage.blocks, |blocks| blocks as usize);
+        let wanted = (blocks * slab.origins.len()).div_ceil(rows as usize);
 
         let mut measured = Measured::empty(solvers, slab);
         if !self.timed.is_empty() {

@@ -44,7 +44,7 @@ pub(super) fn measure(
     let solvers: Vec<usize> = (0..stage.crews.len()).collect();
     let empty = Throughput {
         threads: stage.pipeline.threads(),
-        puzzles: puzzles.len() as u64,
+        puzzles: blocks.iter().map(|places| places.len() as u64).sum(),
         repeat_ns: vec![0; repeats],
         ..Throughput::default()
     };

@@ -51,6 +51,9 @@ pub(super) struct Args {
     /// Run N seeded isomorphs of each puzzle in its place
     #[arg(long, value_name = "N")]
     shuffle: Option<NonZeroU32>,
+    /// Time each dataset in N blocks, each with new processes for outside solvers [default: 16]
+    #[arg(long, value_name = "N")]
+    blocks: Option<NonZeroU32>,
     /// Let each solver practise for this long after every start; raise it for a JIT [default: 3ms]
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     warm_up: Option<Duration>,
@@ -76,7 +79,7 @@ pub(super) struct Args {
 struct GateFlags {
     /// Race this solver against the baseline until it has passed or regressed (exit status 1), or
     /// else is inconclusive
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["scaling", "repeats", "shard"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["scaling", "repeats", "shard", "blocks"])]
     gate: Option<String>,
     /// The slowdown to tolerate, in percent
     #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = flags::percent, requires = "gate")]
@@ -123,6 +126,7 @@ impl Args {
             repeats: self.repeats,
             shuffle: self.shuffle,
             per_puzzle: rows.as_deref().map(Path::to_owned),
+            blocks: self.blocks,
             warm_up: self.warm_up,
             gate: gate.map(|solver| Gate { solver, threshold, time: gate_time }),
             ..Options::new(solvers)
@@ -134,6 +138,8 @@ impl Args {
         if run.datasets.is_empty() {
             return Err(Error::Interrupted);
         }
+        let aside = if context.runtime.cancel.is_cancelled() { folder.aside()? } else { None };
+        let folder = aside.as_ref().unwrap_or(&folder);
         folder.replace(
             &run,
             Files { record: true, extras: false },

@@ -91,6 +91,13 @@ impl Folder {
         Ok(Self { made: [path.clone()].into_iter().chain(made_parent).collect(), path, lock: None })
     }
 
+    /// Where an interrupted run must go instead, if it would replace one that is whole.
+    pub(super) fn aside(&self) -> Result<Option<Self>> {
+        let holds_whole =
+            Run::load(self.path.join(record::FILE_NAME)).is_ok_and(|old| !old.partial);
+        holds_whole.then(|| Self::claim(Some(self.path.join("partial")), true)).transpose()
+    }
+
     /// A temporary name for `puzzles.csv`.
     pub(super) fn stage_rows(&self) -> Result<TempPath> {
         let name = tempfile::Builder::new()

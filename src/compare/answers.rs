@@ -3,7 +3,7 @@
 //! Where the runs of one side differ, as under a timeout they may, the new side gets the benefit.
 
 use super::Subject;
-use crate::record::Tally;
+use crate::record::{LOST_GRIDS, Tally};
 use crate::text::{counted, grouped};
 
 impl Subject<'_> {
@@ -17,7 +17,9 @@ impl Subject<'_> {
     }
 
     fn calls_by(&self, sum: fn(&Tally) -> u64) -> [Option<u64>; 2] {
-        let calls = |tally: &Tally| (tally.calls.count() > 0).then(|| sum(tally));
+        let calls = |tally: &Tally| {
+            (tally.calls.count() > 0 && !tally.lacks_some_calls()).then(|| sum(tally))
+        };
         [self.base().filter_map(calls).max(), self.new_side().filter_map(calls).min()]
     }
 
@@ -28,6 +30,13 @@ impl Subject<'_> {
     pub(super) fn wrong_answers(&self) -> Option<String> {
         let wrong = self.new_side().map(|tally| tally.outcomes.wrong).max()?;
         (wrong > 0).then(|| counted(wrong, "wrong answer"))
+    }
+
+    /// A solver that always says "one solution" would pass for one that only counts.
+    pub(super) fn lost_grids(&self) -> Option<String> {
+        let has_stopped =
+            self.base().any(Tally::gave_grids) && self.new_side().any(Tally::only_counts);
+        has_stopped.then(|| LOST_GRIDS.into())
     }
 
     pub(super) fn lost_solves(&self) -> Option<String> {
@@ -59,11 +68,7 @@ impl Subject<'_> {
     pub(super) fn more_calls(&self) -> Option<String> {
         let budgets =
             [self.base.first()?, self.new.first()?].map(|(run, _)| run.settings.max_calls);
-        let lacks_some =
-            |tally: &Tally| tally.outside.as_ref().is_some_and(|seen| seen.wrapped_calls > 0);
-        let [before, after] = if self.base().any(lacks_some) {
-            return None;
-        } else if self.finishes_the_same_puzzles() {
+        let [before, after] = if self.finishes_the_same_puzzles() {
             self.calls_by(|tally| tally.calls.finished.sum())
         } else if budgets[0] == budgets[1] && !self.has_timeouts() {
             self.calls()

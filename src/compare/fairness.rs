@@ -65,7 +65,7 @@ pub(super) fn why_times_are_not_gated(base: &Side, new: &Side) -> Option<&'stati
     let runs = || base.iter().chain(new).map(|(_, run)| run);
     let conditions = |Run { settings, .. }: &Run| {
         let budget = (settings.max_calls, settings.timeout_ns);
-        (settings.threads, settings.repeats, settings.warm_up_ns, budget)
+        (settings.threads, settings.repeats, settings.blocks, settings.warm_up_ns, budget)
     };
     let has_other_clock = |run: &Run| {
         run.solvers.iter().any(|solver| {
@@ -75,7 +75,9 @@ pub(super) fn why_times_are_not_gated(base: &Side, new: &Side) -> Option<&'stati
     if runs().any(|run| run.machines != reference.machines || run.machines.len() > 1) {
         Some("the runs come from different machines")
     } else if runs().any(|run| conditions(run) != conditions(reference) || has_other_clock(run)) {
-        Some("the runs differ in threads, repeats, warm-up, budgets or whose clock was used")
+        Some(
+            "the runs differ in threads, repeats, blocks, warm-up, budgets or whose clock was used",
+        )
     } else if base.len().min(new.len()) < 2 {
         Some(
             "one run a side cannot show the noise between processes; give twenty a side, taken in \

@@ -79,6 +79,12 @@ pub(crate) fn run(base: &Side, new: &Side, options: &Options) -> Result<Comparis
             notes.push(format!("{} is new, so only its answers are judged.", solver.name));
         }
     }
+    for subject in subjects.iter().filter(|subject| subject.has_false_clock()) {
+        let Subject { solver, dataset, .. } = subject;
+        notes.push(format!(
+            "The times that {solver} reports on {dataset} are false, and not gated."
+        ));
+    }
     Ok(Comparison { changes, notes })
 }
 
@@ -119,7 +125,7 @@ impl<'a> Subject<'a> {
     fn judge(&self, options: &Options, tail: Option<f64>) -> Change {
         let slowdown = self.slowdown(tail);
         let more_calls = self.more_calls().filter(|_| !options.ignore_calls);
-        let regressions = [self.wrong_answers(), self.lost_solves(), more_calls];
+        let regressions = [self.wrong_answers(), self.lost_solves(), self.lost_grids(), more_calls];
         let mut regressions: Vec<String> = regressions.into_iter().flatten().collect();
         regressions.extend(slowdown.regression(options.threshold));
         let verdict = if !regressions.is_empty() {

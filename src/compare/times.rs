@@ -38,16 +38,15 @@ impl Subject<'_> {
     /// `tail` is each test's share of the false alarms, if times are gated.
     pub(super) fn slowdown(&self, tail: Option<f64>) -> Slowdown {
         let ratio = |time| self.ratio(time, tail.unwrap_or(FALSE_ALARMS));
-        let slowdown = Slowdown {
-            total: ratio(mean_time),
-            typical: ratio(typical_time).filter(|_| self.finishes_the_same_puzzles()),
-        };
-        let mut all = self.base.iter().chain(&self.new);
-        let is_gated = tail.is_some() && !all.any(|(run, tally)| run.has_false_clock(tally));
-        match (self.new.first(), self.base.first()) {
-            (Some(new), Some(base)) if is_gated => slowdown.widened([new, base].map(padding)),
-            _ => slowdown.untested(),
-        }
+        let typical = ratio(typical_time).filter(|_| self.finishes_the_same_puzzles());
+        let padding =
+            [&self.new, &self.base].map(|side| side.first().map(padding).unwrap_or_default());
+        let slowdown = Slowdown::new(ratio(mean_time), typical, padding);
+        if tail.is_some() && !self.has_false_clock() { slowdown } else { slowdown.untested() }
+    }
+
+    pub(super) fn has_false_clock(&self) -> bool {
+        self.base.iter().chain(&self.new).any(|(run, tally)| run.has_false_clock(tally))
     }
 
     /// The new time over the base's.

@@ -16,6 +16,14 @@ pub(crate) enum Overhead {
 }
 
 impl Overhead {
+    /// How to be rid of it.
+    pub(crate) fn advice(self) -> &'static str {
+        match self {
+            Self::Pipe => "the times include the pipe, so have the program report `ns=`",
+            Self::StartUp => "the times include start-up, so give more puzzles or use --exec",
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Pipe => "the pipe",

@@ -24,7 +24,7 @@ pub(crate) use speed_up::{Basis, Doubt, FEWEST_PUZZLES, SpeedUp};
 pub use tally::Outcome;
 pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Tally};
 pub(crate) use throughput::Throughput;
-pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, Slowdown, Verdict};
+pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS, Slowdown, Verdict};
 
 use crate::corpus::Selection;
 use crate::grid::Shape;
@@ -100,6 +100,9 @@ pub(crate) struct Settings {
     pub(crate) repeats: u32,
     pub(crate) shuffle: Option<u32>,
     pub(crate) baseline: String,
+    /// The number of blocks that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) blocks: Option<u32>,
     /// How long each solver practised at the start of a block. Absent in a run without blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) warm_up_ns: Option<u64>,

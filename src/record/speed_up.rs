@@ -115,7 +115,10 @@ impl Run {
         };
         let doubt = match both.iter().find(|tally| self.has_false_clock(tally)) {
             Some(tally) => Some(Doubt::FalseClock(tally.solver.clone())),
-            None => ratio.range.map_or(Some(Doubt::TooLittleData), overhead),
+            None => match ratio.range {
+                Some(range) => overhead(range),
+                None => overhead((ratio.estimate, ratio.estimate)).or(Some(Doubt::TooLittleData)),
+            },
         };
         let range = ratio.range.filter(|_| doubt.is_none());
         SpeedUp { ratio: Interval { range, ..ratio }, basis, doubt }

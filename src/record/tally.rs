@@ -190,6 +190,15 @@ impl Tally {
         self.outside.as_ref().is_some_and(|outside| outside.counts_only > 0)
     }
 
+    /// Whether some of its counts of calls were left out, so that their sum means nothing.
+    pub(crate) fn lacks_some_calls(&self) -> bool {
+        self.outside.as_ref().is_some_and(|outside| outside.wrapped_calls > 0)
+    }
+
+    pub(crate) fn gave_grids(&self) -> bool {
+        self.outcomes.solved > 0 && !self.only_counts()
+    }
+
     pub(crate) fn peak_memory(&self) -> Option<u64> {
         self.outside.as_ref()?.peak_memory_bytes
     }

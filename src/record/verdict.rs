@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::clocks::Padding;
+use super::clocks::{Overhead, Padding};
 use crate::stats::Interval;
 
 /// The chance of a false `regressed` from times, shared among all of one gate's tests. That of a
 /// false `passed` is no higher.
 pub(crate) const FALSE_ALARMS: f64 = 0.01;
+
+pub(crate) const LOST_GRIDS: &str = "it only counts solutions, and the old version gave them";
 
 /// Of several verdicts, the greatest is that of the whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -33,22 +35,43 @@ pub(crate) struct Slowdown {
     pub(crate) total: Option<Interval>,
     /// Absent where single puzzles were not timed.
     pub(crate) typical: Option<Interval>,
+    /// The factor by which a slowdown must pass the threshold to be caught about 19 times in 20.
+    #[serde(skip)]
+    reach: Option<f64>,
+    /// What the times include beside solving.
+    #[serde(skip)]
+    pub(crate) overhead: Option<Overhead>,
 }
 
 impl Slowdown {
-    /// Allows for what the new time and the old include beside solving.
-    pub(crate) fn widened(self, padding: [Padding; 2]) -> Self {
+    /// From the measured ratios, allowing for what the new time and the old include beside solving.
+    pub(crate) fn new(
+        total: Option<Interval>,
+        typical: Option<Interval>,
+        padding: [Padding; 2],
+    ) -> Self {
         let widen = |ratio: Interval| Interval {
             range: ratio.range.map(|range| Padding::widen(padding, range)),
             ..ratio
         };
-        Self { total: self.total.map(widen), typical: self.typical.map(widen) }
+        // A slowdown must clear the margin, by half as much again on an unlucky day, and then
+        // whatever the padding takes off the low end.
+        let margin = |ratio: &Interval| ratio.range.map(|(low, high)| (high / low).sqrt());
+        let margins: Option<Vec<f64>> = total.iter().chain(&typical).map(margin).collect();
+        let widest = margins.and_then(|margins| margins.into_iter().reduce(f64::max));
+        let kept = Padding::widen(padding, (1.0, 1.0)).0;
+        Self {
+            total: total.map(widen),
+            typical: typical.map(widen),
+            reach: widest.map(|margin| margin.powf(1.5) / kept),
+            overhead: padding[0].cause.or(padding[1].cause),
+        }
     }
 
     /// The same estimates, with no claim about them.
     pub(crate) fn untested(self) -> Self {
         let strip = |ratio: Interval| Interval { range: None, ..ratio };
-        Self { total: self.total.map(strip), typical: self.typical.map(strip) }
+        Self { total: self.total.map(strip), typical: self.typical.map(strip), ..Self::default() }
     }
 
     fn ratios(&self) -> impl Iterator<Item = (Interval, &'static str)> {
@@ -72,14 +95,10 @@ impl Slowdown {
         Some(format!("{:.1}% slower {name}", 100.0 * (ratio.estimate - 1.0)))
     }
 
-    /// The slowdown that each test would have caught about 19 times in 20. It must clear the
-    /// threshold by the margin, and by about half as much again to do so on an unlucky day.
+    /// The least slowdown of the measured times that would have been caught: 0.08 for 8%.
     pub(crate) fn detectable(&self, threshold: f64) -> Option<f64> {
-        let margin = |(ratio, _): (Interval, _)| ratio.range.map(|(low, high)| (high / low).sqrt());
-        let margins: Vec<f64> = self.ratios().map(margin).collect::<Option<_>>()?;
-        let widest = margins.into_iter().reduce(f64::max)?;
         // Past a hundredfold, the honest answer is none.
-        Some((1.0 + threshold) * widest.powf(1.5) - 1.0).filter(|size| *size < 100.0)
+        Some((1.0 + threshold) * self.reach? - 1.0).filter(|size| *size < 100.0)
     }
 }
 
@@ -145,9 +164,9 @@ mod tests {
             (past, within, Verdict::Regressed),
             (across, past, Verdict::Regressed),
         ] {
-            assert_eq!(Slowdown { total, typical }.verdict(0.05), verdict);
+            assert_eq!(Slowdown::new(total, typical, Default::default()).verdict(0.05), verdict);
         }
-        let untested = Slowdown { total: past, typical: None }.untested();
+        let untested = Slowdown::new(past, None, Default::default()).untested();
         assert_eq!(
             (untested.verdict(0.05), untested.detectable(0.05)),
             (Verdict::Inconclusive, None)

@@ -58,7 +58,13 @@ fn details(change: &Change) -> Vec<String> {
     let sight = change.detectable.filter(|_| change.verdict == Verdict::Inconclusive).map(|size| {
         format!("a slowdown of about {} or more would have been caught", units::share(size))
     });
-    let all = change.regressions.iter().chain(&sight);
+    let overhead = change.slowdown.overhead.filter(|_| change.verdict == Verdict::Inconclusive);
+    let all = change
+        .regressions
+        .iter()
+        .cloned()
+        .chain(sight)
+        .chain(overhead.map(|cause| cause.advice().into()));
     all.map(|what| format!("{} on {}: {what}", change.solver, change.dataset)).collect()
 }
 

@@ -4,5 +4,6 @@ pub(crate) mod atomic_file;
 pub(crate) mod child;
 pub(crate) mod cores;
 pub(crate) mod pause;
+pub(crate) mod shared_file;
 pub(crate) mod signals;
 pub(crate) mod wait;

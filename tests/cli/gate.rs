@@ -36,13 +36,27 @@ fn a_wrong_answer_or_a_lost_solve_regresses_whatever_the_times() {
     for (plugin, reason) in [
         ("forgets_a_grid", "1 wrong answer"),
         ("only_counts:0", "1 wrong answer"),
+        ("only_counts:1", "it only counts solutions, and the old version gave them"),
         ("crashes", "1 lost solve"),
+        ("hangs --timeout 600ms --throughput", "1 lost solve"),
         ("hangs --timeout 600ms", "1 lost solve"),
     ] {
         let flags = format!("--plugin old=faulty.so:sleeps:2 --plugin new=faulty.so:{plugin}");
         let (verdict, out) = gate(&folder, 1, chosen, &flags);
         assert!(verdict == "regressed" && out.contains(reason), "{out}");
     }
+}
+
+#[test]
+fn a_process_lives_for_a_whole_pass() {
+    let folder = Folder::with_plugins();
+    folder.lines("in.txt", &[SOLUTION; 64]);
+    let flags = "--threads 1 --plugin old=faulty.so:solve --plugin new=faulty.so:tires:40";
+    assert_eq!(gate(&folder, 1, "", flags).0, "regressed");
+
+    let flags = "--solvers none --threads 1 --blocks 1 --plugin c=faulty.so:tires:40";
+    folder.bench_faulty(0, "", flags);
+    assert!(number(&folder.csv("run/summary.csv")[0], "total_ns") > 24e6);
 }
 
 #[test]

@@ -79,6 +79,11 @@ fn a_plug_in_that_only_counts_is_labelled_and_refereed() {
             assert_eq!(wrong.join(","), if others == "none" { "1" } else { "0,1" });
         }
     }
+    folder.run(0, "bench in.txt --solvers none --plugin c=faulty.so:solve --out grids");
+    folder.run(0, &format!("bench in.txt --solvers none {counter} --out counts"));
+    assert!(folder.run(1, "compare grids counts").out.contains("only counts"));
+    folder.run(0, "compare counts grids");
+
     let out = folder.run(0, &format!("solvers --check {counter}")).out;
     assert!(out.contains("62 passed") && out.contains("only counts"), "{out}");
 }

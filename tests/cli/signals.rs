@@ -61,3 +61,13 @@ fn a_pause_is_neither_a_time_nor_a_timeout() {
         assert!(number(row, "puzzles_per_sec") > 1.5);
     }
 }
+
+#[test]
+fn an_interrupted_run_never_replaces_a_whole_one() {
+    let folder = Folder::new();
+    folder.run(0, "bench --limit 2 --per-puzzle --out run");
+    let whole = (folder.read("run/run.json"), folder.read("run/puzzles.csv"));
+    assert!(interrupt(start_faulty(&folder, "hang", "--force")).err.contains("run/partial/"));
+    assert_eq!((folder.read("run/run.json"), folder.read("run/puzzles.csv")), whole);
+    assert_eq!(folder.json("run/partial/run.json")["partial"], true);
+}

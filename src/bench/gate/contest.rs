@@ -17,13 +17,18 @@ use crate::sys::pause::Deadline;
 
 /// The baseline, and then the gated solver.
 const BOTH: [usize; 2] = [0, 1];
-/// A block is kept short, for there to be many, but not so short that restarts take all the time.
-const BLOCK_TIME: Duration = Duration::from_millis(40);
+/// A block is a whole pass over the puzzles, so that its processes live as long as real ones would.
+/// It is cut short only to leave time for this many.
+const BLOCKS: u32 = 32;
+const SHORTEST_BLOCK: Duration = Duration::from_millis(40);
 
 pub(super) struct Contest<'r, 'a> {
     race: &'r mut Race<'a>,
     slab: &'r Slab,
     threshold: f64,
+    block_time: Duration,
+    /// The puzzles in the next block of throughput.
+    batch_size: usize,
     /// The slab's puzzles in a random order, so that any stretch of them stands for the rest.
     order: Vec<usize>,
     /// How many have been raced, counting each pass over them.
@@ -48,12 +53,15 @@ impl<'r, 'a> Contest<'r, 'a> {
         race: &'r mut Race<'a>,
         slab: &'r Slab,
         threshold: f64,
+        time: Duration,
         datasets: usize,
     ) -> Self {
         let mut origins: Vec<usize> = (0..slab.origins.len()).collect();
         Random::new(0, 0).shuffle(&mut origins);
         Self {
             evidence: Evidence::new(BOTH.map(|side| race.stage.crews[side].timing), datasets),
+            block_time: SHORTEST_BLOCK.max(time / BLOCKS),
+            batch_size: race.stage.pipeline.threads(),
             race,
             slab,
             threshold,
@@ -86,7 +94,9 @@ impl<'r, 'a> Contest<'r, 'a> {
     }
 
     fn is_clear(&mut self) -> bool {
-        if self.lost > 0 || (self.has_seen_all() && self.evidence.is_empty()) {
+        if self.lost > 0
+            || (self.evidence.blocks > 0 && self.has_seen_all() && self.evidence.is_empty())
+        {
             return true;
         }
         let Some(slowdown) = self.evidence.look() else { return false };
@@ -99,13 +109,17 @@ impl<'r, 'a> Contest<'r, 'a> {
         }
     }
 
-    /// One block of the next puzzles. The first pass is spread over a whole run's blocks.
+    /// So many of the puzzles that come next, without running from the first pass into the second.
+    fn next_puzzles(&self, count: usize) -> Vec<usize> {
+        let all = self.order.len();
+        let most = if self.has_seen_all() { all } else { all - self.raced };
+        self.order.iter().copied().cycle().skip(self.raced % all).take(count.min(most)).collect()
+    }
+
+    /// One block of puzzles that are timed one by one.
     fn race_puzzles(&mut self) -> Result<()> {
-        let (all, is_first_pass) = (self.order.len(), !self.has_seen_all());
-        let share = (all / self.race.stage.blocks + 1).max(self.race.stage.pipeline.threads());
-        let most = if is_first_pass { share.min(all - self.raced) } else { all };
-        let next = self.order.iter().copied().cycle().skip(self.raced % all).take(most);
-        let results = self.play(next)?;
+        let is_first_pass = !self.has_seen_all();
+        let results = self.play(self.next_puzzles(usize::MAX))?;
         self.raced += results.len();
 
         let pipe = self.race.stage.crews.iter().any(|crew| crew.timing == Timing::RoundTrip);
@@ -135,17 +149,14 @@ impl<'r, 'a> Contest<'r, 'a> {
         let is_clear_loss = |both: &[Sample; 2]| {
             is_lost(both) && comparable(both).is_none_or(|[old, new]| old < new - new / 3)
         };
-        Ok(self.play([place].into_iter())?.iter().any(|(_, both)| is_clear_loss(both)))
+        Ok(self.play(vec![place])?.iter().any(|(_, both)| is_clear_loss(both)))
     }
 
     /// Races as many of the puzzles as fit in one block, in new processes.
-    fn play(
-        &self,
-        mut places: impl Iterator<Item = usize> + Send,
-    ) -> Result<Vec<(usize, [Sample; 2])>> {
-        let (stage, mut results) = (&self.race.stage, Vec::new());
-        let (block, began) = (stage.next_block(), Instant::now());
-        // The block's time runs from its first answers, and is at least what it took to get them.
+    fn play(&self, places: Vec<usize>) -> Result<Vec<(usize, [Sample; 2])>> {
+        let (stage, mut places, mut results) = (&self.race.stage, places.into_iter(), Vec::new());
+        let block = stage.next_block();
+        // The block's time runs from its first answers, and so leaves out the restarts.
         let end: OnceLock<Instant> = OnceLock::new();
         let next_round = |size| {
             let has_time = end.get().is_none_or(|&end| Instant::now() < end);
@@ -153,10 +164,9 @@ impl<'r, 'a> Contest<'r, 'a> {
                 places.by_ref().take(if has_time { size } else { 0 }).collect();
             (!puzzles.is_empty()).then_some(Round { block, puzzles })
         };
+        let block_time = self.block_time;
         let sink = |round: Round, turns: Vec<Turn>| {
-            end.get_or_init(|| {
-                Instant::now() + BLOCK_TIME.max(began.elapsed().min(25 * BLOCK_TIME))
-            });
+            end.get_or_init(|| Instant::now() + block_time);
             let both = |index: usize| BOTH.map(|side| turns[side].samples[index]);
             let pairs =
                 round.puzzles.into_iter().enumerate().map(|(index, place)| (place, both(index)));
@@ -166,30 +176,37 @@ impl<'r, 'a> Contest<'r, 'a> {
         Ok(results)
     }
 
-    /// One block of all the puzzles, for solvers that are compared by throughput.
+    /// One block that is timed as a whole. A batch cannot be cut short, so the first ones are small,
+    /// and are no evidence until they have grown to a block's time or to all the puzzles.
     fn race_batch(&mut self) -> Result<()> {
+        let places = self.next_puzzles(self.batch_size);
         let (stage, samples) = (&self.race.stage, &mut self.measured.samples);
-        let blocks = std::slice::from_ref(&self.order);
+        let blocks = std::slice::from_ref(&places);
         let rates =
             throughput::measure(stage, &self.slab.puzzles, blocks, 1, samples, &mut |_| {})?;
         if stage.pipeline.cancel.is_cancelled() {
             return Ok(());
         }
-        let pairs = samples[0].iter().zip(&samples[1]).map(|(&old, &new)| [old, new]);
-        self.lost = pairs.filter(is_lost).count() as u64;
+        self.raced += places.len();
+        let results: Vec<[Sample; 2]> =
+            places.iter().map(|&place| BOTH.map(|side| samples[side][place])).collect();
+        self.lost += results.iter().filter(|both| is_lost(both)).count() as u64;
+
+        let ns = BOTH.map(|side| rates[side].repeat_ns[0]);
+        let overhead = BOTH.map(|side| rates[side].overhead_ns.unwrap_or(0) as f64);
+        let least =
+            (self.block_time.as_nanos() as f64 / 2.0).max(5.0 * (overhead[0] + overhead[1]));
+        if self.batch_size < self.order.len() && (ns[0] as f64 + ns[1] as f64) < least {
+            self.batch_size *= 4;
+            return Ok(());
+        }
         // A rate means little unless it is for solving every puzzle, once.
-        if samples.iter().flatten().all(Sample::is_finished)
-            && !rates.iter().any(|rate| rate.has_retries)
-        {
-            let overhead = BOTH.map(|side| rates[side].overhead_ns.unwrap_or(0) as f64);
-            self.evidence.add_batch(BOTH.map(|side| rates[side].repeat_ns[0]), overhead);
+        let is_fair = results.iter().flatten().all(Sample::is_finished)
+            && rates.iter().all(|rate| !rate.has_retries);
+        self.evidence.add_batch(is_fair.then_some(ns), overhead);
+        for (tally, rate) in self.race.record.results.iter_mut().zip(&rates) {
+            tally.add_throughput(rate);
         }
-        if !self.has_seen_all() {
-            for (tally, rate) in self.race.record.results.iter_mut().zip(&rates) {
-                tally.add_throughput(rate);
-            }
-        }
-        self.raced += self.order.len();
         Ok(())
     }
 }

@@ -7,8 +7,8 @@ use crate::stats::{Blocks, Interval, Moments};
 /// Every look at the evidence is another chance of a false alarm, so there are at most this many,
 /// ever further apart, and they share that chance equally. The last is kept for the end.
 const LOOKS: usize = 20;
-const GROWTH: f64 = 1.35;
-const FIRST_LOOK: u64 = 16;
+const GROWTH: f64 = 1.4;
+const FIRST_LOOK: u64 = 8;
 
 /// In every pair here, the baseline comes first.
 pub(super) struct Evidence {
@@ -49,9 +49,9 @@ impl Evidence {
         self.add(times, [pipe_ns; 2]);
     }
 
-    /// Adds a block that was timed as a whole.
-    pub(super) fn add_batch(&mut self, times: [u64; 2], overhead_ns: [f64; 2]) {
-        self.add(&[times], overhead_ns);
+    /// Adds a block that was timed as a whole, with its times if they can be compared.
+    pub(super) fn add_batch(&mut self, times: Option<[u64; 2]>, overhead_ns: [f64; 2]) {
+        self.add(times.as_slice(), overhead_ns);
     }
 
     fn add(&mut self, times: &[[u64; 2]], overhead_ns: [f64; 2]) {
@@ -85,11 +85,11 @@ impl Evidence {
             let ns = self.log_ns[side].mean.exp();
             Padding::new(Some(self.timings[side]), self.overhead_ns[side], ns)
         };
-        let slowdown = Slowdown {
-            total: self.total.estimate().map(total).map(Interval::exp),
-            typical: self.typical.estimate().map(typical).map(Interval::exp),
-        };
-        slowdown.widened([padding(1), padding(0)])
+        Slowdown::new(
+            self.total.estimate().map(total).map(Interval::exp),
+            self.typical.estimate().map(typical).map(Interval::exp),
+            [padding(1), padding(0)],
+        )
     }
 }
 
@@ -121,7 +121,8 @@ mod tests {
             (0..trials).filter(|_| verdict(slowdown, &mut random) == wanted).count()
         };
         // Right at the threshold is the worst case for an alarm.
-        assert!(count(0.02, Verdict::Regressed, 300) <= 3);
+        let alarms = count(0.02, Verdict::Regressed, 3000);
+        assert!(alarms <= 30, "{alarms}");
         assert_eq!(count(0.05, Verdict::Regressed, 50), 50);
         assert_eq!(count(0.0, Verdict::Passed, 50), 50);
     }

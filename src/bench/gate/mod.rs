@@ -12,7 +12,7 @@ use super::{Options, Plan};
 use crate::corpus::{Corpus, Source};
 use crate::error::{Error, Result};
 use crate::pipeline::Pipeline;
-use crate::record::{GateRecord, GatedDataset, Run, Verdict};
+use crate::record::{GateRecord, GatedDataset, LOST_GRIDS, Run, Verdict};
 use crate::runtime::{Event, Runtime};
 use crate::solver::{Entry, unknown_solver};
 use crate::sys::atomic_file::AtomicFile;
@@ -86,7 +86,7 @@ impl Gate {
             let share = time_left / (count - done) as u32;
             let mut deadline = Deadline::after(share);
             let mut race = Race::start(&source, plan, per_puzzle.as_deref_mut())?;
-            let contest = Contest::new(&mut race, &slab, self.threshold, count);
+            let contest = Contest::new(&mut race, &slab, self.threshold, share, count);
             let (measured, findings) = contest.run(&mut deadline)?;
             time_left -= share - deadline.left();
 
@@ -94,7 +94,7 @@ impl Gate {
             run.partial |= race.record.rows < slab.origins.len() as u64;
             race.add_rejects(rejects);
             race.finish(hash, run);
-            datasets.push(self.conclude(&findings, run));
+            datasets.push(self.conclude(&findings, run, plan.runtime));
         }
         let unreached = (datasets.len() < count).then_some(Verdict::Inconclusive);
         let verdict = datasets.iter().map(|dataset| dataset.verdict).chain(unreached).max();
@@ -108,7 +108,7 @@ impl Gate {
     }
 
     /// The verdict on the run's last dataset, whose answers have been judged by now.
-    fn conclude(&self, findings: &Findings, run: &Run) -> GatedDataset {
+    fn conclude(&self, findings: &Findings, run: &Run, runtime: &Runtime) -> GatedDataset {
         let Findings { slowdown, blocks, lost, unraced } = *findings;
         let dataset = &run.datasets[run.datasets.len() - 1];
         let both @ [baseline, solver] = [&dataset.results[0], &dataset.results[1]];
@@ -120,11 +120,21 @@ impl Gate {
         };
         let slowdown = if spoiled.is_some() { slowdown.untested() } else { slowdown };
         let mut gated = GatedDataset::new(dataset.name.clone(), blocks, slowdown, self.threshold);
-        gated.obstacle = spoiled;
+        gated.obstacle =
+            runtime.cancel.is_cancelled().then(|| "it was interrupted".into()).or(spoiled);
         if unraced > 0 {
             let unraced = counted(unraced, "puzzle");
             gated.obstacle.get_or_insert(format!("the race ended with {unraced} still to come"));
             gated.verdict = gated.verdict.max(Verdict::Inconclusive);
+        }
+        if gated.verdict != Verdict::Inconclusive {
+            gated.obstacle = None;
+        } else if let Some(overhead) = slowdown.overhead {
+            gated.obstacle.get_or_insert(overhead.advice().into());
+        }
+        // A solver that always says "one solution" would pass for one that only counts.
+        if solver.only_counts() && baseline.outside.is_some() && baseline.gave_grids() {
+            gated.fail(LOST_GRIDS.into());
         }
         for (count, what) in [(solver.outcomes.wrong, "wrong answer"), (lost, "lost solve")] {
             if count > 0 {

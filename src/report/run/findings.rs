@@ -41,7 +41,7 @@ fn support(run: &Run, dataset: &DatasetRecord, found: &SpeedUp, solvers: [&str; 
 fn reason(found: &SpeedUp) -> Option<String> {
     Some(match found.doubt.as_ref()? {
         Doubt::TooLittleData if found.pair().is_some() => {
-            format!("There is too little data: it takes at least {FEWEST_PUZZLES} puzzles.")
+            format!("There is too little data: it takes {FEWEST_PUZZLES} puzzles in 3 blocks.")
         }
         Doubt::TooLittleData => "There is too little data: add --repeats 5.".into(),
         Doubt::FalseClock(solver) => format!("The times that {solver} reports are false."),

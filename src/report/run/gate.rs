@@ -30,25 +30,20 @@ pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
     };
     document.add(Block::Paragraph(format!("{}: {claim}", gate.verdict.name())));
     let details = gate.datasets.iter().filter(|dataset| dataset.verdict != Verdict::Passed);
-    let detail = |dataset: &GatedDataset| format!("{}: {}.", dataset.name, explain(run, dataset));
+    let detail = |dataset: &GatedDataset| format!("{}: {}.", dataset.name, explain(dataset));
     document.add(Block::List(details.map(detail).collect()));
 }
 
-fn explain(run: &Run, dataset: &GatedDataset) -> String {
+fn explain(dataset: &GatedDataset) -> String {
     if dataset.verdict == Verdict::Regressed {
         return dataset.regressions.join(", ");
     }
     let sight = match dataset.detectable {
         Some(size) => format!("a slowdown of about {} or more would have been caught", share(size)),
-        None => "no slowdown of any size could have been caught".into(),
-    };
-    let advice = if run.pipe_ns.is_some() {
-        "The pipe is part of the times, so have the program report `ns=`"
-    } else {
-        "Raise --gate-time or --threshold, or use a quieter machine"
+        None => "not even a large slowdown was sure to be caught".into(),
     };
     match &dataset.obstacle {
         Some(obstacle) => format!("{obstacle}; {sight}"),
-        None => format!("{sight}. {advice}"),
+        None => format!("{sight}. Raise --gate-time or --threshold, or use a quieter machine"),
     }
 }

@@ -93,6 +93,13 @@ pub(super) fn in_brief(run: &Run) -> String {
     if has_calls(&[CallKind::Branches, CallKind::Own]) {
         sentences.push("† marks other counts, such as guesses after inference.".into());
     }
+    sentences.extend(caveats(run));
+    sentences.join(" ")
+}
+
+/// What is unusual about how outside solvers were checked or timed.
+pub(super) fn caveats(run: &Run) -> Vec<String> {
+    let mut sentences = Vec::new();
     for solver in &run.solvers {
         let mut tallies = run.datasets.iter().filter_map(|dataset| dataset.tally(&solver.name));
         if tallies.any(Tally::only_counts) {
@@ -112,7 +119,7 @@ pub(super) fn in_brief(run: &Run) -> String {
             .filter(is_unusual)
             .map(|solver| format!("Time of {}: {}.", solver.name, timing(run, solver))),
     );
-    sentences.join(" ")
+    sentences
 }
 
 pub(super) fn describe(run: &Run, document: &mut Document) {

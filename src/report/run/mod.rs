@@ -19,9 +19,10 @@ pub(super) fn report(run: &Run) -> Document {
     document.add(Block::Note(method::overview(run)));
     if let Some(verdict) = &run.gate {
         gate::describe(run, verdict, &mut document);
-        document.add(Block::Note("All that follows is from the gate's first pass alone.".into()));
+        document.add(Block::Note("The histograms are of the gate's first pass alone.".into()));
+    } else {
+        document.add(Block::List(findings::headlines(run)));
     }
-    document.add(Block::List(findings::headlines(run)));
     document.add(Block::Warnings(warnings::all(run)));
     document.add_charts(
         [charts::speed_ups(run), charts::throughput(run)].into_iter().chain(charts::growth(run)),
@@ -31,7 +32,7 @@ pub(super) fn report(run: &Run) -> Document {
         document.add(Block::Heading(dataset.name.clone()));
         document.add(Block::Paragraph(describe(run, dataset)));
         document.add(Block::Verbatim(defects(dataset)));
-        if run.datasets.len() > 1 {
+        if run.datasets.len() > 1 && run.gate.is_none() {
             document.add(Block::List(findings::against_baseline(run, dataset)));
         }
         let tables =
@@ -58,6 +59,7 @@ pub(crate) fn summary(run: &Run, width: usize) -> Document {
     let mut document = Document::default();
     if let Some(verdict) = &run.gate {
         document.add(Block::Verbatim(run.datasets.iter().flat_map(defects).collect()));
+        document.add(Block::Note(method::caveats(run).join(" ")));
         document.add(Block::Warnings(warnings::about_validity(run)));
         gate::describe(run, verdict, &mut document);
         return document;

@@ -13,7 +13,7 @@ use super::Clock;
 /// The environment variable that names the file.
 pub(super) const PATH_VARIABLE: &str = "NINEBENCH_MAILBOX";
 /// The most puzzles in one request.
-pub(super) const CAPACITY: usize = 1024;
+pub(super) const CAPACITY: usize = 256;
 /// The file starts with the number of slots answered, as a `u64`. The slots start here.
 pub(super) const SLOTS_OFFSET: usize = 64;
 pub(super) const SIZE: usize = SLOTS_OFFSET + CAPACITY * size_of::<Slot>();

@@ -1,8 +1,5 @@
 //! A plug-in, as ninebench sees it: a [host](super::host) process that takes whole batches.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use bytemuck::Zeroable;
@@ -14,6 +11,7 @@ use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
 use crate::error::Result;
 use crate::grid::{Grid, GridList, GridMut, GridRef, Shape};
 use crate::solver::{Answer, Limits, Stop};
+use crate::sys::shared_file::SharedFile;
 
 pub(super) struct Hosted {
     launcher: Launcher,
@@ -25,7 +23,7 @@ pub(super) struct Hosted {
 
 struct Host {
     process: Process,
-    mailbox: File,
+    mailbox: SharedFile,
 }
 
 /// A call of the function, and why it did not return, if it did not.
@@ -171,16 +169,11 @@ impl Reply {
 impl Host {
     /// Starts a host, and has it answer a trivial puzzle, which keeps its start-up off the clock.
     fn start(launcher: &Launcher, limits: &Limits) -> Result<(Self, Slot)> {
-        let create = || -> io::Result<_> {
-            let mut file = tempfile::Builder::new().prefix("ninebench-").tempfile()?;
-            file.write_all(&vec![0; mailbox::SIZE])?;
-            Ok(file.into_parts())
-        };
-        // The name goes once the host has answered, and so has the file open.
-        let (mailbox, name) = create()
-            .map_err(|error| launcher.failure(format!("cannot write a temporary file: {error}")))?;
+        // The name is not needed once the host has answered, and so has the file open.
+        let (mailbox, name) = SharedFile::create(mailbox::SIZE)
+            .map_err(|error| launcher.failure(format!("cannot share memory with it: {error}")))?;
         let process = launcher
-            .spawn_with(limits, |command| _ = command.env(mailbox::PATH_VARIABLE, &name))?;
+            .spawn_with(limits, |command| _ = command.env(mailbox::PATH_VARIABLE, name.as_ref()))?;
         let mut host = Self { process, mailbox };
 
         let mut slots = [slot_for(Grid::trivial(Shape::NINE).view())];
@@ -196,11 +189,10 @@ impl Host {
         let (mailbox, slots) = (&self.mailbox, &mut slots[..request.count]);
         let answered = || {
             let mut count = [0; 8];
-            mailbox.read_exact_at(&mut count, 0).map_or(0, |()| u64::from_ne_bytes(count) as usize)
+            mailbox.read(0, &mut count).map_or(0, |()| u64::from_ne_bytes(count) as usize)
         };
-        let offset = mailbox::SLOTS_OFFSET as u64;
-        let posted = mailbox.write_all_at(bytemuck::cast_slice(slots), offset);
-        if posted.and_then(|()| mailbox.write_all_at(&[0; 8], 0)).is_err() {
+        let posted = mailbox.write(mailbox::SLOTS_OFFSET, bytemuck::cast_slice(slots));
+        if posted.and_then(|()| mailbox.write(0, &[0; 8])).is_err() {
             return Reply::refused(Stop::Crashed);
         }
 
@@ -227,7 +219,7 @@ impl Host {
                 Reply { answered, stopped: Some(stop), time: started.elapsed() }
             }
         };
-        if mailbox.read_exact_at(bytemuck::cast_slice_mut(slots), offset).is_err() {
+        if mailbox.read(mailbox::SLOTS_OFFSET, bytemuck::cast_slice_mut(slots)).is_err() {
             return Reply::refused(Stop::Crashed);
         }
         if let Some(stopped) = slots.get_mut(reply.answered) {
