@@ -108,8 +108,10 @@ class Calibration:
             old, new = self.versions(percent)
             flags = ["--plugin", old, "--plugin", new, "--gate", "new", "--threshold", "2%"]
             verdicts, times = Counter[str](), []
+            # On a busy machine, unchanged code tends to use up the whole gate time.
+            trials = self.runs // 5 if percent else self.runs // 10 if is_busy else self.runs
             with load(is_busy):
-                for _ in range(self.runs // 5 if percent or is_busy else self.runs):
+                for _ in range(max(1, trials)):
                     started = time.perf_counter()
                     self.bench(GATED_PUZZLES, *flags)
                     times.append(time.perf_counter() - started)

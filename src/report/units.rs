@@ -58,7 +58,9 @@ pub(super) fn change(ratio: f64) -> String {
 
 pub(super) fn change_range(ratio: Interval) -> Option<String> {
     let (low, high) = ratio.range?;
-    Some(if high > 1e4 {
+    Some(if high > 1e4 && low < 1e-4 {
+        "unbounded".into()
+    } else if high > 1e4 {
         format!("{} or more", change(low))
     } else {
         format!("{} to {}", change(low), change(high))
