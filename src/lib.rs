@@ -2,10 +2,14 @@
 //!
 //! | to | start at |
 //! |---|---|
-//! | solve a grid, or count its solutions | [`solve`], [`count_solutions`], [`solve_all`] |
-//! | check every row of a corpus | [`validate`] |
-//! | race a solver of your own | [`solver::Solver`], then [`bench`](mod@bench) and [`report`] |
-//! | tell whether two puzzles are the same | [`Grid9::canonical_form`] |
+//! | solve a grid, or count its solutions | [`solve()`], [`count_solutions`], [`solve_all`] |
+//! | check or solve every row of a [`Corpus`] | [`validate`], [`solve`](mod@solve) |
+//! | find repeats, isomorphs and leakage | [`dedupe`], [`Grid9::canonical_form`] |
+//! | make puzzles | [`generate`] |
+//! | race a solver of your own | [`solver::Solver`], then [`bench`](mod@bench), [`report`] and [`compare`] |
+//! | choose threads, cancel, or hear of progress | [`Runtime`] |
+//!
+//! The default feature `cli` builds the command. A program that only needs the library can turn it off.
 //!
 //! ```
 //! use ninebench::Grid9;
@@ -21,55 +25,48 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The modules are in layers, and each imports only from its own layer and those above it here.
-// `tests/layers.rs` reads this list.
+// What only the command uses is not worth a `cfg` on each item.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// layer: foundations
-mod cancel;
-mod error;
-mod random;
-mod runtime;
+// Each module imports only from those above it here. `tests/layers.rs` reads this list.
+
+mod base;
+
 mod sys;
-mod text;
 
-// layer: values
 mod grid;
+
 mod stats;
 
-// layer: engines
-mod corpus;
 pub mod solver;
 
-// layer: plumbing
-mod listing;
-mod pipeline;
-mod record;
-mod status;
+mod input;
 
-// layer: jobs
-pub mod bench;
-mod compare;
-mod conformance;
-mod dedupe;
-mod generate;
-mod solve;
-pub mod validate;
+mod exec;
 
-// layer: presentation
+mod output;
+
+mod run;
+
+mod jobs;
+
 pub mod report;
 
-// layer: entry points, which are no part of the stable interface
+// These two are no part of the stable interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
 #[cfg(feature = "unstable")]
 #[doc(hidden)]
 pub mod unstable;
 
-pub use cancel::Cancel;
-pub use corpus::{Corpus, Format, LayoutKind, Selection, Shard};
-pub use error::{Error, Result};
+pub use base::cancel::Cancel;
+pub use base::error::{Error, Result};
+pub use exec::{Event, Row, Runtime};
 pub use grid::{Alphabet, Conflict, Flaw, Grid, Grid9, GridMut, GridRef, ParseError, Shape};
-pub use runtime::Runtime;
+pub use input::{Corpus, Format, LayoutKind, Selection, Shard};
+pub use jobs::{bench, compare, dedupe, generate, solve, validate};
 pub use solver::{count_solutions, solve, solve_all};
 
 /// Property tests try the same cases on every run.

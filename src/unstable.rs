@@ -1,8 +1,8 @@
 //! Ways in for the benchmarks and the fuzzer. Any of this may change in any release.
 
-use crate::pipeline::Pipeline;
+use crate::exec::{self, Pipeline, Row, Task};
 use crate::solver::sliced::Vectors;
-use crate::{Corpus, Grid, Result, Runtime};
+use crate::{Corpus, Result, Runtime};
 
 /// The name, the number of lanes and one run of each kernel, for each instruction set here.
 pub fn kernels() -> impl Iterator<Item = (String, usize, Box<dyn FnMut()>)> {
@@ -12,21 +12,19 @@ pub fn kernels() -> impl Iterator<Item = (String, usize, Box<dyn FnMut()>)> {
     })
 }
 
-/// Parses a corpus on this thread, `read_size` bytes at a time. `each` gets every row's line, and
+/// Parses a corpus on one thread, `read_size` bytes at a time. `each` gets every row's line, and
 /// whether its puzzle and its solution could be read.
-pub fn read(corpus: &mut Corpus, read_size: usize, mut each: impl FnMut(u64, bool)) -> Result<()> {
+pub fn read(
+    corpus: &mut Corpus,
+    read_size: usize,
+    mut each: impl FnMut(u64, bool) + Send,
+) -> Result<()> {
+    let is_readable = |task: Task<'_>| {
+        task.row.puzzle().is_ok() && task.supplied_solution().is_none_or(|read| read.is_ok())
+    };
+    let sink = exec::each_row(|row: Row<'_, bool>| each(row.line(), *row.value()));
     corpus.read_size = read_size;
-    corpus.for_each_dataset(&Runtime::with_threads(1), |mut dataset| {
-        let (source, mut chunks) = dataset.parts();
-        let mut solution = Grid::empty(source.layout.shape);
-        while let Some(chunk) = chunks()? {
-            for row in chunk.parse(&source.layout).0.iter() {
-                let supplied = row.read_solution(&source.layout, solution.view_mut());
-                each(row.line(), row.puzzle().is_ok() && supplied.is_none_or(|read| read.is_ok()));
-            }
-        }
-        Ok(())
-    })
+    exec::for_each_row(corpus, &Runtime::with_threads(1), &is_readable, &[&sink])
 }
 
 /// A function that sends so many items through a pipeline that does nothing with them.

@@ -4,13 +4,13 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::flags::{self, Budget, ModeFlag, Outside, Reading};
-use super::folder::{Folder, Rows, run_files};
+use super::flags::{self, Budget, InputFlags, ModeFlag, Outside};
 use super::{Context, Done};
-use crate::bench::{self, Gate, Options, Run};
-use crate::corpus::Corpus;
-use crate::error::{Error, Result};
-use crate::report::{self, Files};
+use crate::base::error::{Error, Result};
+use crate::input::Corpus;
+use crate::jobs::bench::{self, Gate, Options, Run};
+use crate::report;
+use crate::report::folder::NewRun;
 use crate::solver::Entry;
 
 const DEFAULT_SOLVERS: [&str; 4] = ["naive", "bitmask", "mrv", "propagate"];
@@ -69,7 +69,7 @@ pub(super) struct Args {
     #[command(flatten)]
     gate: GateFlags,
     #[command(flatten)]
-    reading: Reading,
+    input: InputFlags,
     #[command(flatten)]
     outside: Outside,
 }
@@ -109,13 +109,10 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let corpus =
             if self.files.is_empty() { Corpus::bundled() } else { Corpus::files(&self.files) };
-        let corpus = self.reading.apply(corpus)?;
+        let corpus = self.input.apply(corpus)?;
         let solvers = self.entries()?;
         let GateFlags { gate, threshold, gate_time } = self.gate;
-        let folder = Folder::claim(self.out, self.force)?;
-        run_files().try_for_each(|name| corpus.check_output(&folder.path.join(name)))?;
-        // Until the whole run is saved, an earlier run's rows must stay where they are.
-        let rows = self.per_puzzle.then(|| folder.stage_rows()).transpose()?;
+        let mut folder = NewRun::claim(self.out, self.force, &corpus)?;
         let options = Options {
             baseline: self.baseline,
             mode: self.mode.into(),
@@ -125,7 +122,7 @@ impl Args {
             scaling: self.scaling,
             repeats: self.repeats,
             shuffle: self.shuffle,
-            per_puzzle: rows.as_deref().map(Path::to_owned),
+            per_puzzle: self.per_puzzle.then(|| folder.path_for_rows()).transpose()?,
             blocks: self.blocks,
             warm_up: self.warm_up,
             gate: gate.map(|solver| Gate { solver, threshold, time: gate_time }),
@@ -138,19 +135,13 @@ impl Args {
         if run.datasets.is_empty() {
             return Err(Error::Interrupted);
         }
-        let aside = if context.runtime.cancel.is_cancelled() { folder.aside()? } else { None };
-        let folder = aside.as_ref().unwrap_or(&folder);
-        folder.replace(
-            &run,
-            Files { record: true, extras: false },
-            rows.map_or(Rows::Remove, Rows::New),
-        )?;
-        show(&run, &folder.path, context)
+        let page = folder.save(&run, context.runtime.cancel.is_cancelled())?;
+        show(&run, &page, context)
     }
 }
 
-/// Prints a run that has been rendered into `folder`.
-pub(super) fn show(run: &Run, folder: &Path, context: &Context) -> Result<Done> {
+/// Prints a run that has been rendered, and where its page is.
+pub(super) fn show(run: &Run, page: &Path, context: &Context) -> Result<Done> {
     let console = &context.console;
     if context.json {
         console.show_json(run)?;
@@ -160,7 +151,7 @@ pub(super) fn show(run: &Run, folder: &Path, context: &Context) -> Result<Done> 
         console.show(&report::summary(run, console.width()))?;
         console.note("");
     }
-    console.note(&format!("Report: {}", folder.join("report.html").display()));
+    console.note(&format!("Report: {}", page.display()));
     Ok(Done::findings(run.has_findings()))
 }
 

@@ -1,11 +1,11 @@
 //! `ninebench compare`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Context, Done, flags};
-use crate::compare::{self, Options, Side};
-use crate::error::Result;
-use crate::{record, report};
+use crate::base::error::Result;
+use crate::jobs::compare::{self, Options, Verdict};
+use crate::report::{self, folder};
 
 /// Fail on a wrong answer, a lost solve, more calls or a slowdown
 ///
@@ -40,22 +40,11 @@ enum Format {
     GithubBenchmark,
 }
 
-/// The run at `path`, or else the runs in the folders directly under it.
-fn side(path: &Path) -> Result<Side> {
-    let is_run = |folder: &Path| folder.join(record::FILE_NAME).exists();
-    let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut runs: Vec<PathBuf> = inside.filter(|folder| is_run(folder)).collect();
-    runs.sort();
-    if is_run(path) || runs.is_empty() {
-        runs = vec![path.to_owned()];
-    }
-    super::report::load(&runs)
-}
-
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let options = Options { threshold: self.threshold, ignore_calls: self.ignore_calls };
-        let comparison = compare::run(&side(&self.base)?, &side(&self.new)?, &options)?;
+        let (base, new) = (folder::load_all(&self.base)?, folder::load_all(&self.new)?);
+        let comparison = compare::run(&base, &new, &options)?;
         let console = &context.console;
         match self.format {
             _ if context.json => console.show_json(&report::comparison_json(&comparison)),
@@ -63,6 +52,6 @@ impl Args {
             Format::Markdown => console.show_text(&report::comparison(&comparison).markdown()),
             Format::GithubBenchmark => console.show_json(&report::github_benchmark(&comparison)),
         }?;
-        Ok(Done::findings(comparison.verdict() == record::Verdict::Regressed))
+        Ok(Done::findings(comparison.verdict() == Verdict::Regressed))
     }
 }

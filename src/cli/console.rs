@@ -1,15 +1,15 @@
 //! Results to standard output; progress, notes and errors to standard error.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{grouped, printable};
+use crate::exec::Event;
+use crate::output::Destination;
 use crate::report::Document;
-use crate::runtime::Event;
-use crate::text::{grouped, printable};
 
 /// The width of output that goes to a file or a pipe.
 const LOG_WIDTH: usize = 100;
@@ -45,16 +45,17 @@ impl Console {
         Self { bar, is_quiet }
     }
 
-    /// Hides the bar for a command whose results stream to the same terminal.
-    pub(super) fn stream_results(&self) {
+    /// Standard output, for rows that come as they are made. The bar gives way to them on a terminal.
+    pub(super) fn row_stream(&self) -> Destination<'_> {
         if io::stdout().is_terminal() {
             self.bar.set_draw_target(ProgressDrawTarget::hidden());
         }
+        Destination::Stream(Box::new(|bytes| self.write(bytes)))
     }
 
-    pub(super) fn listener(&self) -> Arc<dyn Fn(Event<'_>) + Send + Sync> {
+    pub(super) fn listener(&self) -> impl Fn(Event<'_>) + Send + Sync + use<> {
         let console = self.clone();
-        Arc::new(move |event| match event {
+        move |event| match event {
             Event::Opened { name, layout } => {
                 console.clear_progress();
                 console.note(&format!("{name}: {layout}"));
@@ -72,7 +73,7 @@ impl Console {
             }
             Event::Progress { .. } => {}
             Event::Warning(text) => console.say(&format!("warning: {}", printable(text))),
-        })
+        }
     }
 
     pub(super) fn clear_progress(&self) {
@@ -121,24 +122,20 @@ impl Console {
     }
 
     pub(super) fn write(&self, bytes: &[u8]) -> Result<()> {
-        let mut out = io::stdout().lock();
-        out.write_all(bytes)
-            .and_then(|()| out.flush())
-            .map_err(|error| Error::io("standard output", error))
+        write_to(io::stdout().lock(), bytes)
     }
 
     pub(super) fn show(&self, document: &Document) -> Result<()> {
-        let variable = |name| std::env::var_os(name).unwrap_or_default();
-        let is_styled = io::stdout().is_terminal()
-            && variable("NO_COLOR").is_empty()
-            && variable("TERM") != "dumb";
-        self.show_text(&document.terminal(self.width(), is_styled))
+        self.clear_progress();
+        write_to(anstream::stdout().lock(), document.terminal(self.width()).as_bytes())
     }
 
     /// Shows a document on standard error, when standard output is taken by something else.
     pub(super) fn show_aside(&self, document: &Document) {
         self.clear_progress();
-        document.terminal(self.width(), false).lines().for_each(|line| self.note(line));
+        if !self.is_quiet {
+            drop(write!(anstream::stderr(), "{}", document.terminal(self.width())));
+        }
     }
 
     pub(super) fn show_json(&self, value: &impl serde::Serialize) -> Result<()> {
@@ -151,4 +148,9 @@ impl Console {
         self.clear_progress();
         self.write(text.as_bytes())
     }
+}
+
+fn write_to(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    written.map_err(|error| Error::io("standard output", error))
 }

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::flags::Reading;
+use super::flags::InputFlags;
 use super::{Context, Done};
-
-use crate::corpus::{Corpus, Format, Selection};
-use crate::dedupe::{self, Options};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::exec::Event;
+use crate::input::{Corpus, Format, Selection};
+use crate::jobs::dedupe::{self, Options};
+use crate::output::{RowFormat, RowWriter};
 use crate::report;
-use crate::runtime::Event;
-
-/// How many pairs of each kind the summary lists.
-const LISTED: usize = 20;
 
 /// Find repeats, isomorphs and train/test leakage
 #[derive(clap::Args)]
@@ -44,19 +41,19 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "json")]
     canonical: bool,
     #[command(flatten)]
-    reading: Reading,
+    input: InputFlags,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let (corpus, console) = (self.reading.files(&self.files)?, &context.console);
+        let (corpus, console) = (self.input.files(&self.files)?, &context.console);
 
-        if self.reading.shard.is_some() {
+        if self.input.shard.is_some() {
             context
                 .runtime
                 .tell(Event::Warning("with --shard, repeats in different shards are not seen"));
         }
-        let mut against: Corpus = self.reading.files(&self.against)?;
+        let mut against: Corpus = self.input.files(&self.against)?;
         against.selection = Selection::default();
         if self.against_column.is_some() {
             against.format = Format {
@@ -66,13 +63,11 @@ impl Args {
             };
         }
         let against = (!self.against.is_empty()).then_some(against);
-        let options = Options { against, clean: self.clean, pairs: self.pairs, listed: LISTED };
-        let mut print = |bytes: &[u8]| console.write(bytes);
-        if self.canonical {
-            console.stream_results();
-        }
-        let summary =
-            dedupe::run(&corpus, &options, &context.runtime, self.canonical.then_some(&mut print))?;
+        let options = Options { against, clean: self.clean, pairs: self.pairs };
+        let forms = || RowWriter::new(console.row_stream(), RowFormat::Line, &[]);
+        let forms = self.canonical.then(forms);
+        let sink = forms.as_ref().map(RowWriter::rows);
+        let summary = dedupe::run_with(&corpus, &options, &context.runtime, &sink)?;
         let document = report::duplicates(&summary, self.proof);
         if context.json {
             console.show_json(&summary)?;

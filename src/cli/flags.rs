@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use crate::corpus::{Corpus, Format, LayoutKind, Selection, Shard};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::grid::{Alphabet, Shape};
-use crate::listing::Style;
-use crate::record::Mode;
+use crate::input::{Corpus, Format, LayoutKind, Selection, Shard};
+use crate::output::RowFormat;
+use crate::run::Mode;
 use crate::solver::Entry;
 
 #[derive(Args)]
@@ -62,7 +62,7 @@ enum LayoutFlag {
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
-pub(super) struct Reading {
+pub(super) struct InputFlags {
     /// Take only the first N rows of each dataset
     #[arg(long, value_name = "N", value_parser = count)]
     limit: Option<u64>,
@@ -94,7 +94,7 @@ pub(super) struct Reading {
     pub(super) alphabet: Option<Alphabet>,
 }
 
-impl Reading {
+impl InputFlags {
     /// Whether any flag was given that makes sense only for an input.
     pub(super) fn describes_rows(&self) -> bool {
         let selects = self.limit.or(self.sample).is_some() || self.shard.is_some();
@@ -166,12 +166,12 @@ pub(super) enum GridFormat {
 
 impl GridFormat {
     /// With `--json`, a stream of grids is JSON Lines.
-    pub(super) fn style(self, json: bool) -> Style {
+    pub(super) fn or_json(self, json: bool) -> RowFormat {
         match self {
-            _ if json => Style::JsonLines,
-            Self::Line => Style::Line,
-            Self::Board => Style::Board,
-            Self::Csv => Style::Csv,
+            _ if json => RowFormat::JsonLines,
+            Self::Line => RowFormat::Line,
+            Self::Board => RowFormat::Board,
+            Self::Csv => RowFormat::Csv,
         }
     }
 }

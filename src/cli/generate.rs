@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, GridFormat, Reading};
+use super::flags::{self, GridFormat, InputFlags};
 use super::{Context, Done};
-use crate::error::{Error, Result};
-use crate::generate::{self, Goal, Options, Symmetry};
+use crate::base::error::{Error, Result};
 use crate::grid::{Alphabet, Shape};
+use crate::jobs::generate::{self, Goal, Options, Sheet, Symmetry};
+use crate::output::{self, Destination, RowWriter};
 use crate::sys::atomic_file::AtomicFile;
 
 /// Make seeded puzzles, each with one solution
@@ -47,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    input: InputFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,33 +66,33 @@ enum SymmetryFlag {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let (corpus, style) =
-            (self.reading.files(self.from.as_slice())?, self.format.style(context.json));
-        let mut file = self.out.as_deref().map(|path| corpus.create_output(path)).transpose()?;
-        if file.is_none() {
-            context.console.stream_results();
-        }
-        let out = &mut |bytes: &[u8]| {
-            file.as_mut().map_or_else(|| context.console.write(bytes), |file| file.append(bytes))
+        let (corpus, runtime) = (self.input.files(self.from.as_slice())?, &context.runtime);
+        let destination = match &self.out {
+            Some(path) => Destination::File(output::create_file(path, &corpus)?),
+            None => context.console.row_stream(),
         };
-        let result = if self.from.is_some() {
-            generate::isomorphs(&corpus, self.count, style, &context.runtime, out)
+        let writer =
+            RowWriter::new(destination, self.format.or_json(context.json), generate::COLUMNS);
+        let malformed = if self.from.is_some() {
+            generate::isomorphs(&corpus, self.count, runtime, &writer.sink(Sheet::encode))
         } else {
-            generate::run(&self.options(style)?, &context.runtime, out).map(|()| 0)
+            let options = self.options()?;
+            let alphabet = self.input.alphabet.unwrap_or_else(|| Alphabet::standard(options.shape));
+            generate::run(&options, &alphabet, runtime, &writer.sink(Sheet::encode)).map(|()| 0)
         };
-        if matches!(result, Ok(_) | Err(Error::Interrupted)) {
-            AtomicFile::commit_all(file, context.runtime.cancel.is_cancelled())?;
+        if matches!(malformed, Ok(_) | Err(Error::Interrupted)) {
+            AtomicFile::commit_all(writer.finish()?, runtime.cancel.is_cancelled())?;
         }
-        Ok(Done::findings(result? > 0))
+        Ok(Done::findings(malformed? > 0))
     }
 
-    fn options(&self, style: crate::listing::Style) -> Result<Options> {
-        if self.reading.describes_rows() {
+    fn options(&self) -> Result<Options> {
+        if self.input.describes_rows() {
             return Err(Error::request(
                 "the flags that select or locate rows need --from; to say how many puzzles, use --count",
             ));
         }
-        let shape = self.reading.size.shape()?.unwrap_or(Shape::NINE);
+        let shape = self.input.size.shape()?.unwrap_or(Shape::NINE);
         let goal = match self.clues {
             Some(clues) => Goal::Clues(clues),
             None if self.hard => Goal::Hard { steps: self.steps },
@@ -105,15 +106,6 @@ impl Args {
             SymmetryFlag::Flip => Symmetry::Flip,
             SymmetryFlag::Diagonal => Symmetry::Diagonal,
         };
-        let alphabet = self.reading.alphabet.clone().unwrap_or_else(|| Alphabet::standard(shape));
-        Ok(Options {
-            shape,
-            alphabet,
-            count: self.count,
-            seed: self.reading.seed,
-            goal,
-            symmetry,
-            style,
-        })
+        Ok(Options { shape, count: self.count, seed: self.input.seed, goal, symmetry })
     }
 }

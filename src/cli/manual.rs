@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use clap_mangen::Man as Page;
 
 use super::{Cli, Context, Done};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]

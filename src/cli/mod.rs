@@ -5,7 +5,6 @@ mod compare;
 mod console;
 mod dedupe;
 mod flags;
-mod folder;
 mod generate;
 mod manual;
 mod report;
@@ -19,9 +18,9 @@ use std::time::Duration;
 use clap::{Parser, Subcommand};
 
 use self::console::Console;
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
-use crate::runtime::Runtime;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::exec::Runtime;
 use crate::solver::external;
 use crate::sys::{child, signals};
 
@@ -91,8 +90,8 @@ struct Context {
 pub fn main() -> ExitCode {
     let Cli { command, common } = Cli::parse();
     let console = Console::new(common.quiet);
-    let threads = common.threads.map_or_else(crate::runtime::cores, usize::from);
-    let runtime = Runtime { listener: console.listener(), ..Runtime::with_threads(threads) };
+    let threads = common.threads.map_or_else(crate::exec::cores, usize::from);
+    let runtime = Runtime::with_threads(threads).with_listener(console.listener());
     let context = Context { runtime, console, json: common.json };
     let result = run(command, &context);
     context.console.clear_progress();

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{self, Budget, GridFormat, ModeFlag, Reading};
+use super::flags::{self, Budget, GridFormat, InputFlags, ModeFlag};
 use super::{Context, Done};
-use crate::corpus::{Corpus, Input};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::grid::Grid;
-use crate::solve::{self, Options};
+use crate::input::{Corpus, Input};
+use crate::jobs::solve::{self, Options, trace};
+use crate::output::RowWriter;
 use crate::solver::Entry;
 
 /// Print a solution for each row, in input order
@@ -42,28 +43,29 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value = "10000", value_parser = flags::count, requires = "trace")]
     trace_limit: u64,
     #[command(flatten)]
-    reading: Reading,
+    input: InputFlags,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let corpus =
-            self.reading.apply(Corpus::of(self.files.iter().map(|path| input(path)).collect()))?;
+            self.input.apply(Corpus::of(self.files.iter().map(|path| input(path)).collect()))?;
         let options = Options {
             solver: self.solver.as_deref().map(Entry::named).transpose()?,
             mode: self.mode.into(),
             max_calls: self.budget.max_calls,
             timeout: self.budget.timeout,
-            style: self.format.style(context.json),
         };
-        context.console.stream_results();
-        let out = &mut |bytes: &[u8]| context.console.write(bytes);
-        let unsolved = if self.trace {
-            solve::trace(&corpus, &options, self.trace_limit, &context.runtime, out)?
+        let (format, runtime) = (self.format.or_json(context.json), &context.runtime);
+        let writer = RowWriter::new(context.console.row_stream(), format, solve::COLUMNS);
+        let summary = if self.trace {
+            trace::run(&corpus, &options, self.trace_limit, runtime, &|line| {
+                writer.write_row(line)
+            })?
         } else {
-            solve::run(&corpus, &options, &context.runtime, out)?
+            solve::run(&corpus, &options, runtime, &writer.rows())?
         };
-        Ok(Done::findings(unsolved > 0))
+        Ok(Done::findings(summary.unsolved > 0))
     }
 }
 

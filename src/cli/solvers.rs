@@ -6,11 +6,12 @@ use serde_json::json;
 
 use super::flags::{self, Outside, Size};
 use super::{Context, Done};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::grid::Shape;
+use crate::jobs::conformance;
+use crate::report;
 use crate::solver::Entry;
 use crate::solver::sliced::Vectors;
-use crate::{conformance, report};
 
 /// List the solvers, or check some for conformance
 #[derive(clap::Args)]
@@ -43,7 +44,7 @@ impl Args {
             entries = Entry::built_in().into_iter().filter(|entry| entry.fits(shape)).collect();
         }
         if !self.check {
-            let describe = |entry: &Entry| json!({"name": entry.name, "about": entry.about, "calls": entry.calls, "nine_only": entry.nine_only, "throughput_only": entry.is_batch});
+            let describe = |entry: &Entry| json!({"name": entry.name, "about": entry.about, "calls": entry.kind.calls(), "nine_only": entry.is_nine_only(), "throughput_only": entry.kind.is_batch()});
             if context.json {
                 console.show_json(&entries.iter().map(describe).collect::<Vec<_>>())?;
             } else {

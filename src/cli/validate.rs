@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Budget, Reading};
+use super::flags::{Budget, InputFlags};
 use super::{Context, Done};
-use crate::error::Result;
-use crate::report;
+use crate::base::error::Result;
+use crate::jobs::validate::{self, Options};
 use crate::sys::atomic_file::{AtomicFile, check_distinct};
-use crate::validate::{self, Options};
+use crate::{output, report};
 
 /// Give every row a status, and check the solutions that it supplies
 #[derive(clap::Args)]
@@ -32,14 +32,15 @@ pub(super) struct Args {
     #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
-    reading: Reading,
+    input: InputFlags,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let corpus = self.reading.files(&self.files)?;
+        let corpus = self.input.files(&self.files)?;
         check_distinct([&self.findings, &self.clean, &self.report])?;
-        let mut page = self.report.as_deref().map(|path| corpus.create_output(path)).transpose()?;
+        let mut page =
+            self.report.as_deref().map(|path| output::create_file(path, &corpus)).transpose()?;
         let Budget { max_calls, timeout } = self.budget;
         let options = Options { max_calls, timeout, findings: self.findings, clean: self.clean };
         let summary = validate::run(&corpus, &options, &context.runtime)?;

@@ -13,7 +13,7 @@ pub use alphabet::Alphabet;
 pub(crate) use canonical::{Canonical, canonical};
 pub(crate) use list::GridList;
 pub use parse::ParseError;
-pub(crate) use parse::{is_rule, read_cells, read_word, tally};
+pub(crate) use parse::{count_cells, is_rule, read_cells, read_word};
 pub(crate) use print::cell_name;
 pub use shape::Shape;
 pub(crate) use shape::{MAX_CELLS, MAX_SIDE};

@@ -38,23 +38,23 @@ pub enum ParseError {
 
 /// How many cells some text holds, under each of the two readings.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct WordCount {
     pub(crate) words: usize,
     pub(crate) symbols: usize,
     uneven: bool,
 }
 
 /// Counts the cells in `text`. See [`read_cells`] for `separator`.
-pub(crate) fn tally(text: &[u8], separator: Option<u8>) -> Tally {
-    let mut tally = Tally::default();
+pub(crate) fn count_cells(text: &[u8], separator: Option<u8>) -> WordCount {
+    let mut count = WordCount::default();
     let mut group = None;
     for_each_word(text, separator, |word| {
         let symbols = word.iter().filter(|&&byte| !is_continuation(byte)).count().max(1);
-        tally.words += 1;
-        tally.symbols += symbols;
-        tally.uneven |= *group.get_or_insert(symbols) != symbols;
+        count.words += 1;
+        count.symbols += symbols;
+        count.uneven |= *group.get_or_insert(symbols) != symbols;
     });
-    tally
+    count
 }
 
 /// Fills `cells`, which is a whole grid or one row, from `text`.
@@ -70,15 +70,15 @@ pub(crate) fn read_cells(
     if alphabet.read_packed(text, cells) {
         return Ok(());
     }
-    let (tally, expected) = (tally(text, separator), cells.len());
-    let one_cell_a_word = tally.words == expected;
+    let (count, expected) = (count_cells(text, separator), cells.len());
+    let one_cell_a_word = count.words == expected;
     if !one_cell_a_word {
-        let by_words = alphabet.is_numbers() || tally.words > expected / 2;
-        if by_words || tally.symbols != expected {
-            let found = if by_words { tally.words } else { tally.symbols };
+        let by_words = alphabet.is_numbers() || count.words > expected / 2;
+        if by_words || count.symbols != expected {
+            let found = if by_words { count.words } else { count.symbols };
             return Err(ParseError::CellCount { found, expected });
         }
-        if tally.uneven {
+        if count.uneven {
             return Err(ParseError::Uneven);
         }
     }
@@ -151,8 +151,7 @@ fn decoration(text: &[u8]) -> usize {
         [b' ' | b'\t' | b'|' | b'/' | b'"' | b'\'', ..] => 1,
         [b'[' | b']' | b'(' | b')' | b'{' | b'}', ..] => 1,
         [0xC2, 0xA0, ..] => 2,
-        // A byte-order mark turns up in mid-file where files were joined.
-        [BOX_DRAWING, 0x94 | 0x95, _, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
+        [BOX_DRAWING, 0x94 | 0x95, _, ..] => 3,
         _ => 0,
     }
 }
@@ -221,7 +220,7 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        let Tally { words, symbols, .. } = tally(text.as_bytes(), None);
+        let WordCount { words, symbols, .. } = count_cells(text.as_bytes(), None);
         let by_words = Shape::with_cells(words).filter(|_| symbols <= 2 * words);
         Self::parse(by_words.or(Shape::with_cells(symbols)).unwrap_or(Shape::NINE), text)
     }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::fmt;
 
 use super::{Grid, GridMut, GridRef, MAX_SIDE, Shape};
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// An order of rows, columns or digits. Entries past the shape's side are unused.
 pub(super) type Order = [u8; MAX_SIDE + 1];

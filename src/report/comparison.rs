@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::document::{Block, Document, Table};
 use super::units;
-use crate::compare::{Change, Comparison};
-use crate::record::Verdict;
-use crate::text::{counted, grouped};
+use crate::base::text::{counted, grouped};
+use crate::jobs::compare::{Change, Comparison};
+use crate::run::Verdict;
 
 pub(crate) fn comparison(comparison: &Comparison) -> Document {
     let mut document = Document::titled("ninebench comparison");

@@ -1,8 +1,8 @@
 //! The document of a search for duplicates.
 
 use super::document::{Block, Document, Table};
-use crate::dedupe::{Likeness, Pair, Summary};
-use crate::text::grouped;
+use crate::base::text::grouped;
+use crate::jobs::dedupe::{Duplicate, Likeness, Summary};
 
 pub(crate) fn duplicates(summary: &Summary, with_proofs: bool) -> Document {
     let mut document = Document::default();
@@ -34,7 +34,7 @@ pub(crate) fn duplicates(summary: &Summary, with_proofs: bool) -> Document {
         counts.into_iter().map(|(name, count)| vec![name.into(), grouped(count)]),
     )));
 
-    let lines = |pair: &Pair| {
+    let lines = |pair: &Duplicate| {
         let relation = match pair.kind {
             Likeness::Exact => "the same as",
             Likeness::Isomorphic => "isomorphic to",

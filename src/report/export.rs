@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::run::tag;
+use super::benchmark::tag;
 use super::units::slug;
-use crate::record::{DatasetRecord, Outcome, Run, Tally};
-use crate::stats::{Censored, Histogram};
-use crate::text::{Csv, inert};
+use crate::output::{Value, csv};
+use crate::run::{DatasetRecord, Outcome, Run, Tally};
+use crate::stats::{Bucket, Censored, Histogram};
 
 const QUANTILES: [(&str, f64); 6] =
     [("min", 0.0), ("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("p999", 0.999), ("max", 1.0)];
@@ -27,8 +27,8 @@ fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String
         text(value.and_then(|value| format!("{value:.5e}").parse::<f64>().ok()))
     };
 
-    add("dataset", inert(&dataset.name).into());
-    add("solver", inert(&tally.solver).into());
+    add("dataset", dataset.name.clone());
+    add("solver", tally.solver.clone());
     add("puzzles", tally.outcomes.total().to_string());
     Outcome::ALL
         .into_iter()
@@ -83,35 +83,34 @@ fn tallies(run: &Run) -> impl Iterator<Item = (&DatasetRecord, &Tally)> {
 }
 
 pub(super) fn summary(run: &Run) -> Vec<u8> {
-    let mut csv = Csv::new();
-    for (index, (dataset, tally)) in tallies(run).enumerate() {
+    let mut out = Vec::new();
+    for (dataset, tally) in tallies(run) {
         let (names, values): (Vec<String>, Vec<String>) =
             summary_row(run, dataset, tally).into_iter().unzip();
-        if index == 0 {
-            csv.row(names);
+        if out.is_empty() {
+            csv::write_header(&mut out, names);
         }
-        csv.row(values);
+        csv::write_row(&mut out, values.into_iter().map(Value::text));
     }
-    csv.into_bytes()
+    out
 }
 
 pub(super) fn histograms(run: &Run) -> Vec<u8> {
-    let mut csv = Csv::new();
-    csv.row(["dataset", "solver", "metric", "low", "high", "count"]);
+    let mut out = Vec::new();
+    csv::write_header(&mut out, ["dataset", "solver", "metric", "low", "high", "count"]);
     for (dataset, tally) in tallies(run) {
-        let (dataset, solver) = (inert(&dataset.name), inert(&tally.solver));
         for (metric, measure) in measures(tally) {
-            for (metric, histogram) in [
-                (metric.to_owned(), &measure.finished),
-                (format!("{metric}_censored"), &measure.censored),
-            ] {
-                histogram.buckets().for_each(|bucket| {
-                    csv.row((&dataset, &solver, &metric, bucket.low, bucket.high, bucket.count))
-                });
+            for (suffix, histogram) in [("", &measure.finished), ("_censored", &measure.censored)] {
+                let metric = format!("{metric}{suffix}");
+                for Bucket { low, high, count } in histogram.buckets() {
+                    let names = [&dataset.name, &tally.solver, &metric].map(Value::text);
+                    let counts = [low, high, count].map(Value::Count);
+                    csv::write_row(&mut out, names.iter().chain(&counts));
+                }
             }
         }
     }
-    csv.into_bytes()
+    out
 }
 
 /// The name, without its extension, and the content of each `.hgrm` file.

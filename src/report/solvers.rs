@@ -1,13 +1,13 @@
 //! The documents of the `solvers` command.
 
 use super::document::{Block, Document, Table};
-use crate::conformance::Report;
+use crate::base::text::counted;
+use crate::jobs::conformance::Report;
 use crate::solver::{CallKind, Entry};
-use crate::text::counted;
 
 pub(crate) fn solvers(entries: &[Entry], vectors: &str) -> Document {
     let row = |entry: &Entry| {
-        let calls = match entry.calls {
+        let calls = match entry.kind.calls() {
             CallKind::Placements => "digits placed",
             CallKind::Branches => "guesses",
             CallKind::Own => "its own",
@@ -15,7 +15,7 @@ pub(crate) fn solvers(entries: &[Entry], vectors: &str) -> Document {
         };
         vec![
             entry.name.clone(),
-            if entry.nine_only { "9x9" } else { "all" }.into(),
+            if entry.is_nine_only() { "9x9" } else { "all" }.into(),
             calls.into(),
             entry.about.clone(),
         ]

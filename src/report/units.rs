@@ -1,7 +1,7 @@
 //! Numbers for people: three significant figures and a unit.
 
+use crate::base::text::grouped;
 use crate::stats::{Interval, Quantile};
-use crate::text::grouped;
 
 /// Three significant figures, or a whole number from 100 up.
 pub(super) fn figures(value: f64) -> String {

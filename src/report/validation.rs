@@ -3,8 +3,8 @@
 use super::chart::{Axis, Chart, Mark, Scale, Series};
 use super::document::{Block, Document, Table};
 use super::units::{percent, unless_zero};
-use crate::text::{counted, grouped};
-use crate::validate::{Counts, Status, Summary};
+use crate::base::text::{counted, grouped};
+use crate::jobs::validate::{Counts, Status, Summary};
 
 const MEANINGS: [&str; 6] = [
     "exactly one solution",

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::cancel::Cancel;
+use crate::base::cancel::Cancel;
 use crate::grid::GridMut;
 
 /// A Sudoku solver. Each worker thread gets an instance of its own.

@@ -3,31 +3,30 @@
 //! Implement [`Solver`] and wrap it in an [`Entry`] to race it with [`bench`](crate::bench).
 
 mod batch;
-mod bitmask;
-mod board;
-mod brute;
-mod cursor;
 mod dlx;
+mod engine;
 mod entry;
 pub(crate) mod external;
 mod interface;
-mod masks;
-mod mrv;
-mod mrv_scan;
-mod naive;
+mod kind;
 mod propagate;
 mod registry;
 mod search;
 pub(crate) mod sliced;
+mod status;
+mod textbook;
 
-pub(crate) use batch::{Batch, BatchSolver, Feed, Verdict, Want};
-pub(crate) use board::Step;
+pub(crate) use batch::{Batch, BatchSolver, BatchSource, SolutionCount, Want};
+pub(crate) use engine::{Engine, Timing};
 pub use entry::Entry;
-pub(crate) use entry::{CallKind, Engine, PLACEMENT_BUDGET, Timing};
+pub(crate) use entry::PLACEMENT_BUDGET;
 pub(crate) use interface::Doubts;
 pub use interface::{Answer, Counters, Limits, Solver, Stop};
+pub(crate) use kind::{CallKind, Kind, Trace};
 pub(crate) use propagate::Propagate;
 pub(crate) use registry::unknown_solver;
+pub use status::Status;
+pub(crate) use textbook::Step;
 
 use crate::grid::{Grid, Grid9, GridList, Shape};
 
@@ -76,7 +75,7 @@ pub fn solve_all(grids: &mut [Grid9], limit: u64) -> Vec<u64> {
     for (grid, solved) in grids.iter_mut().zip(batch.grids.iter()) {
         grid.cells_mut().copy_from_slice(solved.cells());
     }
-    batch.verdicts.iter().map(|verdict| u64::from(verdict.solutions).min(limit)).collect()
+    batch.counts.iter().map(|count| u64::from(count.solutions).min(limit)).collect()
 }
 
 #[cfg(test)]

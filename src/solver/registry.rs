@@ -1,33 +1,28 @@
 //! The one list of built-in solvers.
 
-use super::board::{Runner, Textbook};
-use super::sliced::Vectors;
-use super::{CallKind, Engine, Entry, Propagate, Solver, Timing};
-use super::{bitmask, brute, cursor, dlx, mrv, mrv_scan, naive};
-use crate::error::{Error, Result};
+use super::dlx::Dlx;
+use super::textbook::{Bitmask, Brute, Cursor, Mrv, MrvScan, Naive, Runner, Textbook};
+use super::{Entry, Kind};
+use crate::base::error::{Error, Result};
 use crate::grid::Shape;
 
 impl Entry {
     /// Every built-in solver, from the simplest to the fastest.
     pub fn built_in() -> Vec<Self> {
-        use CallKind::{Branches, Placements};
-        vec![
-            textbook::<brute::Brute>("brute", "fills every blank, then checks the full board")
-                .hopeless(),
-            textbook::<naive::Naive>("naive", "first empty cell from the top; scans for validity"),
-            textbook::<cursor::Cursor>("cursor", "naive, carrying its position down the recursion"),
-            textbook::<bitmask::Bitmask>("bitmask", "cursor, with row, column and box masks"),
-            textbook::<mrv_scan::MrvScan>("mrv-scan", "cell with the fewest candidates; scans"),
-            textbook::<mrv::Mrv>("mrv", "cell with the fewest candidates; masks"),
-            single("dlx", "exact cover with dancing links", Placements, |_| dlx::Dlx::default()),
-            single(
-                "propagate",
-                "singles and locked candidates before each guess",
-                Branches,
-                |_| Propagate::default(),
-            ),
-            sliced("sliced", "propagate on hundreds of puzzles at once, in vector lanes"),
-        ]
+        let dlx =
+            Kind::Backtracking { make: |_| Box::<Dlx>::default(), trace: None, is_hopeless: false };
+        let all = [
+            ("brute", "fills every blank, then checks the full board", textbook::<Brute>()),
+            ("naive", "first empty cell from the top; scans for validity", textbook::<Naive>()),
+            ("cursor", "naive, carrying its position down the recursion", textbook::<Cursor>()),
+            ("bitmask", "cursor, with row, column and box masks", textbook::<Bitmask>()),
+            ("mrv-scan", "cell with the fewest candidates; scans", textbook::<MrvScan>()),
+            ("mrv", "cell with the fewest candidates; masks", textbook::<Mrv>()),
+            ("dlx", "exact cover with dancing links", dlx),
+            ("propagate", "singles and locked candidates before each guess", Kind::Propagate),
+            ("sliced", "propagate on hundreds of puzzles at once, in vector lanes", Kind::Sliced),
+        ];
+        all.into_iter().map(|(name, about, kind)| Self::of(name, about, kind)).collect()
     }
 
     /// The built-in solver of that name.
@@ -59,29 +54,10 @@ pub(crate) fn unknown_solver<'a>(name: &str, known: impl Iterator<Item = &'a str
     format!("no solver is named `{name}`{hint} The choices are {}", known.join(", "))
 }
 
-fn single<S: Solver + 'static>(
-    name: &str,
-    about: &str,
-    calls: CallKind,
-    make: fn(Shape) -> S,
-) -> Entry {
-    let mut entry = Entry::starting(name, about, move |shape, _| {
-        Ok((Engine::Single(Box::new(make(shape))), Timing::Direct))
-    });
-    (entry.calls, entry.is_built_in) = (calls, true);
-    entry
-}
-
-fn textbook<T: Textbook>(name: &str, about: &str) -> Entry {
-    let mut entry = single(name, about, CallKind::Placements, Runner::<T>::new);
-    entry.trace = Some(Runner::<T>::trace);
-    entry
-}
-
-fn sliced(name: &str, about: &str) -> Entry {
-    let mut entry = Entry::starting(name, about, |_, _| {
-        Ok((Engine::Batch(Vectors::chosen()?.engine()), Timing::Batch))
-    });
-    (entry.calls, entry.is_built_in, entry.is_batch) = (CallKind::Uncounted, true, true);
-    entry.nine_only()
+fn textbook<T: Textbook>() -> Kind {
+    Kind::Backtracking {
+        make: |shape| Box::new(Runner::<T>::new(shape)),
+        trace: Some(Runner::<T>::trace),
+        is_hopeless: T::IS_HOPELESS,
+    }
 }

@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use super::sliced::Vectors;
 use super::*;
+use crate::base::random::Random;
 use crate::grid::{GridMut, GridRef, Transform};
-use crate::random::Random;
 
 fn rows(csv: &str) -> impl Iterator<Item = Vec<&str>> {
     csv.lines().skip(1).map(|line| line.split(',').collect())
@@ -49,7 +49,7 @@ fn assert_answers(puzzle: &Grid, solutions: u64, grid: GridRef<'_>, expected: u6
 
 /// A batch of one never reaches the lanes of `sliced`, which has tests of its own.
 fn one_at_a_time() -> impl Iterator<Item = Entry> {
-    Entry::built_in().into_iter().filter(|entry| !entry.is_batch)
+    Entry::built_in().into_iter().filter(|entry| !entry.kind.is_batch())
 }
 
 /// Stands in for `propagate` behind the lanes, so that what they did not decide shows.
@@ -137,7 +137,9 @@ fn every_vector_path_agrees_with_exact_cover_at_batch_sizes_around_the_lane_coun
                 for (index, puzzle) in all[..size].iter().enumerate() {
                     let (answer, expected) = (batch.answer(index), counts[index].min(limit));
                     assert_eq!((answer.solutions, answer.stopped), (expected, None), "{puzzle}");
-                    if want == Want::Solutions {
+                    if want == Want::Counts {
+                        assert_eq!(batch.grids.get(index), puzzle.view());
+                    } else {
                         assert_answers(
                             puzzle,
                             expected,
@@ -173,8 +175,8 @@ fn the_lanes_alone_give_the_textbook_answer() {
 #[test]
 fn a_cancel_stops_searches_inside_the_lanes() {
     /// Throws the switch when the lanes ask for more, by which time they hold every empty grid.
-    struct Cancelling(Option<Batch>, Vec<Batch>, crate::cancel::Cancel);
-    impl Feed for Cancelling {
+    struct Cancelling(Option<Batch>, Vec<Batch>, crate::base::cancel::Cancel);
+    impl BatchSource for Cancelling {
         fn take(&mut self) -> Option<Batch> {
             self.0.take().or_else(|| {
                 self.2.cancel();
@@ -188,15 +190,15 @@ fn a_cancel_stops_searches_inside_the_lanes() {
     let endless = vec![Grid::empty(Shape::NINE); 100];
     for vectors in Vectors::available() {
         let limits = Limits::up_to(u64::MAX);
-        let mut feed = Cancelling(Some(batch_of(&endless)), Vec::new(), limits.cancel.clone());
+        let mut source = Cancelling(Some(batch_of(&endless)), Vec::new(), limits.cancel.clone());
         let mut lanes = vectors.engine_with(Box::new(Refuses));
-        lanes.solve_all(&mut feed, &limits, Want::Solutions);
-        assert_eq!(feed.1[0].verdicts, [Answer::stopped(Stop::Cancelled).into(); 100]);
+        lanes.solve_all(&mut source, &limits, Want::Solutions);
+        assert_eq!(source.1[0].counts, [Answer::stopped(Stop::Cancelled).into(); 100]);
 
         // Nothing of those searches is left to spoil the next batch.
         let next = vec![Grid::trivial(Shape::NINE); 100];
         let batch = lanes.solve_one(batch_of(&next), &Limits::up_to(2), Want::Counts);
-        assert_eq!(batch.verdicts, [Answer::found(1).into(); 100]);
+        assert_eq!(batch.counts, [Answer::found(1).into(); 100]);
     }
 }
 
@@ -228,9 +230,9 @@ fn isomorphs_of_the_hard_cases_are_decided_in_few_calls() {
             .collect();
         // Both engines see conflicting givens here, with no check before them.
         let batch = Vectors::best().engine().solve_one(batch_of(&isomorphs), &limits, Want::Counts);
-        for (mut isomorph, verdict) in isomorphs.into_iter().zip(batch.verdicts) {
-            assert_eq!(verdict, Answer::found(expected as u64).into(), "sliced on {isomorph}");
-            assert_eq!(verdict, Propagate::default().solve(isomorph.view_mut(), &limits).into());
+        for (mut isomorph, count) in isomorphs.into_iter().zip(batch.counts) {
+            assert_eq!(count, Answer::found(expected as u64).into(), "sliced on {isomorph}");
+            assert_eq!(count, Propagate::default().solve(isomorph.view_mut(), &limits).into());
         }
     }
 }

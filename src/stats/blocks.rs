@@ -91,7 +91,7 @@ impl FromIterator<(f64, f64)> for Blocks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     #[test]
     fn equal_blocks_give_the_interval_worked_by_hand() {

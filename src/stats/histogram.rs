@@ -149,10 +149,13 @@ pub(crate) struct Censored {
 }
 
 /// A quantile that may be known only from below.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Quantile {
-    pub(crate) value: u64,
-    pub(crate) is_lower_bound: bool,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Quantile<T = u64> {
+    /// Within a thousandth, and exact at the ends.
+    pub value: T,
+    /// Whether it lies among puzzles that ran out of budget, whose true cost is higher.
+    pub is_lower_bound: bool,
 }
 
 impl Censored {
@@ -194,7 +197,7 @@ impl Censored {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::base::random::Random;
 
     fn of(values: impl IntoIterator<Item = u64>) -> Histogram {
         let mut histogram = Histogram::default();

@@ -5,8 +5,10 @@ mod histogram;
 mod moments;
 
 pub(crate) use blocks::Blocks;
-pub(crate) use histogram::{Censored, Histogram, Quantile};
-pub(crate) use moments::{Interval, Moments};
+pub use histogram::Quantile;
+pub(crate) use histogram::{Bucket, Censored, Histogram};
+pub use moments::Interval;
+pub(crate) use moments::Moments;
 
 /// Adds each of `more` to the total in the same place.
 pub(crate) fn add_each(totals: &mut [u64], more: &[u64]) {

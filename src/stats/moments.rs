@@ -14,10 +14,12 @@ pub(crate) struct Moments {
 
 /// An estimate, and the range that holds the true value with some confidence.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Interval {
-    pub(crate) estimate: f64,
-    /// Absent when there are too few samples to know the spread.
-    pub(crate) range: Option<(f64, f64)>,
+#[non_exhaustive]
+pub struct Interval {
+    /// The measured value.
+    pub estimate: f64,
+    /// The low end and the high. Absent when the measurements support no claim.
+    pub range: Option<(f64, f64)>,
 }
 
 impl Moments {

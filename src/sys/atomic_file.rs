@@ -2,15 +2,15 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
-use std::os::fd::AsFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::error::{Error, Result};
+use super::streams::as_file;
+use crate::base::error::{Error, Result};
 
-/// A file that is written beside its destination and moved there by [`commit`](Self::commit).
+/// A file that is written beside its destination and moved there by [`commit_all`](Self::commit_all).
 /// Dropping it leaves the destination as it was.
 pub(crate) struct AtomicFile {
     name: PathBuf,
@@ -48,10 +48,6 @@ impl AtomicFile {
 
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         self.writer.write_all(bytes).map_err(|error| Error::io(self.name.display(), error))
-    }
-
-    pub(crate) fn commit(self) -> Result<()> {
-        Self::commit_all([self], false)
     }
 
     /// Commits files that belong together: none appears unless all could be written.
@@ -112,14 +108,13 @@ pub(crate) fn check_distinct<const N: usize>(outputs: [&Option<PathBuf>; N]) -> 
 /// Standard output or error, if `path` is the file that it was redirected to.
 fn standard_stream(path: &Path) -> Option<File> {
     let target = fs::metadata(path).ok()?;
-    let streams =
-        [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
+    let streams = [as_file(io::stdout()), as_file(io::stderr())];
     let is_target = |stream: &File| {
         stream
             .metadata()
             .is_ok_and(|found| (found.dev(), found.ino()) == (target.dev(), target.ino()))
     };
-    streams.into_iter().flatten().map(File::from).find(is_target)
+    streams.into_iter().flatten().find(is_target)
 }
 
 /// Follows links, so that a write replaces the file that a link names and keeps the link.
@@ -149,7 +144,7 @@ mod tests {
     fn a_new_file_has_the_mode_of_any_other_new_file() {
         let folder = tempfile::tempdir().unwrap();
         let (ours, plain) = (folder.path().join("a"), folder.path().join("b"));
-        AtomicFile::create(&ours).unwrap().commit().unwrap();
+        AtomicFile::commit_all(AtomicFile::create(&ours), false).unwrap();
         fs::write(&plain, "x").unwrap();
         assert_eq!(ours.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
     }

@@ -1,15 +1,16 @@
 //! A child process that cannot outlive us, and neither can anything that it starts.
 
-use std::fs;
-use std::io;
 use std::os::unix::process::CommandExt;
-use std::process::{self, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, MutexGuard};
+use std::{fs, io};
 
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use wait4::Wait4;
 
 use super::cores;
+use super::streams::Pipes;
+use crate::base::sync::lock;
 
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
@@ -18,7 +19,7 @@ pub(super) struct Groups(MutexGuard<'static, Vec<Pid>>);
 
 impl Groups {
     pub(super) fn lock() -> Self {
-        Self(GROUPS.lock().unwrap_or_else(PoisonError::into_inner))
+        Self(lock(&GROUPS))
     }
 
     pub(super) fn send(&self, signal: Signal) {
@@ -34,13 +35,6 @@ pub(crate) fn kill_all_then(end: impl FnOnce()) {
     let groups = Groups::lock();
     groups.send(Signal::KILL);
     end();
-}
-
-/// Our ends of a child's standard streams. Writing to it never blocks.
-pub(crate) struct Pipes {
-    pub(crate) stdin: Option<ChildStdin>,
-    pub(crate) stdout: Option<ChildStdout>,
-    pub(crate) stderr: Option<ChildStderr>,
 }
 
 pub(crate) struct Child {

@@ -12,10 +12,12 @@ pub(crate) use linux::*;
 #[cfg(target_os = "linux")]
 mod linux {
     use std::collections::BTreeSet;
-    use std::sync::{Mutex, PoisonError};
+    use std::sync::Mutex;
 
     use rustix::process::{Pid, getpid};
     use rustix::thread::{CpuSet, gettid, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+    use crate::base::sync::lock;
 
     static HELD: Mutex<BTreeSet<usize>> = Mutex::new(BTreeSet::new());
 
@@ -30,7 +32,7 @@ mod linux {
     /// programs, or else on any core that is free.
     pub(crate) fn hold() -> Option<HeldCore> {
         let allowed = sched_getaffinity(None).ok()?;
-        let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = lock(&HELD);
         let is_free = |core: &usize| allowed.is_set(*core) && !held.contains(core);
         let core = std::iter::once(sched_getcpu()).chain(0..CpuSet::MAX_CPU).find(is_free)?;
         let mut only = CpuSet::new();
@@ -43,7 +45,7 @@ mod linux {
     impl Drop for HeldCore {
         fn drop(&mut self) {
             let _ = sched_setaffinity(Some(self.thread), &self.allowed);
-            HELD.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.core);
+            lock(&HELD).remove(&self.core);
         }
     }
 

@@ -5,5 +5,6 @@ pub(crate) mod child;
 pub(crate) mod cores;
 pub(crate) mod pause;
 pub(crate) mod shared_file;
+#[cfg(feature = "cli")]
 pub(crate) mod signals;
-pub(crate) mod wait;
+pub(crate) mod streams;

@@ -4,11 +4,14 @@
 //! a false time. So the signal is kept blocked, and whoever asks for the count collects it.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{SigSet, Signal};
+
+use crate::base::sync::lock;
 
 /// Work that was over this quickly cannot have been stopped to any effect.
 const BRIEF: Duration = Duration::from_millis(1);
@@ -21,16 +24,15 @@ static WAS_CONTINUED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 /// Held while the signal is collected, and from the start of a pause until all is running again.
 static COLLECTING: Mutex<()> = Mutex::new(());
 
-/// Threads that start later inherit the blocking.
-pub(super) fn start_counting() -> io::Result<()> {
-    let flag = WAS_CONTINUED.get_or_init(Arc::default);
-    signal_hook::flag::register(signal_hook::consts::SIGCONT, Arc::clone(flag))?;
-    Ok(SigSet::from(Signal::SIGCONT).thread_block()?)
+/// Returns the flag that SIGCONT must set. Threads that start later inherit the blocking.
+pub(super) fn start_counting() -> io::Result<Arc<AtomicBool>> {
+    SigSet::from(Signal::SIGCONT).thread_block()?;
+    Ok(WAS_CONTINUED.get_or_init(Arc::default).clone())
 }
 
 /// Counts `pause` as one, and lets no work be tried again until it has returned.
 pub(super) fn during(pause: impl FnOnce()) {
-    let _collecting = COLLECTING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _collecting = lock(&COLLECTING);
     pause();
     PAUSES.fetch_add(1, SeqCst);
 }
@@ -38,7 +40,7 @@ pub(super) fn during(pause: impl FnOnce()) {
 /// The pauses so far, with one that has only just ended.
 fn count() -> u64 {
     if let Some(was_continued) = WAS_CONTINUED.get() {
-        let _collecting = COLLECTING.lock().unwrap_or_else(PoisonError::into_inner);
+        let _collecting = lock(&COLLECTING);
         // A pending signal is delivered before the call that unblocks it returns.
         let signal = SigSet::from(Signal::SIGCONT);
         let _ = signal.thread_unblock().and_then(|()| signal.thread_block());

@@ -8,7 +8,7 @@ use std::mem::MaybeUninit;
 
 use nix::libc;
 use rustix::process::Signal;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
@@ -17,7 +17,7 @@ use super::{child, pause};
 /// Takes over the signals of the process, and has Ctrl-C, SIGTERM and SIGHUP call `interrupt`.
 /// Call it before any other thread starts.
 pub(crate) fn handle(interrupt: impl Fn() + Send + 'static) -> io::Result<()> {
-    pause::start_counting()?;
+    signal_hook::flag::register(SIGCONT, pause::start_counting()?)?;
     // `nohup` and a shell's background jobs rely on an ignored signal staying so.
     let all = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGXFSZ];
     let mut signals = Signals::new(all.into_iter().filter(|&signal| !is_ignored(signal)))?;

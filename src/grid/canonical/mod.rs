@@ -18,6 +18,7 @@ use super::{Grid, Grid9, Shape, Transform};
 const LINES: usize = 18;
 
 /// A grid's canonical form, and the transform that leads to it.
+#[derive(Clone, Copy)]
 pub(crate) struct Canonical {
     pub(crate) form: Grid9,
     pub(crate) transform: Transform,

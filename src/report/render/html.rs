@@ -2,9 +2,9 @@
 
 use askama::Template;
 
+use crate::base::text::printable;
 use crate::grid::{Alphabet, Grid};
 use crate::report::document::{Block, Document};
-use crate::text::printable;
 
 #[derive(Template)]
 #[template(path = "report.html")]

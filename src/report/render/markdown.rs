@@ -1,7 +1,7 @@
 //! A document as GitHub-flavoured Markdown.
 
+use crate::base::text::printable;
 use crate::report::document::{Block, Document, Table};
-use crate::text::printable;
 
 /// Escapes whatever could start markup, a link, a formula, a mention or a table cell.
 fn escape(text: &str) -> String {

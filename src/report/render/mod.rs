@@ -3,4 +3,5 @@
 mod html;
 mod markdown;
 mod svg;
+#[cfg(feature = "cli")]
 mod terminal;

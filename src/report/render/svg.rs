@@ -5,8 +5,8 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::base::text::printable;
 use crate::report::chart::{Chart, Fitted, Mark, Scale, Series};
-use crate::text::printable;
 
 const WIDTH: i32 = 460;
 const LINE: i32 = 19;

@@ -1,9 +1,10 @@
 //! A document for a terminal or a log.
 
+use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
 
+use crate::base::text::printable;
 use crate::report::document::{Block, Document, Table};
-use crate::text::printable;
 
 fn wrapped(text: &str, prefix: &str, width: usize) -> String {
     let indent = " ".repeat(prefix.len().min(2));
@@ -11,9 +12,7 @@ fn wrapped(text: &str, prefix: &str, width: usize) -> String {
         .initial_indent(prefix)
         .subsequent_indent(&indent)
         .break_words(false);
-    let options = options
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options = options.word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(&printable(text), options) + "\n"
 }
 
@@ -58,22 +57,23 @@ fn table(table: &Table, width: usize) -> String {
 }
 
 impl Document {
-    /// Wraps to `width` columns. With `styled`, headings are bold and warnings yellow.
-    pub(crate) fn terminal(&self, width: usize, styled: bool) -> String {
-        let paint = |code: &str, text: String| {
-            if styled { format!("\x1b[{code}m{}\x1b[0m\n", text.trim_end()) } else { text }
-        };
+    /// Wraps to `width` columns. Headings are bold and warnings yellow, unless the stream that this
+    /// is written to strips that off.
+    pub(crate) fn terminal(&self, width: usize) -> String {
+        let paint = |style: Style, text: String| format!("{style}{}{style:#}\n", text.trim_end());
         let list = |prefix: &str, items: &[String]| {
             items.iter().map(|item| wrapped(item, prefix, width)).collect()
         };
         let render = |block: &Block| {
             Some(match block {
                 Block::Heading(text) | Block::Subheading(text) => {
-                    paint("1", wrapped(text, "", width))
+                    paint(Style::new().bold(), wrapped(text, "", width))
                 }
                 Block::Paragraph(text) | Block::Note(text) => wrapped(text, "", width),
                 Block::List(items) => list("- ", items),
-                Block::Warnings(items) => paint("33", list("warning: ", items)),
+                Block::Warnings(items) => {
+                    paint(AnsiColor::Yellow.on_default(), list("warning: ", items))
+                }
                 Block::Table(content) => table(content, width),
                 Block::Verbatim(lines) | Block::Sketch(lines) => {
                     lines.iter().map(|line| format!("{}\n", printable(line))).collect()

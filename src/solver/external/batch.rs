@@ -6,15 +6,15 @@ use std::time::{Duration, Instant};
 use super::process::{Launcher, Process};
 use super::protocol::{read_reply, write_puzzle};
 use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::grid::{Alphabet, Grid, GridList, GridRef};
-use crate::solver::{Answer, Limits, Stop};
+use crate::solver::{Answer, Limits, Stop, Timing};
 use crate::sys::pause;
 
 /// A generous allowance for sending one cell down a pipe and reading one back.
 const PIPE_COST_OF_A_CELL: Duration = Duration::from_nanos(4);
 
-pub(super) struct ExecBatch {
+pub(crate) struct ExecBatch {
     launcher: Launcher,
     alphabet: Alphabet,
     /// What the program took over a trivial puzzle. A timeout starts after twice that.
@@ -31,7 +31,7 @@ struct Output {
 }
 
 impl ExecBatch {
-    pub(super) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
+    pub(crate) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
         let mut puzzle = Grid::trivial(launcher.shape);
         let alphabet = Alphabet::standard(launcher.shape);
         let mut solver = Self { launcher, alphabet, start_up: Duration::ZERO };
@@ -141,6 +141,10 @@ impl ExecBatch {
 }
 
 impl External for ExecBatch {
+    fn timing(&self) -> Timing {
+        Timing::Batch
+    }
+
     fn solve(&mut self, grids: &mut GridList, limits: &Limits, _: Clock) -> Timed {
         let answers = vec![Answer::stopped(Stop::Cancelled); grids.len()];
         let mut timed = Timed { answers, ..Timed::default() };

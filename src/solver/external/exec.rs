@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::process::{Launcher, Process, Program};
 use super::protocol::{read_reply, write_puzzle};
 use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::grid::{Alphabet, Grid, GridList, GridMut, GridRef, Shape};
 use crate::solver::{Answer, Limits, Stop, Timing};
 use crate::sys::pause::{self, Deadline};
@@ -14,7 +14,7 @@ use crate::sys::pause::{self, Deadline};
 /// A program that stays silent for this long at first is tested for buffering.
 const SUSPICIOUS: Duration = Duration::from_secs(1);
 
-pub(super) struct Exec {
+pub(crate) struct Exec {
     launcher: Launcher,
     alphabet: Alphabet,
     /// `None` after a fault, until the next puzzle starts the program again.
@@ -26,7 +26,7 @@ pub(super) struct Exec {
 }
 
 impl Exec {
-    pub(super) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
+    pub(crate) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
         let mut exec = Self {
             alphabet: Alphabet::standard(launcher.shape),
             process: None,
@@ -37,10 +37,6 @@ impl Exec {
         let (process, answer) = exec.greet(limits)?;
         (exec.process, exec.reports_time) = (Some(process), answer.time.is_some());
         Ok(exec)
-    }
-
-    pub(super) fn timing(&self) -> Timing {
-        if self.reports_time { Timing::SelfReported } else { Timing::RoundTrip }
     }
 
     fn line_for(&self, puzzle: GridRef<'_>) -> Vec<u8> {
@@ -166,6 +162,10 @@ impl Exec {
 }
 
 impl External for Exec {
+    fn timing(&self) -> Timing {
+        if self.reports_time { Timing::SelfReported } else { Timing::RoundTrip }
+    }
+
     /// The protocol is one puzzle at a time, so the time of a batch is the sum of its puzzles'.
     fn solve(&mut self, grids: &mut GridList, limits: &Limits, _: Clock) -> Timed {
         let answers: Vec<Answer> =

@@ -7,7 +7,6 @@
 use std::ffi::c_char;
 use std::fs::File;
 use std::io::{self, BufRead, Write};
-use std::os::fd::AsFd;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -17,6 +16,7 @@ use memmap2::MmapMut;
 
 use super::Clock;
 use super::mailbox::{self, Request, Slot};
+use crate::sys::streams;
 
 /// `size_t f(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *guesses)`
 type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
@@ -51,8 +51,7 @@ impl FromStr for Plugin {
 /// Serves requests from standard input until it ends.
 pub(crate) fn host(plugin: &Plugin) -> io::Result<()> {
     // Whatever the library prints goes to standard error, where it cannot be taken for an answer.
-    let mut answers = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    rustix::stdio::dup2_stdout(io::stderr())?;
+    let mut answers = streams::take_stdout()?;
 
     // The loader looks for a bare name among the system's libraries, never in this folder.
     let local = Path::new(".").join(&plugin.library);

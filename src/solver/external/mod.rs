@@ -10,11 +10,15 @@ mod protocol;
 
 use std::time::Duration;
 
+pub(super) use batch::ExecBatch;
+pub(super) use exec::Exec;
 pub(crate) use exec::pipe_cost;
 pub(crate) use host::{Plugin, host};
+pub(super) use plugin::Hosted;
+pub(super) use process::Program;
 
-use super::{Answer, CallKind, Engine, Entry, Limits, Timing};
-use crate::error::{Error, Result};
+use super::{Answer, Entry, Kind, Limits, Timing};
+use crate::base::error::{Error, Result};
 use crate::grid::GridList;
 
 /// A process has no call budget, so without a timeout from the user it gets this one.
@@ -24,6 +28,8 @@ const START_UP: Duration = Duration::from_secs(30);
 
 /// A solver behind a pipe. Only it knows where a clock can stand, so it does its own timing.
 pub(crate) trait External: Send {
+    fn timing(&self) -> Timing;
+
     /// Solves grids in place. Their givens do not conflict.
     fn solve(&mut self, grids: &mut GridList, limits: &Limits, clock: Clock) -> Timed;
 
@@ -74,12 +80,7 @@ impl Entry {
     /// # Errors
     /// If the command is empty or has an unclosed quote.
     pub fn exec(name: &str, command: &str) -> Result<Self> {
-        let program = process::Program::parse(name, command)?;
-        Ok(Self::starting(name, command, move |shape, limits| {
-            let solver = exec::Exec::start(program.launcher(shape), limits)?;
-            let timing = solver.timing();
-            Ok((Engine::External(Box::new(solver)), timing))
-        }))
+        Ok(Self::of(name, command, Kind::Exec(Program::parse(name, command)?)))
     }
 
     /// A program that reads all its input before it answers. It is measured by throughput only.
@@ -87,24 +88,13 @@ impl Entry {
     /// # Errors
     /// If the command is empty or has an unclosed quote.
     pub fn exec_batch(name: &str, command: &str) -> Result<Self> {
-        let program = process::Program::parse(name, command)?;
-        let mut entry = Self::starting(name, command, move |shape, limits| {
-            let solver = batch::ExecBatch::start(program.launcher(shape), limits)?;
-            Ok((Engine::External(Box::new(solver)), Timing::Batch))
-        });
-        (entry.calls, entry.is_batch) = (CallKind::Uncounted, true);
-        Ok(entry)
+        Ok(Self::of(name, command, Kind::ExecBatch(Program::parse(name, command)?)))
     }
 
     /// A function in a shared library. `host` is a command that runs [`host`] on its last argument.
     pub(crate) fn plugin(name: &str, plugin: &str, mut host: Vec<String>) -> Result<Self> {
         plugin.parse::<Plugin>().map_err(Error::request)?;
         host.push(plugin.into());
-        let program = process::Program { name: name.into(), words: host };
-        let entry = Self::starting(name, plugin, move |shape, limits| {
-            let solver = plugin::Hosted::start(program.launcher(shape), limits)?;
-            Ok((Engine::External(Box::new(solver)), Timing::Hosted))
-        });
-        Ok(entry.nine_only())
+        Ok(Self::of(name, plugin, Kind::Plugin(Program { name: name.into(), words: host })))
     }
 }

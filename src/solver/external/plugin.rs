@@ -8,12 +8,12 @@ use super::mailbox::{self, Request, Slot};
 use super::process::{Launcher, Process};
 use super::protocol::set_calls;
 use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::grid::{Grid, GridList, GridMut, GridRef, Shape};
-use crate::solver::{Answer, Limits, Stop};
+use crate::solver::{Answer, Limits, Stop, Timing};
 use crate::sys::shared_file::SharedFile;
 
-pub(super) struct Hosted {
+pub(crate) struct Hosted {
     launcher: Launcher,
     /// `None` after a fault, until the next puzzle starts another.
     host: Option<Host>,
@@ -33,7 +33,7 @@ struct Call {
 }
 
 impl Hosted {
-    pub(super) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
+    pub(crate) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
         let (host, trivial) = Host::start(&launcher, limits)?;
         let only_counts = trivial.solutions > 0 && !has_grid(&trivial);
         Ok(Self { launcher, host: Some(host), only_counts })
@@ -124,6 +124,10 @@ impl Hosted {
 }
 
 impl External for Hosted {
+    fn timing(&self) -> Timing {
+        Timing::Hosted
+    }
+
     fn solve(&mut self, grids: &mut GridList, limits: &Limits, clock: Clock) -> Timed {
         let mut slots: Vec<Slot> = grids.iter().map(slot_for).collect();
         let (mut calls, time) = self.call_each(&mut slots, limits, clock);

@@ -2,19 +2,19 @@
 
 use std::io::{self, Read, Write};
 use std::process::Command;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
-
-use rustix::event::{PollFd, PollFlags};
 
 use super::Observed;
 use super::protocol::{BOX_VARIABLE, LIMIT_VARIABLE};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
 use crate::grid::Shape;
 use crate::solver::{Limits, Stop};
-use crate::sys::child::{Child, Pipes};
+use crate::sys::child::Child;
 use crate::sys::pause::Deadline;
+use crate::sys::streams::Pipes;
 
 /// The longest answer line. More without a line end is a flood.
 const MAX_LINE: usize = 1 << 16;
@@ -24,7 +24,7 @@ const MAX_ERRORS: usize = 2048;
 const TICK: Duration = Duration::from_millis(25);
 
 #[derive(Clone)]
-pub(super) struct Program {
+pub(crate) struct Program {
     pub(super) name: String,
     /// Never empty.
     pub(super) words: Vec<String>,
@@ -39,14 +39,14 @@ impl Program {
         Ok(Self { name: name.into(), words: words.ok_or_else(fault)? })
     }
 
-    pub(super) fn launcher(&self, shape: Shape) -> Launcher {
+    pub(crate) fn launcher(&self, shape: Shape) -> Launcher {
         Launcher { program: self.clone(), shape, observed: Arc::default() }
     }
 }
 
 /// Starts one worker's processes of a program, and keeps what each leaves behind when it ends.
 #[derive(Clone)]
-pub(super) struct Launcher {
+pub(crate) struct Launcher {
     program: Program,
     pub(super) shape: Shape,
     observed: Arc<Mutex<Observed>>,
@@ -58,7 +58,7 @@ impl Launcher {
     }
 
     pub(super) fn observed(&self) -> MutexGuard<'_, Observed> {
-        self.observed.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.observed)
     }
 
     pub(super) fn spawn(&self, limits: &Limits) -> Result<Process> {
@@ -186,17 +186,7 @@ impl Process {
     /// Moves whatever data can move within `timeout`, and returns whether any could.
     fn exchange(&mut self, timeout: Duration) -> io::Result<bool> {
         let has_input = self.unsent.position() < self.unsent.get_ref().len() as u64;
-        let Pipes { stdin, stdout, stderr } = &self.pipes;
-        let watched = [
-            stdin.as_ref().filter(|_| has_input).map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
-            stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-            stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-        ];
-        let mut pipes: Vec<PollFd<'_>> = watched.iter().flatten().cloned().collect();
-        crate::sys::wait::any(&mut pipes, timeout)?;
-        let mut events = pipes.iter().map(|pipe| !pipe.revents().is_empty());
-        let ready @ [input, output, errors] =
-            watched.map(|pipe| pipe.is_some() && events.next() == Some(true));
+        let ready @ [input, output, errors] = self.pipes.wait(has_input, timeout)?;
         if input {
             self.write_some();
         }

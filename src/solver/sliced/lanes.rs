@@ -1,10 +1,10 @@
 //! The engine's loop: infer until most lanes need attention, then serve them all together.
 
+use super::held::{HeldBatches, Ticket};
 use super::planes::{BLOCKS, Planes};
-use super::supply::{Supply, Ticket};
 use super::transpose::BLOCK;
 use super::vector::Vector;
-use crate::solver::{BatchSolver, Feed, Limits, Solver, Verdict, Want};
+use crate::solver::{BatchSolver, BatchSource, Limits, SolutionCount, Solver, Want};
 
 /// Lanes are served once this share of the busy ones, in percent, is waiting.
 const SERVE_AT: usize = 55;
@@ -17,7 +17,7 @@ const STRAGGLERS: usize = 32;
 const MAX_DEPTH: usize = 81;
 
 /// All that a lane saves, 16 bytes from each block. It also has room for the 81 bytes of a grid.
-type Row = [[u8; 16]; BLOCKS];
+type LaneState = [[u8; 16]; BLOCKS];
 
 #[derive(Clone, Copy, Default)]
 struct Lane {
@@ -32,9 +32,9 @@ pub(super) struct Sliced<V> {
     planes: Box<Planes<V>>,
     lanes: Vec<Lane>,
     /// Every lane's stack of saved rows, at `depth * LANES + lane`, so the shallow ones stay cached.
-    stacks: Vec<Row>,
+    stacks: Vec<LaneState>,
     /// Each lane's first solution. The puzzle itself must stay intact until it is decided.
-    solutions: Vec<Row>,
+    solutions: Vec<LaneState>,
     fallback: Box<dyn Solver>,
 }
 
@@ -72,17 +72,17 @@ fn toggle<V: Vector>(lanes: &mut V, lane: usize) {
 }
 
 impl<V: Vector> BatchSolver for Sliced<V> {
-    fn solve_all(&mut self, feed: &mut dyn Feed, limits: &Limits, want: Want) {
+    fn solve_all(&mut self, source: &mut dyn BatchSource, limits: &Limits, want: Want) {
         // Which puzzles reach `propagate` depends on their neighbours, and no answer may.
         let limits = &Limits { max_calls: None, ..limits.clone() };
-        let mut job = Job { supply: Supply::new(feed), limits, want };
+        let mut job = Job { held: HeldBatches::new(source), limits, want };
         kernel!(self.run(&mut job));
-        job.supply.abandon();
+        job.held.abandon();
     }
 }
 
 struct Job<'a> {
-    supply: Supply<'a>,
+    held: HeldBatches<'a>,
     limits: &'a Limits,
     want: Want,
 }
@@ -114,8 +114,8 @@ impl<V: Vector> Sliced<V> {
             idle = served.idle;
             if (!idle).count() <= V::LANES / STRAGGLERS {
                 for_each_lane(!idle, |lane| self.hand_over(lane, job));
-                // With every batch returned, the feed waits for more or says that there are none.
-                if !job.supply.has_more() {
+                // With every batch returned, the source waits for more or says that there are none.
+                if !job.held.has_more() {
                     return;
                 }
                 (idle, waiting) = (!none, Waiting { dead: none, solved: none, stalled: none });
@@ -159,12 +159,12 @@ impl<V: Vector> Sliced<V> {
     }
 
     #[inline(always)]
-    fn read_row(&mut self, lane: usize) -> Row {
+    fn read_row(&mut self, lane: usize) -> LaneState {
         std::array::from_fn(|block| *self.segment(lane, block))
     }
 
     #[inline(always)]
-    fn write_row(&mut self, lane: usize, row: Row) {
+    fn write_row(&mut self, lane: usize, row: LaneState) {
         for block in 0..BLOCKS {
             *self.segment(lane, block) = row[block];
         }
@@ -205,7 +205,7 @@ impl<V: Vector> Sliced<V> {
             }
         });
         (popped, idle) = (popped & !decided, idle | decided);
-        job.supply.return_finished();
+        job.held.return_finished();
 
         let (mut unfilled, mut dry) = (V::zeroed(), false);
         for_each_lane(idle, |lane| {
@@ -219,9 +219,9 @@ impl<V: Vector> Sliced<V> {
 
     #[inline(always)]
     fn load(&mut self, lane: usize, job: &mut Job<'_>) -> bool {
-        let Some(ticket) = job.supply.next() else { return false };
-        let mut row = Row::default();
-        row.as_flattened_mut()[..81].copy_from_slice(job.supply.grid(ticket).cells());
+        let Some(ticket) = job.held.next() else { return false };
+        let mut row = LaneState::default();
+        row.as_flattened_mut()[..81].copy_from_slice(job.held.grid(ticket).cells());
         self.write_row(lane, row);
         self.lanes[lane] = Lane { ticket, ..Lane::default() };
         true
@@ -232,16 +232,21 @@ impl<V: Vector> Sliced<V> {
         let Lane { ticket, solutions, .. } = self.lanes[lane];
         if job.want == Want::Solutions && solutions > 0 {
             let solution = &self.solutions[lane].as_flattened()[..81];
-            job.supply.grid(ticket).cells_mut().copy_from_slice(solution);
+            job.held.grid(ticket).cells_mut().copy_from_slice(solution);
         }
-        job.supply.decide(ticket, Verdict { solutions, stopped: None });
+        job.held.decide(ticket, SolutionCount { solutions, stopped: None });
     }
 
     /// Has `propagate` solve a lane's puzzle from the start.
     #[cold]
     fn hand_over(&mut self, lane: usize, job: &mut Job<'_>) {
         let ticket = self.lanes[lane].ticket;
-        let answer = self.fallback.solve(job.supply.grid(ticket), job.limits);
-        job.supply.decide(ticket, answer.into());
+        let answer = match job.want {
+            Want::Solutions => self.fallback.solve(job.held.grid(ticket), job.limits),
+            Want::Counts => {
+                self.fallback.solve(job.held.grid(ticket).to_grid().view_mut(), job.limits)
+            }
+        };
+        job.held.decide(ticket, answer.into());
     }
 }

@@ -36,12 +36,12 @@ macro_rules! kernel {
 }
 
 mod branch;
+mod held;
 mod infer;
 #[cfg(feature = "unstable")]
 mod kernels;
 mod lanes;
 mod planes;
-mod supply;
 mod transpose;
 mod vector;
 

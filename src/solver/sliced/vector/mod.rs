@@ -6,7 +6,7 @@ mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::solver::{BatchSolver, Propagate, Solver};
 
 /// One bit for each lane, in 128-bit *segments*.

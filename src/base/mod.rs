@@ -1,0 +1,7 @@
+//! Small things that everything uses.
+
+pub(crate) mod cancel;
+pub(crate) mod error;
+pub(crate) mod random;
+pub(crate) mod sync;
+pub(crate) mod text;

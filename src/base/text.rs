@@ -1,0 +1,52 @@
+//! Keeping users' text as text in the terminal and in CSV.
+
+use std::borrow::Cow;
+
+/// Spells out the characters that would move a cursor, start an escape code or reorder a line.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let is_active =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    let spell = |c: char| if is_active(c) { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+/// Text for a CSV field. A leading apostrophe keeps a spreadsheet from running it as a formula.
+pub(crate) fn inert(text: &str) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}").into()
+    } else {
+        text
+    }
+}
+
+/// A count with its thousands separated: `1,234,567`.
+pub(crate) fn grouped(count: u64) -> String {
+    let digits = count.to_string().into_bytes();
+    let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A count and its noun: `1 row`, `2,000 rows`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escape_codes_and_formulas_become_text() {
+        assert_eq!(printable("a\x1b[31m\n\u{202e}é"), "a\\u{1b}[31m\\n\\u{202e}é");
+        assert_eq!(["=1+1", " @x", "a=1"].map(inert), ["'=1+1", "' @x", "a=1"]);
+    }
+
+    #[test]
+    fn thousands_are_separated() {
+        assert_eq!([0, 999, 1000, 69_175_317].map(grouped), ["0", "999", "1,000", "69,175,317"]);
+    }
+}

@@ -1,0 +1,26 @@
+//! Running a job: on which threads, who hears of it, and the one loop over a corpus's rows.
+//!
+//! [`rows`] is that loop. It turns each chunk of a dataset into a [`Page`] of typed [`Row`]s, on the
+//! workers of a [`Pipeline`], and hands the pages to [`Sink`]s in order.
+
+mod event;
+mod page;
+mod pipeline;
+mod pool;
+mod rows;
+mod runtime;
+mod sink;
+mod solving;
+mod task;
+
+pub use event::Event;
+pub(crate) use page::Page;
+pub use page::Row;
+pub(crate) use pipeline::Pipeline;
+pub(crate) use pool::SolverPool;
+pub(crate) use rows::{OpenDataset, for_each_dataset, for_each_row};
+pub use runtime::Runtime;
+pub(crate) use runtime::cores;
+pub(crate) use sink::{Complaints, Delivery, Discard, Sink, deliver, each_row, in_order, prepare};
+pub(crate) use solving::Solving;
+pub(crate) use task::{RowJob, SolverChoice, Task};

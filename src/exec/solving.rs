@@ -1,0 +1,93 @@
+//! The stream with a solver in the middle.
+
+use std::collections::VecDeque;
+
+use super::pipeline::{Pipeline, Worker, share_out};
+use super::pool::SolverPool;
+use crate::base::error::Result;
+use crate::grid::GridList;
+use crate::solver::{Batch, BatchSource, Counters, Engine, Want};
+
+/// With no clock running, calls tell which solves are long enough to be worth sharing.
+const SLOW_CALLS: u64 = 100;
+
+/// What a job does on the workers, before and after the solver.
+pub(crate) struct Solving<'a, Prepare, Finish> {
+    pub(crate) pool: &'a SolverPool,
+    pub(crate) want: Want,
+    /// Whether givens may conflict, so that a solver that cannot cope needs them checked.
+    pub(crate) may_conflict: bool,
+    /// Turns an item into its puzzles, and whatever `finish` will need beside them.
+    pub(crate) prepare: Prepare,
+    pub(crate) finish: Finish,
+}
+
+impl Pipeline {
+    /// As [`map`](Self::map), with each item's puzzles solved on the way. A batch solver keeps
+    /// pulling items as it has room, so its lanes stay full from one to the next.
+    pub(crate) fn solve<In, Rest, Out: Send>(
+        &self,
+        source: impl FnMut() -> Result<Option<In>> + Send,
+        job: Solving<
+            '_,
+            impl Fn(In) -> (Rest, GridList) + Sync,
+            impl Fn(Rest, Batch) -> Out + Sync,
+        >,
+        sink: impl FnMut(Out) -> Result<()> + Send,
+    ) -> Result<()> {
+        let work = |worker: &mut Worker<'_, '_, In, Out>| {
+            let (prepare, finish) = (&job.prepare, &job.finish);
+            let mut batches = WorkerBatches { worker, prepare, finish, rests: VecDeque::new() };
+            if let Engine::Batch(solver) = &mut *job.pool.engine() {
+                return solver.solve_all(&mut batches, &job.pool.limits, job.want);
+            }
+            while let Some(mut batch) = batches.take() {
+                solve_each(job.pool, &mut batch, job.want, job.may_conflict);
+                batches.give_back(batch);
+            }
+        };
+        self.run(source, work, sink)
+    }
+}
+
+fn solve_each(pool: &SolverPool, batch: &mut Batch, want: Want, may_conflict: bool) {
+    let puzzles = (want == Want::Counts).then(|| batch.grids.clone());
+    batch.counters.resize(batch.counts.len(), Counters::default());
+    let parts = batch.grids.iter_mut().zip(&mut batch.counts).zip(&mut batch.counters);
+    share_out(
+        parts,
+        || pool.engine(),
+        |engine, ((grid, count), counters)| {
+            if pool.limits.cancel.is_cancelled() {
+                return false;
+            }
+            let solve = if may_conflict { Engine::solve_checked } else { Engine::solve };
+            let answer = solve(engine, grid, &pool.limits);
+            (*count, *counters) = (answer.into(), answer.counters);
+            answer.counters.calls.is_none_or(|calls| calls > SLOW_CALLS)
+        },
+    );
+    if let Some(puzzles) = puzzles {
+        batch.grids = puzzles;
+    }
+}
+
+struct WorkerBatches<'p, 's, 'a, In, Rest, Out> {
+    worker: &'p mut Worker<'s, 'a, In, Out>,
+    prepare: &'p dyn Fn(In) -> (Rest, GridList),
+    finish: &'p dyn Fn(Rest, Batch) -> Out,
+    rests: VecDeque<Rest>,
+}
+
+impl<In, Rest, Out> BatchSource for WorkerBatches<'_, '_, '_, In, Rest, Out> {
+    fn take(&mut self) -> Option<Batch> {
+        let (rest, puzzles) = (self.prepare)(self.worker.take()?);
+        self.rests.push_back(rest);
+        Some(Batch::new(puzzles))
+    }
+
+    fn give_back(&mut self, batch: Batch) {
+        let rest = self.rests.pop_front().expect("a batch comes back only once");
+        self.worker.give((self.finish)(rest, batch));
+    }
+}

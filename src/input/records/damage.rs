@@ -1,0 +1,93 @@
+//! Names for the ways in which puzzle files get damaged.
+
+use super::lines::is_comment;
+use crate::grid::ParseError;
+
+const KEEP_AS_TEXT: &str = "get the original file, or import the column as text";
+
+fn is_cell(byte: &u8) -> bool {
+    byte.is_ascii_digit() || b"._-*".contains(byte)
+}
+
+/// Whether a word is a long number that a spreadsheet has rounded: `4.30021E+78`.
+pub(crate) fn is_rounded_number(word: &[u8]) -> bool {
+    let word = String::from_utf8_lossy(word).to_lowercase().replace(',', ".");
+    word.split_once('e').is_some_and(|(digits, exponent)| {
+        digits.parse::<f64>().is_ok()
+            && exponent.parse::<u32>().is_ok_and(|exponent| (10..700).contains(&exponent))
+    })
+}
+
+/// Whether a field looks like a full grid that was treated as a number: rounded, or given a decimal
+/// point or separators.
+pub(crate) fn is_spoiled_number(field: &[u8], cells: usize) -> bool {
+    let digits = field.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let is_numeral = field.iter().all(|byte| byte.is_ascii_digit() || b".,".contains(byte));
+    is_rounded_number(field) || (is_numeral && digits.abs_diff(cells) <= cells / 16)
+}
+
+/// Whether text is what a spreadsheet or a data frame writes in place of a lost value.
+pub(crate) fn is_missing(text: &[u8]) -> bool {
+    let markers: [&[u8]; 4] = [b"nan", b"null", b"none", b"na"];
+    let text = text.trim_ascii();
+    markers.iter().any(|marker| text.eq_ignore_ascii_case(marker))
+        || (text.starts_with(b"#") && !is_comment(text))
+}
+
+pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|byte| b",;\t|: \"".contains(byte))
+}
+
+/// Whether a line looks meant for a grid of about that many cells, and so is no title or header.
+pub(crate) fn resembles_cells(line: &[u8], cells: usize) -> bool {
+    let is_symbol = |byte: &u8| is_cell(byte) || *byte == b'x' || byte.is_ascii_uppercase();
+    let is_run = |word: &[u8]| {
+        let symbols = word.iter().filter(|byte| is_symbol(byte)).count();
+        symbols >= (cells / 3).max(12)
+            && word.iter().any(|byte| byte.is_ascii_digit() || *byte == b'.')
+    };
+    let is_lone_cell = |word: &&[u8]| {
+        word.iter().filter(|byte| !b"[]'".contains(byte)).count() <= 1 + usize::from(cells > 81)
+    };
+    let lone_cells = words(line).filter(is_lone_cell).count();
+    words(line).any(|word| is_run(word) || is_rounded_number(word))
+        || (lone_cells > cells * 3 / 4 && line.iter().any(is_cell))
+}
+
+/// Says why a field is no grid, with the likely cause where there is a known one.
+pub(crate) fn explain(field: &[u8], error: &ParseError) -> String {
+    let all_digits = |text: &[u8]| text.iter().all(u8::is_ascii_digit);
+    match error {
+        _ if field.is_empty() => "the field is empty".into(),
+        _ if field.len() < 30 && is_rounded_number(field) => rounded(field),
+        ParseError::CellCount { found, expected }
+            if found < expected
+                && *found > expected / 2
+                && all_digits(field)
+                && field[0] != b'0'
+                && field.contains(&b'0') =>
+        {
+            format!("{error}; leading zeros may have been lost when it was stored as a number")
+        }
+        ParseError::CellCount { expected, .. }
+            if !all_digits(field)
+                && is_spoiled_number(field, *expected)
+                && !field.starts_with(b".") =>
+        {
+            format!("{error}; it may have been given a decimal point or separators, as a number")
+        }
+        // An invisible character is a cell too many, and cannot be found by looking.
+        ParseError::CellCount { .. } => {
+            match String::from_utf8_lossy(field).chars().find(|c| !c.is_ascii()) {
+                Some(stray) => format!("{error}; it holds {stray:?}"),
+                None => error.to_string(),
+            }
+        }
+        _ => error.to_string(),
+    }
+}
+
+pub(crate) fn rounded(number: &[u8]) -> String {
+    let number = String::from_utf8_lossy(number);
+    format!("{number} is a grid that a spreadsheet rounded to scientific notation; {KEEP_AS_TEXT}")
+}

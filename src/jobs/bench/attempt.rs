@@ -1,0 +1,95 @@
+//! The rows that a benchmark yields: one for each puzzle and solver.
+
+use std::time::Duration;
+
+use super::nanoseconds;
+use super::portion::Portion;
+use super::sample::Sample;
+use crate::base::error::Result;
+use crate::grid::GridRef;
+use crate::output::{Field, Fields, Value};
+use crate::run::{DatasetRecord, Outcome};
+use crate::solver::Counters;
+
+/// One solver on one puzzle.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Attempt<'a> {
+    /// The file or archive member.
+    pub dataset: &'a str,
+    /// The physical line where the puzzle's row starts, counted from 1.
+    pub line: u64,
+    /// Which of the row's isomorphs it was, counted from 1. It is 1 in a run without them.
+    pub isomorph: u64,
+    /// As the solver got it.
+    pub puzzle: GridRef<'a>,
+    /// The solver's name.
+    pub solver: &'a str,
+    /// How it ended, once its answer had been checked.
+    pub outcome: Outcome,
+    /// The mean over the repeats, if the puzzle was timed alone.
+    pub time: Option<Duration>,
+    /// The work done.
+    pub counters: Counters,
+}
+
+pub(super) type AttemptSink<'a> = &'a (dyn Fn(Attempt<'_>) -> Result<()> + Sync);
+
+/// Gives the sink all the attempts at one source puzzle.
+pub(super) fn report(
+    sink: AttemptSink<'_>,
+    record: &DatasetRecord,
+    portion: &Portion,
+    origin: usize,
+    samples: &[Vec<Sample>],
+) -> Result<()> {
+    for (isomorph, index) in (1..).zip(portion.puzzles_of(origin)) {
+        for (tally, samples) in record.results.iter().zip(samples) {
+            let Sample { outcome: Some(outcome), ns, counters, .. } = samples[index] else {
+                continue;
+            };
+            sink(Attempt {
+                dataset: &record.name,
+                line: portion.origins[origin].line,
+                isomorph,
+                puzzle: portion.puzzles.get(index),
+                solver: &tally.solver,
+                outcome,
+                time: ns.map(Duration::from_nanos),
+                counters,
+            })?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn columns(has_isomorphs: bool) -> &'static [&'static str] {
+    const ALL: &[&str] = &[
+        "dataset",
+        "line",
+        "solver",
+        "outcome",
+        "ns",
+        "calls",
+        "backtracks",
+        "max_depth",
+        "isomorph",
+    ];
+    if has_isomorphs { ALL } else { &ALL[..ALL.len() - 1] }
+}
+
+impl Fields for Attempt<'_> {
+    fn fields(&self) -> impl AsRef<[Field<'_>]> {
+        [
+            ("dataset", Value::text(self.dataset)),
+            ("line", Value::Count(self.line)),
+            ("solver", Value::text(self.solver)),
+            ("outcome", Value::word(self.outcome.name())),
+            ("ns", Value::count(self.time.map(nanoseconds))),
+            ("calls", Value::count(self.counters.calls)),
+            ("backtracks", Value::count(self.counters.backtracks)),
+            ("max_depth", Value::count(self.counters.max_depth)),
+            ("isomorph", Value::Count(self.isomorph)),
+        ]
+    }
+}

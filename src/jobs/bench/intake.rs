@@ -1,0 +1,79 @@
+//! Reading a dataset into portions: sharding, rejecting bad rows, and drawing isomorphs.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::portion::{Origin, Portion};
+use crate::base::error::Result;
+use crate::exec::{self, OpenDataset, Pipeline, Row, Task};
+use crate::grid::{Conflict, GridList};
+use crate::run::{Rejected, Settings};
+
+/// A row that reaches no solver.
+pub(super) struct Reject {
+    pub(super) position: u64,
+    pub(super) is_conflict: bool,
+    pub(super) row: Rejected,
+}
+
+pub(super) struct Intake<'a> {
+    dataset: OpenDataset<'a>,
+    settings: &'a Settings,
+    hasher: Xxh3,
+    /// The rows read so far, of all shards.
+    position: u64,
+}
+
+impl<'a> Intake<'a> {
+    pub(super) fn new(dataset: OpenDataset<'a>, settings: &'a Settings) -> Self {
+        Self { dataset, settings, hasher: Xxh3::new(), position: 0 }
+    }
+
+    fn shards(&self) -> u64 {
+        self.settings.selection.shard.map_or(1, |shard| shard.count)
+    }
+
+    /// About `size` more rows of the shard, or `None` at the end.
+    pub(super) fn next(
+        &mut self,
+        pipeline: &Pipeline,
+        size: usize,
+    ) -> Result<Option<(Portion, Vec<Reject>)>> {
+        if !self.dataset.has_more(pipeline) {
+            return Ok(None);
+        }
+        let puzzles = GridList::with_capacity(self.dataset.source().layout.shape, 0);
+        let mut portion = Portion { puzzles, origins: Vec::new(), width: 1 };
+        let (mut rejects, wanted) = (Vec::new(), self.shards().saturating_mul(size as u64));
+        let conflict = |task: Task<'_>| task.row.puzzle().ok()?.conflict();
+        let admit = |row: Row<'_, Option<Conflict>>| {
+            let (line, position, puzzle) = (row.line(), self.position, row.puzzle());
+            self.position += 1;
+            self.hasher.update(puzzle.as_ref().map_or(b"?", |puzzle| puzzle.cells()));
+            if self.settings.selection.shard.is_some_and(|shard| !shard.holds(position)) {
+                return;
+            }
+            let mut reject = |is_conflict, cause| {
+                rejects.push(Reject { position, is_conflict, row: Rejected { line, cause } });
+            };
+            match (puzzle, row.value()) {
+                (Err(cause), _) => reject(false, cause.into()),
+                (Ok(_), Some(conflict)) => reject(true, conflict.to_string()),
+                (Ok(puzzle), None) => {
+                    portion.puzzles.push(puzzle);
+                    portion.origins.push(Origin { line, position });
+                }
+            }
+        };
+        self.dataset.read(pipeline, &conflict, &[&exec::each_row(admit)], wanted)?;
+        Ok(Some((portion, rejects)))
+    }
+
+    /// A guess at the shard's rows in all.
+    pub(super) fn estimate_rows(&self) -> Option<u64> {
+        Some(self.dataset.estimate_rows()?.div_ceil(self.shards()))
+    }
+
+    pub(super) fn hash(&self) -> String {
+        format!("{:016x}", self.hasher.digest())
+    }
+}

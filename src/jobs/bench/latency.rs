@@ -1,0 +1,180 @@
+//! Timing puzzles one by one.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use super::nanoseconds;
+use super::sample::Sample;
+use super::workers::{Workers, turn_order};
+use crate::base::error::Result;
+use crate::grid::{GridList, GridMut, GridRef, MAX_CELLS};
+use crate::run::Outcome;
+use crate::solver::{Answer, Engine, Limits};
+use crate::stats::add_each;
+use crate::sys::pause;
+
+/// In a round, each solver has a turn at the same puzzles. A round is short enough that the
+/// machine's moods fall on all alike, and long enough that each solver's code is warm for most of
+/// its turn.
+const ROUND_TIME: Duration = Duration::from_millis(20);
+const MAX_ROUND: usize = 32;
+
+/// Some puzzles of one block.
+pub(super) struct Round {
+    pub(super) block: usize,
+    /// Their places in the portion.
+    pub(super) puzzles: Vec<usize>,
+}
+
+/// One solver's results in a round.
+pub(super) struct Turn {
+    pub(super) samples: Vec<Sample>,
+    /// The time of each repeat, over the puzzles that were finished in all of them.
+    pub(super) repeat_ns: Vec<u64>,
+}
+
+impl Turn {
+    /// Takes the results into the solver's samples of the whole portion.
+    pub(super) fn update(&self, round: &Round, samples: &mut [Sample]) {
+        for (&place, &sample) in round.puzzles.iter().zip(&self.samples) {
+            samples[place].update(sample);
+        }
+    }
+}
+
+/// Plays the rounds that `next_round` gives, each of at most the size that it is told. `sink` gets
+/// each with a turn for each of `solvers`.
+pub(super) fn measure(
+    workers: &Workers,
+    solvers: &[usize],
+    puzzles: &GridList,
+    repeats: usize,
+    mut next_round: impl FnMut(usize) -> Option<Round> + Send,
+    mut sink: impl FnMut(Round, Vec<Turn>) + Send,
+) -> Result<()> {
+    let size = AtomicUsize::new(1);
+    workers.pipeline.run(
+        || Ok(next_round(size.load(Ordering::Relaxed))),
+        |worker| {
+            let (mut block, mut _core, mut played) = (None, None, 0);
+            while let Some(round) = worker.take() {
+                if block.replace(round.block) != Some(round.block) {
+                    _core = None;
+                    _core = workers.begin_block(solvers, round.block);
+                    played = round.block;
+                }
+                let (started, count) = (Instant::now(), round.puzzles.len());
+                let picked = puzzles.pick(&round.puzzles);
+                let turns = pause::unbroken(|| play(workers, solvers, &picked, repeats, played));
+                let fitting = ROUND_TIME.div_duration_f64(started.elapsed()) * count as f64;
+                let most = MAX_ROUND.min(2 * size.load(Ordering::Relaxed));
+                size.store((fitting as usize).clamp(1, most), Ordering::Relaxed);
+                played += 1;
+                worker.give((round, turns));
+            }
+        },
+        |(round, turns)| {
+            sink(round, turns);
+            Ok(())
+        },
+    )
+}
+
+/// Gives each solver its turn at the puzzles, once for each repeat. `played` sets the order.
+fn play(
+    workers: &Workers,
+    solvers: &[usize],
+    puzzles: &GridList,
+    repeats: usize,
+    played: usize,
+) -> Vec<Turn> {
+    let mut attempts: Vec<Attempts> =
+        solvers.iter().map(|_| Attempts::new(puzzles.len(), repeats)).collect();
+    for repeat in 0..repeats {
+        for turn in turn_order(played + repeat, solvers.len()) {
+            let (pool, attempts) = (&workers.pools[solvers[turn]], &mut attempts[turn]);
+            let is_wanted = |&index: &usize| repeat == 0 || attempts.samples[index].is_finished();
+            let wanted: Vec<usize> = (0..puzzles.len()).filter(is_wanted).collect();
+            let samples = time_each(&mut pool.engine(), &pool.limits, puzzles, &wanted);
+            for (index, sample) in wanted.into_iter().zip(samples) {
+                attempts.ns[index * repeats + repeat] = sample.ns.unwrap_or(0);
+                attempts.samples[index].update(sample);
+            }
+        }
+    }
+    attempts.into_iter().map(|attempts| attempts.averaged(repeats)).collect()
+}
+
+/// One solver's repeats of a round.
+struct Attempts {
+    samples: Vec<Sample>,
+    /// The times of the first puzzle, then those of the second, and so on.
+    ns: Vec<u64>,
+}
+
+impl Attempts {
+    fn new(puzzles: usize, repeats: usize) -> Self {
+        Self { samples: vec![Sample::default(); puzzles], ns: vec![0; puzzles * repeats] }
+    }
+
+    fn averaged(mut self, repeats: usize) -> Turn {
+        let mut repeat_ns = vec![0; repeats];
+        for (sample, times) in self.samples.iter_mut().zip(self.ns.chunks(repeats)) {
+            if sample.is_finished() {
+                let sum = times.iter().fold(0_u64, |sum, &ns| sum.saturating_add(ns));
+                sample.ns = Some(sum / repeats as u64);
+                add_each(&mut repeat_ns, times);
+            }
+        }
+        Turn { samples: self.samples, repeat_ns }
+    }
+}
+
+/// Solves and times the puzzles at those places.
+pub(super) fn time_each(
+    engine: &mut Engine,
+    limits: &Limits,
+    puzzles: &GridList,
+    places: &[usize],
+) -> Vec<Sample> {
+    if !matches!(engine, Engine::External(_)) {
+        return places.iter().map(|&place| time_one(engine, limits, puzzles.get(place))).collect();
+    }
+    let mut grids = puzzles.pick(places);
+    let answers = engine.solve_list(&mut grids, limits);
+    let score = |((answer, &place), grid): ((&Answer, _), _)| {
+        score(answer, answer.time.unwrap_or_default(), limits, puzzles.get(place), grid)
+    };
+    answers.iter().zip(places).zip(grids.iter()).map(score).collect()
+}
+
+#[inline]
+fn time_one(engine: &mut Engine, limits: &Limits, puzzle: GridRef<'_>) -> Sample {
+    if limits.cancel.is_cancelled() {
+        return Sample::default();
+    }
+    let mut buffer = [0; MAX_CELLS];
+    let mut grid = GridMut::copy_in(&mut buffer, puzzle);
+
+    let started = Instant::now();
+    let answer = engine.solve(grid.view_mut(), limits);
+    let time = started.elapsed();
+
+    score(&answer, time, limits, puzzle, grid.view())
+}
+
+#[inline]
+fn score(
+    answer: &Answer,
+    time: Duration,
+    limits: &Limits,
+    puzzle: GridRef<'_>,
+    grid: GridRef<'_>,
+) -> Sample {
+    let mut sample = Sample { ns: Some(nanoseconds(time)), ..Sample::of(answer, puzzle, grid) };
+    // Solvers look at the clock only now and then, and a late answer is still late.
+    if sample.is_finished() && limits.timeout.is_some_and(|timeout| time > timeout) {
+        sample.outcome = Some(Outcome::Timeout);
+    }
+    sample
+}

@@ -1,0 +1,169 @@
+//! Racing solvers on a corpus.
+//!
+//! A dataset is taken one *portion* of puzzles at a time. A portion is read, then timed, then judged, then
+//! tallied, so that reading and bookkeeping never compete with a solver for the processor. It is
+//! timed in *blocks*: stretches of turns, each with new processes for the outside solvers. The
+//! differences between blocks show the machine's noise.
+//!
+//! ```
+//! use ninebench::bench::{self, Options, Outcome};
+//! use ninebench::solver::{Answer, Entry, Limits, Solver};
+//! use ninebench::{Corpus, GridMut, Runtime};
+//!
+//! struct Mine;
+//!
+//! impl Solver for Mine {
+//!     fn solve(&mut self, mut grid: GridMut<'_>, _: &Limits) -> Answer {
+//!         Answer::found(ninebench::solve(&mut grid).into())
+//!     }
+//! }
+//!
+//! let mut corpus = Corpus::bundled();
+//! corpus.selection.limit = Some(5);
+//! let solvers = vec![Entry::named("mrv")?, Entry::new("mine", || Mine)];
+//! let run = bench::run(&corpus, &Options::new(solvers), &Runtime::default())?;
+//! assert_eq!(run.count("mine", Outcome::Solved), 20);
+//! for mine in run.measurements().filter(|measurement| measurement.solver() == "mine") {
+//!     println!("{}: median {:?}, {:?}", mine.dataset(), mine.time(0.5), mine.speed_up());
+//! }
+//! println!("{}", ninebench::report::markdown(&run));
+//! # Ok::<(), ninebench::Error>(())
+//! ```
+
+mod attempt;
+mod gate;
+mod intake;
+mod judge;
+mod latency;
+mod measure;
+mod options;
+mod portion;
+mod race;
+mod sample;
+mod tail;
+mod tallying;
+mod throughput;
+mod workers;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+pub use attempt::Attempt;
+pub(crate) use gate::Gate;
+pub use options::Options;
+
+use self::attempt::AttemptSink;
+use self::race::Race;
+use crate::base::error::Result;
+use crate::base::sync::lock;
+use crate::exec::{self, Runtime};
+use crate::input::Corpus;
+use crate::output::{self, RowWriter};
+use crate::run::Settings;
+pub use crate::run::{Measurement, Mode, Outcome, Run};
+pub use crate::stats::{Interval, Quantile};
+use crate::sys::atomic_file::AtomicFile;
+
+/// Runs every solver on every puzzle, and checks every answer.
+///
+/// If the runtime is cancelled, the result holds the puzzles that all solvers had finished.
+///
+/// # Errors
+/// If the corpus cannot be read, a solver cannot start, or the options contradict each other.
+pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Run> {
+    run_with(corpus, options, runtime, None)
+}
+
+/// As [`run`], and shows `each` every solver's attempt at every puzzle, in input order and outside
+/// the clock.
+///
+/// # Errors
+/// As [`run`].
+pub fn for_each(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Attempt<'_>) + Send,
+) -> Result<Run> {
+    let each = Mutex::new(each);
+    let sink = |attempt: Attempt<'_>| {
+        lock(&each)(attempt);
+        Ok(())
+    };
+    run_with(corpus, options, runtime, Some(&sink))
+}
+
+/// Runs the job into the file that the options ask for, and any other sink.
+fn run_with(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    other: Option<AttemptSink<'_>>,
+) -> Result<Run> {
+    let file =
+        options.per_puzzle.as_ref().map(|path| output::create_file(path, corpus)).transpose()?;
+    let writer =
+        file.map(|file| RowWriter::csv_file(file, attempt::columns(options.shuffle.is_some())));
+    let write = writer.as_ref().map(|writer| |attempt: Attempt<'_>| writer.write_row(&attempt));
+    let sinks: Vec<AttemptSink<'_>> =
+        write.iter().map(|write| write as AttemptSink<'_>).chain(other).collect();
+    let run = race_all(corpus, options, runtime, &sinks)?;
+    AtomicFile::commit_all(writer.map_or(Ok(None), RowWriter::finish)?, false)?;
+    Ok(run)
+}
+
+fn race_all(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    sinks: &[AttemptSink<'_>],
+) -> Result<Run> {
+    let started = Instant::now();
+    let options = &match &options.gate {
+        Some(gate) => {
+            gate.narrow(options, &options.settings(corpus, runtime)?.baseline, runtime)?
+        }
+        None => options.clone(),
+    };
+    let settings = options.settings(corpus, runtime)?;
+    let mut run = Run::begin(settings.clone(), &options.solvers);
+
+    corpus.check_layouts(&runtime.cancel)?;
+    // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.
+    let mut whole = corpus.clone();
+    whole.selection.shard = None;
+    let plan = Plan { options, settings: &settings, runtime, sinks };
+    match &options.gate {
+        Some(gate) => gate.run(&whole, plan, &mut run)?,
+        None => exec::for_each_dataset(&whole, runtime, |dataset| {
+            let mut race = Race::start(dataset.source(), plan)?;
+            let hash = race.run(dataset)?;
+            race.finish(hash, &mut run);
+            Ok(())
+        })?,
+    }
+    run.partial |= runtime.cancel.is_cancelled();
+    run.elapsed_ns = nanoseconds(started.elapsed());
+    run.clock_ns = clock_cost();
+    Ok(run)
+}
+
+/// All that is the same for every dataset of a run.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    options: &'a Options,
+    settings: &'a Settings,
+    runtime: &'a Runtime,
+    sinks: &'a [AttemptSink<'a>],
+}
+
+fn nanoseconds(duration: Duration) -> u64 {
+    duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+/// The median time measured around nothing.
+fn clock_cost() -> u64 {
+    let mut times: Vec<Duration> = (0..1001).map(|_| Instant::now().elapsed()).collect();
+    times.sort_unstable();
+    nanoseconds(times[times.len() / 2])
+}

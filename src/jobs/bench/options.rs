@@ -1,0 +1,115 @@
+//! What a caller can ask of a benchmark.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Gate, nanoseconds};
+use crate::base::error::{Error, Result};
+use crate::exec::Runtime;
+use crate::input::Corpus;
+use crate::run::{Mode, Settings};
+use crate::solver::{Entry, PLACEMENT_BUDGET, unknown_solver};
+
+const WARM_UP: Duration = Duration::from_millis(3);
+/// The most repeats, and the most isomorphs of a puzzle: one puzzle's samples must fit in memory.
+const MAX_COPIES: u32 = 10_000;
+
+/// What to measure, and how.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The solvers, each with a name of its own.
+    pub solvers: Vec<Entry>,
+    /// The solver that speed-ups refer to. By default `naive` if it runs, or else the first.
+    pub baseline: Option<String>,
+    /// Where a search stops.
+    pub mode: Mode,
+    /// The call budget for one puzzle. By default it is 10,000,000, and `u64::MAX` lifts it.
+    pub max_calls: Option<u64>,
+    /// The time limit for one puzzle.
+    pub timeout: Option<Duration>,
+    /// Time whole batches instead of single puzzles.
+    pub throughput: bool,
+    /// Measure throughput at 1, 2, 4 and so on up to the runtime's threads.
+    pub scaling: bool,
+    /// How many times each solve is timed.
+    pub repeats: NonZeroU32,
+    /// Run this many seeded isomorphs of each puzzle in its place.
+    pub shuffle: Option<NonZeroU32>,
+    /// Where to write one CSV row for each puzzle and solver.
+    pub per_puzzle: Option<PathBuf>,
+    /// The blocks of each dataset, and so how often outside solvers start again. By default 16, or
+    /// fewer if they are slow to start. An interval takes 3.
+    pub blocks: Option<NonZeroU32>,
+    /// How long each solver practises, unscored, after every start. By default 3 ms.
+    pub warm_up: Option<Duration>,
+    /// Race one solver against the baseline until it is clear whether it has regressed.
+    pub(crate) gate: Option<Gate>,
+}
+
+impl Options {
+    /// Times each of these solvers once on each puzzle, to its first solution.
+    pub fn new(solvers: Vec<Entry>) -> Self {
+        Self {
+            solvers,
+            baseline: None,
+            mode: Mode::First,
+            max_calls: None,
+            timeout: None,
+            throughput: false,
+            scaling: false,
+            repeats: NonZeroU32::MIN,
+            shuffle: None,
+            per_puzzle: None,
+            blocks: None,
+            warm_up: None,
+            gate: None,
+        }
+    }
+
+    pub(super) fn settings(&self, corpus: &Corpus, runtime: &Runtime) -> Result<Settings> {
+        let names: Vec<&str> = self.solvers.iter().map(Entry::name).collect();
+        if let Some((_, name)) =
+            names.iter().enumerate().find(|(index, name)| names[..*index].contains(name))
+        {
+            return Err(Error::request(format!("two solvers are named `{name}`")));
+        }
+        if self.shuffle.map_or(1, NonZeroU32::get).saturating_mul(self.repeats.get()) > MAX_COPIES {
+            return Err(Error::request(format!(
+                "repeats times isomorphs may be at most {MAX_COPIES}"
+            )));
+        }
+        let gated = self.gate.as_ref().map(|gate| gate.solver.as_str());
+        let mut others = names.iter().copied().filter(|&name| Some(name) != gated);
+        let usual = others.clone().find(|&name| name == "naive").or(others.next()).or(gated);
+        let baseline = self
+            .baseline
+            .as_deref()
+            .or(usual)
+            .ok_or_else(|| Error::request("there is no solver to run"))?;
+        if !names.contains(&baseline) {
+            let unknown = unknown_solver(baseline, names.into_iter());
+            return Err(Error::request(format!("the baseline must be in the run: {unknown}")));
+        }
+        // A gate compares its two solvers in one way only.
+        let least_timed = if self.gate.is_some() { 2 } else { 1 };
+        Ok(Settings {
+            mode: self.mode,
+            latency: !self.throughput
+                && !self.scaling
+                && self.solvers.iter().filter(|entry| !entry.kind.is_batch()).count()
+                    >= least_timed,
+            threads: runtime.threads.get(),
+            max_calls: Some(self.max_calls.unwrap_or(PLACEMENT_BUDGET))
+                .filter(|&calls| calls < u64::MAX),
+            timeout_ns: self.timeout.map(nanoseconds),
+            repeats: self.repeats.get(),
+            shuffle: self.shuffle.map(NonZeroU32::get),
+            baseline: baseline.into(),
+            blocks: self.blocks.map(NonZeroU32::get),
+            warm_up_ns: Some(nanoseconds(self.warm_up.unwrap_or(WARM_UP))),
+            selection: corpus.selection,
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! One solver's attempts at one puzzle.
+
+use crate::grid::GridRef;
+use crate::run::Outcome;
+use crate::solver::{Answer, Counters, Doubts, Stop};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sample {
+    /// `None` until the solver has had the puzzle, and if it was cancelled.
+    pub(super) outcome: Option<Outcome>,
+    /// Whether it claimed more than one solution.
+    pub(super) claims_several: bool,
+    /// Whether a claim could not be checked.
+    pub(super) is_unchecked: bool,
+    /// Whether it gave a count of solutions and no grid.
+    pub(super) is_count_only: bool,
+    pub(super) doubts: Doubts,
+    /// The mean over the repeats, if the puzzle was timed alone.
+    pub(super) ns: Option<u64>,
+    pub(super) counters: Counters,
+}
+
+impl Sample {
+    /// Scores an answer by the rules alone. `judge` later checks the claims that rules cannot.
+    #[inline]
+    pub(super) fn of(answer: &Answer, puzzle: GridRef<'_>, grid: GridRef<'_>) -> Self {
+        let outcome = match answer.stopped {
+            Some(Stop::Cancelled) => None,
+            Some(Stop::GaveUp) => Some(Outcome::GaveUp),
+            Some(Stop::Timeout) => Some(Outcome::Timeout),
+            Some(Stop::Crashed) => Some(Outcome::Crashed),
+            Some(Stop::Garbled) => Some(Outcome::Wrong),
+            None if answer.solutions == 0 => Some(Outcome::Unsolvable),
+            None if answer.is_count_only || grid.check_solves(&puzzle).is_ok() => {
+                Some(Outcome::Solved)
+            }
+            None => Some(Outcome::Wrong),
+        };
+        Self {
+            outcome,
+            claims_several: answer.solutions > 1,
+            is_count_only: answer.is_count_only,
+            doubts: answer.doubts,
+            counters: answer.counters,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.outcome.is_some_and(Outcome::is_finished)
+    }
+
+    /// Whether it proves that the puzzle has a solution.
+    pub(super) fn has_verified_grid(&self) -> bool {
+        self.outcome == Some(Outcome::Solved) && !self.is_count_only
+    }
+
+    /// What a finished sample says about the number of solutions: 0, 1, or 2 for more.
+    pub(super) fn claim(&self) -> u64 {
+        u64::from(self.outcome == Some(Outcome::Solved)) + u64::from(self.claims_several)
+    }
+
+    /// Takes in one more attempt. A puzzle counts as finished only if every attempt finished it, and
+    /// a solver that contradicts itself was wrong once.
+    #[inline]
+    pub(super) fn update(&mut self, next: Self) {
+        match self.outcome {
+            None => *self = next,
+            Some(_) if !self.is_finished() => {}
+            Some(_) if !next.is_finished() => *self = Self { ns: next.ns.or(self.ns), ..next },
+            Some(_) if next.claim() != self.claim() => self.outcome = Some(Outcome::Wrong),
+            Some(_) => {
+                self.doubts.has_impossible_ns |= next.doubts.has_impossible_ns;
+                self.doubts.has_irregular_ns |= next.doubts.has_irregular_ns;
+            }
+        }
+    }
+}

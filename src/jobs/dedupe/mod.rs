@@ -1,0 +1,124 @@
+//! Finding repeats and isomorphs within a corpus, and rows that leak into it from another.
+//!
+//! ```
+//! use ninebench::dedupe::{self, Likeness, Options};
+//! use ninebench::{Corpus, Runtime};
+//!
+//! let puzzle = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+//! let turned: String = puzzle.chars().rev().collect();
+//! let mut options = Options::default();
+//! options.against = Some(Corpus::memory("train", turned));
+//! let summary = dedupe::run(&Corpus::memory("test", puzzle), &options, &Runtime::default())?;
+//! assert_eq!(summary.leakage.map(|leakage| leakage.leaked), Some(1));
+//! assert_eq!(summary.pairs[0].kind, Likeness::Isomorphic);
+//! # Ok::<(), ninebench::Error>(())
+//! ```
+
+mod index;
+mod matched;
+mod search;
+mod summary;
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+pub use matched::{Duplicate, Likeness, Matched};
+pub use summary::{Leakage, Summary};
+
+use self::index::Keys;
+use self::search::{LookUp, Remember, Seen};
+use crate::base::error::Result;
+use crate::base::sync::into_inner;
+use crate::exec::{self, Complaints, Discard, Page, Row, Runtime, Sink, Task};
+use crate::input::Corpus;
+use crate::output::{self, CleanFile, Encoder, RowWriter};
+use crate::sys::atomic_file::{AtomicFile, check_distinct};
+
+/// What else to compare with, and what to write.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Another corpus, such as a training set, whose rows should not be in this one.
+    pub against: Option<Corpus>,
+    /// Where to copy the header and the first row of each class, unless it leaked.
+    pub clean: Option<PathBuf>,
+    /// Where to list every matching pair as CSV.
+    pub pairs: Option<PathBuf>,
+}
+
+/// Compares every row with those before it, and with those of any other corpus. Memory grows with
+/// the number of distinct rows.
+///
+/// If the runtime is cancelled, the output files get `.partial` added to their names.
+///
+/// # Errors
+/// If a dataset cannot be read or holds no puzzle, or an output cannot be written or is an input.
+pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summary> {
+    run_with(corpus, options, runtime, &Discard)
+}
+
+/// As [`run`], and shows `each` every row of `corpus`, in order. To stop early, cancel the runtime.
+///
+/// # Errors
+/// As [`run`].
+pub fn for_each(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Row<'_, Matched>) + Send,
+) -> Result<Summary> {
+    run_with(corpus, options, runtime, &exec::each_row(each))
+}
+
+/// Runs the job into the files that the options ask for, and one sink more.
+pub(crate) fn run_with(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    sink: &dyn Sink<Page<Matched>>,
+) -> Result<Summary> {
+    check_distinct([&options.clean, &options.pairs])?;
+    let create = |path: &PathBuf| {
+        if let Some(other) = &options.against {
+            output::check_not_input(path, other)?;
+        }
+        output::create_file(path, corpus)
+    };
+    let clean = options.clean.as_ref().map(create).transpose()?;
+    let clean = clean.map(|file| CleanFile::new(file, Matched::is_kept));
+    let pairs = options.pairs.as_ref().map(create).transpose()?;
+    let pairs = pairs.map(|file| RowWriter::csv_file(file, matched::PAIR_COLUMNS));
+    let summary = search(
+        corpus,
+        options.against.as_ref(),
+        runtime,
+        &[&clean, &pairs.as_ref().map(|writer| writer.sink(list_pairs)), sink],
+    )?;
+
+    let pairs = pairs.map_or(Ok(None), RowWriter::finish)?;
+    AtomicFile::commit_all(pairs.into_iter().chain(clean.map(CleanFile::finish)), summary.partial)?;
+    Ok(summary)
+}
+
+fn search(
+    corpus: &Corpus,
+    other: Option<&Corpus>,
+    runtime: &Runtime,
+    sinks: &[&dyn Sink<Page<Matched>>],
+) -> Result<Summary> {
+    let (seen, complaints) = (Mutex::new(Seen::new(other.is_some())), Complaints::new(runtime));
+    let keys = |task: Task<'_>| task.row.puzzle().ok().map(|grid| Keys::of(grid, other.is_some()));
+    if let Some(other) = other {
+        exec::for_each_row(other, runtime, &keys, &[&complaints, &Remember(&seen)])?;
+    }
+    exec::for_each_row(corpus, runtime, &keys, &[&complaints, &LookUp { seen: &seen, sinks }])?;
+    let mut summary = into_inner(seen).summary;
+    summary.partial = runtime.cancel.is_cancelled();
+    Ok(summary)
+}
+
+fn list_pairs(page: &Page<Matched>, out: &mut Encoder) {
+    for row in page.rows() {
+        row.duplicates().for_each(|duplicate| out.add(&duplicate));
+    }
+}

@@ -1,0 +1,119 @@
+//! Looking each row up among those before it, which only one worker can do at a time.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use super::index::{Hit, Index, Keys, Place};
+use super::matched::{Match, Matched};
+use super::summary::{Leakage, Summary};
+use crate::base::error::Result;
+use crate::base::sync::lock;
+use crate::exec::{self, Delivery, Page, Row, Sink};
+use crate::grid::Shape;
+use crate::input::Source;
+
+/// A malformed row has no keys.
+pub(super) type Keyed = Option<Keys>;
+
+/// All the rows so far.
+#[derive(Default)]
+pub(super) struct Seen {
+    /// Every dataset, of both corpora.
+    names: Vec<Arc<str>>,
+    own: HashMap<Shape, Index>,
+    other: HashMap<Shape, Index>,
+    pub(super) summary: Summary,
+}
+
+impl Seen {
+    pub(super) fn new(has_other: bool) -> Self {
+        let mut seen = Self::default();
+        seen.summary.leakage = has_other.then(Leakage::default);
+        seen
+    }
+
+    fn begin(&mut self, source: &Source) {
+        self.names.push(source.name.as_str().into());
+        let size = source.layout.shape.to_string();
+        if source.layout.shape != Shape::NINE && !self.summary.exact_only.contains(&size) {
+            self.summary.exact_only.push(size);
+        }
+    }
+
+    fn place(&self, row: Row<'_, Keyed>) -> Place {
+        Place::new(self.names.len() - 1, row.line())
+    }
+
+    fn add_other(&mut self, row: Row<'_, Keyed>) {
+        let place = self.place(row);
+        let leakage = self.summary.leakage.get_or_insert_default();
+        leakage.against_rows += 1;
+        match (row.puzzle(), row.value()) {
+            (Ok(puzzle), Some(keys)) => {
+                index_for(&mut self.other, puzzle.shape()).add(puzzle, keys, place);
+            }
+            _ => leakage.against_malformed += 1,
+        }
+    }
+
+    fn add_own(&mut self, row: Row<'_, Keyed>) -> Matched {
+        let (Ok(puzzle), Some(keys)) = (row.puzzle(), row.value()) else {
+            return Matched::default();
+        };
+        let (shape, place) = (puzzle.shape(), self.place(row));
+        let leak = self.other.get(&shape).and_then(|other| other.find(puzzle, keys));
+        let repeat = index_for(&mut self.own, shape).add(puzzle, &keys.without_solution(), place);
+        let named = |Hit { likeness, earlier, proof }| {
+            let (file, line) = (self.names[earlier.dataset()].clone(), earlier.line());
+            Box::new(Match { likeness, file, line, proof })
+        };
+        let form = keys.form.map(|canonical| canonical.form);
+        Matched { is_puzzle: true, form, repeat: repeat.map(named), leak: leak.map(named) }
+    }
+}
+
+fn index_for(indices: &mut HashMap<Shape, Index>, shape: Shape) -> &mut Index {
+    indices.entry(shape).or_insert_with(|| Index::new(shape))
+}
+
+/// The sink for the other corpus, which is only remembered.
+pub(super) struct Remember<'a>(pub(super) &'a Mutex<Seen>);
+
+impl Sink<Page<Keyed>> for Remember<'_> {
+    fn begin(&self, source: &Source) -> Result<()> {
+        lock(self.0).begin(source);
+        Ok(())
+    }
+
+    fn prepare(&self, page: &Arc<Page<Keyed>>) -> Delivery<'_> {
+        let page = page.clone();
+        Box::new(move || {
+            let mut seen = lock(self.0);
+            page.rows().for_each(|row| seen.add_other(row));
+            Ok(())
+        })
+    }
+}
+
+/// The sink for the corpus itself. It passes each row on to further sinks, with its matches.
+pub(super) struct LookUp<'a> {
+    pub(super) seen: &'a Mutex<Seen>,
+    pub(super) sinks: &'a [&'a dyn Sink<Page<Matched>>],
+}
+
+impl Sink<Page<Keyed>> for LookUp<'_> {
+    fn begin(&self, source: &Source) -> Result<()> {
+        lock(self.seen).begin(source);
+        self.sinks.iter().try_for_each(|sink| sink.begin(source))
+    }
+
+    fn prepare(&self, page: &Arc<Page<Keyed>>) -> Delivery<'_> {
+        let page = page.clone();
+        Box::new(move || {
+            let mut seen = lock(self.seen);
+            let matched = page.map(|row| seen.add_own(row));
+            matched.rows().for_each(|row| seen.summary.add(row));
+            exec::deliver(exec::prepare(self.sinks, matched))
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! Making seeded puzzles. Puzzle `n` depends only on the seed and on `n`, never on the threads.
+//!
+//! ```
+//! use ninebench::generate::{self, Goal, Options};
+//! use ninebench::Runtime;
+//!
+//! let mut options = Options::default();
+//! (options.count, options.goal) = (3, Goal::Clues(30));
+//! let mut puzzles = Vec::new();
+//! generate::for_each(&options, &Runtime::default(), |made| puzzles.push(made.puzzle.clone()))?;
+//! assert_eq!(puzzles.len(), 3);
+//! assert!(puzzles.iter().all(|puzzle| ninebench::count_solutions(puzzle, 2) == 1));
+//! # Ok::<(), ninebench::Error>(())
+//! ```
+
+mod climb;
+mod generated;
+mod isomorphs;
+mod maker;
+mod symmetry;
+
+pub use generated::Generated;
+pub(crate) use generated::{COLUMNS, Sheet};
+pub use isomorphs::for_each_isomorph;
+pub(crate) use isomorphs::isomorphs;
+pub(crate) use maker::Maker;
+pub use symmetry::Symmetry;
+
+use crate::base::error::{Error, Result};
+use crate::base::random::Random;
+use crate::exec::{self, Delivery, Event, Pipeline, Runtime, Sink};
+use crate::grid::{Alphabet, Shape};
+
+/// What puzzles to make. The default is one minimal 9x9.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Their size.
+    pub shape: Shape,
+    /// How many.
+    pub count: u64,
+    /// The same options and seed give the same puzzles, in every release.
+    pub seed: u64,
+    /// Which clues they keep.
+    pub goal: Goal,
+    /// The symmetry of their pattern of clues.
+    pub symmetry: Symmetry,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            shape: Shape::NINE,
+            count: 1,
+            seed: 0,
+            goal: Goal::Minimal,
+            symmetry: Symmetry::None,
+        }
+    }
+}
+
+/// Which clues a puzzle keeps. It always has one solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// No clue, or symmetric set of clues, can go. Above 9x9, those stay that are too slow to check.
+    Minimal,
+    /// Exactly so many.
+    Clues(usize),
+    /// Minimal, and changed step by step towards needing many guesses. For 9x9 only.
+    Hard {
+        /// The steps of each climb. The command takes 20,000.
+        steps: u32,
+    },
+}
+
+impl Options {
+    fn check(&self, alphabet: &Alphabet) -> Result<()> {
+        let shape = self.shape;
+        if !alphabet.fits(shape) {
+            return Err(Error::request(format!("the alphabet {alphabet} does not fit {shape}")));
+        }
+        // Proved by exhaustive search for the small sizes. For any size, two digits that are both
+        // missing could be exchanged.
+        let fewest = match shape.side() {
+            4 => 4,
+            6 => 8,
+            9 => 17,
+            side => side - 1,
+        };
+        let refusal = match self.goal {
+            Goal::Hard { .. } if shape != Shape::NINE => "--hard makes 9x9 puzzles only".into(),
+            Goal::Clues(clues) if clues < fewest => {
+                format!("no {shape} puzzle with fewer than {fewest} clues has a unique solution")
+            }
+            Goal::Clues(clues) if clues > shape.cells() => {
+                format!("a {shape} grid has only {} cells", shape.cells())
+            }
+            Goal::Clues(clues) if !self.symmetry.allows(shape, clues) => {
+                format!("no {shape} pattern with that symmetry has exactly {clues} clues")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::Request(refusal))
+    }
+}
+
+/// Shows `each` every puzzle, in order. To stop early, cancel the runtime.
+///
+/// # Errors
+/// If no such puzzle can exist or could be found, or a cancel came in the middle of one.
+pub fn for_each(
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(&Generated) + Send,
+) -> Result<()> {
+    run(options, &Alphabet::standard(options.shape), runtime, &Sheet::each(each))
+}
+
+pub(crate) fn run(
+    options: &Options,
+    alphabet: &Alphabet,
+    runtime: &Runtime,
+    sink: &dyn Sink<Sheet>,
+) -> Result<()> {
+    options.check(alphabet)?;
+    let pipeline = Pipeline::new(runtime)?.with_window(4096);
+    let (mut numbers, mut done) = (0..options.count, 0);
+    let make = |number: u64| {
+        let random = Random::new(options.seed, number);
+        let mut maker =
+            Maker::new(options.shape, options.symmetry, random, pipeline.cancel.clone());
+        let made = match options.goal {
+            Goal::Minimal => maker.minimal(),
+            Goal::Clues(clues) => maker.with_clues(clues),
+            Goal::Hard { steps } => climb::hard(&mut maker, steps),
+        }?;
+        let puzzles = vec![Generated { puzzle: made.puzzle, solution: Some(made.solution) }];
+        Ok(exec::prepare(&[sink], Sheet { puzzles, alphabet: alphabet.clone() }))
+    };
+    let deliver = |prepared: Result<Vec<Delivery<'_>>>| {
+        done += 1;
+        runtime.tell(Event::Progress { done, total: Some(options.count) });
+        exec::deliver(prepared?)
+    };
+    pipeline.map(|| Ok(numbers.next()), make, deliver)
+}

@@ -1,0 +1,60 @@
+//! Symmetric patterns of clues.
+
+use crate::grid::Shape;
+
+/// A motion of the grid that leaves the pattern of clues as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// Any pattern.
+    #[default]
+    None,
+    /// By 180 degrees.
+    HalfTurn,
+    /// By 90 degrees.
+    QuarterTurn,
+    /// Left to right.
+    Mirror,
+    /// Top to bottom.
+    Flip,
+    /// Rows for columns.
+    Diagonal,
+}
+
+impl Symmetry {
+    /// The sets of cells that must be given, or blank, together.
+    pub(super) fn orbits(self, shape: Shape) -> Vec<Vec<usize>> {
+        let (side, last) = (shape.side(), shape.side() - 1);
+        let image = |cell: usize| {
+            let (row, column) = (cell / side, cell % side);
+            let (row, column) = match self {
+                Self::None => (row, column),
+                Self::HalfTurn => (last - row, last - column),
+                Self::QuarterTurn => (column, last - row),
+                Self::Mirror => (row, last - column),
+                Self::Flip => (last - row, column),
+                Self::Diagonal => (column, row),
+            };
+            row * side + column
+        };
+        let orbit = |start: usize| -> Vec<usize> {
+            std::iter::successors(Some(start), |&cell| {
+                Some(image(cell)).filter(|&next| next != start)
+            })
+            .collect()
+        };
+        (0..shape.cells()).map(orbit).filter(|orbit| orbit.iter().min() == orbit.first()).collect()
+    }
+
+    /// Whether some orbits add up to exactly that many cells.
+    pub(super) fn allows(self, shape: Shape, clues: usize) -> bool {
+        let mut reachable = vec![false; clues + 1];
+        reachable[0] = true;
+        for orbit in self.orbits(shape) {
+            for total in (orbit.len()..=clues).rev() {
+                reachable[total] |= reachable[total - orbit.len()];
+            }
+        }
+        reachable[clues]
+    }
+}

@@ -1,0 +1,72 @@
+//! What became of a row that was to be solved.
+
+use crate::exec::Row;
+use crate::grid::GridRef;
+use crate::output::{Field, Fields, Value};
+use crate::solver::Status;
+
+/// Whether a row has a solution to show, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Resolution {
+    /// [`Row::solution`] has it, checked against the rules and the givens.
+    Solved,
+    /// There is none to show, as its status says.
+    Unsolved(Status),
+    /// The solver's grid failed the check.
+    Wrong,
+}
+
+impl Resolution {
+    /// `grids` is the puzzle and what the solver left of it. A grid is verified before it is shown.
+    #[inline]
+    pub(super) fn of(status: Status, grids: Option<(GridRef<'_>, GridRef<'_>)>) -> Self {
+        match (status, grids) {
+            (Status::Unique, Some((puzzle, grid))) if grid.check_solves(&puzzle).is_ok() => {
+                Self::Solved
+            }
+            (Status::Unique, _) => Self::Wrong,
+            _ => Self::Unsolved(status),
+        }
+    }
+
+    /// The word for it in files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unsolved(status) => status.name(),
+            Self::Wrong => "wrong",
+        }
+    }
+}
+
+impl<'a> Row<'a, Resolution> {
+    /// The row's solution, if it was solved.
+    #[inline]
+    pub fn solution(&self) -> Option<GridRef<'a>> {
+        self.solved().filter(|_| *self.value() == Resolution::Solved)
+    }
+}
+
+pub(crate) const COLUMNS: &[&str] = &["puzzle", "solution", "status"];
+
+impl Fields for Row<'_, Resolution> {
+    #[inline]
+    fn fields(&self) -> impl AsRef<[Field<'_>]> {
+        [
+            ("file", Value::text(self.file())),
+            ("line", Value::Count(self.line())),
+            ("puzzle", Value::grid(self.puzzle().ok(), self.alphabet())),
+            ("solution", Value::grid(self.solution(), self.alphabet())),
+            ("status", Value::word(self.value().name())),
+        ]
+    }
+
+    #[inline]
+    fn headline(&self) -> Value<'_> {
+        match self.solution() {
+            Some(solution) => Value::Grid(solution, self.alphabet()),
+            None => Value::word(self.value().name()),
+        }
+    }
+}

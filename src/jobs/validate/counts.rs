@@ -1,0 +1,81 @@
+//! Counts of rows by status.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Checked;
+use crate::exec::Page;
+
+/// How many rows had each status. The six statuses add up to `rows`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// All rows.
+    pub rows: u64,
+    /// Rows with the status `unique`.
+    pub unique: u64,
+    /// Rows with the status `multiple`.
+    pub multiple: u64,
+    /// Rows with the status `unsolvable`.
+    pub unsolvable: u64,
+    /// Rows with the status `conflict`.
+    pub conflict: u64,
+    /// Rows with the status `malformed`.
+    pub malformed: u64,
+    /// Rows with the status `undecided`.
+    pub undecided: u64,
+    /// Rows whose supplied solution breaks a rule or a given, or is no full grid.
+    pub wrong_solution: u64,
+    /// Rows whose supplied solution was checked.
+    pub supplied_solutions: u64,
+    /// Rows that are unique and have no wrong solution.
+    pub good: u64,
+    /// For each number of clues, the puzzles that have so many.
+    pub clues: BTreeMap<usize, u64>,
+}
+
+impl Counts {
+    /// The counts of the statuses, in the order of `Status::ALL`.
+    pub(crate) fn statuses(&self) -> [u64; 6] {
+        [self.unique, self.multiple, self.unsolvable, self.conflict, self.malformed, self.undecided]
+    }
+
+    pub(super) fn of(page: &Page<Checked>) -> Self {
+        let (mut counts, mut statuses) = (Self::default(), [0; 6]);
+        let mut by_clues = vec![0; page.source().layout.shape.cells() + 1];
+        for checked in page.values() {
+            statuses[checked.status as usize] += 1;
+            counts.supplied_solutions += u64::from(checked.supplies_solution);
+            counts.wrong_solution += u64::from(checked.has_wrong_solution());
+            counts.good += u64::from(checked.is_good());
+            if let Some(clues) = checked.clues {
+                by_clues[usize::from(clues)] += 1;
+            }
+        }
+        counts.add_statuses(statuses);
+        counts.clues = by_clues.into_iter().enumerate().filter(|&(_, count)| count > 0).collect();
+        counts
+    }
+
+    fn add_statuses(&mut self, counts: [u64; 6]) {
+        let Self { unique, multiple, unsolvable, conflict, malformed, undecided, .. } = self;
+        for (total, count) in
+            [unique, multiple, unsolvable, conflict, malformed, undecided].into_iter().zip(counts)
+        {
+            *total += count;
+            self.rows += count;
+        }
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.add_statuses(other.statuses());
+        self.wrong_solution += other.wrong_solution;
+        self.supplied_solutions += other.supplied_solutions;
+        self.good += other.good;
+        other
+            .clues
+            .iter()
+            .for_each(|(&clues, count)| *self.clues.entry(clues).or_default() += count);
+    }
+}

@@ -1,0 +1,116 @@
+//! Giving every row of a corpus a status, and checking the solutions that it supplies.
+//!
+//! ```
+//! use ninebench::validate::{self, Options, Status};
+//! use ninebench::{Corpus, Runtime};
+//!
+//! let csv = "puzzle,solution\n1.....2..3.....4,1243342143122134\n11..............,\n";
+//! let corpus = Corpus::memory("small.csv", csv);
+//! let summary = validate::run(&corpus, &Options::default(), &Runtime::default())?;
+//! assert_eq!((summary.counts.rows, summary.counts.good), (2, 1));
+//! assert_eq!(summary.findings[0].status, Status::Conflict);
+//! assert_eq!(summary.findings[0].to_string(), "small.csv:3: conflict: r1c1 and r1c2 both hold 1");
+//! # Ok::<(), ninebench::Error>(())
+//! ```
+
+mod check;
+mod counts;
+mod summary;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use check::{Checked, Finding};
+pub use counts::Counts;
+pub use summary::{DatasetSummary, Summary};
+
+use self::check::Check;
+use self::summary::Summing;
+use crate::base::error::Result;
+use crate::exec::{self, Discard, Page, Row, Runtime, Sink};
+use crate::input::Corpus;
+use crate::output::{self, CleanFile, Encoder, RowWriter};
+pub use crate::solver::Status;
+use crate::sys::atomic_file::{AtomicFile, check_distinct};
+
+/// What to write, and how long to search.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The call budget for one puzzle. By default there is none up to 9x9, and it is 250,000 above.
+    /// `u64::MAX` lifts it.
+    pub max_calls: Option<u64>,
+    /// The time limit for one puzzle.
+    pub timeout: Option<Duration>,
+    /// Where to list every finding as CSV.
+    pub findings: Option<PathBuf>,
+    /// Where to copy the header and the good rows.
+    pub clean: Option<PathBuf>,
+}
+
+/// Validates every row with the fastest solver that fits its size.
+///
+/// If the runtime is cancelled, the output files get `.partial` added to their names.
+///
+/// # Errors
+/// If a dataset cannot be read or holds no puzzle, or an output cannot be written or is an input.
+pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summary> {
+    run_with(corpus, options, runtime, &Discard)
+}
+
+/// As [`run`], and shows `each` every row, in order. To stop early, cancel the runtime.
+///
+/// ```
+/// use ninebench::validate::{self, Options};
+/// use ninebench::{Corpus, Runtime};
+///
+/// let corpus = Corpus::memory("two", "1.....2..3.....4\n1...............\n");
+/// let mut good = Vec::new();
+/// validate::for_each(&corpus, &Options::default(), &Runtime::default(), |row| {
+///     good.push((row.line(), row.value().is_good()));
+/// })?;
+/// assert_eq!(good, [(1, true), (2, false)]);
+/// # Ok::<(), ninebench::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`run`].
+pub fn for_each(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Row<'_, Checked>) + Send,
+) -> Result<Summary> {
+    run_with(corpus, options, runtime, &exec::each_row(each))
+}
+
+/// Runs the job into its summary, the files that the options ask for, and one sink more.
+fn run_with(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    sink: &dyn Sink<Page<Checked>>,
+) -> Result<Summary> {
+    check_distinct([&options.findings, &options.clean])?;
+    let create = |path: &Option<PathBuf>| {
+        path.as_ref().map(|path| output::create_file(path, corpus)).transpose()
+    };
+    let findings = create(&options.findings)?.map(|file| RowWriter::csv_file(file, check::COLUMNS));
+    let clean = create(&options.clean)?.map(|file| CleanFile::new(file, Checked::is_good));
+    let summing = Summing::default();
+    exec::for_each_row(
+        corpus,
+        runtime,
+        &Check(options),
+        &[&summing, &findings.as_ref().map(|writer| writer.sink(list_findings)), &clean, sink],
+    )?;
+
+    let partial = runtime.cancel.is_cancelled();
+    let findings = findings.map_or(Ok(None), RowWriter::finish)?;
+    AtomicFile::commit_all(findings.into_iter().chain(clean.map(CleanFile::finish)), partial)?;
+    Ok(summing.finish(partial))
+}
+
+fn list_findings(page: &Page<Checked>, out: &mut Encoder) {
+    page.rows().filter(|row| !row.value().is_good()).for_each(|row| out.add(&row));
+}

@@ -1,0 +1,79 @@
+//! Adding up what validation finds.
+
+use std::sync::{Arc, Mutex};
+
+use serde::Serialize;
+
+use super::{Checked, Counts, Finding};
+use crate::base::error::Result;
+use crate::base::sync::{into_inner, lock};
+use crate::exec::{Delivery, Page, Sink};
+use crate::input::Source;
+
+/// How many findings a summary lists.
+const FIRST_FINDINGS: usize = 10;
+
+/// What validation found. Its JSON form is that of `ninebench validate --json`.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The totals over all datasets.
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// Whether validation was cancelled, so that the counts cover only the first rows.
+    pub partial: bool,
+    /// Each dataset by itself.
+    pub datasets: Vec<DatasetSummary>,
+    /// The first ten findings.
+    pub findings: Vec<Finding>,
+}
+
+/// What validation found in one dataset.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct DatasetSummary {
+    /// The file or archive member.
+    pub name: String,
+    /// The layout that it was read in, for people.
+    pub layout: String,
+    /// Its rows by status.
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+/// The sink that makes a [`Summary`].
+#[derive(Default)]
+pub(super) struct Summing(Mutex<Summary>);
+
+impl Summing {
+    pub(super) fn finish(self, partial: bool) -> Summary {
+        let mut summary = Summary { partial, ..into_inner(self.0) };
+        summary.datasets.iter().for_each(|dataset| summary.counts.add(&dataset.counts));
+        summary
+    }
+}
+
+impl Sink<Page<Checked>> for Summing {
+    fn begin(&self, source: &Source) -> Result<()> {
+        let (name, layout) = (source.name.clone(), source.description.clone());
+        lock(&self.0).datasets.push(DatasetSummary { name, layout, counts: Counts::default() });
+        Ok(())
+    }
+
+    fn prepare(&self, page: &Arc<Page<Checked>>) -> Delivery<'_> {
+        let counts = Counts::of(page);
+        let has_findings = counts.good < counts.rows;
+        let room = if has_findings { FIRST_FINDINGS - lock(&self.0).findings.len() } else { 0 };
+        let findings: Vec<Finding> =
+            page.rows().filter_map(|row| row.finding()).take(room).collect();
+        Box::new(move || {
+            let mut summary = lock(&self.0);
+            summary.findings.extend(findings);
+            summary.findings.truncate(FIRST_FINDINGS);
+            if let Some(dataset) = summary.datasets.last_mut() {
+                dataset.counts.add(&counts);
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,34 @@
+//! One value a row: on a line, or with grids drawn as boards.
+
+use std::io::Write;
+
+use super::Value;
+use crate::base::text::printable;
+
+/// A value with nothing around it.
+#[inline]
+pub(super) fn write_bare(out: &mut Vec<u8>, value: &Value<'_>) {
+    match value {
+        Value::Absent => {}
+        Value::Flag(flag) => out.extend_from_slice(if *flag { b"true" } else { b"false" }),
+        Value::Count(count) => write!(out, "{count}").expect("memory takes any write"),
+        Value::Word(word) => out.extend_from_slice(word.as_bytes()),
+        Value::Text(text) => out.extend_from_slice(printable(text).as_bytes()),
+        Value::Grid(grid, alphabet) => alphabet.write(grid.cells(), out),
+    }
+}
+
+#[inline]
+pub(super) fn write_line(out: &mut Vec<u8>, value: &Value<'_>) {
+    write_bare(out, value);
+    out.push(b'\n');
+}
+
+/// An empty line follows each.
+pub(super) fn write_board(out: &mut Vec<u8>, value: &Value<'_>) {
+    match value {
+        Value::Grid(grid, alphabet) => out.extend_from_slice(grid.board_in(alphabet).as_bytes()),
+        _ => write_line(out, value),
+    }
+    out.push(b'\n');
+}

@@ -1,0 +1,49 @@
+//! The verdict of `bench --gate`.
+
+use crate::base::text::grouped;
+use crate::report::document::{Block, Document, Table};
+use crate::report::units::{change, change_range, share};
+use crate::run::{GateRecord, GatedDataset, Run, Verdict};
+use crate::stats::Interval;
+
+pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
+    let cells = |ratio: Option<Interval>| {
+        let estimate = ratio.map(|ratio| change(ratio.estimate));
+        [estimate, ratio.and_then(change_range)].map(Option::unwrap_or_default)
+    };
+    let row = |dataset: &GatedDataset| {
+        let words = [dataset.name.clone(), dataset.verdict.name().into()];
+        let times = [cells(dataset.slowdown.total), cells(dataset.slowdown.typical)].concat();
+        [&words[..], &times, &[grouped(dataset.blocks)]].concat()
+    };
+    let header =
+        ["dataset", "verdict", "total time", "interval", "typical time", "interval", "blocks"];
+    document.add(Block::Table(Table::new(&header, 2, gate.datasets.iter().map(row))));
+
+    let (solver, baseline, limit) = (&gate.solver, &run.settings.baseline, share(gate.threshold));
+    let claim = match gate.verdict {
+        Verdict::Passed => format!("{solver} is at most {limit} slower than {baseline}."),
+        Verdict::Regressed => format!("{solver} is worse than {baseline}."),
+        Verdict::Inconclusive => {
+            format!("whether {solver} is over {limit} slower than {baseline} could not be told.")
+        }
+    };
+    document.add(Block::Paragraph(format!("{}: {claim}", gate.verdict.name())));
+    let details = gate.datasets.iter().filter(|dataset| dataset.verdict != Verdict::Passed);
+    let detail = |dataset: &GatedDataset| format!("{}: {}.", dataset.name, explain(dataset));
+    document.add(Block::List(details.map(detail).collect()));
+}
+
+fn explain(dataset: &GatedDataset) -> String {
+    if dataset.verdict == Verdict::Regressed {
+        return dataset.regressions.join(", ");
+    }
+    let sight = match dataset.detectable {
+        Some(size) => format!("a slowdown of about {} or more would have been caught", share(size)),
+        None => "not even a large slowdown was sure to be caught".into(),
+    };
+    match &dataset.obstacle {
+        Some(obstacle) => format!("{obstacle}; {sight}"),
+        None => format!("{sight}. Raise --gate-time or --threshold, or use a quieter machine"),
+    }
+}

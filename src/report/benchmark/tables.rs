@@ -1,0 +1,272 @@
+//! The tables of a run. A column with nothing in it is left out.
+
+use crate::base::text::grouped;
+use crate::grid::Shape;
+use crate::report::document::Table;
+use crate::report::units::{self, bounded, ratio, unless_zero};
+use crate::run::{DatasetRecord, Outcome, Run, SpeedUp, Tally, Throughput};
+use crate::solver::{CallKind, Timing};
+use crate::stats::{Censored, Moments, Quantile};
+
+fn label(tally: &Tally) -> String {
+    let note = if tally.only_counts() { " (counts only)" } else { "" };
+    format!("{}{note}", tally.solver)
+}
+
+fn memory(tally: &Tally) -> String {
+    tally.peak_memory().map_or(String::new(), units::bytes)
+}
+
+/// A table with the solver's name first, and a row for each solver that `cells` has something for.
+fn by_solver(
+    dataset: &DatasetRecord,
+    header: &[&str],
+    cells: impl Fn(&Tally) -> Option<Vec<String>>,
+) -> Table {
+    let row = |tally: &Tally| Some([vec![label(tally)], cells(tally)?].concat());
+    Table::new(&[&["solver"], header].concat(), 1, dataset.results.iter().filter_map(row))
+}
+
+fn outcome_cells(tally: &Tally) -> Vec<String> {
+    let others = Outcome::ALL[1..].iter().map(|&outcome| unless_zero(tally.outcomes.of(outcome)));
+    [grouped(tally.outcomes.solved)].into_iter().chain(others).collect()
+}
+
+fn quantiles(measure: &Censored, wanted: &[f64], unit: fn(f64) -> String) -> Vec<String> {
+    wanted.iter().map(|&q| bounded(measure.quantile(q), unit)).collect()
+}
+
+fn mean(measure: &Censored, unit: fn(f64) -> String) -> String {
+    let bound = if measure.censored.count() > 0 { "≥" } else { "" };
+    if measure.count() == 0 {
+        String::new()
+    } else {
+        format!("{bound}{}", unit(measure.sum() as f64 / measure.count() as f64))
+    }
+}
+
+/// Marks calls that are not placements, and so cannot be set against a textbook solver's.
+fn mark(run: &Run, tally: &Tally, calls: String) -> String {
+    let is_placements =
+        run.solver(&tally.solver).is_some_and(|solver| solver.calls == CallKind::Placements);
+    if is_placements || calls.is_empty() { calls } else { calls + "†" }
+}
+
+fn ratio_cells(found: Option<&SpeedUp>) -> Vec<String> {
+    let range = found.and_then(|found| units::range(found.ratio));
+    vec![
+        found.map_or(String::new(), |found| ratio(found.ratio.estimate)),
+        range.unwrap_or_default(),
+    ]
+}
+
+/// How much the total time varied from repeat to repeat.
+fn noise(repeat_ns: &[u64]) -> String {
+    let times: Moments = repeat_ns.iter().map(|&ns| ns as f64).collect();
+    times
+        .deviation()
+        .filter(|_| times.mean > 0.0)
+        .map_or(String::new(), |deviation| format!("±{:.1}%", 100.0 * deviation / times.mean))
+}
+
+pub(super) fn overview(run: &Run, dataset: &DatasetRecord) -> Table {
+    let versus = format!("vs {}", run.settings.baseline);
+    let header = [
+        &Outcome::ALL.map(Outcome::name)[..],
+        &["median", "p99", "max", "median calls", "p99 calls", &versus, "PAR-2", "noise", "memory"],
+    ]
+    .concat();
+    by_solver(dataset, &header, |tally| {
+        let found = run
+            .speed_up(dataset, &run.settings.baseline, &tally.solver)
+            .filter(|found| found.pair().is_some());
+        let calls = quantiles(&tally.calls, &[0.5, 0.99], units::count)
+            .into_iter()
+            .map(|calls| mark(run, tally, calls));
+        let last = [
+            ratio_cells(found.as_ref()).swap_remove(0),
+            par2(run, tally),
+            noise(&tally.repeat_ns),
+            memory(tally),
+        ];
+        Some(
+            [
+                outcome_cells(tally),
+                quantiles(&tally.time_ns, &[0.5, 0.99, 1.0], units::time),
+                calls.chain(last).collect(),
+            ]
+            .concat(),
+        )
+    })
+}
+
+fn par2(run: &Run, tally: &Tally) -> String {
+    tally.par2(run.settings.timeout_ns).map_or(String::new(), units::time)
+}
+
+pub(super) fn outcomes(run: &Run, dataset: &DatasetRecord) -> Table {
+    let header = [&Outcome::ALL.map(Outcome::name)[..], &["PAR-2", "peak memory"]].concat();
+    by_solver(dataset, &header, |tally| {
+        Some([outcome_cells(tally), vec![par2(run, tally), memory(tally)]].concat())
+    })
+}
+
+pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
+    let versus = format!("speed-up over {}", run.settings.baseline);
+    let header = [
+        &versus,
+        "95% interval",
+        "from fewer calls",
+        "from cheaper calls",
+        "in total time",
+        "wins",
+        "losses",
+        "puzzles paired",
+    ];
+    by_solver(dataset, &header, |tally| {
+        let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
+        let pair = found.pair()?;
+        let split = found
+            .split(run)
+            .map_or(Default::default(), |(fewer, cheaper)| [fewer, cheaper].map(ratio));
+        let counts = [pair.wins[1], pair.wins[0], pair.log_time_ratio.count].map(grouped);
+        Some(
+            [
+                ratio_cells(Some(&found)),
+                split.into(),
+                vec![ratio(pair.total_ratio())],
+                counts.into(),
+            ]
+            .concat(),
+        )
+    })
+}
+
+pub(super) fn times(_: &Run, dataset: &DatasetRecord) -> Table {
+    by_solver(
+        dataset,
+        &["least time", "median", "p90", "p99", "max", "mean", "noise between repeats"],
+        |tally| {
+            let spread = quantiles(&tally.time_ns, &[0.0, 0.5, 0.9, 0.99, 1.0], units::time);
+            (tally.time_ns.count() > 0).then(|| {
+                [spread, vec![mean(&tally.time_ns, units::time), noise(&tally.repeat_ns)]].concat()
+            })
+        },
+    )
+}
+
+pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
+    let header = [
+        "median calls",
+        "p90",
+        "p99",
+        "max",
+        "mean",
+        "time a call",
+        "total backtracks",
+        "total checks",
+        "max_depth",
+    ];
+    by_solver(dataset, &header, |tally| {
+        let spread = quantiles(&tally.calls, &[0.5, 0.9, 0.99, 1.0], units::count)
+            .into_iter()
+            .chain([mean(&tally.calls, units::short)]);
+        let each = (tally.time_ns.count() > 0 && tally.calls.sum() > 0)
+            .then(|| units::time(tally.time_ns.sum() as f64 / tally.calls.sum() as f64));
+        let totals = [tally.total_backtracks, tally.total_checks, tally.max_depth]
+            .map(|total| total.map(|total| units::count(total as f64)));
+        let rest = [each].into_iter().chain(totals).map(Option::unwrap_or_default);
+        (tally.calls.count() > 0)
+            .then(|| spread.map(|calls| mark(run, tally, calls)).chain(rest).collect())
+    })
+}
+
+/// A rate over what the same threads would reach if each kept the speed of one alone.
+pub(super) fn efficiency(tally: &Tally, index: usize) -> Option<f64> {
+    let (single, rate) =
+        (tally.throughput.first().filter(|rate| rate.threads == 1)?, &tally.throughput[index]);
+    (tally.throughput.len() > 1)
+        .then_some(100.0 * rate.per_second()? / single.per_second()? / rate.threads as f64)
+}
+
+/// Says what a rate includes beside solving, or that it is the solver's own word.
+pub(super) fn rate_note(run: &Run, tally: &Tally, rate: &Throughput) -> Option<String> {
+    match run.throughput_padding(tally, rate).cause {
+        Some(cause) => Some(format!("includes {}", cause.name())),
+        None => (run.timing(tally) == Some(Timing::SelfReported)).then(|| "self-reported".into()),
+    }
+}
+
+pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
+    let versus = format!("vs {}", run.settings.baseline);
+    let rows = dataset.results.iter().flat_map(|tally| {
+        tally.throughput.iter().enumerate().map(move |(index, rate)| {
+            let found = run
+                .speed_up_by_throughput(dataset, &run.settings.baseline, &tally.solver)
+                .filter(|_| index + 1 == tally.throughput.len());
+            let speed = [
+                rate.per_second().map(units::short),
+                rate_note(run, tally, rate),
+                efficiency(tally, index).map(|share| format!("{share:.0}%")),
+            ];
+            let first = [label(tally), rate.threads.to_string()]
+                .into_iter()
+                .chain(speed.map(Option::unwrap_or_default));
+            first.chain(ratio_cells(found.as_ref())).chain([noise(&rate.repeat_ns)]).collect()
+        })
+    });
+    Table::new(
+        &[
+            "solver",
+            "threads",
+            "puzzles a second",
+            "its time",
+            "efficiency",
+            &versus,
+            "95% interval",
+            "noise",
+        ],
+        1,
+        rows,
+    )
+}
+
+/// The sizes in a run, if it has several, from the smallest.
+pub(super) fn sizes(run: &Run) -> Vec<Shape> {
+    let mut shapes: Vec<Shape> = run.datasets.iter().map(|dataset| dataset.shape).collect();
+    shapes.sort_by_key(|shape| shape.side());
+    shapes.dedup_by_key(|shape| shape.side());
+    if shapes.len() > 1 { shapes } else { Vec::new() }
+}
+
+/// A solver's median over all the datasets of one size.
+pub(super) fn median_at(
+    run: &Run,
+    solver: &str,
+    size: Shape,
+    measure: fn(&Tally) -> &Censored,
+) -> Option<Quantile> {
+    let mut all = Censored::default();
+    let datasets = run.datasets.iter().filter(|dataset| dataset.shape.side() == size.side());
+    datasets
+        .filter_map(|dataset| dataset.tally(solver))
+        .for_each(|tally| all.merge(measure(tally)));
+    all.quantile(0.5)
+}
+
+pub(super) fn growth(run: &Run) -> Table {
+    let sizes = sizes(run);
+    let names: Vec<String> =
+        ["median time".into()].into_iter().chain(sizes.iter().map(Shape::to_string)).collect();
+    let rows = run.solvers.iter().map(|solver| {
+        let medians = sizes.iter().map(|&size| {
+            bounded(median_at(run, &solver.name, size, |tally| &tally.time_ns), units::time)
+        });
+        [solver.name.clone()].into_iter().chain(medians).collect::<Vec<_>>()
+    });
+    Table::new(
+        &names.iter().map(String::as_str).collect::<Vec<_>>(),
+        1,
+        rows.filter(|row| row[1..].iter().any(|cell| !cell.is_empty())),
+    )
+}

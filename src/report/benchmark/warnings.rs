@@ -1,0 +1,181 @@
+//! What could make a run mislead, and what to do about it.
+
+use crate::base::text::counted;
+use crate::report::units::time;
+use crate::run::{Outside, Run, Tally};
+use crate::solver::Timing;
+use crate::stats::Quantile;
+
+/// A time is doubtful unless it is this many times the cost of taking it.
+const RESOLUTION: u64 = 20;
+
+pub(super) fn all(run: &Run) -> Vec<String> {
+    about_validity(run).into_iter().chain(about_tails(run)).collect()
+}
+
+/// All but those about the tails of the histograms, on which no verdict rests.
+pub(super) fn about_validity(run: &Run) -> Vec<String> {
+    let about_solvers = about_solvers(run).into_iter().chain(about_outside_solvers(run));
+    about_the_run(run).into_iter().chain(about_solvers).flatten().collect()
+}
+
+fn about_the_run(run: &Run) -> [Option<String>; 6] {
+    let cores = run.machines.iter().map(|machine| machine.cores).max().unwrap_or(1);
+    let (threads, machines) = (run.settings.threads, run.machines.len());
+    [
+        // A gate says for itself what it did not come to.
+        (run.partial && run.gate.is_none()).then(|| {
+            "This run was interrupted, and covers only the puzzles that were finished by then. \
+             Run it again, with --sample if it takes too long."
+                .into()
+        }),
+        (!run.has_blocks()).then(|| {
+            "This run was not timed in blocks, so its intervals leave out the machine's noise \
+             between processes and over time. A difference of a few percent may be only that. Run \
+             it again for intervals that cover it."
+                .into()
+        }),
+        (run.build.debug || run.build.opt_level == "0").then(|| {
+            "This is a debug build, so its times mean little. Build with --release.".into()
+        }),
+        (threads > cores).then(|| {
+            format!(
+                "{threads} threads shared {}, so times include waiting for a turn. \
+                 Use --threads {cores}.",
+                counted(cores as u64, "core")
+            )
+        }),
+        (machines > 1).then(|| {
+            format!(
+                "The shards ran on {machines} different machines, so their times are mixed. \
+                 Outcomes and calls are not affected."
+            )
+        }),
+        run.settings.selection.shard.map(|shard| {
+            format!("This is shard {shard} alone. Merge it with the others: `ninebench report`.")
+        }),
+    ]
+}
+
+fn about_solvers(run: &Run) -> [Option<String>; 6] {
+    let is_short = |tally: &Tally, timings: &[Timing], cost: u64| {
+        let timing = run.solver(&tally.solver).and_then(|solver| solver.timing);
+        let is_brief = |median: Quantile| median.value < cost.saturating_mul(RESOLUTION);
+        timing.is_some_and(|timing| timings.contains(&timing))
+            && tally.time_ns.quantile(0.5).is_some_and(is_brief)
+    };
+    let (clock, pipe) = (run.clock_ns, run.pipe_ns.unwrap_or(0));
+    [
+        culprits(run, |tally| tally.outcomes.wrong + tally.outcomes.crashed > 0).map(|who| {
+            format!(
+                "Wrong answers or crashes from {who}. Those puzzles are in no measurement. \
+                 Try `ninebench solvers --check`."
+            )
+        }),
+        culprits(run, |tally| tally.outcomes.censored() * 10 > tally.outcomes.total()).map(|who| {
+            format!(
+                "Over a tenth of the puzzles ran out of budget for {who}, so speed-ups leave out \
+                 the hardest ones. Raise --max-calls or --timeout."
+            )
+        }),
+        culprits(run, |tally| is_short(tally, &[Timing::Direct, Timing::Hosted], clock)).map(
+            |who| {
+                format!(
+                    "Solves are too short for the clock, which costs {}, for {who}. \
+                 Use --throughput to time them.",
+                    time(clock as f64)
+                )
+            },
+        ),
+        culprits(run, |tally| is_short(tally, &[Timing::RoundTrip], pipe)).map(|who| {
+            format!(
+                "The pipe's {} is a noticeable part of the times of {who}. \
+                 Have the program report `ns=` itself.",
+                time(pipe as f64)
+            )
+        }),
+        culprits(run, |tally| tally.throughput.iter().any(|rate| rate.has_retries)).map(|who| {
+            format!(
+                "Batches of {who} failed or fell silent and were run again in halves, so its rate \
+                 is too low. If it prints only at the end, raise --timeout to cover a whole batch."
+            )
+        }),
+        culprits(run, |tally| tally.unchecked > 0).map(|who| {
+            format!(
+                "Some claims of no solution or of uniqueness by {who} were too hard to check, and \
+                 stand as given. Race a second built-in solver to check them."
+            )
+        }),
+    ]
+}
+
+fn about_outside_solvers(run: &Run) -> [Option<String>; 5] {
+    let seen = |holds: fn(&Outside) -> bool| {
+        culprits(run, |tally| tally.outside.as_ref().is_some_and(holds))
+    };
+    [
+        seen(|outside| outside.impossible_ns > 0).map(|who| {
+            format!(
+                "An `ns` from {who} exceeds the whole round trip, so its clock is wrong or too \
+                 coarse. Report nanoseconds of wall time for that one solve."
+            )
+        }),
+        culprits(run, |tally| run.reports_no_time(tally)).map(|who| {
+            format!("The `ns` from {who} is zero throughout. Use a finer clock, or leave `ns` out.")
+        }),
+        seen(|outside| outside.irregular_ns > 0).map(|who| {
+            format!(
+                "The `ns` from {who} comes only sometimes, and the round trip stands in for it. \
+                 Give it in every answer or in none."
+            )
+        }),
+        seen(|outside| outside.wrapped_calls > 0).map(|who| {
+            format!(
+                "Counts of guesses from {who} have wrapped around. They are left out, so its calls \
+                 cover only the other puzzles."
+            )
+        }),
+        seen(|outside| outside.has_stray_output).map(|who| {
+            format!(
+                "More lines than puzzles came from {who}, and it was started again. Print one line \
+                 for each puzzle, and logs on standard error."
+            )
+        }),
+    ]
+}
+
+fn about_tails(run: &Run) -> Option<String> {
+    // Under a thousand puzzles, p99.9 is the maximum.
+    let at_p999 =
+        |tally: &Tally| tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999);
+    let figures = [
+        culprits(run, |tally| tally.is_mostly_interruption(1.0))
+            .map(|who| format!("the maximum time of {who}")),
+        culprits(run, at_p999).map(|who| format!("the p99.9 of {who}")),
+    ];
+    let figures: Vec<String> = figures.into_iter().flatten().collect();
+    (!figures.is_empty()).then(|| {
+        format!(
+            "Mostly interruption by the system: {}. Timed again, those puzzles took under half as \
+             long. The samples stand as recorded, and the report lists the slowest as confirmed.",
+            figures.join("; ")
+        )
+    })
+}
+
+/// Names each solver for which something holds, with the datasets where it does.
+fn culprits(run: &Run, holds: impl Fn(&Tally) -> bool) -> Option<String> {
+    let of_solver = |name: &String| {
+        let datasets =
+            run.datasets.iter().filter(|dataset| dataset.tally(name).is_some_and(&holds));
+        let datasets: Vec<&str> = datasets.map(|dataset| dataset.name.as_str()).collect();
+        match (datasets.len(), run.datasets.len()) {
+            (0, _) => None,
+            (_, 1) => Some(name.clone()),
+            _ => Some(format!("{name} ({})", datasets.join(", "))),
+        }
+    };
+    let found: Vec<String> =
+        run.solvers.iter().filter_map(|solver| of_solver(&solver.name)).collect();
+    (!found.is_empty()).then(|| found.join(", "))
+}

@@ -1,0 +1,137 @@
+//! The folder that a run is saved in. Nothing else knows what it holds.
+
+mod claim;
+mod files;
+
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use self::claim::Claim;
+use self::files::{PAGE, PER_PUZZLE, RECORD, Wanted};
+use crate::base::error::{Error, Result};
+use crate::input::Corpus;
+use crate::output;
+use crate::run::Run;
+
+impl Run {
+    /// Opens a saved run, given its folder or its `run.json`.
+    ///
+    /// # Errors
+    /// If the file is missing, damaged, or was written in a newer format.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let record = if path.is_dir() { &path.join(RECORD) } else { path };
+        Ok(Self { path: Some(path.into()), ..Self::read(record)? })
+    }
+
+    /// The folder that it was loaded from, if it is stored there under the usual name.
+    fn home(&self) -> Option<&Path> {
+        let path = self.path.as_deref()?;
+        let home =
+            if path.is_dir() { path } else { path.parent().filter(|_| path.ends_with(RECORD))? };
+        Some(if home.as_os_str().is_empty() { Path::new(".") } else { home })
+    }
+
+    pub(crate) fn lives_in(&self, folder: &Path) -> bool {
+        self.home().is_some_and(|home| same_file::is_same_file(home, folder).unwrap_or(false))
+    }
+}
+
+/// The run at `path`, or else the runs in the folders directly under it, in order of their names.
+pub(crate) fn load_all(path: &Path) -> Result<Vec<Run>> {
+    let is_run = |folder: &Path| folder.join(RECORD).exists();
+    let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut folders: Vec<PathBuf> = inside.filter(|folder| is_run(folder)).collect();
+    folders.sort();
+    if is_run(path) || folders.is_empty() {
+        folders = vec![path.to_owned()];
+    }
+    folders.iter().map(Run::load).collect()
+}
+
+/// Writes `run.json`, `summary.csv`, `histograms.csv`, `report.md` and `report.html` into a folder,
+/// and replaces any that are there.
+///
+/// # Errors
+/// If the folder cannot be made or a file cannot be written. No file has then been replaced.
+pub fn save(run: &Run, folder: impl AsRef<Path>) -> Result<()> {
+    files::write(run, folder.as_ref(), Wanted { record: true, extras: false }).map(drop)
+}
+
+/// The folder of a run that is about to be made.
+pub(crate) struct NewRun {
+    /// Until the whole run is saved, an earlier run's rows must stay where they are.
+    rows: Option<TempPath>,
+    folder: Claim,
+}
+
+impl NewRun {
+    /// Without a `path`, the folder is a new one under `results`.
+    pub(crate) fn claim(path: Option<PathBuf>, force: bool, inputs: &Corpus) -> Result<Self> {
+        let folder = Claim::new(path, force)?;
+        files::all()
+            .try_for_each(|name| output::check_not_input(&folder.path.join(name), inputs))?;
+        Ok(Self { rows: None, folder })
+    }
+
+    /// Where to write what will become `puzzles.csv`.
+    pub(crate) fn path_for_rows(&mut self) -> Result<PathBuf> {
+        let folder = &self.folder.path;
+        let file = tempfile::Builder::new()
+            .prefix(".ninebench-")
+            .make_in(folder, |path| std::fs::File::create_new(path))
+            .map_err(|error| Error::io(folder.display(), error))?;
+        Ok(self.rows.insert(file.into_temp_path()).to_path_buf())
+    }
+
+    /// Returns the path of the report's page. A run that was interrupted goes into a folder of its
+    /// own, inside this one, rather than replace a run that is whole.
+    pub(crate) fn save(self, run: &Run, was_interrupted: bool) -> Result<PathBuf> {
+        let holds_whole = || Run::load(&self.folder.path).is_ok_and(|old| !old.partial);
+        let aside = || Claim::new(Some(self.folder.path.join("partial")), true);
+        let aside = (was_interrupted && holds_whole()).then(aside).transpose()?;
+        let rows = self.rows.map_or(RowsFile::Remove, RowsFile::New);
+        let wanted = Wanted { record: true, extras: false };
+        replace(aside.as_ref().unwrap_or(&self.folder), run, wanted, rows)
+    }
+}
+
+/// Renders a run again, with its charts and histograms as files too: into `out`, or else where it
+/// was loaded from, or else into a new folder. Returns the path of the report's page.
+pub(crate) fn render(run: &Run, out: Option<PathBuf>, force: bool) -> Result<PathBuf> {
+    if let Some(home) = run.home().filter(|_| out.as_ref().is_none_or(|out| run.lives_in(out))) {
+        let folder = Claim::new(Some(home.into()), true)?;
+        return replace(&folder, run, Wanted { record: false, extras: true }, RowsFile::Keep);
+    }
+    // Rendering the same run into the same folder again replaces no earlier run.
+    let old = out.as_ref().and_then(|out| Run::load(out).ok());
+    let is_repeat = old.is_some_and(|old| old.to_json() == run.to_json());
+    let rows = if is_repeat { RowsFile::Keep } else { RowsFile::Remove };
+    replace(&Claim::new(out, force || is_repeat)?, run, Wanted { record: true, extras: true }, rows)
+}
+
+/// What becomes of `puzzles.csv`.
+enum RowsFile {
+    New(TempPath),
+    Keep,
+    Remove,
+}
+
+/// Saves a run in place of any earlier one. Nothing of that is touched until every new file has
+/// been written in full.
+fn replace(folder: &Claim, run: &Run, wanted: Wanted, rows: RowsFile) -> Result<PathBuf> {
+    let old = Run::load(&folder.path).ok().filter(|_| wanted.record);
+    let written = files::write(run, &folder.path, wanted)?;
+    if let Some(old) = old {
+        files::remove_extras(&old, &folder.path, &written);
+    }
+    let path = folder.path.join(PER_PUZZLE);
+    let replaced = match rows {
+        RowsFile::New(rows) => rows.persist(&path).map_err(|error| error.error),
+        RowsFile::Remove if path.exists() => std::fs::remove_file(&path),
+        RowsFile::Remove | RowsFile::Keep => Ok(()),
+    };
+    replaced.map_err(|error| Error::io(path.display(), error))?;
+    Ok(folder.path.join(PAGE))
+}

@@ -1,0 +1,249 @@
+//! The record of a benchmark, and what follows from it: speed-ups, leads and verdicts.
+//!
+//! Every report is rendered from the record; `docs/run-format.md` describes it as JSON.
+
+mod clocks;
+mod file;
+mod json;
+mod lead;
+mod machine;
+mod measurement;
+mod merge;
+mod outside;
+mod pair;
+mod speed_up;
+mod tally;
+mod throughput;
+mod verdict;
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+pub(crate) use clocks::Padding;
+pub(crate) use lead::Lead;
+use machine::{Build, Machine};
+pub use measurement::Measurement;
+pub(crate) use outside::Outside;
+pub(crate) use pair::{Pair, log_ratio};
+use serde::{Deserialize, Serialize};
+pub(crate) use speed_up::{Basis, Doubt, FEWEST_PUZZLES, SpeedUp};
+pub use tally::Outcome;
+pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Tally};
+pub(crate) use throughput::Throughput;
+pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS};
+pub use verdict::{Slowdown, Verdict};
+
+use crate::grid::Shape;
+use crate::input::Selection;
+use crate::solver::{CallKind, Entry, Timing};
+
+/// The version of the format that this build writes.
+pub(crate) const FORMAT: u32 = 1;
+/// How many examples of a kind a record keeps: slow puzzles, faults, rejected rows.
+pub(crate) const EXAMPLES: usize = 5;
+
+/// Where a search stops.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mode {
+    /// At the first solution.
+    #[default]
+    First,
+    /// At the second solution, or when there is proof of none.
+    Unique,
+}
+
+impl Mode {
+    pub(crate) fn solutions(self) -> u64 {
+        match self {
+            Self::First => 1,
+            Self::Unique => 2,
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::First => "first",
+            Self::Unique => "unique",
+        }
+    }
+}
+
+/// The record of one benchmark: what was run, on what, and what was measured.
+///
+/// Its JSON form, through `serde`, is the documented and versioned run format. Read a saved one
+/// with [`Run::load`], which also checks its version and that its parts agree.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    pub(crate) format: u32,
+    /// The words of the command that repeats the run. Empty for a run made through the library.
+    pub(crate) command: Vec<String>,
+    pub(crate) started: String,
+    pub(crate) elapsed_ns: u64,
+    pub(crate) partial: bool,
+    pub(crate) settings: Settings,
+    /// One, unless the run was merged from shards that ran on different machines.
+    pub(crate) machines: Vec<Machine>,
+    pub(crate) build: Build,
+    /// What timing nothing measures. It is part of every recorded time.
+    pub(crate) clock_ns: u64,
+    /// The round trip to a program that does nothing, if some solver is timed by its round trip.
+    pub(crate) pipe_ns: Option<u64>,
+    pub(crate) solvers: Vec<SolverInfo>,
+    pub(crate) datasets: Vec<DatasetRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) gate: Option<GateRecord>,
+    /// Where it was loaded from, for messages.
+    #[serde(skip)]
+    pub(crate) path: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    pub(crate) mode: Mode,
+    /// Whether puzzles were timed one by one, where a solver allows it.
+    pub(crate) latency: bool,
+    pub(crate) threads: usize,
+    pub(crate) max_calls: Option<u64>,
+    pub(crate) timeout_ns: Option<u64>,
+    pub(crate) repeats: u32,
+    pub(crate) shuffle: Option<u32>,
+    pub(crate) baseline: String,
+    /// The number of blocks that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) blocks: Option<u32>,
+    /// How long each solver practised at the start of a block. Absent in a run without blocks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) warm_up_ns: Option<u64>,
+    #[serde(flatten)]
+    pub(crate) selection: Selection,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SolverInfo {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) calls: CallKind,
+    /// Absent if the solver could take none of the datasets.
+    pub(crate) timing: Option<Timing>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct DatasetRecord {
+    pub(crate) name: String,
+    #[serde(rename = "box")]
+    pub(crate) shape: Shape,
+    /// Of the selected puzzles' cells before sharding, so the layout of the file does not matter.
+    pub(crate) hash: String,
+    pub(crate) rows: u64,
+    pub(crate) malformed: u64,
+    pub(crate) conflict: u64,
+    /// The first rows that reached no solver.
+    pub(crate) rejected: Vec<Rejected>,
+    /// One for each solver that can take the shape.
+    pub(crate) results: Vec<Tally>,
+    /// One for each two solvers that were timed puzzle by puzzle.
+    pub(crate) pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Rejected {
+    pub(crate) line: u64,
+    pub(crate) cause: String,
+}
+
+impl Run {
+    /// A run that starts now, on this machine, and has measured nothing yet.
+    pub(crate) fn begin(settings: Settings, solvers: &[Entry]) -> Self {
+        let describe = |entry: &Entry| SolverInfo {
+            name: entry.name.clone(),
+            about: entry.about.clone(),
+            calls: entry.kind.calls(),
+            timing: None,
+        };
+        Self {
+            format: FORMAT,
+            command: Vec::new(),
+            started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            elapsed_ns: 0,
+            partial: false,
+            settings,
+            machines: vec![Machine::this()],
+            build: Build::this(),
+            clock_ns: 0,
+            pipe_ns: None,
+            solvers: solvers.iter().map(describe).collect(),
+            datasets: Vec::new(),
+            gate: None,
+            path: None,
+        }
+    }
+
+    /// What to call it in a message.
+    pub(crate) fn name(&self) -> String {
+        self.path
+            .as_ref()
+            .map_or(format!("the run of {}", self.started), |path| path.display().to_string())
+    }
+
+    /// Whether the run was interrupted, and holds only what was finished by then.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// How many puzzles of all datasets ended in that outcome for the named solver.
+    pub fn count(&self, solver: &str, outcome: Outcome) -> u64 {
+        let tallies = self.datasets.iter().filter_map(|dataset| dataset.tally(solver));
+        tallies.map(|tally| tally.outcomes.of(outcome)).sum()
+    }
+
+    /// Whether some row was defective, some solver answered wrongly or crashed, or a gate failed.
+    pub fn has_findings(&self) -> bool {
+        let has_regressed =
+            self.gate.as_ref().is_some_and(|gate| gate.verdict == Verdict::Regressed);
+        has_regressed
+            || self.datasets.iter().any(|dataset| {
+                dataset.malformed + dataset.conflict > 0
+                    || dataset
+                        .results
+                        .iter()
+                        .any(|tally| tally.outcomes.wrong + tally.outcomes.crashed > 0)
+            })
+    }
+
+    pub(crate) fn solver(&self, name: &str) -> Option<&SolverInfo> {
+        self.solvers.iter().find(|solver| solver.name == name)
+    }
+
+    /// Whether two solvers' `calls` count the same thing.
+    pub(crate) fn calls_compare(&self, a: &str, b: &str) -> bool {
+        let kind = |name| self.solver(name).map(|solver| solver.calls);
+        kind(a) == kind(b) && matches!(kind(a), Some(CallKind::Placements | CallKind::Branches))
+    }
+}
+
+impl DatasetRecord {
+    /// The name without its folders, for where there is little room.
+    pub(crate) fn short_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The rows that reached the solvers.
+    pub(crate) fn puzzles(&self) -> u64 {
+        self.rows - self.malformed - self.conflict
+    }
+
+    pub(crate) fn tally(&self, solver: &str) -> Option<&Tally> {
+        self.results.iter().find(|tally| tally.solver == solver)
+    }
+
+    /// The pair of two solvers, turned so that they come in the order given.
+    pub(crate) fn pair(&self, first: &str, second: &str) -> Option<Pair> {
+        self.pairs.iter().find_map(|pair| match &pair.solvers {
+            [a, b] if a == first && b == second => Some(pair.clone()),
+            [a, b] if a == second && b == first => Some(pair.reversed()),
+            _ => None,
+        })
+    }
+}
