@@ -86,18 +86,18 @@ fn a_listener_hears_of_datasets_progress_and_malformed_rows() {
 fn isomorphs_are_found_to_repeat_their_first() {
     let (corpus, runtime) = (Corpus::memory("f", rows()[..2].join("\n")), Runtime::default());
     let mut text = String::new();
-    let malformed = generate::for_each_isomorph(&corpus, 3, &runtime, |made| {
-        assert_eq!(made.solution.as_ref().unwrap().check_solves(&made.puzzle), Ok(()));
+    let summary = generate::for_each_isomorph(&corpus, 3, &runtime, |made| {
+        assert_eq!(made.solution.unwrap().check_solves(&made.puzzle), Ok(()));
         text += &format!("{}\n", made.puzzle);
     });
-    assert_eq!(malformed.unwrap(), 0);
+    assert_eq!(summary.map(|summary| (summary.made, summary.malformed)).unwrap(), (6, 0));
 
     let mut seen = Vec::new();
     dedupe::for_each(&Corpus::memory("g", text), &dedupe::Options::default(), &runtime, |row| {
         let form = row.puzzle().unwrap().to_grid9().unwrap().canonical_form();
         assert_eq!(row.canonical_form(), Some(form.view()));
-        assert_eq!(row.value().is_kept(), row.duplicates().count() == 0);
-        seen.push(row.duplicates().next().map(|duplicate| duplicate.other_line));
+        assert_eq!(row.value().is_kept(), row.repeat().is_none() && row.leak().is_none());
+        seen.push(row.repeat().map(|duplicate| duplicate.other_line));
     })
     .unwrap();
     assert_eq!(seen, [None, Some(1), Some(1), None, Some(4), Some(4)]);

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let is_active =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_active) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) || !text.contains(is_active) {
         return text.into();
     }
     let spell = |c: char| if is_active(c) { c.escape_default().to_string() } else { c.into() };

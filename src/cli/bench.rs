@@ -135,13 +135,13 @@ impl Args {
         if run.datasets.is_empty() {
             return Err(Error::Interrupted);
         }
-        let page = folder.save(&run, context.runtime.cancel.is_cancelled())?;
-        show(&run, &page, context)
+        let report_file = folder.save(&run, context.runtime.cancel.is_cancelled())?;
+        show(&run, &report_file, context)
     }
 }
 
-/// Prints a run that has been rendered, and where its page is.
-pub(super) fn show(run: &Run, page: &Path, context: &Context) -> Result<Done> {
+/// Prints a run that has been rendered, and where its report is.
+pub(super) fn show(run: &Run, report_file: &Path, context: &Context) -> Result<Done> {
     let console = &context.console;
     if context.json {
         console.show_json(run)?;
@@ -151,7 +151,7 @@ pub(super) fn show(run: &Run, page: &Path, context: &Context) -> Result<Done> {
         console.show(&report::summary(run, console.width()))?;
         console.note("");
     }
-    console.note(&format!("Report: {}", page.display()));
+    console.note(&format!("Report: {}", report_file.display()));
     Ok(Done::findings(run.has_findings()))
 }
 

@@ -8,7 +8,6 @@ use crate::base::error::{Error, Result};
 use crate::grid::{Alphabet, Shape};
 use crate::jobs::generate::{self, Goal, Options, Sheet, Symmetry};
 use crate::output::{self, Destination, RowWriter};
-use crate::sys::atomic_file::AtomicFile;
 
 /// Make seeded puzzles, each with one solution
 ///
@@ -73,17 +72,15 @@ impl Args {
         };
         let writer =
             RowWriter::new(destination, self.format.or_json(context.json), generate::COLUMNS);
-        let malformed = if self.from.is_some() {
-            generate::isomorphs(&corpus, self.count, runtime, &writer.sink(Sheet::encode))
+        let summary = if self.from.is_some() {
+            generate::isomorphs(&corpus, self.count, runtime, &writer.sink(Sheet::encode))?
         } else {
             let options = self.options()?;
             let alphabet = self.input.alphabet.unwrap_or_else(|| Alphabet::standard(options.shape));
-            generate::run(&options, &alphabet, runtime, &writer.sink(Sheet::encode)).map(|()| 0)
+            generate::run_with(&options, &alphabet, runtime, &writer.sink(Sheet::encode))?
         };
-        if matches!(malformed, Ok(_) | Err(Error::Interrupted)) {
-            AtomicFile::commit_all(writer.finish()?, runtime.cancel.is_cancelled())?;
-        }
-        Ok(Done::findings(malformed? > 0))
+        output::commit([writer.finish()?], summary.partial)?;
+        Ok(Done::findings(summary.malformed > 0))
     }
 
     fn options(&self) -> Result<Options> {

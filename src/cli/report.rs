@@ -39,8 +39,8 @@ impl Args {
             let own = |out: &PathBuf| {
                 if runs.len() > 1 { out.join(number.to_string()) } else { out.clone() }
             };
-            let page = folder::render(run, self.out.as_ref().map(own), self.force)?;
-            bench::show(run, &page, context)?;
+            let report_file = folder::render(run, self.out.as_ref().map(own), self.force)?;
+            bench::show(run, &report_file, context)?;
         }
         Ok(Done::findings(runs.iter().any(Run::has_findings)))
     }

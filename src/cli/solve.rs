@@ -63,7 +63,7 @@ impl Args {
                 writer.write_row(line)
             })?
         } else {
-            solve::run(&corpus, &options, runtime, &writer.rows())?
+            solve::run_with(&corpus, &options, runtime, &writer.rows())?
         };
         Ok(Done::findings(summary.unsolved > 0))
     }

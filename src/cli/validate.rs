@@ -39,19 +39,19 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let corpus = self.input.files(&self.files)?;
         check_distinct([&self.findings, &self.clean, &self.report])?;
-        let mut page =
+        let mut report_file =
             self.report.as_deref().map(|path| output::create_file(path, &corpus)).transpose()?;
         let Budget { max_calls, timeout } = self.budget;
         let options = Options { max_calls, timeout, findings: self.findings, clean: self.clean };
         let summary = validate::run(&corpus, &options, &context.runtime)?;
-        if let Some((file, path)) = page.as_mut().zip(self.report) {
+        if let Some((file, path)) = report_file.as_mut().zip(self.report) {
             let document = report::validation(&summary, true);
             let is_markdown = path.extension().is_some_and(|extension| extension == "md");
             file.append(
                 if is_markdown { document.markdown() } else { document.html() }.as_bytes(),
             )?;
         }
-        AtomicFile::commit_all(page, summary.partial)?;
+        AtomicFile::commit_all(report_file, summary.partial)?;
         if context.json {
             context.console.show_json(&summary)?;
         } else {

@@ -3,6 +3,8 @@
 //! [`rows`] is that loop. It turns each chunk of a dataset into a [`Page`] of typed [`Row`]s, on the
 //! workers of a [`Pipeline`], and hands the pages to [`Sink`]s in order.
 
+mod complaints;
+mod evaluate;
 mod event;
 mod page;
 mod pipeline;
@@ -13,6 +15,7 @@ mod sink;
 mod solving;
 mod task;
 
+pub(crate) use complaints::Complaints;
 pub use event::Event;
 pub(crate) use page::Page;
 pub use page::Row;
@@ -21,6 +24,6 @@ pub(crate) use pool::SolverPool;
 pub(crate) use rows::{OpenDataset, for_each_dataset, for_each_row};
 pub use runtime::Runtime;
 pub(crate) use runtime::cores;
-pub(crate) use sink::{Complaints, Delivery, Discard, Sink, deliver, each_row, in_order, prepare};
+pub(crate) use sink::{Delivery, Discard, Sink, deliver, each_row, in_order, prepare};
 pub(crate) use solving::Solving;
 pub(crate) use task::{RowJob, SolverChoice, Task};

@@ -12,14 +12,14 @@ use crate::solver::{Batch, BatchSource, Counters, Engine, Want};
 const SLOW_CALLS: u64 = 100;
 
 /// What a job does on the workers, before and after the solver.
-pub(crate) struct Solving<'a, Prepare, Finish> {
+pub(crate) struct Solving<'a, Before, After> {
     pub(crate) pool: &'a SolverPool,
     pub(crate) want: Want,
     /// Whether givens may conflict, so that a solver that cannot cope needs them checked.
     pub(crate) may_conflict: bool,
-    /// Turns an item into its puzzles, and whatever `finish` will need beside them.
-    pub(crate) prepare: Prepare,
-    pub(crate) finish: Finish,
+    /// Turns an item into its puzzles, and whatever `after` will need beside them.
+    pub(crate) before: Before,
+    pub(crate) after: After,
 }
 
 impl Pipeline {
@@ -36,8 +36,8 @@ impl Pipeline {
         sink: impl FnMut(Out) -> Result<()> + Send,
     ) -> Result<()> {
         let work = |worker: &mut Worker<'_, '_, In, Out>| {
-            let (prepare, finish) = (&job.prepare, &job.finish);
-            let mut batches = WorkerBatches { worker, prepare, finish, rests: VecDeque::new() };
+            let (before, after) = (&job.before, &job.after);
+            let mut batches = WorkerBatches { worker, before, after, rests: VecDeque::new() };
             if let Engine::Batch(solver) = &mut *job.pool.engine() {
                 return solver.solve_all(&mut batches, &job.pool.limits, job.want);
             }
@@ -74,20 +74,20 @@ fn solve_each(pool: &SolverPool, batch: &mut Batch, want: Want, may_conflict: bo
 
 struct WorkerBatches<'p, 's, 'a, In, Rest, Out> {
     worker: &'p mut Worker<'s, 'a, In, Out>,
-    prepare: &'p dyn Fn(In) -> (Rest, GridList),
-    finish: &'p dyn Fn(Rest, Batch) -> Out,
+    before: &'p dyn Fn(In) -> (Rest, GridList),
+    after: &'p dyn Fn(Rest, Batch) -> Out,
     rests: VecDeque<Rest>,
 }
 
 impl<In, Rest, Out> BatchSource for WorkerBatches<'_, '_, '_, In, Rest, Out> {
     fn take(&mut self) -> Option<Batch> {
-        let (rest, puzzles) = (self.prepare)(self.worker.take()?);
+        let (rest, puzzles) = (self.before)(self.worker.take()?);
         self.rests.push_back(rest);
         Some(Batch::new(puzzles))
     }
 
     fn give_back(&mut self, batch: Batch) {
         let rest = self.rests.pop_front().expect("a batch comes back only once");
-        self.worker.give((self.finish)(rest, batch));
+        self.worker.give((self.after)(rest, batch));
     }
 }

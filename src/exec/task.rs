@@ -7,7 +7,7 @@ use crate::solver::{Entry, Limits, Status, Want};
 
 /// Any function of a [`Task`] is one, if it needs no solver.
 pub(crate) trait RowJob: Sync {
-    type Value: Send + Sync + 'static;
+    type Output: Send + Sync + 'static;
 
     /// The solver that a dataset's puzzles go through first, if any.
     fn solver(&self, _: Shape) -> Result<Option<SolverChoice>> {
@@ -15,11 +15,11 @@ pub(crate) trait RowJob: Sync {
     }
 
     /// Runs on any worker, and on rows in any order.
-    fn value(&self, task: Task<'_>) -> Self::Value;
+    fn value(&self, task: Task<'_>) -> Self::Output;
 }
 
 impl<T: Send + Sync + 'static, F: Fn(Task<'_>) -> T + Sync> RowJob for F {
-    type Value = T;
+    type Output = T;
 
     fn value(&self, task: Task<'_>) -> T {
         self(task)
@@ -35,8 +35,8 @@ pub(crate) struct SolverChoice {
 /// A row that has no value yet.
 pub(crate) struct Task<'a> {
     pub(crate) row: Row<'a, ()>,
-    /// What the job's solver found. Without one, a row is `Malformed` or `Undecided`.
-    pub(crate) status: Status,
+    /// What the job's solver found, if the job has one and the row has a puzzle.
+    pub(crate) status: Option<Status>,
     pub(super) scratch: &'a mut Grid,
 }
 

@@ -117,7 +117,7 @@ fn read_decimal_nine(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
     let mut valid = u8x16::splat(u8::MAX);
     // The last block overlaps the one before it.
     for start in [0, 16, 32, 48, 64, 65] {
-        let symbols = u8x16::new(std::array::from_fn(|index| text[start + index]));
+        let symbols = bytemuck::pod_read_unaligned::<u8x16>(&text[start..start + 16]);
         let values = symbols - u8x16::splat(b'0');
         let is_digit = values.min(u8x16::splat(9)).simd_eq(values);
         valid &= is_digit | symbols.simd_eq(u8x16::splat(b'.'));

@@ -1,5 +1,5 @@
 //! What ninebench does. Each job hands typed rows to sinks and returns a summary; none prints, and
-//! none knows a file format.
+//! none encodes a row. Where its options name a file, it attaches a writer as one more sink.
 
 pub mod bench;
 pub mod compare;

@@ -10,7 +10,7 @@ use crate::base::text::inert;
 static QUOTING: LazyLock<csv_core::Writer> = LazyLock::new(csv_core::Writer::new);
 
 pub(crate) fn write_header(out: &mut Vec<u8>, names: impl IntoIterator<Item = impl AsRef<str>>) {
-    write_row(out, names.into_iter().map(|name| Value::word(name.as_ref().to_owned())));
+    write_row(out, names.into_iter().map(|name| Value::text(name.as_ref().to_owned())));
 }
 
 #[inline]
@@ -25,7 +25,11 @@ pub(crate) fn write_row<'a>(
         match value.borrow() {
             Value::Text(text) => write_text(out, inert(text).as_bytes()),
             // Grids hold only letters, digits, dots and spaces, so nothing else needs quoting.
-            value => write_bare(out, value),
+            value => {
+                let start = out.len();
+                write_bare(out, value);
+                debug_assert!(!QUOTING.should_quote(&out[start..]));
+            }
         }
     }
     out.push(b'\n');

@@ -10,8 +10,8 @@ pub(crate) enum Value<'a> {
     Absent,
     Flag(bool),
     Count(u64),
-    /// Text of our own, with no comma or quote in it.
-    Word(Cow<'a, str>),
+    /// Text of our own, which is written as it is. In CSV it must need no quotes.
+    Verbatim(Cow<'a, str>),
     /// Any text, which stays text in every format.
     Text(Cow<'a, str>),
     Grid(GridRef<'a>, &'a Alphabet),
@@ -31,8 +31,8 @@ pub(crate) trait Fields {
 }
 
 impl<'a> Value<'a> {
-    pub(crate) fn word(word: impl Into<Cow<'a, str>>) -> Self {
-        Self::Word(word.into())
+    pub(crate) fn verbatim(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Verbatim(text.into())
     }
 
     pub(crate) fn text(text: impl Into<Cow<'a, str>>) -> Self {

@@ -30,3 +30,11 @@ pub(crate) fn check_not_input(path: &Path, inputs: &Corpus) -> Result<()> {
         None => Ok(()),
     }
 }
+
+/// Moves the files that a job was asked for into place together, or none if one cannot be written.
+pub(crate) fn commit<const N: usize>(
+    files: [Option<AtomicFile>; N],
+    is_partial: bool,
+) -> Result<()> {
+    AtomicFile::commit_all(files.into_iter().flatten(), is_partial)
+}

@@ -19,7 +19,7 @@ impl Serialize for Value<'_> {
             Self::Absent => serializer.serialize_none(),
             Self::Flag(flag) => serializer.serialize_bool(*flag),
             Self::Count(count) => serializer.serialize_u64(*count),
-            Self::Word(text) | Self::Text(text) => serializer.serialize_str(text),
+            Self::Verbatim(text) | Self::Text(text) => serializer.serialize_str(text),
             Self::Grid(grid, alphabet) => serializer.serialize_str(&grid.line_in(alphabet)),
         }
     }

@@ -3,7 +3,7 @@
 //! A job says what [`Fields`] its rows have, and a [`RowWriter`] does the rest. [`CleanFile`] is the
 //! one output that copies rows instead.
 
-mod copy;
+mod clean;
 pub(crate) mod csv;
 mod fields;
 mod file;
@@ -11,7 +11,7 @@ mod json;
 mod plain;
 mod writer;
 
-pub(crate) use copy::CleanFile;
+pub(crate) use clean::CleanFile;
 pub(crate) use fields::{Field, Fields, Value};
-pub(crate) use file::{check_not_input, create_file};
+pub(crate) use file::{check_not_input, commit, create_file};
 pub(crate) use writer::{Destination, Encoder, RowFormat, RowWriter};

@@ -1,7 +1,5 @@
 //! One value a row: on a line, or with grids drawn as boards.
 
-use std::io::Write;
-
 use super::Value;
 use crate::base::text::printable;
 
@@ -11,8 +9,8 @@ pub(super) fn write_bare(out: &mut Vec<u8>, value: &Value<'_>) {
     match value {
         Value::Absent => {}
         Value::Flag(flag) => out.extend_from_slice(if *flag { b"true" } else { b"false" }),
-        Value::Count(count) => write!(out, "{count}").expect("memory takes any write"),
-        Value::Word(word) => out.extend_from_slice(word.as_bytes()),
+        Value::Count(count) => out.extend_from_slice(itoa::Buffer::new().format(*count).as_bytes()),
+        Value::Verbatim(text) => out.extend_from_slice(text.as_bytes()),
         Value::Text(text) => out.extend_from_slice(printable(text).as_bytes()),
         Value::Grid(grid, alphabet) => alphabet.write(grid.cells(), out),
     }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::document::{Block, Document, Table};
 use super::units;
 use crate::base::text::{counted, grouped};
-use crate::jobs::compare::{Change, Comparison};
+use crate::jobs::compare::{Change, Comparison, Figures};
 use crate::run::Verdict;
 
 pub(crate) fn comparison(comparison: &Comparison) -> Document {
@@ -39,6 +39,7 @@ pub(crate) fn comparison(comparison: &Comparison) -> Document {
 }
 
 fn cells(change: &Change) -> Vec<String> {
+    let sides = [change.base, change.new];
     let from_to = |[before, after]: [Option<String>; 2]| match (before, after) {
         (Some(before), Some(after)) if before != after => format!("{before} → {after}"),
         (before, after) => after.or(before).unwrap_or_default(),
@@ -46,9 +47,9 @@ fn cells(change: &Change) -> Vec<String> {
     vec![
         format!("{}: {}", change.dataset, change.solver),
         change.verdict.name().into(),
-        from_to(change.finished.map(|count| count.map(grouped))),
-        from_to(change.calls.map(|calls| calls.map(grouped))),
-        from_to(change.ns.map(|ns| ns.map(units::time))),
+        from_to(sides.map(|side| side.finished.map(grouped))),
+        from_to(sides.map(|side| side.calls.map(grouped))),
+        from_to(sides.map(|side| side.ns.map(units::time))),
         change.slowdown.total.map_or(String::new(), |ratio| units::change(ratio.estimate)),
         change.slowdown.total.and_then(units::change_range).unwrap_or_default(),
     ]
@@ -70,16 +71,12 @@ fn details(change: &Change) -> Vec<String> {
 
 pub(crate) fn comparison_json(comparison: &Comparison) -> Value {
     let row = |change: &Change| {
-        let side = |side: usize| {
-            let Change { finished, calls, ns, .. } = change;
-            json!({"finished": finished[side], "calls": calls[side], "ns": ns[side]})
-        };
         json!({
             "dataset": change.dataset,
             "solver": change.solver,
             "verdict": change.verdict,
-            "base": side(0),
-            "new": side(1),
+            "base": change.base,
+            "new": change.new,
             "time_ratio": change.slowdown.total.map(|ratio| ratio.estimate),
             "time_ratio_range": change.slowdown.total.and_then(|ratio| ratio.range),
             "detectable": change.detectable,
@@ -97,7 +94,7 @@ pub(crate) fn comparison_json(comparison: &Comparison) -> Value {
 /// The new side's figures, as github-action-benchmark's `customSmallerIsBetter` reads them.
 pub(crate) fn github_benchmark(comparison: &Comparison) -> Value {
     let mut entries = Vec::new();
-    for Change { dataset, solver, ns: [_, ns], calls: [_, calls], .. } in &comparison.changes {
+    for Change { dataset, solver, new: Figures { ns, calls, .. }, .. } in &comparison.changes {
         let name = |what: &str| format!("{dataset} / {solver} / {what}");
         entries
             .extend(ns.map(|ns| json!({"name": name("time"), "unit": "ns/puzzle", "value": ns})));

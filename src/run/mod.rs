@@ -94,7 +94,7 @@ pub struct Run {
     pub(crate) datasets: Vec<DatasetRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) gate: Option<GateRecord>,
-    /// Where it was loaded from, for messages.
+    /// Where it was loaded from. That names it in messages, and is where it is rendered again.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
 }

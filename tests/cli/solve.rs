@@ -104,3 +104,14 @@ fn a_trace_adds_up_to_the_counters() {
     );
     assert!(text.ends_with("calls=4209 backtracks=4157 max_depth=51 checks=37652\n"));
 }
+
+#[test]
+fn the_rows_before_damage_get_their_traces_and_isomorphs() {
+    let folder = Folder::new();
+    folder.lines("in.txt", &[SOLUTION; 3000]).shell(0, "gzip < in.txt | head -c -8 > cut.gz");
+    for command in ["solve cut.gz --trace", "generate --from cut.gz"] {
+        let ran = folder.run(2, &format!("{command} --threads 1"));
+        assert!(ran.err.contains("truncated") && ran.out.lines().count() > 2000, "{command}");
+    }
+    assert!(folder.run(2, "solve cut.gz --trace --threads 4").out.lines().count() > 2000);
+}

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 /// The fields of a record, with their quotes. A space as `delimiter` means runs of blank space.
 #[inline]
-pub(crate) fn fields(record: &[u8], delimiter: Option<u8>) -> Fields<'_> {
-    Fields { record, delimiter, start: 0, has_open_quote: false }
+pub(crate) fn fields(record: &[u8], delimiter: Option<u8>) -> FieldSplitter<'_> {
+    FieldSplitter { record, delimiter, start: 0, has_open_quote: false }
 }
 
-pub(crate) struct Fields<'a> {
+pub(crate) struct FieldSplitter<'a> {
     record: &'a [u8],
     delimiter: Option<u8>,
     start: usize,
@@ -20,7 +20,7 @@ pub(crate) struct Fields<'a> {
     pub(super) has_open_quote: bool,
 }
 
-impl Iterator for Fields<'_> {
+impl Iterator for FieldSplitter<'_> {
     type Item = Range<usize>;
 
     #[inline]

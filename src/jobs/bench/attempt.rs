@@ -84,7 +84,7 @@ impl Fields for Attempt<'_> {
             ("dataset", Value::text(self.dataset)),
             ("line", Value::Count(self.line)),
             ("solver", Value::text(self.solver)),
-            ("outcome", Value::word(self.outcome.name())),
+            ("outcome", Value::verbatim(self.outcome.name())),
             ("ns", Value::count(self.time.map(nanoseconds))),
             ("calls", Value::count(self.counters.calls)),
             ("backtracks", Value::count(self.counters.backtracks)),

@@ -1,4 +1,4 @@
-//! Reading a dataset into portions: sharding, rejecting bad rows, and drawing isomorphs.
+//! Reading a dataset into portions: hashing, sharding and rejecting bad rows.
 
 use xxhash_rust::xxh3::Xxh3;
 

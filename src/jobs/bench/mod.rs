@@ -62,7 +62,6 @@ use crate::output::{self, RowWriter};
 use crate::run::Settings;
 pub use crate::run::{Measurement, Mode, Outcome, Run};
 pub use crate::stats::{Interval, Quantile};
-use crate::sys::atomic_file::AtomicFile;
 
 /// Runs every solver on every puzzle, and checks every answer.
 ///
@@ -108,7 +107,7 @@ fn run_with(
     let sinks: Vec<AttemptSink<'_>> =
         write.iter().map(|write| write as AttemptSink<'_>).chain(other).collect();
     let run = race_all(corpus, options, runtime, &sinks)?;
-    AtomicFile::commit_all(writer.map_or(Ok(None), RowWriter::finish)?, false)?;
+    output::commit([writer.map_or(Ok(None), RowWriter::finish)?], false)?;
     Ok(run)
 }
 
@@ -119,12 +118,7 @@ fn race_all(
     sinks: &[AttemptSink<'_>],
 ) -> Result<Run> {
     let started = Instant::now();
-    let options = &match &options.gate {
-        Some(gate) => {
-            gate.narrow(options, &options.settings(corpus, runtime)?.baseline, runtime)?
-        }
-        None => options.clone(),
-    };
+    let options = &options.narrowed_by_gate(runtime)?;
     let settings = options.settings(corpus, runtime)?;
     let mut run = Run::begin(settings.clone(), &options.solvers);
 

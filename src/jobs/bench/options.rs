@@ -68,29 +68,40 @@ impl Options {
         }
     }
 
-    pub(super) fn settings(&self, corpus: &Corpus, runtime: &Runtime) -> Result<Settings> {
-        let names: Vec<&str> = self.solvers.iter().map(Entry::name).collect();
-        if let Some((_, name)) =
-            names.iter().enumerate().find(|(index, name)| names[..*index].contains(name))
-        {
-            return Err(Error::request(format!("two solvers are named `{name}`")));
+    /// Under a gate, only its two solvers run.
+    pub(super) fn narrowed_by_gate(&self, runtime: &Runtime) -> Result<Self> {
+        match &self.gate {
+            Some(gate) => gate.narrow(self, self.baseline()?, runtime),
+            None => Ok(self.clone()),
         }
-        if self.shuffle.map_or(1, NonZeroU32::get).saturating_mul(self.repeats.get()) > MAX_COPIES {
-            return Err(Error::request(format!(
-                "repeats times isomorphs may be at most {MAX_COPIES}"
-            )));
+    }
+
+    /// The baseline's name, once all the names are found to be in order.
+    fn baseline(&self) -> Result<&str> {
+        let names: Vec<&str> = self.solvers.iter().map(Entry::name).collect();
+        if let Some(index) = (0..names.len()).find(|&index| names[..index].contains(&names[index]))
+        {
+            return Err(Error::request(format!("two solvers are named `{}`", names[index])));
         }
         let gated = self.gate.as_ref().map(|gate| gate.solver.as_str());
         let mut others = names.iter().copied().filter(|&name| Some(name) != gated);
         let usual = others.clone().find(|&name| name == "naive").or(others.next()).or(gated);
-        let baseline = self
-            .baseline
-            .as_deref()
-            .or(usual)
-            .ok_or_else(|| Error::request("there is no solver to run"))?;
-        if !names.contains(&baseline) {
-            let unknown = unknown_solver(baseline, names.into_iter());
-            return Err(Error::request(format!("the baseline must be in the run: {unknown}")));
+        match self.baseline.as_deref().or(usual) {
+            Some(baseline) if names.contains(&baseline) => Ok(baseline),
+            Some(baseline) => {
+                let unknown = unknown_solver(baseline, names.into_iter());
+                Err(Error::request(format!("the baseline must be in the run: {unknown}")))
+            }
+            None => Err(Error::request("there is no solver to run")),
+        }
+    }
+
+    pub(super) fn settings(&self, corpus: &Corpus, runtime: &Runtime) -> Result<Settings> {
+        let baseline = self.baseline()?;
+        if self.shuffle.map_or(1, NonZeroU32::get).saturating_mul(self.repeats.get()) > MAX_COPIES {
+            return Err(Error::request(format!(
+                "repeats times isomorphs may be at most {MAX_COPIES}"
+            )));
         }
         // A gate compares its two solvers in one way only.
         let least_timed = if self.gate.is_some() { 2 } else { 1 };

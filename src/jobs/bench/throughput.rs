@@ -109,8 +109,8 @@ fn solve_inside(
         started.get_or_insert_with(Instant::now);
         Ok(batches.next())
     };
-    let (prepare, finish) = (|puzzles| ((), puzzles), |(), batch| batch);
-    let job = Solving { pool, want: Want::Solutions, may_conflict: false, prepare, finish };
+    let (before, after) = (|puzzles| ((), puzzles), |(), batch| batch);
+    let job = Solving { pool, want: Want::Solutions, may_conflict: false, before, after };
     pipeline.solve(next_batch, job, |batch: Batch| {
         solved.push(batch);
         ended = Instant::now();

@@ -16,13 +16,15 @@
 //! let new = bench::run(&corpus, &options, &Runtime::default())?;
 //! let comparison = compare::run(&[base], &[new], &compare::Options::default())?;
 //! assert_eq!(comparison.verdict(), Verdict::Regressed);
-//! assert_eq!(comparison.changes[0].finished, [Some(1), Some(0)]);
+//! assert_eq!(comparison.changes[0].new.finished, Some(0));
 //! # Ok::<(), ninebench::Error>(())
 //! ```
 
 mod answers;
 mod fairness;
 mod times;
+
+use serde::Serialize;
 
 use crate::base::error::Result;
 use crate::run::{FALSE_ALARMS, Run, Tally};
@@ -54,7 +56,7 @@ pub struct Comparison {
     pub notes: Vec<String>,
 }
 
-/// One solver on one dataset. Each pair of values is the base's, then the new side's.
+/// One solver on one dataset.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Change {
@@ -64,18 +66,28 @@ pub struct Change {
     pub solver: String,
     /// What the change comes to.
     pub verdict: Verdict,
-    /// The puzzles that it finished.
-    pub finished: [Option<u64>; 2],
-    /// Its calls in all.
-    pub calls: [Option<u64>; 2],
-    /// Nanoseconds a puzzle, as a geometric mean over the runs.
-    pub ns: [Option<f64>; 2],
+    /// Its figures in the base.
+    pub base: Figures,
+    /// Its figures on the new side.
+    pub new: Figures,
     /// It has ranges only if times are gated.
     pub slowdown: Slowdown,
     /// The smallest slowdown that would have been caught: 0.08 for 8%.
     pub detectable: Option<f64>,
     /// What got worse, for people.
     pub regressions: Vec<String>,
+}
+
+/// One solver on one dataset, over the runs of one side. What was not measured is `None`.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Figures {
+    /// The puzzles that it finished.
+    pub finished: Option<u64>,
+    /// Its calls in all.
+    pub calls: Option<u64>,
+    /// Nanoseconds a puzzle, as a geometric mean over the runs.
+    pub ns: Option<f64>,
 }
 
 impl Comparison {
@@ -175,13 +187,18 @@ impl<'a> Subject<'a> {
         } else {
             slowdown.verdict(options.threshold)
         };
+        let (finished, calls, ns) = (self.finished(), self.calls(), self.mean_ns());
+        let [base, new] = [0, 1].map(|side| Figures {
+            finished: finished[side],
+            calls: calls[side],
+            ns: ns[side],
+        });
         Change {
             dataset: self.dataset.into(),
             solver: self.solver.into(),
             verdict,
-            finished: self.finished(),
-            calls: self.calls(),
-            ns: self.mean_ns(),
+            base,
+            new,
             slowdown,
             detectable: slowdown.detectable(options.threshold),
             regressions,

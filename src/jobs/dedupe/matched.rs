@@ -28,19 +28,19 @@ impl Likeness {
     }
 }
 
-/// What a row matches. [`Row::duplicates`] says which rows those are.
+/// What a row matches. [`Row::repeat`] and [`Row::leak`] say which rows those are.
 #[derive(Clone, Debug, Default)]
 pub struct Matched {
     pub(super) is_puzzle: bool,
     pub(super) form: Option<Grid9>,
     /// In the same corpus.
-    pub(super) repeat: Option<Box<Match>>,
+    pub(super) repeat: Option<Box<Earlier>>,
     /// In the other one.
-    pub(super) leak: Option<Box<Match>>,
+    pub(super) leak: Option<Box<Earlier>>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Match {
+pub(super) struct Earlier {
     pub(super) likeness: Likeness,
     pub(super) file: Arc<str>,
     pub(super) line: u64,
@@ -86,13 +86,17 @@ impl<'a> Row<'a, Matched> {
         self.value().form.as_ref().map(Grid9::view).or(self.puzzle().ok())
     }
 
-    /// The earlier row that it repeats, if any, and then the row of the other corpus that it matches.
-    pub fn duplicates(&self) -> impl Iterator<Item = Duplicate> {
-        [false, true].into_iter().filter_map(|against| self.duplicate(against))
+    /// The earlier row of the same corpus that it repeats, if any.
+    pub fn repeat(&self) -> Option<Duplicate> {
+        self.duplicate(&self.value().repeat, false)
     }
 
-    pub(super) fn duplicate(&self, against: bool) -> Option<Duplicate> {
-        let found = if against { &self.value().leak } else { &self.value().repeat };
+    /// The row of the other corpus that it matches, if any.
+    pub fn leak(&self) -> Option<Duplicate> {
+        self.duplicate(&self.value().leak, true)
+    }
+
+    fn duplicate(&self, found: &Option<Box<Earlier>>, against: bool) -> Option<Duplicate> {
         found.as_ref().map(|found| Duplicate {
             file: self.file().into(),
             line: self.line(),
@@ -108,7 +112,7 @@ impl<'a> Row<'a, Matched> {
 impl Fields for Row<'_, Matched> {
     fn fields(&self) -> impl AsRef<[Field<'_>]> {
         let form = self.canonical_form().map(|form| Value::Grid(form, self.alphabet()));
-        [("canonical", form.unwrap_or(Value::word("malformed")))]
+        [("canonical", form.unwrap_or(Value::verbatim("malformed")))]
     }
 }
 
@@ -120,7 +124,7 @@ impl Fields for Duplicate {
         [
             ("file", Value::text(&self.file)),
             ("line", Value::Count(self.line)),
-            ("kind", Value::word(self.kind.name())),
+            ("kind", Value::verbatim(self.kind.name())),
             ("against", Value::Flag(self.against)),
             ("other_file", Value::text(&self.other_file)),
             ("other_line", Value::Count(self.other_line)),

@@ -32,7 +32,7 @@ use crate::base::sync::into_inner;
 use crate::exec::{self, Complaints, Discard, Page, Row, Runtime, Sink, Task};
 use crate::input::Corpus;
 use crate::output::{self, CleanFile, Encoder, RowWriter};
-use crate::sys::atomic_file::{AtomicFile, check_distinct};
+use crate::sys::atomic_file::check_distinct;
 
 /// What else to compare with, and what to write.
 #[derive(Clone, Debug, Default)]
@@ -96,7 +96,7 @@ pub(crate) fn run_with(
     )?;
 
     let pairs = pairs.map_or(Ok(None), RowWriter::finish)?;
-    AtomicFile::commit_all(pairs.into_iter().chain(clean.map(CleanFile::finish)), summary.partial)?;
+    output::commit([pairs, clean.map(CleanFile::finish)], summary.partial)?;
     Ok(summary)
 }
 
@@ -119,6 +119,6 @@ fn search(
 
 fn list_pairs(page: &Page<Matched>, out: &mut Encoder) {
     for row in page.rows() {
-        row.duplicates().for_each(|duplicate| out.add(&duplicate));
+        row.repeat().into_iter().chain(row.leak()).for_each(|duplicate| out.add(&duplicate));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use super::index::{Hit, Index, Keys, Place};
-use super::matched::{Match, Matched};
+use super::matched::{Earlier, Matched};
 use super::summary::{Leakage, Summary};
 use crate::base::error::Result;
 use crate::base::sync::lock;
@@ -65,7 +65,7 @@ impl Seen {
         let repeat = index_for(&mut self.own, shape).add(puzzle, &keys.without_solution(), place);
         let named = |Hit { likeness, earlier, proof }| {
             let (file, line) = (self.names[earlier.dataset()].clone(), earlier.line());
-            Box::new(Match { likeness, file, line, proof })
+            Box::new(Earlier { likeness, file, line, proof })
         };
         let form = keys.form.map(|canonical| canonical.form);
         Matched { is_puzzle: true, form, repeat: repeat.map(named), leak: leak.map(named) }

@@ -77,9 +77,9 @@ impl Summary {
                 Likeness::SharedSolution => leakage.shared_solution += 1,
             }
         }
-        for (listed, against) in self.listed.iter_mut().zip([false, true]) {
+        for (listed, find) in self.listed.iter_mut().zip([Row::repeat, Row::leak]) {
             if *listed < LISTED
-                && let Some(duplicate) = row.duplicate(against)
+                && let Some(duplicate) = find(&row)
             {
                 self.pairs.push(duplicate);
                 *listed += 1;

@@ -1,34 +1,64 @@
 //! The rows that `generate` yields.
 
 use crate::exec::{self, Sink};
-use crate::grid::{Alphabet, Grid};
+use crate::grid::{Alphabet, GridList, GridRef, Shape};
 use crate::output::{Encoder, Field, Fields, Value};
 
 /// A new puzzle, or an isomorph of one from a corpus.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Generated {
+pub struct Generated<'a> {
     /// The puzzle.
-    pub puzzle: Grid,
+    pub puzzle: GridRef<'a>,
     /// Its solution. An isomorph has one only if its row supplied one, which is not checked.
-    pub solution: Option<Grid>,
+    pub solution: Option<GridRef<'a>>,
 }
 
 /// Some generated puzzles, and the symbols to write them in.
 pub(crate) struct Sheet {
-    pub(super) puzzles: Vec<Generated>,
-    pub(super) alphabet: Alphabet,
+    puzzles: GridList,
+    solutions: GridList,
+    /// For each puzzle, its place among the solutions.
+    places: Vec<Option<usize>>,
+    alphabet: Alphabet,
 }
 
 impl Sheet {
+    pub(super) fn new(shape: Shape, alphabet: &Alphabet, capacity: usize) -> Self {
+        let [puzzles, solutions] = [capacity; 2].map(|grids| GridList::with_capacity(shape, grids));
+        Self {
+            puzzles,
+            solutions,
+            places: Vec::with_capacity(capacity),
+            alphabet: alphabet.clone(),
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.places.len()
+    }
+
+    pub(super) fn push(&mut self, Generated { puzzle, solution }: Generated<'_>) {
+        self.puzzles.push(puzzle);
+        self.places.push(solution.map(|_| self.solutions.len()));
+        if let Some(solution) = solution {
+            self.solutions.push(solution);
+        }
+    }
+
+    pub(super) fn get(&self, index: usize) -> Generated<'_> {
+        let solution = self.places[index].map(|place| self.solutions.get(place));
+        Generated { puzzle: self.puzzles.get(index), solution }
+    }
+
     pub(crate) fn encode(&self, out: &mut Encoder) {
-        self.puzzles.iter().for_each(|generated| out.add(&(generated, &self.alphabet)));
+        (0..self.len()).for_each(|index| out.add(&(self.get(index), &self.alphabet)));
     }
 
     /// A sink that shows a function every puzzle, in order.
-    pub(super) fn each(mut each: impl FnMut(&Generated) + Send) -> impl Sink<Self> {
+    pub(super) fn each(mut each: impl FnMut(Generated<'_>) + Send) -> impl Sink<Self> {
         exec::in_order(move |sheet: &Self| {
-            sheet.puzzles.iter().for_each(&mut each);
+            (0..sheet.len()).for_each(|index| each(sheet.get(index)));
             Ok(())
         })
     }
@@ -36,17 +66,17 @@ impl Sheet {
 
 pub(crate) const COLUMNS: &[&str] = &["puzzle", "solution", "clues"];
 
-impl Fields for (&Generated, &Alphabet) {
+impl Fields for (Generated<'_>, &Alphabet) {
     fn fields(&self) -> impl AsRef<[Field<'_>]> {
         let (Generated { puzzle, solution }, alphabet) = self;
         [
             ("puzzle", self.headline()),
-            ("solution", Value::grid(solution.as_ref().map(Grid::view), alphabet)),
+            ("solution", Value::grid(*solution, alphabet)),
             ("clues", Value::Count(puzzle.clues() as u64)),
         ]
     }
 
     fn headline(&self) -> Value<'_> {
-        Value::Grid(self.0.puzzle.view(), self.1)
+        Value::Grid(self.0.puzzle, self.1)
     }
 }

@@ -1,10 +1,10 @@
 //! Seeded isomorphs of the puzzles in a corpus.
 
-use super::{Generated, Sheet};
+use super::{Generated, Sheet, Summary};
 use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::exec::{self, Complaints, OpenDataset, Pipeline, Row, Runtime, Sink, Task};
-use crate::grid::Transform;
+use crate::grid::{Grid, Transform};
 use crate::input::Corpus;
 
 /// The rows that are read at a time.
@@ -13,7 +13,7 @@ const ORIGINALS: u64 = 4096;
 const SHEET: usize = 512;
 
 /// Shows `each` so many isomorphs of each puzzle in turn, drawn by the corpus's seed. A supplied
-/// solution is transformed with its puzzle. Returns how many rows were malformed, and so have none.
+/// solution is transformed with its puzzle.
 ///
 /// # Errors
 /// If a dataset cannot be read or holds no puzzle.
@@ -21,8 +21,8 @@ pub fn for_each_isomorph(
     corpus: &Corpus,
     copies: u64,
     runtime: &Runtime,
-    each: impl FnMut(&Generated) + Send,
-) -> Result<u64> {
+    each: impl FnMut(Generated<'_>) + Send,
+) -> Result<Summary> {
     isomorphs(corpus, copies, runtime, &Sheet::each(each))
 }
 
@@ -31,53 +31,81 @@ pub(crate) fn isomorphs(
     copies: u64,
     runtime: &Runtime,
     sink: &dyn Sink<Sheet>,
-) -> Result<u64> {
-    let (pipeline, complaints) = (Pipeline::new(runtime)?, Complaints::new(runtime));
-    // Every isomorph is numbered, and the number picks its stream of the seed.
-    let (mut numbered, mut malformed) = (0_u64, 0);
+) -> Result<Summary> {
+    // A pipeline that has failed takes no more work, so reading has one of its own.
+    let (reader, pipeline) = (Pipeline::new(runtime)?, Pipeline::new(runtime)?);
+    let complaints = Complaints::new(runtime);
+    let mut summary = Summary::default();
     exec::for_each_dataset(corpus, runtime, |mut dataset| {
         let source = dataset.source().clone();
+        let (shape, alphabet) = (source.layout.shape, &source.layout.alphabet);
         sink.begin(&source)?;
-        while dataset.has_more(&pipeline) {
-            let originals = read(&mut dataset, &pipeline, &complaints, &mut malformed)?;
+        while dataset.has_more(&reader) {
+            let mut originals = Sheet::new(shape, alphabet, 0);
+            let reading = read(&mut dataset, &reader, &complaints, &mut originals, &mut summary);
+            let (seed, numbered) = (corpus.selection.seed, summary.made);
             let total = copies.saturating_mul(originals.len() as u64);
-            let isomorph = |index: u64| {
-                let mut random = Random::new(corpus.selection.seed, numbered + index);
-                let transform = Transform::random(source.layout.shape, &mut random);
-                let Generated { puzzle, solution } = &originals[(index / copies) as usize];
-                let solution = solution.as_ref().map(|solution| transform.apply(solution.view()));
-                Generated { puzzle: transform.apply(puzzle.view()), solution }
-            };
             let draw = |start: u64| {
-                let puzzles = (start..total).take(SHEET).map(isomorph).collect();
-                exec::prepare(&[sink], Sheet { puzzles, alphabet: source.layout.alphabet.clone() })
+                let mut sheet = Sheet::new(shape, alphabet, SHEET);
+                let mut scratch = [Grid::empty(shape), Grid::empty(shape)];
+                for index in (start..total).take(SHEET) {
+                    // Every isomorph is numbered, and the number picks its stream of the seed.
+                    let transform =
+                        Transform::random(shape, &mut Random::new(seed, numbered + index));
+                    sheet.push(transformed(
+                        originals.get((index / copies) as usize),
+                        &transform,
+                        &mut scratch,
+                    ));
+                }
+                (sheet.len() as u64, exec::prepare(&[sink], sheet))
             };
             let mut starts = (0..total).step_by(SHEET);
-            pipeline.map(|| Ok(starts.next()), draw, exec::deliver)?;
-            numbered = numbered.saturating_add(total);
+            pipeline.map(
+                || Ok(starts.next()),
+                draw,
+                |(count, deliveries)| {
+                    summary.made += count;
+                    exec::deliver(deliveries)
+                },
+            )?;
+            // The rows before any damage have had their isomorphs.
+            reading?;
         }
         Ok(())
     })?;
-    Ok(malformed)
+    Ok(Summary { partial: runtime.cancel.is_cancelled(), ..summary })
 }
 
-/// The next puzzles, each with any solution that its row supplies.
+fn transformed<'a>(
+    original: Generated<'_>,
+    transform: &Transform,
+    [puzzle, solution]: &'a mut [Grid; 2],
+) -> Generated<'a> {
+    transform.apply_into(original.puzzle, puzzle.view_mut());
+    if let Some(original) = original.solution {
+        transform.apply_into(original, solution.view_mut());
+    }
+    Generated {
+        puzzle: Grid::view(puzzle),
+        solution: original.solution.and(Some(Grid::view(solution))),
+    }
+}
+
+/// Adds the next puzzles, each with any solution that its row supplies.
 fn read(
     dataset: &mut OpenDataset<'_>,
     pipeline: &Pipeline,
     complaints: &Complaints<'_>,
-    malformed: &mut u64,
-) -> Result<Vec<Generated>> {
-    let copy = |task: Task<'_>| {
-        let puzzle = task.row.puzzle().ok()?.to_grid();
-        let solution = task.supplied_solution().and_then(|read| Some(read.ok()?.to_grid()));
-        Some(Generated { puzzle, solution })
+    originals: &mut Sheet,
+    summary: &mut Summary,
+) -> Result<()> {
+    let supplied = |task: Task<'_>| Some(task.supplied_solution()?.ok()?.to_grid());
+    let keep = |row: Row<'_, Option<Grid>>| match row.puzzle() {
+        Ok(puzzle) => {
+            originals.push(Generated { puzzle, solution: row.value().as_ref().map(Grid::view) })
+        }
+        Err(_) => summary.malformed += 1,
     };
-    let mut originals = Vec::new();
-    let keep = |row: Row<'_, Option<Generated>>| match row.value() {
-        Some(original) => originals.push(original.clone()),
-        None => *malformed += 1,
-    };
-    dataset.read(pipeline, &copy, &[complaints, &exec::each_row(keep)], ORIGINALS)?;
-    Ok(originals)
+    dataset.read(pipeline, &supplied, &[complaints, &exec::each_row(keep)], ORIGINALS)
 }

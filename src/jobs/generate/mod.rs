@@ -7,7 +7,7 @@
 //! let mut options = Options::default();
 //! (options.count, options.goal) = (3, Goal::Clues(30));
 //! let mut puzzles = Vec::new();
-//! generate::for_each(&options, &Runtime::default(), |made| puzzles.push(made.puzzle.clone()))?;
+//! generate::for_each(&options, &Runtime::default(), |made| puzzles.push(made.puzzle.to_grid()))?;
 //! assert_eq!(puzzles.len(), 3);
 //! assert!(puzzles.iter().all(|puzzle| ninebench::count_solutions(puzzle, 2) == 1));
 //! # Ok::<(), ninebench::Error>(())
@@ -105,24 +105,36 @@ impl Options {
     }
 }
 
+/// How many puzzles were made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The puzzles or isomorphs.
+    pub made: u64,
+    /// The rows of a corpus that were malformed, and so have no isomorphs.
+    pub malformed: u64,
+    /// Whether the job was cancelled, so that only the first were made.
+    pub partial: bool,
+}
+
 /// Shows `each` every puzzle, in order. To stop early, cancel the runtime.
 ///
 /// # Errors
-/// If no such puzzle can exist or could be found, or a cancel came in the middle of one.
+/// If no such puzzle can exist or could be found.
 pub fn for_each(
     options: &Options,
     runtime: &Runtime,
-    each: impl FnMut(&Generated) + Send,
-) -> Result<()> {
-    run(options, &Alphabet::standard(options.shape), runtime, &Sheet::each(each))
+    each: impl FnMut(Generated<'_>) + Send,
+) -> Result<Summary> {
+    run_with(options, &Alphabet::standard(options.shape), runtime, &Sheet::each(each))
 }
 
-pub(crate) fn run(
+pub(crate) fn run_with(
     options: &Options,
     alphabet: &Alphabet,
     runtime: &Runtime,
     sink: &dyn Sink<Sheet>,
-) -> Result<()> {
+) -> Result<Summary> {
     options.check(alphabet)?;
     let pipeline = Pipeline::new(runtime)?.with_window(4096);
     let (mut numbers, mut done) = (0..options.count, 0);
@@ -135,13 +147,20 @@ pub(crate) fn run(
             Goal::Clues(clues) => maker.with_clues(clues),
             Goal::Hard { steps } => climb::hard(&mut maker, steps),
         }?;
-        let puzzles = vec![Generated { puzzle: made.puzzle, solution: Some(made.solution) }];
-        Ok(exec::prepare(&[sink], Sheet { puzzles, alphabet: alphabet.clone() }))
+        let mut sheet = Sheet::new(options.shape, alphabet, 1);
+        sheet.push(Generated { puzzle: made.puzzle.view(), solution: Some(made.solution.view()) });
+        Ok(exec::prepare(&[sink], sheet))
     };
     let deliver = |prepared: Result<Vec<Delivery<'_>>>| {
+        exec::deliver(prepared?)?;
         done += 1;
         runtime.tell(Event::Progress { done, total: Some(options.count) });
-        exec::deliver(prepared?)
+        Ok(())
     };
-    pipeline.map(|| Ok(numbers.next()), make, deliver)
+    match pipeline.map(|| Ok(numbers.next()), make, deliver) {
+        Ok(()) | Err(Error::Interrupted) => {
+            Ok(Summary { made: done, malformed: 0, partial: runtime.cancel.is_cancelled() })
+        }
+        Err(error) => Err(error),
+    }
 }

@@ -31,7 +31,7 @@ use crate::exec::{
 use crate::grid::Shape;
 use crate::input::Corpus;
 pub use crate::run::Mode;
-use crate::solver::{Entry, Limits, Want};
+use crate::solver::{Entry, Limits, Status, Want};
 
 /// Which solver searches, and for how long.
 #[derive(Clone, Debug, Default)]
@@ -70,10 +70,10 @@ pub fn for_each(
     runtime: &Runtime,
     each: impl FnMut(Row<'_, Resolution>) + Send,
 ) -> Result<Summary> {
-    run(corpus, options, runtime, &exec::each_row(each))
+    run_with(corpus, options, runtime, &exec::each_row(each))
 }
 
-pub(crate) fn run(
+pub(crate) fn run_with(
     corpus: &Corpus,
     options: &Options,
     runtime: &Runtime,
@@ -94,7 +94,7 @@ impl Options {
 struct Solve<'a>(&'a Options);
 
 impl RowJob for Solve<'_> {
-    type Value = Resolution;
+    type Output = Resolution;
 
     fn solver(&self, shape: Shape) -> Result<Option<SolverChoice>> {
         let entry = match &self.0.solver {
@@ -110,7 +110,7 @@ impl RowJob for Solve<'_> {
 
     #[inline]
     fn value(&self, Task { row, status, .. }: Task<'_>) -> Resolution {
-        Resolution::of(status, row.puzzle().ok().zip(row.solved()))
+        Resolution::of(status.unwrap_or(Status::Malformed), row.puzzle().ok().zip(row.solved()))
     }
 }
 

@@ -58,7 +58,7 @@ impl Fields for Row<'_, Resolution> {
             ("line", Value::Count(self.line())),
             ("puzzle", Value::grid(self.puzzle().ok(), self.alphabet())),
             ("solution", Value::grid(self.solution(), self.alphabet())),
-            ("status", Value::word(self.value().name())),
+            ("status", Value::verbatim(self.value().name())),
         ]
     }
 
@@ -66,7 +66,7 @@ impl Fields for Row<'_, Resolution> {
     fn headline(&self) -> Value<'_> {
         match self.solution() {
             Some(solution) => Value::Grid(solution, self.alphabet()),
-            None => Value::word(self.value().name()),
+            None => Value::verbatim(self.value().name()),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Following a textbook solver step by step.
 
+use std::num::NonZeroUsize;
+
 use super::{Options, Resolution, Summary};
 use crate::base::error::{Error, Result};
 use crate::exec::{self, Page, Pipeline, Row, Runtime, Task};
@@ -40,7 +42,9 @@ pub(crate) fn run(
 ) -> Result<Summary> {
     let entry = options.solver.clone().map_or_else(|| Entry::named("naive"), Ok)?;
     let trace = entry.kind.trace().ok_or_else(|| untraceable(&entry))?;
-    let (pipeline, mut summary) = (Pipeline::new(runtime)?, Summary::default());
+    let mut one_thread = runtime.clone();
+    one_thread.threads = NonZeroUsize::MIN;
+    let (pipeline, mut summary) = (Pipeline::new(&one_thread)?, Summary::default());
     // The searches run in the sink, one after another, so that their steps come out as they are made.
     let searches = exec::in_order(|page: &Page<()>| {
         let limits = options.limits(&entry, page.source().layout.shape);
@@ -134,15 +138,15 @@ impl Fields for Traced<'_> {
                 let [row, column, _] = shape.units(cell).map(|index| index as u64 + 1);
                 let counts =
                     [("depth", depth), ("row", row), ("column", column), ("digit", digit.into())];
-                let mut fields = vec![("event", Value::word(event))];
+                let mut fields = vec![("event", Value::verbatim(event))];
                 fields.extend(counts.map(|(name, count)| (name, Value::Count(count))));
                 fields
             }
             Moment::End { line, resolution, solution, counters, omitted } => {
                 let mut fields = vec![
-                    ("event", Value::word("end")),
+                    ("event", Value::verbatim("end")),
                     ("line", Value::Count(line)),
-                    ("status", Value::word(resolution.name())),
+                    ("status", Value::verbatim(resolution.name())),
                     ("solution", Value::grid(solution, self.alphabet)),
                     ("omitted", Value::Count(omitted)),
                 ];
@@ -157,7 +161,7 @@ impl Fields for Traced<'_> {
             Moment::Step { step, depth, shape } => {
                 let (event, cell, digit) = parts(step);
                 let (cell, digit) = (cell_name(shape, cell), self.alphabet.word(digit));
-                Value::word(format!("{depth:>3} {event:<6} {cell} = {digit}"))
+                Value::verbatim(format!("{depth:>3} {event:<6} {cell} = {digit}"))
             }
             Moment::End { resolution, solution, counters, omitted, .. } => {
                 let mut text = String::new();
@@ -169,7 +173,7 @@ impl Fields for Traced<'_> {
                 for (name, count) in named(counters) {
                     text += &count.map_or(String::new(), |count| format!(" {name}={count}"));
                 }
-                Value::word(text)
+                Value::verbatim(text)
             }
         }
     }

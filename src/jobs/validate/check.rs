@@ -40,7 +40,7 @@ impl Checked {
 pub(super) struct Check<'a>(pub(super) &'a Options);
 
 impl RowJob for Check<'_> {
-    type Value = Checked;
+    type Output = Checked;
 
     fn solver(&self, shape: Shape) -> Result<Option<SolverChoice>> {
         let entry = Entry::best_for(shape, self.0.max_calls)?;
@@ -50,7 +50,7 @@ impl RowJob for Check<'_> {
 
     #[inline]
     fn value(&self, task: Task<'_>) -> Checked {
-        let status = task.status;
+        let status = task.status.unwrap_or(Status::Malformed);
         let Ok(puzzle) = task.row.puzzle() else {
             return Checked { status, supplies_solution: false, clues: None, flaw: None };
         };
@@ -131,7 +131,7 @@ impl Fields for Row<'_, Checked> {
         [
             ("file", Value::text(self.file())),
             ("line", Value::Count(self.line())),
-            ("status", Value::word(self.value().status.name())),
+            ("status", Value::verbatim(self.value().status.name())),
             ("wrong_solution", Value::Flag(self.value().has_wrong_solution())),
             ("cause", Value::Text(self.cause())),
         ]

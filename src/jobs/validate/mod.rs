@@ -31,7 +31,7 @@ use crate::exec::{self, Discard, Page, Row, Runtime, Sink};
 use crate::input::Corpus;
 use crate::output::{self, CleanFile, Encoder, RowWriter};
 pub use crate::solver::Status;
-use crate::sys::atomic_file::{AtomicFile, check_distinct};
+use crate::sys::atomic_file::check_distinct;
 
 /// What to write, and how long to search.
 #[derive(Clone, Debug, Default)]
@@ -107,7 +107,7 @@ fn run_with(
 
     let partial = runtime.cancel.is_cancelled();
     let findings = findings.map_or(Ok(None), RowWriter::finish)?;
-    AtomicFile::commit_all(findings.into_iter().chain(clean.map(CleanFile::finish)), partial)?;
+    output::commit([findings, clean.map(CleanFile::finish)], partial)?;
     Ok(summing.finish(partial))
 }
 

@@ -57,19 +57,21 @@ impl Claim {
         Ok(())
     }
 
-    /// Runs that start in the same second get a number each.
     fn timestamped() -> Result<Self> {
-        let (parent, now) =
-            (Path::new("results"), humantime::format_rfc3339_seconds(SystemTime::now()));
-        let stamp = now.to_string().replace(':', "-");
+        let now = humantime::format_rfc3339_seconds(SystemTime::now());
+        Self::numbered(Path::new("results"), &now.to_string().replace(':', "-"))
+    }
+
+    /// A new folder of that name, with a number added if the name is taken.
+    pub(super) fn numbered(parent: &Path, name: &str) -> Result<Self> {
         let made_parent = fs::create_dir(parent).is_ok().then(|| parent.to_owned());
-        let (mut path, mut number) = (parent.join(&stamp), 1);
+        let (mut path, mut number) = (parent.join(name), 1);
         while let Err(error) = fs::create_dir(&path) {
             if error.kind() != std::io::ErrorKind::AlreadyExists {
                 return Err(Error::io(path.display(), error));
             }
             number += 1;
-            path = parent.join(format!("{stamp}-{number}"));
+            path = parent.join(format!("{name}-{number}"));
         }
         Ok(Self { made: [path.clone()].into_iter().chain(made_parent).collect(), path, lock: None })
     }

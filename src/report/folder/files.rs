@@ -11,8 +11,8 @@ use crate::sys::atomic_file::{AtomicFile, Staged};
 
 pub(super) const RECORD: &str = "run.json";
 pub(super) const PER_PUZZLE: &str = "puzzles.csv";
-pub(super) const PAGE: &str = "report.html";
-const RENDERED: [&str; 4] = ["summary.csv", "histograms.csv", "report.md", PAGE];
+pub(super) const HTML: &str = "report.html";
+const RENDERED: [&str; 4] = ["summary.csv", "histograms.csv", "report.md", HTML];
 const CHARTS: &str = "charts";
 const HISTOGRAMS: &str = "histograms";
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use self::claim::Claim;
-use self::files::{PAGE, PER_PUZZLE, RECORD, Wanted};
+use self::files::{HTML, PER_PUZZLE, RECORD, Wanted};
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;
 use crate::output;
@@ -85,11 +85,11 @@ impl NewRun {
         Ok(self.rows.insert(file.into_temp_path()).to_path_buf())
     }
 
-    /// Returns the path of the report's page. A run that was interrupted goes into a folder of its
+    /// Returns the path of the HTML report. A run that was interrupted goes into a folder of its
     /// own, inside this one, rather than replace a run that is whole.
     pub(crate) fn save(self, run: &Run, was_interrupted: bool) -> Result<PathBuf> {
         let holds_whole = || Run::load(&self.folder.path).is_ok_and(|old| !old.partial);
-        let aside = || Claim::new(Some(self.folder.path.join("partial")), true);
+        let aside = || Claim::numbered(&self.folder.path, "partial");
         let aside = (was_interrupted && holds_whole()).then(aside).transpose()?;
         let rows = self.rows.map_or(RowsFile::Remove, RowsFile::New);
         let wanted = Wanted { record: true, extras: false };
@@ -98,7 +98,7 @@ impl NewRun {
 }
 
 /// Renders a run again, with its charts and histograms as files too: into `out`, or else where it
-/// was loaded from, or else into a new folder. Returns the path of the report's page.
+/// was loaded from, or else into a new folder. Returns the path of the HTML report.
 pub(crate) fn render(run: &Run, out: Option<PathBuf>, force: bool) -> Result<PathBuf> {
     if let Some(home) = run.home().filter(|_| out.as_ref().is_none_or(|out| run.lives_in(out))) {
         let folder = Claim::new(Some(home.into()), true)?;
@@ -133,5 +133,5 @@ fn replace(folder: &Claim, run: &Run, wanted: Wanted, rows: RowsFile) -> Result<
         RowsFile::Remove | RowsFile::Keep => Ok(()),
     };
     replaced.map_err(|error| Error::io(path.display(), error))?;
-    Ok(folder.path.join(PAGE))
+    Ok(folder.path.join(HTML))
 }

@@ -42,8 +42,10 @@ impl<T> Sink<Page<T>> for CleanFile<T> {
     }
 
     fn prepare(&self, page: &Arc<Page<T>>) -> Delivery<'_> {
-        let (mut bytes, end) = (Vec::new(), page.source().layout.record_end());
-        for row in page.rows().filter(|row| (self.keeps)(row.value())) {
+        let kept = || page.rows().filter(|row| (self.keeps)(row.value()));
+        let end = page.source().layout.record_end();
+        let mut bytes = Vec::with_capacity(kept().map(|row| row.text().len() + end.len()).sum());
+        for row in kept() {
             bytes.extend_from_slice(row.text());
             bytes.extend_from_slice(end);
         }

@@ -1,0 +1,72 @@
+//! What a worker does with one chunk: parse it, give each row its value, and show it to the sinks.
+
+use std::sync::Arc;
+
+use super::page::{Content, Page, Row};
+use super::sink::{self, Delivery, Sink};
+use super::{RowJob, Task};
+use crate::grid::{Grid, GridList};
+use crate::input::{Chunk, ParsedRows, Source};
+use crate::solver::{Batch, SolutionCount, Status, Want};
+
+pub(super) struct ChunkWork<'a, J: RowJob> {
+    pub(super) source: &'a Arc<Source>,
+    pub(super) job: &'a J,
+    pub(super) sinks: &'a [&'a dyn Sink<Page<J::Output>>],
+}
+
+/// What waits while the solver has a chunk's puzzles.
+pub(super) struct Kept {
+    rows: ParsedRows,
+    /// A copy, if the solver is to write solutions over its own.
+    puzzles: Option<GridList>,
+}
+
+/// A page on its way to the sinks.
+pub(super) struct Evaluated<'a> {
+    pub(super) deliveries: Vec<Delivery<'a>>,
+    pub(super) row_count: usize,
+    /// Whether a cancel came before the end of its chunk.
+    pub(super) is_cut_short: bool,
+}
+
+impl<'a, J: RowJob> ChunkWork<'a, J> {
+    pub(super) fn without_solver(&self, chunk: Chunk) -> Evaluated<'a> {
+        let (rows, puzzles) = ParsedRows::parse(chunk, &self.source.layout);
+        self.evaluate(Content { source: self.source.clone(), rows, puzzles, solved: None }, None)
+    }
+
+    pub(super) fn before_solver(&self, chunk: Chunk, want: Want) -> (Kept, GridList) {
+        let (rows, puzzles) = ParsedRows::parse(chunk, &self.source.layout);
+        (Kept { rows, puzzles: (want == Want::Solutions).then(|| puzzles.clone()) }, puzzles)
+    }
+
+    pub(super) fn after_solver(&self, kept: Kept, batch: Batch) -> Evaluated<'a> {
+        let (puzzles, solved) = match kept.puzzles {
+            Some(puzzles) => (puzzles, Some(batch.grids)),
+            None => (batch.grids, None),
+        };
+        let content = Content { source: self.source.clone(), rows: kept.rows, puzzles, solved };
+        self.evaluate(content, Some(&batch.counts))
+    }
+
+    /// Stops at any row whose search was cancelled. `counts` has the solver's word on each puzzle.
+    fn evaluate(&self, content: Content, counts: Option<&[SolutionCount]>) -> Evaluated<'a> {
+        let mut scratch = Grid::empty(content.puzzles.shape());
+        let mut values = Vec::with_capacity(content.rows.len());
+        for parsed in content.rows.iter() {
+            let mut status = None;
+            if let (Ok(index), Some(counts)) = (parsed.puzzle(), counts) {
+                status = Status::of(counts[index], || content.puzzles.get(index));
+                if status.is_none() {
+                    break;
+                }
+            }
+            let row = Row { content: &content, parsed, value: &() };
+            values.push(self.job.value(Task { row, status, scratch: &mut scratch }));
+        }
+        let (row_count, is_cut_short) = (values.len(), values.len() < content.rows.len());
+        let page = Page { content: Arc::new(content), values };
+        Evaluated { deliveries: sink::prepare(self.sinks, page), row_count, is_cut_short }
+    }
+}
