@@ -43,8 +43,14 @@ impl Pipeline {
         self.pool.current_num_threads()
     }
 
+    /// No worker starts before all have come. One that had not could steal part of a slow item,
+    /// begin inside that part, and then wait for room in the window that only its end would make.
     pub(crate) fn on_every_worker<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
-        self.pool.broadcast(|_| work())
+        let all_come = Barrier::new(self.threads());
+        self.pool.broadcast(|_| {
+            all_come.wait();
+            work()
+        })
     }
 
     /// Runs rayon's parallel iterators on these workers, for data that is already in memory.
@@ -84,13 +90,7 @@ impl Pipeline {
             state: Mutex::new(state),
             room: Condvar::new(),
         };
-        // A thread that had not begun could steal part of a slow item, begin inside that part, and
-        // then wait for room in the window that only the end of the same part would make.
-        let all_begun = Barrier::new(self.threads());
-        self.on_every_worker(|| {
-            all_begun.wait();
-            work(&mut Worker { shared: &shared, held: VecDeque::new() });
-        });
+        self.on_every_worker(|| work(&mut Worker { shared: &shared, held: VecDeque::new() }));
         lock(&shared.state).error.take().map_or(Ok(()), Err)
     }
 }

@@ -75,9 +75,10 @@ fn estimates(
 pub(super) fn speed_ups(run: &Run) -> Chart {
     let (y, series) = estimates(run, |dataset, tally| {
         let ratio = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?.ratio;
-        Some((ratio.estimate, units::ratio(ratio.estimate), ratio.range))
+        let mark = if ratio.range.is_some() { "" } else { "?" };
+        Some((ratio.estimate, units::ratio(ratio.estimate) + mark, ratio.range))
     });
-    let caption = "Geometric means over the puzzles that both solvers finished, or ratios of throughput. The bars are 95% intervals, and a marker can hide a narrow one.";
+    let caption = "Geometric means over the puzzles that both solvers finished, or ratios of throughput. The bars are 95% intervals, and a marker can hide a narrow one. A ? marks a figure that has none.";
     chart(
         "speed-up".into(),
         format!("Speed-up over {}", run.settings.baseline),
