@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let parts = [
         "added to each recorded time",
-        "for each solve, outside the clock: checking and recording",
+        "for each solve, outside the clock: checking, pairing, confirming and recording",
         "for each row, shared by all solvers: reading",
     ];
     for (index, part) in parts.into_iter().enumerate() {

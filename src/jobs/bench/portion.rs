@@ -27,16 +27,18 @@ impl Portion {
         origin * self.width..(origin + 1) * self.width
     }
 
-    /// Deals the origins into blocks, one to each in turn, so that every block has its share of a
-    /// sorted corpus. Each round starts at another block, for the sake of a periodic one.
+    /// Deals the origins into blocks, some to each in turn, so that every block has its share of a
+    /// sorted corpus. Each deal starts at another block, for the sake of a periodic one. Where there
+    /// are plenty, neighbours go together, which keeps their samples together in the cache.
     pub(super) fn deal(&self, blocks: usize) -> Vec<Vec<usize>> {
         let count = blocks.clamp(1, self.origins.len().max(1));
+        let together = (self.origins.len() / (128 * count)).clamp(1, 64);
         let (mut dealt, mut random, mut first) = (vec![Vec::new(); count], Random::new(0, 0), 0);
-        for origin in 0..self.origins.len() {
-            if origin > 0 && origin.is_multiple_of(count) {
+        for (hand, start) in (0..self.origins.len()).step_by(together).enumerate() {
+            if hand > 0 && hand.is_multiple_of(count) {
                 first = random.below(count);
             }
-            dealt[(first + origin) % count].push(origin);
+            dealt[(first + hand) % count].extend(start..self.origins.len().min(start + together));
         }
         dealt
     }
