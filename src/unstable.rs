@@ -19,9 +19,8 @@ pub fn read(
     read_size: usize,
     mut each: impl FnMut(u64, bool) + Send,
 ) -> Result<()> {
-    let is_readable = |task: Task<'_>| {
-        task.row.puzzle().is_ok() && task.supplied_solution().is_none_or(|read| read.is_ok())
-    };
+    let is_readable =
+        |task: Task<'_>| task.row.puzzle().is_ok() && task.row.supplied_solutions().is_ok();
     let sink = exec::each_row(|row: Row<'_, bool>| each(row.line(), *row.value()));
     corpus.read_size = read_size;
     exec::for_each_row(corpus, &Runtime::with_threads(1), &is_readable, &[&sink])

@@ -99,7 +99,10 @@ fn a_folder_imports_only_from_those_above_it() {
 #[test]
 fn reading_knows_nothing_of_guessing() {
     let order = assert_layered(&["input"], include_str!("../src/input/mod.rs")).join(" ");
-    assert_eq!(order, "options container records rows detect dataset corpus tests");
+    assert_eq!(
+        order,
+        "options container records rows detect open walk combine dataset corpus tests"
+    );
 }
 
 #[test]
@@ -121,11 +124,12 @@ fn each_concern_stays_in_its_folder() {
     let command =
         ["clap", "indicatif", "anstream", "println!", "print!", "process::exit", "ExitCode"];
     let system = ["std::os", "rustix", "nix::", "libc", "signal_hook", "target_os", "/proc"];
-    let homes: [(&[&str], &[&str]); 5] = [
+    let homes: [(&[&str], &[&str]); 6] = [
         (&command, &["cli"]),
         (&system, &["sys"]),
         (&["encoding_rs", "\\xEF", "0xEF", "feff"], &["input", "container", "text"]),
-        (&["csv_core"], &["output", "csv"]),
+        (&["csv_core::Writer", "csv_core::quote"], &["output", "csv"]),
+        (&["ReadFieldResult"], &["input", "records", "fields"]),
         (&["run.json", "puzzles.csv\"", "summary.csv"], &["report", "folder"]),
     ];
     for (module, code) in modules() {

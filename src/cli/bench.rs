@@ -4,7 +4,8 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::flags::{self, Budget, InputFlags, ModeFlag, Outside};
+use super::flags::{self, Budget, ModeFlag, Outside};
+use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;

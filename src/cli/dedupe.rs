@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::flags::InputFlags;
+use clap::ArgMatches;
+
+use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::Result;
 use crate::exec::Event;
@@ -19,10 +21,11 @@ Examples:
   ninebench dedupe test.csv --against train.csv --proof
   ninebench dedupe puzzles.csv --canonical > forms.txt")]
 pub(super) struct Args {
-    /// Files of puzzles, or - for standard input
+    /// Files or folders of puzzles, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Also report the rows that match a row of this file, which is read whole; may be repeated
+    /// Also report the rows that match a row of this file, folder or quoted pattern, which is read
+    /// whole; may be repeated
     #[arg(long, value_name = "OTHER")]
     against: Vec<PathBuf>,
     /// The puzzle column of OTHER, if the flags that describe FILE's layout do not fit it
@@ -45,9 +48,22 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let (corpus, console) = (self.input.files(&self.files)?, &context.console);
+    /// The shell turns `--against train-*.csv` into one OTHER, and then FILEs.
+    fn file_after_against(&self, matches: &ArgMatches) -> Option<&PathBuf> {
+        let against = matches.index_of("against")?;
+        let mut files = self.files.iter().zip(matches.indices_of("files")?);
+        files.find(|&(_, index)| index > against).map(|(file, _)| file)
+    }
 
+    pub(super) fn run(self, matches: &ArgMatches, context: &Context) -> Result<Done> {
+        let (corpus, console) = (self.input.files(&self.files)?, &context.console);
+        if let Some(file) = self.file_after_against(matches) {
+            context.runtime.tell(Event::Warning(&format!(
+                "{} follows --against, but is a FILE to check, because --against takes one name; \
+                 to give several, name their folder or quote a pattern, as in --against 'train-*.csv'",
+                file.display()
+            )));
+        }
         if self.input.shard.is_some() {
             context
                 .runtime
@@ -55,6 +71,10 @@ impl Args {
         }
         let mut against: Corpus = self.input.files(&self.against)?;
         against.selection = Selection::default();
+        if against.solutions.take().is_some() {
+            against.format.solution_column = None;
+        }
+        against.combine = against.combine.and(Some("--against".into()));
         if self.against_column.is_some() {
             against.format = Format {
                 puzzle_column: self.against_column,

@@ -1,14 +1,12 @@
 //! The flags that several commands share, so that each means one thing everywhere.
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
 use crate::base::error::{Error, Result};
-use crate::grid::{Alphabet, Shape};
-use crate::input::{Corpus, Format, LayoutKind, Selection, Shard};
+use crate::grid::Shape;
 use crate::output::RowFormat;
 use crate::run::Mode;
 use crate::solver::Entry;
@@ -45,87 +43,6 @@ impl Size {
             }
             (size, boxes) => Ok(boxes.or(size)),
         }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LayoutFlag {
-    /// One puzzle a record, alone or among fields
-    #[value(alias = "line", alias = "csv")]
-    Table,
-    /// One row of a grid a line
-    Grid,
-    /// JSON Lines, a JSON document or nested lists
-    #[value(alias = "jsonl")]
-    Json,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Input")]
-pub(super) struct InputFlags {
-    /// Take only the first N rows of each dataset
-    #[arg(long, value_name = "N", value_parser = count)]
-    limit: Option<u64>,
-    /// Take only N rows of each dataset, drawn at random
-    #[arg(long, value_name = "N", value_parser = count)]
-    sample: Option<u64>,
-    /// Seed everything that is random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub(super) seed: u64,
-    /// Take only rows I, I+N, I+2N and so on
-    #[arg(long, value_name = "I/N")]
-    pub(super) shard: Option<Shard>,
-    /// The family of layouts [default: detected]
-    #[arg(long)]
-    layout: Option<LayoutFlag>,
-    /// One character, `tab` or `space` [default: detected]
-    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
-    delimiter: Option<u8>,
-    /// A name, a number from 1, or a range of one-cell fields such as 2-82
-    #[arg(long, value_name = "COLUMN")]
-    puzzle_column: Option<String>,
-    /// As --puzzle-column, or `none`
-    #[arg(long, value_name = "COLUMN")]
-    solution_column: Option<String>,
-    #[command(flatten)]
-    pub(super) size: Size,
-    /// The digits, as in 1-9A-G, 0-9A-F or A-P, or `numbers`
-    #[arg(long, value_name = "SYMBOLS")]
-    pub(super) alphabet: Option<Alphabet>,
-}
-
-impl InputFlags {
-    /// Whether any flag was given that makes sense only for an input.
-    pub(super) fn describes_rows(&self) -> bool {
-        let selects = self.limit.or(self.sample).is_some() || self.shard.is_some();
-        let names_columns = self.puzzle_column.is_some() || self.solution_column.is_some();
-        selects || names_columns || self.layout.is_some() || self.delimiter.is_some()
-    }
-
-    pub(super) fn files(&self, paths: &[PathBuf]) -> Result<Corpus> {
-        self.apply(Corpus::files(paths))
-    }
-
-    pub(super) fn apply(&self, mut corpus: Corpus) -> Result<Corpus> {
-        corpus.format = Format {
-            layout: self.layout.map(|layout| match layout {
-                LayoutFlag::Table => LayoutKind::Table,
-                LayoutFlag::Grid => LayoutKind::Grid,
-                LayoutFlag::Json => LayoutKind::Json,
-            }),
-            delimiter: self.delimiter,
-            puzzle_column: self.puzzle_column.clone(),
-            solution_column: self.solution_column.clone(),
-            shape: self.size.shape()?,
-            alphabet: self.alphabet.clone(),
-        };
-        corpus.selection = Selection {
-            limit: self.limit,
-            sample: self.sample,
-            seed: self.seed,
-            shard: self.shard,
-        };
-        Ok(corpus)
     }
 }
 
@@ -192,7 +109,7 @@ pub(super) struct Outside {
 
 impl Outside {
     pub(super) fn entries(&self) -> Result<Vec<Entry>> {
-        let host = || {
+        let host = || -> Result<Vec<String>> {
             let program = std::env::current_exe()
                 .map_err(|error| Error::io("this program's own path", error))?;
             Ok(vec![program.to_string_lossy().into_owned(), "plugin-host".into(), "--".into()])
@@ -237,15 +154,6 @@ fn max_calls(text: &str) -> Result<u64, String> {
 pub(super) fn duration(text: &str) -> Result<Duration, String> {
     let parsed = humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero());
     parsed.ok_or_else(|| "use a time above zero with its unit, as in 500ms, 1s or 2m".into())
-}
-
-fn delimiter(text: &str) -> Result<u8, String> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        b"space" => Ok(b' '),
-        &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => Ok(byte),
-        _ => Err("use one punctuation character, `tab` or `space`".into()),
-    }
 }
 
 pub(super) fn percent(text: &str) -> Result<f64, String> {

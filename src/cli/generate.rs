@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, GridFormat, InputFlags};
+use super::flags::{self, GridFormat};
+use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::{Error, Result};
 use crate::grid::{Alphabet, Shape};

@@ -6,6 +6,7 @@ mod console;
 mod dedupe;
 mod flags;
 mod generate;
+mod input;
 mod manual;
 mod report;
 mod solve;
@@ -15,7 +16,7 @@ mod validate;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::console::Console;
 use crate::base::cancel::Cancel;
@@ -88,12 +89,14 @@ struct Context {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let Cli { command, common } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(common.quiet);
     let threads = common.threads.map_or_else(crate::exec::cores, usize::from);
     let runtime = Runtime::with_threads(threads).with_listener(console.listener());
     let context = Context { runtime, console, json: common.json };
-    let result = run(command, &context);
+    let result = run(command, matches.subcommand().map_or(&matches, |own| own.1), &context);
     context.console.clear_progress();
     match result {
         _ if context.runtime.cancel.is_cancelled() => {
@@ -112,7 +115,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command, context: &Context) -> Result<Done> {
+fn run(command: Command, matches: &ArgMatches, context: &Context) -> Result<Done> {
     if !matches!(command, Command::PluginHost { .. }) {
         cancel_on_signal(context.runtime.cancel.clone())?;
     }
@@ -122,7 +125,7 @@ fn run(command: Command, context: &Context) -> Result<Done> {
         Command::Solve(args) => args.run(context),
         Command::Report(args) => args.run(context),
         Command::Compare(args) => args.run(context),
-        Command::Dedupe(args) => args.run(context),
+        Command::Dedupe(args) => args.run(matches, context),
         Command::Generate(args) => args.run(context),
         Command::Solvers(args) => args.run(context),
         Command::Completions(args) => args.run(context),
@@ -147,8 +150,6 @@ fn cancel_on_signal(cancel: Cancel) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

@@ -1,12 +1,14 @@
 //! `ninebench solve`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::flags::{self, Budget, GridFormat, InputFlags, ModeFlag};
+use same_file::Handle;
+
+use super::flags::{self, Budget, GridFormat, ModeFlag};
+use super::input::InputFlags;
 use super::{Context, Done};
-use crate::base::error::Result;
-use crate::grid::Grid;
-use crate::input::{Corpus, Input};
+use crate::base::error::{Error, Result};
+use crate::input::Corpus;
 use crate::jobs::solve::{self, Options, trace};
 use crate::output::RowWriter;
 use crate::solver::Entry;
@@ -22,7 +24,7 @@ Examples:
   ninebench solve 1.....2..3.....4 --format board
   ninebench solve 1.....2..3.....4 --solver naive --trace")]
 pub(super) struct Args {
-    /// Files of puzzles, - for standard input, or a puzzle itself
+    /// Files or folders of puzzles, - for standard input, or a puzzle itself
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// A built-in solver [default: the fastest that fits; naive with --trace]
@@ -48,8 +50,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let corpus =
-            self.input.apply(Corpus::of(self.files.iter().map(|path| input(path)).collect()))?;
+        let mut corpus = self.input.files_or_puzzles(&self.files)?;
+        corpus.is_eager = true;
+        check_not_appending(&corpus)?;
         let options = Options {
             solver: self.solver.as_deref().map(Entry::named).transpose()?,
             mode: self.mode.into(),
@@ -69,16 +72,14 @@ impl Args {
     }
 }
 
-/// An argument that names no file, and is a puzzle or nearly one, is read as a file that holds it.
-fn input(argument: &Path) -> Input {
-    let is_puzzle = |text: &&str| {
-        let is_cell = |c: char| c.is_ascii_digit() || c.is_ascii_uppercase() || "._-*x".contains(c);
-        text.parse::<Grid>().is_ok() || (text.len() > 12 && text.chars().all(is_cell))
-    };
-    match argument.to_str().filter(|_| !argument.exists()).filter(is_puzzle) {
-        Some(text) => {
-            Input::Memory { name: "argument".into(), bytes: text.as_bytes().to_vec().into() }
-        }
-        None => Input::file(argument),
+/// With `solve f >> f`, each solution would be read as a further puzzle.
+fn check_not_appending(corpus: &Corpus) -> Result<()> {
+    let stdout = Handle::stdout().ok();
+    let is_file = |handle: &Handle| handle.as_file().metadata().is_ok_and(|data| data.is_file());
+    match stdout.filter(is_file).and_then(|stdout| corpus.input_that_is(&stdout)) {
+        Some(input) => Err(Error::request(format!(
+            "standard output is the input {input}; send it to another file"
+        ))),
+        None => Ok(()),
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Budget, InputFlags};
+use super::flags::Budget;
+use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::Result;
 use crate::jobs::validate::{self, Options};
@@ -15,9 +16,10 @@ use crate::{output, report};
 Examples:
   ninebench validate puzzles.csv
   ninebench validate train.csv.gz --findings bad.csv --clean good.csv
+  ninebench validate inputs.npy --solutions labels.npy
   ninebench validate data.zip --report report.html --json")]
 pub(super) struct Args {
-    /// Files of puzzles, or - for standard input
+    /// Files or folders of puzzles, - for standard input, or a puzzle itself
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// List every finding in this CSV file
@@ -37,7 +39,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let corpus = self.input.files(&self.files)?;
+        let corpus = self.input.files_or_puzzles(&self.files)?;
         check_distinct([&self.findings, &self.clean, &self.report])?;
         let mut report_file =
             self.report.as_deref().map(|path| output::create_file(path, &corpus)).transpose()?;
@@ -57,6 +59,6 @@ impl Args {
         } else {
             context.console.show(&report::validation(&summary, false))?;
         }
-        Ok(Done::findings(summary.counts.good < summary.counts.rows))
+        Ok(Done::findings(summary.counts.findings() > 0))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::page::{Content, Page, Row};
 use super::sink::{self, Delivery, Sink};
 use super::{RowJob, Task};
-use crate::grid::{Grid, GridList};
-use crate::input::{Chunk, ParsedRows, Source};
+use crate::grid::GridList;
+use crate::input::{Chunk, ParsedRows, Source, Unread};
 use crate::solver::{Batch, SolutionCount, Status, Want};
 
 pub(super) struct ChunkWork<'a, J: RowJob> {
@@ -28,6 +28,9 @@ pub(super) struct Evaluated<'a> {
     pub(super) row_count: usize,
     /// Whether a cancel came before the end of its chunk.
     pub(super) is_cut_short: bool,
+    /// A warning of a grid that lies outside the rows.
+    pub(super) unread: Option<String>,
+    pub(super) has_awaited_column: bool,
 }
 
 impl<'a, J: RowJob> ChunkWork<'a, J> {
@@ -52,7 +55,6 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
 
     /// Stops at any row whose search was cancelled. `counts` has the solver's word on each puzzle.
     fn evaluate(&self, content: Content, counts: Option<&[SolutionCount]>) -> Evaluated<'a> {
-        let mut scratch = Grid::empty(content.puzzles.shape());
         let mut values = Vec::with_capacity(content.rows.len());
         for parsed in content.rows.iter() {
             let mut status = None;
@@ -63,10 +65,15 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
                 }
             }
             let row = Row { content: &content, parsed, value: &() };
-            values.push(self.job.value(Task { row, status, scratch: &mut scratch }));
+            values.push(self.job.value(Task { row, status }));
         }
         let (row_count, is_cut_short) = (values.len(), values.len() < content.rows.len());
-        let page = Page { content: Arc::new(content), values };
-        Evaluated { deliveries: sink::prepare(self.sinks, page), row_count, is_cut_short }
+        let unread = content.rows.unread.first().filter(|_| !J::LISTS_UNREAD);
+        let unread =
+            unread.map(|Unread { line, cause }| format!("{}:{line}: {cause}", content.file()));
+        let has_awaited_column =
+            self.source.awaited_column().is_some() && content.rows.supplies_solutions();
+        let deliveries = sink::prepare(self.sinks, Page { content: Arc::new(content), values });
+        Evaluated { deliveries, row_count, is_cut_short, unread, has_awaited_column }
     }
 }

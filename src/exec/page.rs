@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::grid::{Alphabet, GridList, GridRef};
-use crate::input::{ParsedRow, ParsedRows, Source};
+use crate::input::{Layout, ParsedRow, ParsedRows, Source};
 
 pub(crate) struct Page<T> {
     pub(super) content: Arc<Content>,
@@ -20,6 +20,16 @@ pub(super) struct Content {
     pub(super) solved: Option<GridList>,
 }
 
+impl Content {
+    pub(super) fn file(&self) -> &str {
+        self.rows.origin.as_ref().map_or(&self.source.name, |origin| &origin.name)
+    }
+
+    fn layout(&self) -> &Layout {
+        self.rows.origin.as_ref().map_or(&self.source.layout, |origin| &origin.layout)
+    }
+}
+
 /// One row of a dataset, and the `T` that a job made of it.
 pub struct Row<'a, T> {
     pub(super) content: &'a Content,
@@ -30,6 +40,21 @@ pub struct Row<'a, T> {
 impl<T> Page<T> {
     pub(crate) fn source(&self) -> &Source {
         &self.content.source
+    }
+
+    /// The file or archive member. In a combined dataset it changes from page to page.
+    pub(crate) fn file(&self) -> &str {
+        self.content.file()
+    }
+
+    /// That file's layout.
+    pub(crate) fn layout(&self) -> &Layout {
+        self.content.layout()
+    }
+
+    /// The rows before they had values, with the account of the lines between them.
+    pub(crate) fn parsed(&self) -> &ParsedRows {
+        &self.content.rows
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -54,7 +79,7 @@ impl<T> Page<T> {
 impl<'a, T> Row<'a, T> {
     /// The file or archive member.
     pub fn file(&self) -> &'a str {
-        &self.content.source.name
+        self.content.file()
     }
 
     /// The physical line where the row starts, counted from 1.
@@ -84,13 +109,26 @@ impl<'a, T> Row<'a, T> {
 
     /// The symbols that its dataset is written in.
     pub(crate) fn alphabet(&self) -> &'a Alphabet {
-        &self.content.source.layout.alphabet
+        &self.content.layout().alphabet
     }
 
-    /// The row as it was written, with all its columns.
+    /// The solutions that the row supplies, usually one or none, or why they cannot be read.
     #[inline]
-    pub(crate) fn text(&self) -> &'a [u8] {
-        self.parsed.text()
+    pub(crate) fn supplied_solutions(
+        &self,
+    ) -> Result<impl ExactSizeIterator<Item = GridRef<'a>> + use<'a, T>, &'a str> {
+        self.parsed.solutions()
+    }
+
+    /// The first of those, if it can be read.
+    pub(crate) fn supplied_solution(&self) -> Option<GridRef<'a>> {
+        self.parsed.solutions().ok()?.next()
+    }
+
+    /// The row as it was written, with all its columns, and then any solution that followed it.
+    #[inline]
+    pub(crate) fn records(&self) -> impl Iterator<Item = &'a [u8]> + use<'a, T> {
+        self.parsed.records()
     }
 }
 

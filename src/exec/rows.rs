@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::evaluate::{ChunkWork, Evaluated};
 use super::sink::{self, Sink};
 use super::{Event, Page, Pipeline, RowJob, Runtime, SolverChoice, SolverPool, Solving};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::grid::Shape;
-use crate::input::{Corpus, Dataset, Found, Source};
+use crate::input::{Corpus, Dataset, Source};
 use crate::solver::Want;
 
 /// Gives every row its value, and the sinks every row. If the runtime is cancelled they get the
@@ -21,7 +21,7 @@ pub(crate) fn for_each_row<J: RowJob>(
 ) -> Result<()> {
     let pipeline = Pipeline::new(runtime)?;
     for_each_dataset(corpus, runtime, |mut dataset| {
-        dataset.progress.audience = Some(runtime.clone());
+        dataset.progress.is_told = true;
         dataset.read(&pipeline, job, sinks, u64::MAX)
     })
 }
@@ -32,16 +32,11 @@ pub(crate) fn for_each_dataset(
     runtime: &Runtime,
     mut each: impl FnMut(OpenDataset<'_>) -> Result<()>,
 ) -> Result<()> {
-    corpus.for_each_dataset(&runtime.cancel, |found| match found {
-        Found::Skipped { name, cause } => {
-            runtime.tell(Event::Warning(&format!("{name}: skipped: {cause}")));
-            Ok(())
-        }
-        Found::Dataset(dataset) => {
-            let Source { name, description, .. } = &*dataset.source;
-            runtime.tell(Event::Opened { name, layout: description });
-            each(OpenDataset { dataset, is_at_end: false, progress: Progress::default() })
-        }
+    let warn = |text: &str| runtime.tell(Event::Warning(text));
+    corpus.for_each_dataset(&runtime.cancel, &warn, |dataset| {
+        let Source { name, description, .. } = &*dataset.source;
+        runtime.tell(Event::Opened { name, layout: description });
+        each(OpenDataset { dataset, is_at_end: false, progress: Progress::new(runtime) })
     })
 }
 
@@ -81,30 +76,54 @@ impl OpenDataset<'_> {
         if self.progress.done == 0 {
             sinks.iter().try_for_each(|sink| sink.begin(source))?;
         }
+        let enough = self.progress.done.saturating_add(wanted);
+        while self.has_more(pipeline) && self.progress.done < enough {
+            self.read_until_pause(pipeline, ChunkWork { source, job, sinks }, &solver, enough)?;
+        }
+        match source.awaited_column() {
+            Some(column) if self.is_at_end && !self.progress.has_awaited_column => {
+                let cause = format!("--solution-column: no row has a solution in {column:?}");
+                Err(Error::content(&source.name, None, cause))
+            }
+            _ => Ok(()),
+        }
+    }
 
-        let (enough, has_enough) =
-            (self.progress.done.saturating_add(wanted), AtomicBool::new(false));
+    /// A batch solver answers only when its lanes are full or its input ends. So where a pipe falls
+    /// silent, the input seems to end. It does so at a failure too, which spares the rows before it.
+    fn read_until_pause<J: RowJob>(
+        &mut self,
+        pipeline: &Pipeline,
+        work: ChunkWork<'_, J>,
+        solver: &Option<(SolverPool, Want)>,
+        enough: u64,
+    ) -> Result<()> {
+        let (has_enough, mut is_paused, mut failure) = (AtomicBool::new(false), false, None);
         let next_chunk = || {
-            if has_enough.load(Ordering::Relaxed) {
+            if is_paused || has_enough.load(Ordering::Relaxed) {
                 return Ok(None);
             }
-            self.dataset.next_chunk().inspect(|chunk| self.is_at_end = chunk.is_none())
+            let chunk =
+                self.dataset.next_chunk().map_err(|error| failure = Some(error)).ok().flatten();
+            is_paused = chunk.as_ref().is_some_and(|chunk| chunk.is_before_pause);
+            self.is_at_end = chunk.is_none();
+            Ok(chunk)
         };
         let deliver = |page: Evaluated<'_>| {
-            let delivered = self.progress.deliver(page, source);
+            let delivered = self.progress.deliver(page, work.source);
             has_enough.store(self.progress.done >= enough, Ordering::Relaxed);
             delivered
         };
-        let work = ChunkWork { source, job, sinks };
-        match solver {
-            None => pipeline.map(next_chunk, |chunk| work.without_solver(chunk), deliver),
-            Some((pool, want)) => {
+        match *solver {
+            None => pipeline.map(next_chunk, |chunk| work.without_solver(chunk), deliver)?,
+            Some((ref pool, want)) => {
                 let before = |chunk| work.before_solver(chunk, want);
                 let after = |kept, batch| work.after_solver(kept, batch);
-                let solving = Solving { pool: &pool, want, may_conflict: true, before, after };
-                pipeline.solve(next_chunk, solving, deliver)
+                let solving = Solving { pool, want, may_conflict: true, before, after };
+                pipeline.solve(next_chunk, solving, deliver)?;
             }
         }
+        failure.map_or(Ok(()), Err)
     }
 }
 
@@ -118,25 +137,43 @@ fn start_solver(
 }
 
 /// What the sinks have had of a dataset.
-#[derive(Default)]
 struct Progress {
+    runtime: Runtime,
+    /// Whether the listener hears of it, which it does if reading is all that the job does.
+    is_told: bool,
     done: u64,
     has_met_cancel: bool,
-    /// Who hears of it, if reading is all that the job does.
-    audience: Option<Runtime>,
+    has_met_unread: bool,
+    has_awaited_column: bool,
 }
 
 impl Progress {
+    fn new(runtime: &Runtime) -> Self {
+        Self {
+            runtime: runtime.clone(),
+            is_told: false,
+            done: 0,
+            has_met_cancel: false,
+            has_met_unread: false,
+            has_awaited_column: false,
+        }
+    }
+
     /// The rows after a cancelled one are left out, so a partial result has no holes.
     fn deliver(&mut self, page: Evaluated<'_>, source: &Source) -> Result<()> {
         if self.has_met_cancel {
             return Ok(());
         }
         self.has_met_cancel = page.is_cut_short;
+        self.has_awaited_column |= page.has_awaited_column;
         self.done += page.row_count as u64;
-        if let Some(runtime) = &self.audience {
-            runtime
-                .tell(Event::Progress { done: self.done, total: source.estimate_rows(self.done) });
+        if let Some(unread) = page.unread.filter(|_| !self.has_met_unread) {
+            self.has_met_unread = true;
+            self.runtime.tell(Event::Warning(&format!("{unread}; `validate` lists any more")));
+        }
+        if self.is_told {
+            let (done, total) = (self.done, source.estimate_rows(self.done));
+            self.runtime.tell(Event::Progress { done, total });
         }
         sink::deliver(page.deliveries)
     }

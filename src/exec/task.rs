@@ -2,12 +2,15 @@
 
 use super::page::Row;
 use crate::base::error::Result;
-use crate::grid::{Grid, GridRef, Shape};
+use crate::grid::Shape;
 use crate::solver::{Entry, Limits, Status, Want};
 
 /// Any function of a [`Task`] is one, if it needs no solver.
 pub(crate) trait RowJob: Sync {
     type Output: Send + Sync + 'static;
+
+    /// Whether its result lists the grids that lie outside the rows. If not, they get a warning.
+    const LISTS_UNREAD: bool = false;
 
     /// The solver that a dataset's puzzles go through first, if any.
     fn solver(&self, _: Shape) -> Result<Option<SolverChoice>> {
@@ -37,15 +40,4 @@ pub(crate) struct Task<'a> {
     pub(crate) row: Row<'a, ()>,
     /// What the job's solver found, if the job has one and the row has a puzzle.
     pub(crate) status: Option<Status>,
-    pub(super) scratch: &'a mut Grid,
-}
-
-impl<'a> Task<'a> {
-    /// The solution that the row supplies, if any, or why that cannot be read.
-    #[inline]
-    pub(crate) fn supplied_solution(self) -> Option<Result<GridRef<'a>, String>> {
-        let layout = &self.row.content.source.layout;
-        let read = self.row.parsed.read_solution(layout, self.scratch.view_mut())?;
-        Some(read.map(|()| Grid::view(self.scratch)))
-    }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{MAX_SIDE, Shape};
 
 /// Each of these is a blank unless the alphabet uses it for a digit.
-const BLANKS: &[u8] = b".0_-*xX";
+const BLANKS: &[u8] = b".0_-*?xX";
 const FROM_ONE: &[u8; MAX_SIDE] = b"123456789ABCDEFGHIJKLMNOP";
 const FROM_ZERO: &[u8; MAX_SIDE] = b"0123456789ABCDEFGHIJKLMNO";
 const LETTERS: &[u8; MAX_SIDE] = b"ABCDEFGHIJKLMNOPQRSTUVWXY";
@@ -65,6 +65,19 @@ impl Alphabet {
     #[inline]
     pub(crate) fn value(&self, symbol: u8) -> Option<u8> {
         Some(self.values[usize::from(symbol)]).filter(|&value| value != UNKNOWN)
+    }
+
+    /// At least as many as the filled cells in `text`, found without reading it.
+    #[inline]
+    pub(crate) fn most_digits(&self, text: &[u8]) -> usize {
+        let count_nine = |part: &[u8]| {
+            usize::from(part.iter().map(|byte| u8::from(matches!(byte, b'1'..=b'9'))).sum::<u8>())
+        };
+        if self.decimal_nine || self.is_numbers() {
+            text.chunks(240).map(count_nine).sum()
+        } else {
+            text.iter().filter(|&&symbol| self.value(symbol).is_some_and(|value| value > 0)).count()
+        }
     }
 
     /// Reads text that is exactly one symbol a cell. On `false`, `cells` holds nothing useful.

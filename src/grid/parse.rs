@@ -204,7 +204,7 @@ fn split_decorated(text: &[u8], each: &mut impl FnMut(&[u8])) -> bool {
 
 impl Grid {
     /// Reads a grid of a known shape, written in `1`-`9` then letters, or in separated numbers.
-    /// Blanks are `.`, `0`, `_`, `-`, `*` or `x`. Line breaks, spaces and box rules are ignored.
+    /// Blanks are `.`, `0`, `_`, `-`, `*`, `?` or `x`. Line breaks, spaces and box rules are ignored.
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let mut grid = Self::empty(shape);
         let mut read =

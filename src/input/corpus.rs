@@ -1,10 +1,14 @@
 //! All the puzzles that a job reads.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
-use super::container::{self, Input};
-use super::dataset::{Dataset, Found};
+use super::combine::combine;
+use super::container::Input;
+use super::dataset::Dataset;
+use super::open::{Opened, Opener};
 use super::options::{Format, Selection};
+use super::walk::Walk;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 
@@ -18,7 +22,7 @@ const BUNDLED: [(&str, &[u8]); 4] = [
 
 /// The puzzles that a job reads: where they are, how they are written, and which of them to take.
 ///
-/// Each file, and each member of a zip archive, is a dataset with a layout of its own.
+/// Each file, and each member of a folder or an archive, is a dataset with a layout of its own.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Corpus {
@@ -27,6 +31,16 @@ pub struct Corpus {
     pub format: Format,
     /// The rows to take from each dataset.
     pub selection: Selection,
+    /// A file whose rows are the solutions of the one input's. `format.solution_column` then names
+    /// a column of this file.
+    pub solutions: Option<PathBuf>,
+    /// Makes all inputs one dataset with this name. A file with no readable puzzle is then one
+    /// malformed row.
+    pub combine: Option<String>,
+    /// Whether the rows of a slow pipe go on as they arrive, not when they fill a chunk.
+    pub(crate) is_eager: bool,
+    /// Whether rows are to be copied, so that all their columns have to be read.
+    copies: bool,
     /// How many bytes are read at a time. It changes no result.
     pub(crate) read_size: usize,
 }
@@ -37,11 +51,16 @@ impl Corpus {
             inputs,
             format: Format::default(),
             selection: Selection::default(),
+            solutions: None,
+            combine: None,
+            is_eager: false,
+            copies: false,
             read_size: 1 << 16,
         }
     }
 
-    /// Files in any supported layout. The path `-` is standard input.
+    /// Files in any supported layout, folders of them, or patterns such as `train-*.csv`. The path
+    /// `-` is standard input.
     pub fn files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
         Self::of(paths.into_iter().map(|path| Input::file(path.as_ref())).collect())
     }
@@ -60,48 +79,65 @@ impl Corpus {
         Self::of(BUNDLED.map(input).into())
     }
 
+    /// The same corpus, for a job that may copy its rows.
+    pub(crate) fn copied_if(&self, copies: bool) -> Cow<'_, Self> {
+        if copies { Cow::Owned(Self { copies, ..self.clone() }) } else { Cow::Borrowed(self) }
+    }
+
     /// Opens the datasets one after another. After a cancel it ends with no error.
     pub(crate) fn for_each_dataset(
         &self,
         cancel: &Cancel,
-        mut each: impl FnMut(Found<'_>) -> Result<()>,
+        warn: &(dyn Fn(&str) + Sync),
+        mut each: impl FnMut(Dataset<'_>) -> Result<()>,
     ) -> Result<()> {
-        // A mistyped last name should not surface only after an hour on the first.
-        for input in &self.inputs {
-            if let Input::File(path) = input {
-                path.metadata().map_err(|error| Error::io(path.display(), error))?;
-            }
-        }
-        for input in &self.inputs {
-            let mut has_dataset = false;
-            let result = container::for_each_stream(input, cancel, &mut |stream| {
-                let found =
-                    Dataset::open(stream, &self.format, self.selection, self.read_size, cancel)?;
-                has_dataset |= matches!(found, Found::Dataset(_));
-                each(found)
-            });
-            if cancel.is_cancelled() {
-                break;
-            }
-            result?;
-            if !has_dataset {
-                return Err(Error::content(input.name(), None, "no puzzle found in the archive"));
-            }
-        }
-        Ok(())
+        let Self { format, copies, read_size, .. } = self;
+        let opener =
+            Opener { format, seeks_solutions: false, copies: *copies, read_size: *read_size };
+        let walk = Walk { inputs: &self.inputs, opener, is_eager: self.is_eager, cancel, warn };
+        let mut take = |opened: Opened<'_>| {
+            each(Dataset::new(opened, self.combine.is_some(), self.selection, cancel))
+        };
+        let result = match (&self.combine, &self.solutions) {
+            (Some(_), Some(_)) => Err(Error::request(
+                "--solutions pairs one file with another, and cannot go with --combine",
+            )),
+            (Some(name), None) => combine(name, |visit| walk.for_each_file(visit), take),
+            (None, Some(solutions)) => walk.with_solutions(&Input::file(solutions), take),
+            (None, None) => walk.for_each_file(&mut |file| take(file?)),
+        };
+        if cancel.is_cancelled() { Ok(()) } else { result }
     }
 
     /// Fails now on a later file that would fail once a long job has reached it. Pipes cannot be
     /// read twice, and are left out.
     pub(crate) fn check_layouts(&self, cancel: &Cancel) -> Result<()> {
-        let is_file = |input: &&Input| matches!(input, Input::File(path) if path.is_file());
-        let inputs = self.inputs.iter().skip(1).filter(is_file).cloned().collect();
-        Self { inputs, ..self.clone() }.for_each_dataset(cancel, |_| Ok(()))
+        if self.combine.is_some() || self.solutions.is_some() {
+            return Ok(());
+        }
+        let can_be_read_twice = |input: &&Input| {
+            input.expand().is_ok_and(|files| files.iter().all(|file| file.regular_file().is_some()))
+        };
+        let is_one_file = |input: &&Input| input.regular_file().is_some();
+        let later =
+            self.inputs.iter().skip(self.inputs.first().filter(is_one_file).into_iter().count());
+        let inputs = later.filter(can_be_read_twice).cloned().collect();
+        Self { inputs, ..self.clone() }.for_each_dataset(cancel, &|_| {}, |_| Ok(()))
+    }
+
+    /// The name of the input that is that file, if one is.
+    pub(crate) fn input_that_is(&self, file: &same_file::Handle) -> Option<String> {
+        let solutions = self.solutions.as_deref().map(Input::file);
+        let mut files = self
+            .inputs
+            .iter()
+            .chain(&solutions)
+            .flat_map(|input| input.expand().unwrap_or_default());
+        files.find(|input| input.is(file)).as_ref().map(Input::name)
     }
 
     /// The name of the input that is the file at `path`, if one is.
     pub(crate) fn input_at(&self, path: &Path) -> Option<String> {
-        let file = path.is_file().then(|| same_file::Handle::from_path(path))?.ok()?;
-        self.inputs.iter().find(|input| input.is(&file)).map(Input::name)
+        self.input_that_is(&path.is_file().then(|| same_file::Handle::from_path(path))?.ok()?)
     }
 }

@@ -1,29 +1,16 @@
-//! One open dataset: the reader's stages, joined up.
+//! One open dataset, and the rows that are selected from it.
 
-use std::io::{self, Read};
 use std::sync::Arc;
 
-use super::container::{Gauge, Stream};
-use super::detect::{Guess, detect};
-use super::options::{Format, Selection};
-use super::records::{Chunk, Chunks, Cursor, Layout, MAX_RECORD, Selector};
+use super::container::Gauge;
+use super::open::Opened;
+use super::options::Selection;
+use super::records::{Chunk, Layout, Selector};
 use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 
-/// Detection looks at this much text first, and at a record's worth if that leaves it unsure.
-const FIRST_SAMPLE: usize = 1 << 15;
-
-/// What a stream turned out to be.
-pub(crate) enum Found<'a> {
-    Dataset(Dataset<'a>),
-    /// A member of an archive that was never meant to hold puzzles.
-    Skipped {
-        name: String,
-        cause: String,
-    },
-}
-
-/// A file or an archive member, whose layout is known and whose rows are still to be read.
+/// A file, a member or a combination of them, whose layout is known and whose rows are still to
+/// be read.
 pub(crate) struct Dataset<'a> {
     pub(crate) source: Arc<Source>,
     chunks: Selector<'a>,
@@ -33,58 +20,32 @@ pub(crate) struct Dataset<'a> {
 #[derive(Clone)]
 pub(crate) struct Source {
     pub(crate) name: String,
+    /// If it combines several files, that of the first.
     pub(crate) layout: Layout,
     /// The layout and its wrappings, in a line.
     pub(crate) description: String,
+    pub(crate) is_combined: bool,
     gauge: Gauge,
     selection: Selection,
 }
 
 impl<'a> Dataset<'a> {
-    pub(super) fn open(
-        stream: Stream<'a>,
-        format: &Format,
+    pub(super) fn new(
+        opened: Opened<'a>,
+        is_combined: bool,
         selection: Selection,
-        read_size: usize,
         cancel: &Cancel,
-    ) -> Result<Found<'a>> {
-        let Stream { name, mut text, wrappings, gauge } = stream;
-        let mut sample = Vec::new();
-        let mut look = |size: usize| {
-            let missing = (size - sample.len()) as u64;
-            text.by_ref()
-                .take(missing)
-                .read_to_end(&mut sample)
-                .map_err(|error| Error::io(&name, error))?;
-            let is_whole = sample.len() < size;
-            Ok((detect(Cursor::new(&sample, 1, is_whole), format), is_whole))
+    ) -> Self {
+        let Opened { label, layout, description, records } = opened;
+        let source = Source {
+            name: label.name,
+            layout,
+            description,
+            is_combined,
+            gauge: label.gauge,
+            selection,
         };
-        let detected = match look(FIRST_SAMPLE)? {
-            (sure @ Ok((_, true)), _) | (sure, true) => sure,
-            _ => look(MAX_RECORD)?.0,
-        };
-        let Guess { layout, offset, line, titles } = match detected {
-            Ok((guess, _)) => guess,
-            Err(diagnosis) if diagnosis.is_damage || !wrappings.contains(&"zip") => {
-                return Err(Error::content(name, diagnosis.line, diagnosis.cause));
-            }
-            Err(diagnosis) => return Ok(Found::Skipped { name, cause: diagnosis.cause }),
-        };
-
-        let mut description: String =
-            wrappings.iter().map(|wrapping| format!("{wrapping}, ")).collect();
-        description += &layout.to_string();
-        match titles {
-            0 => {}
-            1 => description += ", after 1 title line",
-            _ => description += &format!(", after {titles} title lines"),
-        }
-
-        let rows = Box::new(io::Cursor::new(sample.split_off(offset)).chain(text));
-        let chunks = Chunks::new(name.clone(), rows, line, read_size);
-        let chunks = Selector::new(chunks, selection, cancel.clone());
-        let source = Arc::new(Source { name, layout, description, gauge, selection });
-        Ok(Found::Dataset(Self { source, chunks }))
+        Self { source: Arc::new(source), chunks: Selector::new(records, selection, cancel.clone()) }
     }
 
     /// The next of the selected records, not yet parsed.
@@ -105,5 +66,15 @@ impl Source {
             .filter(|_| sample.is_none())
             .map(|fraction| (read as f64 / fraction) as u64);
         most.into_iter().chain(by_size).min()
+    }
+
+    /// A column that the user named and detection did not see, if every row is going to be read.
+    pub(crate) fn awaited_column(&self) -> Option<&str> {
+        let Selection { limit, sample, shard, .. } = self.selection;
+        self.layout
+            .said
+            .awaited
+            .as_deref()
+            .filter(|_| limit.or(sample).is_none() && shard.is_none())
     }
 }

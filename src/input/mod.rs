@@ -2,11 +2,11 @@
 //!
 //! | stage | from | to |
 //! |---|---|---|
-//! | [`container`] | a path or a stream | named streams of text |
-//! | [`records`] | text, and its layout | chunks of whole records, each with its line |
+//! | [`container`] | a path or a stream | named streams of bytes |
+//! | [`records`] | a stream, and its layout | chunks of whole records, each with its line |
 //! | [`rows`] | a chunk, on any thread | puzzles, supplied solutions, and why a row has none |
 //!
-//! [`detect`] guesses a layout from the first lines. Only [`dataset`], which joins the stages up,
+//! [`detect`] guesses a layout from the first rows. Only [`open`], which joins the stages up,
 //! knows of it. Each module here imports only from those listed before it.
 
 mod options;
@@ -19,16 +19,22 @@ mod rows;
 
 mod detect;
 
+mod open;
+
+mod walk;
+
+mod combine;
+
 mod dataset;
 
 mod corpus;
 
 pub(crate) use container::Input;
 pub use corpus::Corpus;
-pub(crate) use dataset::{Dataset, Found, Source};
+pub(crate) use dataset::{Dataset, Source};
 pub use options::{Format, LayoutKind, Selection, Shard};
-pub(crate) use records::Chunk;
-pub(crate) use rows::{ParsedRow, ParsedRows};
+pub(crate) use records::{Chunk, Layout, Reason};
+pub(crate) use rows::{ParsedRow, ParsedRows, Unread};
 
 #[cfg(test)]
 mod tests;

@@ -31,7 +31,7 @@ mod tests {
 
     #[test]
     fn the_job_comes_out_in_every_format() {
-        let corpus = Corpus::memory("f", "1.....2..3.....4\n1243342143122134\n12.\n");
+        let corpus = Corpus::memory("f", "1.....2..3.....4\n2134431234211243\n12.\n");
         let json =
             "{\"blanks\":12,\"line\":1}\n{\"blanks\":0,\"line\":2}\n{\"blanks\":null,\"line\":3}\n";
         for (format, expected) in [

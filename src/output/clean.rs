@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::{Value, csv};
 use crate::base::error::{Error, Result};
 use crate::base::sync::{into_inner, lock};
-use crate::exec::{Delivery, Page, Sink};
-use crate::input::Source;
+use crate::exec::{Delivery, Page, Row, Sink};
+use crate::input::{Layout, Source};
 use crate::sys::atomic_file::AtomicFile;
 
 /// One file of rows with all their columns, under the header of the first dataset.
@@ -25,31 +26,59 @@ impl<T> CleanFile<T> {
     }
 }
 
+/// Whether its rows become a table of puzzles and solutions. Arrays have no text to copy, and the
+/// files of a combined dataset may each be drawn in their own way.
+fn is_rewritten(source: &Source, layout: &Layout) -> bool {
+    !layout.is_copyable() || (source.is_combined && !layout.has_columns())
+}
+
+/// Refuses a file whose rows would not be read back under the layout of the first.
+fn check_fits(first: &Source, source: &Source, (name, layout): (&str, &Layout)) -> Result<()> {
+    let fits = match (is_rewritten(first, &first.layout), is_rewritten(source, layout)) {
+        (true, true) => first.layout.shape == layout.shape,
+        (false, false) => first.layout.matches(layout),
+        _ => false,
+    };
+    if fits {
+        return Ok(());
+    }
+    let cause =
+        format!("its layout differs from that of {}; clean each file by itself", first.name);
+    Err(Error::content(name, None, cause))
+}
+
 impl<T> Sink<Page<T>> for CleanFile<T> {
     fn begin(&self, source: &Source) -> Result<()> {
-        match self.first.get() {
-            Some(first) if first.layout.matches(&source.layout) => Ok(()),
-            Some(Source { name, .. }) => {
-                let cause =
-                    format!("its layout differs from that of {name}; clean each file by itself");
-                Err(Error::content(&source.name, None, cause))
-            }
-            None => match self.first.get_or_init(|| source.clone()).layout.header() {
-                Some(header) => lock(&self.file).append(&[header, b"\n"].concat()),
-                None => Ok(()),
-            },
+        if let Some(first) = self.first.get() {
+            return check_fits(first, source, (&source.name, &source.layout));
         }
+        let layout = &self.first.get_or_init(|| source.clone()).layout;
+        let header = if is_rewritten(source, layout) {
+            Some(&b"puzzle,solution"[..])
+        } else {
+            layout.header()
+        };
+        header.map_or(Ok(()), |header| lock(&self.file).append(&[header, b"\n"].concat()))
     }
 
     fn prepare(&self, page: &Arc<Page<T>>) -> Delivery<'_> {
+        let (source, layout) = (page.source(), page.layout());
+        let first = self.first.get().unwrap_or(source);
+        let fits = check_fits(first, source, (page.file(), layout));
         let kept = || page.rows().filter(|row| (self.keeps)(row.value()));
-        let end = page.source().layout.record_end();
-        let mut bytes = Vec::with_capacity(kept().map(|row| row.text().len() + end.len()).sum());
-        for row in kept() {
-            bytes.extend_from_slice(row.text());
-            bytes.extend_from_slice(end);
+        let records = || kept().flat_map(|row| row.records());
+        let mut bytes = Vec::with_capacity(records().map(|record| record.len() + 2).sum());
+        if is_rewritten(source, layout) {
+            kept().for_each(|row| rewrite(row, &first.layout, &mut bytes));
+        } else {
+            records().for_each(|record| layout.copy(record, &mut bytes));
         }
         let file = &self.file;
-        Box::new(move || lock(file).append(&bytes))
+        Box::new(move || fits.and_then(|()| lock(file).append(&bytes)))
     }
+}
+
+fn rewrite<T>(row: Row<'_, T>, layout: &Layout, out: &mut Vec<u8>) {
+    let grids = [row.puzzle().ok(), row.supplied_solution()];
+    csv::write_row(out, grids.map(|grid| Value::grid(grid, &layout.alphabet)).iter());
 }

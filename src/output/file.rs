@@ -8,7 +8,7 @@ use crate::sys::atomic_file::AtomicFile;
 
 /// Starts a file that appears only when it is committed, unless it would replace an input.
 pub(crate) fn create_file(path: &Path, inputs: &Corpus) -> Result<AtomicFile> {
-    let packed = ["gz", "zst", "zip", "parquet"];
+    let packed = ["gz", "zst", "xz", "bz2", "zip", "tar", "parquet", "npy", "npz"];
     let is_packed = path.extension().is_some_and(|ending| packed.iter().any(|one| ending == *one));
     if is_packed || path == Path::new("-") {
         return Err(Error::request(format!(

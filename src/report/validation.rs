@@ -18,25 +18,7 @@ const MEANINGS: [&str; 6] = [
 /// With `is_page`, it also says how each dataset was read, which the terminal has heard already.
 pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
     let (counts, mut document) = (&summary.counts, Document::titled("ninebench validation"));
-    let bad = counts.rows - counts.good;
-    let verdict = match bad {
-        0 => format!("{}, all good.", counted(counts.rows, "row")),
-        _ => format!(
-            "{}: {} good, {} with findings.",
-            counted(counts.rows, "row"),
-            grouped(counts.good),
-            grouped(bad)
-        ),
-    };
-    let solutions = match counts.supplied_solutions {
-        0 => "No solutions were supplied.".into(),
-        supplied => format!(
-            "{} checked, {} wrong.",
-            counted(supplied, "supplied solution"),
-            grouped(counts.wrong_solution)
-        ),
-    };
-    document.add(Block::Paragraph(format!("{verdict} {solutions}")));
+    document.add(Block::Paragraph(headline(counts)));
     let partial =
         "Validation was interrupted, so these counts are partial: they cover only the first rows.";
     document.add(Block::Warnings(summary.partial.then(|| partial.into()).into_iter().collect()));
@@ -75,12 +57,40 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
     document.add(Block::Sketch(clue_bars(counts)));
     document.add_charts([clue_chart(counts)]);
     document.add(Block::Verbatim(summary.findings.iter().map(ToString::to_string).collect()));
-    if bad > summary.findings.len() as u64 {
-        let more = grouped(bad - summary.findings.len() as u64);
+    if counts.findings() > summary.findings.len() as u64 {
+        let more = grouped(counts.findings() - summary.findings.len() as u64);
         document
             .add(Block::Note(format!("There are {more} more; --findings FILE lists them all.")));
     }
     document
+}
+
+/// The verdict, and the account of all that is no puzzle.
+fn headline(counts: &Counts) -> String {
+    let (rows, good) = (counted(counts.rows, "row"), grouped(counts.good));
+    let mut sentences = vec![match counts.rows - counts.good {
+        _ if counts.findings() == 0 => format!("{rows}, all good."),
+        0 => format!("{rows}: {good} good."),
+        bad => format!("{rows}: {good} good, {} with findings.", grouped(bad)),
+    }];
+    if counts.unread_grids > 0 {
+        sentences.push(format!("{} not read.", counted(counts.unread_grids, "further grid")));
+    }
+    sentences.push(match counts.supplied_solutions {
+        0 => "No solutions were supplied.".into(),
+        supplied => format!(
+            "{} checked, {} wrong.",
+            counted(supplied, "supplied solution"),
+            grouped(counts.wrong_solution)
+        ),
+    });
+    if counts.skipped_lines > 0 {
+        let reason = |(reason, &lines)| format!("{reason}: {}", grouped(lines));
+        let reasons: Vec<String> = counts.skipped_as.iter().map(reason).collect();
+        let lines = counted(counts.skipped_lines, "line");
+        sentences.push(format!("{lines} skipped ({}).", reasons.join(", ")));
+    }
+    sentences.join(" ")
 }
 
 /// A bar for each number of clues, or for each range of them if there are many.

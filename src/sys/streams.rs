@@ -40,15 +40,20 @@ fn wait_for_any(pipes: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
     }
 }
 
+/// Whether a pipe has nothing to read, even after a wait.
+pub(crate) fn stays_silent(pipe: &File, wait: Duration) -> io::Result<bool> {
+    let mut pipes = [PollFd::new(pipe, PollFlags::IN)];
+    wait_for_any(&mut pipes, wait)?;
+    Ok(pipes[0].revents().is_empty())
+}
+
 /// A pipe or a terminal, which may stay silent for ever and must not hold up Ctrl-C.
 pub(crate) struct Cancellable(pub(crate) File, pub(crate) Cancel);
 
 impl Read for Cancellable {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while !self.1.is_cancelled() {
-            let mut pipes = [PollFd::new(&self.0, PollFlags::IN)];
-            wait_for_any(&mut pipes, Duration::from_millis(50))?;
-            if !pipes[0].revents().is_empty() {
+            if !stays_silent(&self.0, Duration::from_millis(50))? {
                 return self.0.read(buffer);
             }
         }

@@ -91,12 +91,9 @@ fn a_failure_leaves_no_output_behind() {
         .write("empty", "")
         .lines("pair.csv", &[&format!("{PUZZLE},{SOLUTION}")]);
     let outputs = "--clean out --findings bad --report page";
-    for (input, cause) in [
-        ("empty", "empty"),
-        (".", "folder"),
-        ("missing", "No such file"),
-        ("pair.csv", "layout differs"),
-    ] {
+    for (input, cause) in
+        [("empty", "empty"), ("missing", "No such file"), ("pair.csv", "layout differs")]
+    {
         assert!(folder.run(2, &format!("validate in.txt {input} {outputs}")).err.contains(cause));
     }
     let endless_line =

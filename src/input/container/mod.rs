@@ -1,12 +1,18 @@
-//! An input to streams of plain text. Containers are known by their first bytes, never by name.
+//! An input to named streams of bytes. Containers are known by their first bytes, never by name.
 
-#[cfg(feature = "parquet")]
-mod parquet;
+mod bytes;
+mod compression;
+mod meters;
 mod place;
+mod signature;
 mod stream;
+mod tarball;
 mod text;
 mod unwrap;
+mod zipped;
 
+pub(super) use bytes::{Bytes, End, Reader, damaged};
+pub(super) use meters::Gauge;
 pub(crate) use place::Input;
-pub(super) use stream::{Gauge, Reader, Stream};
+pub(super) use stream::{Content, Label, Stream};
 pub(super) use unwrap::for_each_stream;

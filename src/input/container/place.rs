@@ -1,15 +1,24 @@
-//! Where bytes come from.
+//! Where bytes come from: a file, a folder, a pattern, standard input or memory.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+use walkdir::WalkDir;
+
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
+    /// As the caller named it, so it may be a folder or a pattern.
     File(PathBuf),
+    /// A file that was found in a folder.
+    Member(PathBuf),
     Stdin,
-    Memory { name: String, bytes: Cow<'static, [u8]> },
+    Memory {
+        name: String,
+        bytes: Cow<'static, [u8]>,
+    },
 }
 
 impl Input {
@@ -19,19 +28,69 @@ impl Input {
 
     pub(crate) fn name(&self) -> String {
         match self {
-            Self::File(path) => path.display().to_string(),
+            Self::File(path) | Self::Member(path) => path.display().to_string(),
             Self::Stdin => "stdin".into(),
             Self::Memory { name, .. } => name.clone(),
+        }
+    }
+
+    /// The files that it stands for, in the order of their names.
+    pub(crate) fn expand(&self) -> Result<Vec<Self>> {
+        let Self::File(path) = self else { return Ok(vec![self.clone()]) };
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => files_in(path),
+            Ok(_) => Ok(vec![self.clone()]),
+            Err(error) => {
+                let matches = matching(path)?;
+                if matches.is_empty() {
+                    return Err(Error::io(path.display(), error));
+                }
+                let expand = |path: PathBuf| {
+                    if path.is_dir() { files_in(&path) } else { Ok(vec![Self::File(path)]) }
+                };
+                Ok(matches.into_iter().map(expand).collect::<Result<Vec<_>>>()?.concat())
+            }
+        }
+    }
+
+    /// The regular file that it is, which can be read more than once.
+    pub(crate) fn regular_file(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Member(path) if path.is_file() => Some(path),
+            _ => None,
         }
     }
 
     /// Whether it is that file, under whatever name.
     pub(crate) fn is(&self, file: &Handle) -> bool {
         let own = match self {
-            Self::File(path) if path.is_file() => Handle::from_path(path),
-            Self::Stdin => Handle::stdin(),
-            Self::File(_) | Self::Memory { .. } => return false,
+            Self::Stdin => Some(Handle::stdin()),
+            _ => self.regular_file().map(Handle::from_path),
         };
-        own.is_ok_and(|own| own == *file)
+        own.and_then(Result::ok).is_some_and(|own| own == *file)
     }
+}
+
+/// The files at any depth, apart from hidden ones such as those of Git.
+fn files_in(folder: &Path) -> Result<Vec<Input>> {
+    let walk = WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name();
+    let is_shown =
+        |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut files = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_shown) {
+        let entry = entry.map_err(|error| Error::io(folder.display(), error.into()))?;
+        if entry.file_type().is_file() {
+            files.push(Input::Member(entry.into_path()));
+        }
+    }
+    Ok(files)
+}
+
+/// What a shell would have made of a pattern such as `train-*.csv`.
+fn matching(pattern: &Path) -> Result<Vec<PathBuf>> {
+    let options =
+        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+    let matches = pattern.to_str().and_then(|pattern| glob::glob_with(pattern, options).ok());
+    let fail = |error: glob::GlobError| Error::content(error.path().display(), None, error.error());
+    matches.into_iter().flatten().map(|path| path.map_err(fail)).collect()
 }

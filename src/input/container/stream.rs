@@ -1,60 +1,51 @@
-//! One stream of bytes, and how far it has been read.
+//! What is left of a file or a member once all its wrappings are off.
 
-use std::io::{self, Read};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use super::bytes::Bytes;
+use super::meters::Gauge;
+use crate::base::error::Result;
 
-pub(crate) type Reader<'a> = Box<dyn Read + Send + 'a>;
-
-/// The bytes of one dataset. Once all wrappings are off, they are its text.
 pub(crate) struct Stream<'a> {
+    pub(crate) label: Label,
+    pub(crate) content: Content<'a>,
+}
+
+/// Where a stream comes from.
+#[derive(Clone)]
+pub(crate) struct Label {
     pub(crate) name: String,
-    pub(crate) text: Reader<'a>,
-    /// What was taken off to get at the text, outermost first.
+    /// What was taken off to get at the content, outermost first.
     pub(crate) wrappings: Vec<&'static str>,
     pub(crate) gauge: Gauge,
+    /// Whether it came with a folder or an archive, and so may never have been meant as an input.
+    pub(crate) is_member: bool,
 }
 
-/// How far through its file a stream is.
-#[derive(Clone, Default)]
-pub(crate) struct Gauge {
-    read: Arc<AtomicU64>,
-    size: Option<u64>,
+pub(crate) enum Content<'a> {
+    Text(Bytes<'a>),
+    /// NumPy arrays, each under its name.
+    Arrays(Vec<(String, Bytes<'a>)>),
+    #[cfg(feature = "parquet")]
+    Parquet(Bytes<'a>),
+    /// Something that is not read, and why.
+    Stray(String),
 }
 
-impl Gauge {
-    pub(super) fn attach<'a>(
-        reader: impl Read + Send + 'a,
-        size: Option<u64>,
-    ) -> (Reader<'a>, Self) {
-        let gauge = Self { size, ..Self::default() };
-        (Box::new(Metered(reader, gauge.clone())), gauge)
+/// Takes the streams of an input, one after another.
+pub(super) type Visit<'v> = dyn FnMut(Stream<'_>) -> Result<()> + 'v;
+
+impl Label {
+    /// That of a member of this archive.
+    pub(super) fn member(&self, path: &[u8], gauge: Gauge) -> Self {
+        let path = String::from_utf8_lossy(path.strip_prefix(b"./").unwrap_or(path));
+        Self { name: format!("{}/{path}", self.name), gauge, is_member: true, ..self.clone() }
     }
 
-    pub(crate) fn fraction(&self) -> Option<f64> {
-        Some(self.read.load(Ordering::Relaxed).max(1) as f64 / self.size?.max(1) as f64)
-    }
-}
-
-struct Metered<R>(R, Gauge);
-
-impl<R: Read> Read for Metered<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1.read.fetch_add(count as u64, Ordering::Relaxed);
-        Ok(count)
+    pub(super) fn stray(self, cause: &str) -> Stream<'static> {
+        Stream { label: self, content: Content::Stray(cause.into()) }
     }
 }
 
-/// A decompressor, whose errors should say that the archive is at fault.
-pub(super) struct Unpacking<R>(pub(super) R, pub(super) &'static str);
-
-impl<R: Read> Read for Unpacking<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| damaged(self.1, error))
-    }
-}
-
-pub(super) fn damaged(kind: &str, cause: impl std::fmt::Display) -> io::Error {
-    io::Error::other(format!("the {kind} data is truncated or damaged ({cause})"))
+/// Whether a member is what macOS keeps beside a file.
+pub(super) fn is_resource_fork(path: &[u8]) -> bool {
+    path.split(|&byte| byte == b'/').any(|part| part == b"__MACOSX" || part.starts_with(b"._"))
 }

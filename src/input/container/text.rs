@@ -3,21 +3,24 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::stream::Stream;
+use super::bytes::Bytes;
+use super::stream::{Content, Label, Stream};
 
 /// UTF-16 becomes UTF-8. Any other bytes pass as they are, so that a row can be copied unchanged
 /// whatever its other columns hold. `head` is the start of the stream.
-pub(super) fn decode<'a>(mut stream: Stream<'a>, head: &[u8]) -> Stream<'a> {
+pub(super) fn decode<'a>(mut label: Label, bytes: Bytes<'a>, head: &[u8]) -> Stream<'a> {
     let unmarked = match head {
         [1..=0x7F, 0, 1..=0x7F, 0, 1..=0x7F, 0, ..] => Some(UTF_16LE),
         [0, 1..=0x7F, 0, 1..=0x7F, 0, 1..=0x7F, ..] => Some(UTF_16BE),
         _ => None,
     };
-    let marked = Encoding::for_bom(head).map(|(encoding, _)| encoding);
-    if marked.or(unmarked).is_some_and(|encoding| encoding != UTF_8) {
-        stream.wrappings.push("UTF-16");
+    let encoding = Encoding::for_bom(head).map(|(encoding, _)| encoding).or(unmarked);
+    if encoding.is_some_and(|encoding| encoding != UTF_8) {
+        label.wrappings.push("UTF-16");
     }
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
-    Stream { text: Box::new(decoder.build(stream.text)), ..stream }
+    let reader = Box::new(decoder.build(bytes.reader));
+    let file = bytes.file.filter(|_| encoding.is_none());
+    Stream { label, content: Content::Text(Bytes { reader, file, ..bytes }) }
 }

@@ -1,140 +1,102 @@
 //! Taking off compression and archives, one wrapping at a time.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
 
+use super::bytes::{Bytes, Reader};
+use super::meters::{Expansion, Gauge};
 use super::place::Input;
-use super::stream::{Gauge, Reader, Stream, Unpacking, damaged};
-use super::text;
+use super::signature::{HEAD, Signature};
+use super::stream::{Content, Label, Stream, Visit};
+use super::{tarball, text, zipped};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::sys::streams::{self, Cancellable};
 
-/// Real files are compressed once. The limit stops an archive that contains itself.
+/// Enough for gzip files in a compressed tar. The limit stops an archive that contains itself.
 const MAX_WRAPPINGS: usize = 3;
 
+/// Opens an input that has been expanded. With `is_eager`, a read ends when a pipe falls silent.
 pub(crate) fn for_each_stream(
     input: &Input,
+    is_eager: bool,
     cancel: &Cancel,
-    each: &mut dyn FnMut(Stream<'_>) -> Result<()>,
+    each: &mut Visit<'_>,
 ) -> Result<()> {
     let name = input.name();
-    let fail = |error| Error::io(&name, error);
-    let file = match input {
-        Input::Memory { bytes, .. } => {
-            let (text, gauge) = Gauge::attach(&**bytes, Some(bytes.len() as u64));
-            return unwrap(Stream { name, text, wrappings: Vec::new(), gauge }, None, each);
-        }
-        Input::File(path) => File::open(path).map_err(fail)?,
-        Input::Stdin => streams::as_file(io::stdin()).map_err(fail)?,
-    };
-    let metadata = file.metadata().map_err(fail)?;
-    if metadata.is_dir() {
-        return Err(Error::content(name, None, "this is a folder; name the files in it"));
-    }
-    let seekable = metadata.is_file().then(|| file.try_clone()).transpose().map_err(fail)?;
-    let (text, gauge) = if metadata.is_file() {
-        Gauge::attach(file, Some(metadata.len()))
-    } else {
-        Gauge::attach(Cancellable(file, cancel.clone()), None)
-    };
-    unwrap(Stream { name, text, wrappings: Vec::new(), gauge }, seekable, each)
+    let (bytes, gauge) = open(input, is_eager, cancel).map_err(|error| Error::io(&name, error))?;
+    let bytes = Bytes { expansion: Some(Expansion::of(&gauge)), ..bytes };
+    let is_member = matches!(input, Input::Member(_));
+    unwrap(Label { name, wrappings: Vec::new(), gauge, is_member }, bytes, each)
 }
 
-/// Takes off one wrapping at a time. `file` is the stream's own file, if it can seek.
-fn unwrap(
-    mut stream: Stream<'_>,
-    file: Option<File>,
-    each: &mut dyn FnMut(Stream<'_>) -> Result<()>,
-) -> Result<()> {
-    let name = stream.name.clone();
-    let fail = |error| Error::io(&name, error);
-    let refuse = |cause: &str| Err(Error::content(&name, None, cause));
-    if stream.wrappings.len() > MAX_WRAPPINGS {
-        return refuse(&format!("packed more than {MAX_WRAPPINGS} times over; unpack it first"));
+fn open<'a>(input: &'a Input, is_eager: bool, cancel: &Cancel) -> io::Result<(Bytes<'a>, Gauge)> {
+    let metered = |reader: Reader<'a>, size| {
+        let gauge = Gauge::of_size(size);
+        (Bytes::from(Box::new(gauge.attach(reader)) as Reader<'a>), gauge)
+    };
+    let source = match input {
+        Input::Memory { bytes, .. } => {
+            return Ok(metered(Box::new(&**bytes), Some(bytes.len() as u64)));
+        }
+        Input::File(path) | Input::Member(path) => File::open(path)?,
+        Input::Stdin => streams::as_file(io::stdin())?,
+    };
+    let (metadata, copy) = (source.metadata()?, source.try_clone()?);
+    if metadata.is_file() {
+        let (bytes, gauge) = metered(Box::new(source), Some(metadata.len()));
+        return Ok((Bytes { file: Some(copy), ..bytes }, gauge));
+    }
+    let (bytes, gauge) = metered(Box::new(Cancellable(source, cancel.clone())), None);
+    Ok((Bytes { pipe: is_eager.then_some(copy), ..bytes }, gauge))
+}
+
+fn unwrap(mut label: Label, mut bytes: Bytes<'_>, each: &mut Visit<'_>) -> Result<()> {
+    if label.is_member && is_documentation(&label.name) {
+        return each(label.stray("documentation and source code are read only when named"));
+    }
+    if label.wrappings.len() > MAX_WRAPPINGS {
+        let cause = format!("packed more than {MAX_WRAPPINGS} times over; unpack it first");
+        return Err(Error::content(label.name, None, cause));
     }
     let mut head = Vec::new();
-    stream.text.by_ref().take(512).read_to_end(&mut head).map_err(fail)?;
-    let text = Cursor::new(head.clone()).chain(stream.text);
-    let (wrapping, text): (_, Reader<'_>) = match head[..] {
-        [0x1F, 0x8B, ..] => {
-            ("gzip", Box::new(Unpacking(flate2::read::MultiGzDecoder::new(text), "gzip")))
+    let patience = Duration::from_millis(50);
+    bytes.fill(&mut head, HEAD, patience).map_err(|error| Error::io(&label.name, error))?;
+    let bytes = bytes.unread(head.clone());
+    match Signature::of(&head) {
+        Signature::Compressed(compression) => {
+            label.wrappings.push(compression.name());
+            let bytes = compression.undo(bytes).map_err(|error| Error::io(&label.name, error))?;
+            unwrap(label, bytes, each)
         }
-        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-            ("zstd", Box::new(Unpacking(zstd::Decoder::new(text).map_err(fail)?, "zstd")))
+        Signature::Zip => {
+            label.wrappings.push("zip");
+            zipped::for_each_member(label, bytes, each, unwrap)
         }
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => {
-            stream.wrappings.push("zip");
-            return unzip(&name, seekable(file, text).map_err(fail)?, &stream.wrappings, each);
+        Signature::Tar => {
+            label.wrappings.push("tar");
+            tarball::for_each_member(label, bytes, each, unwrap)
+        }
+        Signature::NumPy => {
+            each(Stream { label, content: Content::Arrays(vec![(String::new(), bytes.limited())]) })
         }
         #[cfg(feature = "parquet")]
-        [b'P', b'A', b'R', b'1', ..] => {
-            stream.gauge = Gauge::default();
-            ("Parquet", seekable(file, text).and_then(super::parquet::as_json_lines).map_err(fail)?)
-        }
-        _ => match unsupported(&head) {
-            Some(cause) => return refuse(cause),
-            None => return each(text::decode(Stream { text: Box::new(text), ..stream }, &head)),
-        },
-    };
-    stream.wrappings.push(wrapping);
-    unwrap(Stream { text, ..stream }, None, each)
-}
-
-fn unsupported(head: &[u8]) -> Option<&'static str> {
-    Some(match head {
-        [b'P', b'A', b'R', b'1', ..] => {
-            "this build cannot read Parquet; install ninebench again with `--features parquet`"
-        }
-        [0xFD, b'7', b'z', b'X', b'Z', ..] => "xz is not supported; pipe it in with `xz -dc`",
-        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => {
-            "bzip2 is not supported; pipe it in with `bzip2 -dc`"
-        }
-        [0xD0, 0xCF, 0x11, 0xE0, ..] => SPREADSHEET,
-        _ if head.get(257..262) == Some(b"ustar") => "tar is not supported; unpack it first",
-        _ => return None,
-    })
-}
-
-const SPREADSHEET: &str =
-    "this is a spreadsheet; save it as CSV, with the puzzles formatted as text";
-
-/// Zip and Parquet keep their index at the end, so a stream is first copied to a temporary file.
-fn seekable(file: Option<File>, mut stream: impl Read) -> io::Result<File> {
-    let mut file = match file {
-        Some(file) => file,
-        None => tempfile::tempfile()
-            .and_then(|mut copy| io::copy(&mut stream, &mut copy).map(|_| copy))?,
-    };
-    file.rewind()?;
-    Ok(file)
-}
-
-fn unzip(
-    name: &str,
-    file: File,
-    wrappings: &[&'static str],
-    each: &mut dyn FnMut(Stream<'_>) -> Result<()>,
-) -> Result<()> {
-    let fail = |error| match error {
-        zip::result::ZipError::InvalidArchive(_) | zip::result::ZipError::Io(_) => {
-            Error::io(name, damaged("zip", error))
-        }
-        _ => Error::content(name, None, format!("{error}; unpack it first")),
-    };
-    let mut archive = zip::ZipArchive::new(io::BufReader::new(file)).map_err(fail)?;
-    if ["xl/workbook.xml", "content.xml"].iter().any(|part| archive.index_for_name(part).is_some())
-    {
-        return Err(Error::content(name, None, SPREADSHEET));
+        Signature::Parquet => each(Stream { label, content: Content::Parquet(bytes) }),
+        Signature::Unreadable(cause) => Err(Error::content(label.name, None, cause)),
+        Signature::Foreign(cause) => each(label.stray(cause)),
+        Signature::Text => each(text::decode(label, bytes, &head)),
     }
-    for index in 0..archive.len() {
-        let member = archive.by_index(index).map_err(fail)?;
-        let name = format!("{name}/{}", String::from_utf8_lossy(member.name_raw()));
-        if !member.is_dir() && !member.name_raw().starts_with(b"__MACOSX/") {
-            let size = Some(member.size());
-            let (text, gauge) = Gauge::attach(Unpacking(member, "zip"), size);
-            unwrap(Stream { name, text, wrappings: wrappings.to_vec(), gauge }, None, each)?;
-        }
-    }
-    Ok(())
+}
+
+/// A README or a script may show a puzzle without being a dataset. Only its name tells.
+fn is_documentation(name: &str) -> bool {
+    const STEMS: [&str; 6] = ["readme", "license", "licence", "copying", "notice", "changelog"];
+    const ENDINGS: [&str; 12] =
+        ["py", "ipynb", "sh", "c", "h", "cc", "cpp", "rs", "java", "js", "html", "pdf"];
+    let name = name.to_lowercase();
+    let path = Path::new(&name);
+    path.file_stem().is_some_and(|stem| STEMS.iter().any(|known| stem == *known))
+        || path.extension().is_some_and(|ending| ENDINGS.iter().any(|known| ending == *known))
 }

@@ -1,43 +1,54 @@
-//! Detecting a table whose grids take one field a cell.
+//! Detecting grids that take one column a cell.
 
 use std::ops::Range;
 
-use super::guess::Proposal;
-use super::split::{Split, usual};
-use super::symbols::{Sniffer, read_all};
+use super::brief::Brief;
+use super::columns::{Column, columns_of, position};
+use super::roles::{Roles, Survey, no_column};
+use super::symbols::read_all;
 use crate::grid::{Grid, Shape, read_word};
-use crate::input::options::Format;
-use crate::input::records::Delimited;
 
-/// The fields of the puzzle, and those of the solution if there is one.
-type Columns = (Range<usize>, Range<usize>);
-
-pub(super) fn propose(split: &Split<'_>, format: &Format, sniffer: &Sniffer) -> Proposal {
-    let mut proposals =
-        sniffer.shapes().rev().map(|shape| propose_shape(split, shape, format, sniffer));
-    proposals.find(|proposal| !matches!(proposal, Ok(None))).unwrap_or(Ok(None))
+/// Whether a row has cells enough for a grid.
+pub(super) fn is_row(fields: &[impl AsRef<[u8]>], shape: Shape, brief: &Brief<'_>) -> bool {
+    fields.len() >= shape.cells()
+        && fields.iter().filter(|field| is_cell(field.as_ref(), shape, brief)).count()
+            >= shape.cells()
 }
 
-fn propose_shape(split: &Split<'_>, shape: Shape, format: &Format, sniffer: &Sniffer) -> Proposal {
-    let is_cell = |field: &[u8]| {
-        sniffer.alphabets(shape).iter().any(|alphabet| read_word(field, shape, alphabet).is_some())
+fn is_cell(field: &[u8], shape: Shape, brief: &Brief<'_>) -> bool {
+    brief
+        .sniffer
+        .alphabets(shape)
+        .iter()
+        .any(|alphabet| read_word(field, shape, alphabet).is_some())
+}
+
+/// `rows` are all equally wide.
+pub(super) fn assign(
+    names: &[String],
+    rows: &[Vec<&[u8]>],
+    shape: Shape,
+    brief: &Brief<'_>,
+) -> Result<Option<Roles>, String> {
+    let (columns, cells) = (columns_of(names, rows), shape.cells());
+    let width = rows.first().map_or(0, Vec::len);
+    // Where cells have names such as `c12`, a column named `id` is none, whatever it holds.
+    let has_digit = |name: &String| name.contains(|c: char| c.is_ascii_digit());
+    let are_numbered = names.iter().filter(|name| has_digit(name)).count() >= cells;
+    let holds_cells = |&column: &usize| {
+        4 * rows.iter().filter(|fields| !is_cell(fields[column], shape, brief)).count()
+            <= rows.len()
+            && (!are_numbered || names.get(column).is_some_and(has_digit))
     };
-    let is_row =
-        |fields: &[&[u8]]| fields.iter().filter(|field| is_cell(field)).count() >= shape.cells();
-    let written = usual(split.fields.iter().map(Vec::len));
-    let rows: Vec<&Vec<&[u8]>> =
-        split.fields.iter().filter(|fields| fields.len() == written && is_row(fields)).collect();
-    if rows.is_empty() {
-        return Ok(None);
-    }
-    let has_trailing_delimiter = !written.is_multiple_of(shape.cells())
-        && rows.iter().all(|fields| fields[written - 1].is_empty());
-    let width = written - usize::from(has_trailing_delimiter);
-    let holds_cells = |column: usize| {
-        4 * rows.iter().filter(|fields| !is_cell(fields[column])).count() <= rows.len()
-    };
-    let Some((mut puzzle, mut solution)) = cell_columns(shape, width, holds_cells, format)? else {
-        return Ok(None);
+    let [mut puzzle, mut solution] = match brief.puzzle_column() {
+        Some(wanted) => match range(wanted, cells, width) {
+            Some(puzzle) => [puzzle, 0..0],
+            None => return Ok(None),
+        },
+        None => match runs(&(0..width).filter(holds_cells).collect::<Vec<_>>(), cells)? {
+            Some(found) => found,
+            None => return Ok(None),
+        },
     };
 
     let texts = |columns: &Range<usize>| -> Vec<Vec<u8>> {
@@ -45,46 +56,63 @@ fn propose_shape(split: &Split<'_>, shape: Shape, format: &Format, sniffer: &Sni
     };
     let puzzles = texts(&puzzle);
     let alphabet =
-        sniffer.alphabet(shape, &puzzles, |alphabet| read_all(&puzzles, shape, alphabet))?;
-    let clues = |columns| {
+        brief.sniffer.alphabet(shape, &puzzles, |alphabet| read_all(&puzzles, shape, alphabet))?;
+    let clues = |columns: &Range<usize>| {
         read_all(&texts(columns), shape, &alphabet).iter().map(Grid::clues).sum::<usize>()
     };
-    if format.puzzle_column.is_none() && (1..clues(&puzzle)).contains(&clues(&solution)) {
+    if (1..clues(&puzzle)).contains(&clues(&solution)) != brief.seeks_solutions
+        && !solution.is_empty()
+    {
         std::mem::swap(&mut puzzle, &mut solution);
     }
-    if format.ignores_solutions() {
-        solution = 0..0;
-    }
-    let table = Delimited { puzzle, solution, width: Some(width), ..split.table.clone() };
-    Ok(Some(split.guess(shape, alphabet, table, split.preamble(shape, is_row))))
+    let one = |index: usize| index..index + 1;
+    solution = match brief.solution_column() {
+        Some(wanted) => given_solution(&columns, wanted, &puzzle)?,
+        None if brief.format.ignores_solutions() => 0..0,
+        None if !solution.is_empty() => solution,
+        None => {
+            let others = (0..width).filter(|column| !puzzle.contains(column)).filter(holds_cells);
+            match runs(&others.collect::<Vec<_>>(), cells) {
+                Ok(Some([run, _])) if clues(&run) > clues(&puzzle) => run,
+                _ => Survey::of(&columns, shape, &alphabet).full(None)?.map_or(0..0, one),
+            }
+        }
+    };
+    Ok(Some(Roles { shape, alphabet, puzzle, solution, awaited: None, are_full: false }))
 }
 
-/// The columns of the puzzle and of the solution, as the user gave them or as runs of cells.
-fn cell_columns(
-    shape: Shape,
-    width: usize,
-    holds_cells: impl Fn(usize) -> bool,
-    format: &Format,
-) -> Result<Option<Columns>, String> {
-    let cells = shape.cells();
-    let given = |text: &Option<String>| {
-        let (first, last) = text.as_deref()?.split_once('-')?;
-        let columns = first.parse::<usize>().ok()?.checked_sub(1)?..last.parse().ok()?;
-        (columns.len() == cells && columns.end <= width).then_some(columns)
-    };
-    if format.puzzle_column.is_some() {
-        return Ok(given(&format.puzzle_column)
-            .map(|puzzle| (puzzle, given(&format.solution_column).unwrap_or(0..0))));
+fn given_solution(
+    columns: &[Column<'_>],
+    wanted: &str,
+    puzzle: &Range<usize>,
+) -> Result<Range<usize>, String> {
+    let single = position(columns, wanted).map(|index| index..index + 1);
+    match range(wanted, puzzle.len(), columns.len()).or(single) {
+        Some(solution) if solution.end <= puzzle.start || puzzle.end <= solution.start => {
+            Ok(solution)
+        }
+        Some(_) => Err("--solution-column names columns of the puzzle".into()),
+        None => Err(no_column(columns, "--solution-column", wanted)),
     }
-    let columns: Vec<usize> = (0..width).filter(|&column| holds_cells(column)).collect();
+}
+
+/// A range such as `2-82`, if it is one of a grid's length.
+fn range(text: &str, cells: usize, width: usize) -> Option<Range<usize>> {
+    let (first, last) = text.split_once('-')?;
+    let columns = first.parse::<usize>().ok()?.checked_sub(1)?..last.parse().ok()?;
+    (columns.len() == cells && columns.end <= width).then_some(columns)
+}
+
+/// The first grid among columns that hold cells, and the second if there is one.
+fn runs(columns: &[usize], cells: usize) -> Result<Option<[Range<usize>; 2]>, String> {
     let runs: Vec<&[usize]> =
         columns.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() >= cells).collect();
     let at = |start: usize| start..start + cells;
     match runs[..] {
         [] => Ok(None),
-        [run] if run.len() == cells => Ok(Some((at(run[0]), 0..0))),
-        [run] if run.len() == 2 * cells => Ok(Some((at(run[0]), at(run[cells])))),
-        [a, b] if a.len() == cells && b.len() == cells => Ok(Some((at(a[0]), at(b[0])))),
+        [run] if run.len() == cells => Ok(Some([at(run[0]), 0..0])),
+        [run] if run.len() == 2 * cells => Ok(Some([at(run[0]), at(run[cells])])),
+        [a, b] if a.len() == cells && b.len() == cells => Ok(Some([at(a[0]), at(b[0])])),
         [run, ..] if run.len() % cells > 4 => Ok(None),
         [run, ..] => Err(format!(
             "{} columns could be cells, and a puzzle has {cells}; say which with --puzzle-column, as in --puzzle-column {}-{}",

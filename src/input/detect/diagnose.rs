@@ -1,7 +1,9 @@
 //! Saying why no layout finds a puzzle.
 
 use crate::grid::{Grid, Shape};
-use crate::input::records::damage::{explain, is_rounded_number, resembles_cells, rounded, words};
+use crate::input::records::damage::{
+    TRIPLES, explain, is_rounded_number, is_triples, resembles_cells, rounded, words,
+};
 use crate::input::records::{Cursor, is_comment, too_long};
 
 /// Why some text holds no readable puzzle.
@@ -17,9 +19,27 @@ impl Diagnosis {
         Self { line, cause: cause.into(), is_damage: true }
     }
 
-    fn other(cause: &str) -> Self {
+    pub(crate) fn other(cause: &str) -> Self {
         Self { line: None, cause: format!("no puzzle found: {cause}"), is_damage: false }
     }
+}
+
+/// A question for the user.
+impl From<String> for Diagnosis {
+    fn from(cause: String) -> Self {
+        Self::damage(None, cause)
+    }
+}
+
+/// Explains the fields of some records, none of which is a grid.
+pub(super) fn no_grid_in<'a>(values: impl Iterator<Item = &'a [u8]>) -> Diagnosis {
+    let fault = |value: &[u8]| {
+        let is_meant = is_triples(value) || resembles_cells(value, Shape::NINE.cells());
+        let error =
+            Grid::parse(Shape::NINE, &String::from_utf8_lossy(value)).err().filter(|_| is_meant)?;
+        Some(Diagnosis::damage(None, format!("no puzzle found: {}", explain(value, &error))))
+    };
+    values.take(1000).find_map(fault).unwrap_or_else(|| Diagnosis::other("no column holds a grid"))
 }
 
 /// Explains a file in which no layout finds a puzzle. `as_grid` is what went wrong when it was read
@@ -46,10 +66,8 @@ pub(crate) fn diagnose(sample: Cursor<'_>, cells: usize, as_grid: Option<Diagnos
     if text[0] == b'<' {
         return Diagnosis::other("this is a web page or XML; download the raw file");
     }
-    if text.starts_with(b"{") && text.contains(&b':') {
-        return Diagnosis::other(
-            "JSON must be a list of records, or one record a line, with the puzzle at its top level",
-        );
+    if is_triples(text) && matches!(text[0], b'[' | b'(') {
+        return Diagnosis::damage(None, TRIPLES);
     }
     if !sample.is_last && sample.lines().next().is_none() {
         return Diagnosis::damage(Some(1), too_long());
@@ -78,10 +96,7 @@ pub(crate) fn diagnose(sample: Cursor<'_>, cells: usize, as_grid: Option<Diagnos
         words(line).filter(|word| matches!(word, [b'0'..=b'9'])).count() == 3 && line.len() < 9
     };
     if lines().filter(|(_, line)| is_triple(line)).count() > (lines().count() / 2).max(3) {
-        return Diagnosis::damage(
-            None,
-            "these look like row,column,value triples, which are not supported; write each puzzle as a grid",
-        );
+        return Diagnosis::damage(None, TRIPLES);
     }
     as_grid.unwrap_or_else(|| {
         Diagnosis::other(&format!(

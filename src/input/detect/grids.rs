@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::brief::Brief;
 use super::guess::{Guess, Proposal};
 use super::symbols::Sniffer;
 use crate::grid::{Alphabet, Shape, count_cells, is_rule};
@@ -11,7 +12,8 @@ use crate::input::records::{Cursor, Form, Grids, Layout, is_comment, is_spacer};
 /// Enough for several grids of any size. Every style is tried on them, so more would be slow.
 const SAMPLE_LINES: usize = 400;
 
-pub(super) fn propose(whole: Cursor<'_>, format: &Format, sniffer: &Sniffer) -> Proposal {
+pub(super) fn propose(whole: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
+    let Brief { format, sniffer, .. } = brief;
     let is_text =
         |line: &&[u8]| !is_comment(line) && !is_rule(line) && !line.trim_ascii().is_empty();
     let (mut end, mut lines) = (whole, Vec::new());
@@ -23,7 +25,7 @@ pub(super) fn propose(whole: Cursor<'_>, format: &Format, sniffer: &Sniffer) -> 
     let sample =
         Cursor::new(&whole.text[..end.offset], 1, whole.is_last && end.offset == whole.text.len());
     let guess = |shape, alphabet: &Alphabet, style: &Grids| {
-        Guess::whole(Layout { shape, alphabet: alphabet.clone(), form: Form::Grids(style.clone()) })
+        Guess::whole(Layout::new(shape, alphabet.clone(), Form::Grids(style.clone())))
     };
 
     let mut best = None;
@@ -38,7 +40,7 @@ pub(super) fn propose(whole: Cursor<'_>, format: &Format, sniffer: &Sniffer) -> 
                 continue;
             }
             for alphabet in sniffer.alphabets(shape) {
-                let trial = guess(shape, alphabet, &style).try_on(sample);
+                let trial = guess(shape, alphabet, &style).try_on(sample, None);
                 let conflicts =
                     trial.puzzles.iter().filter(|puzzle| puzzle.conflict().is_some()).count();
                 let is_row_like = trial.cells() + trial.faults.len() > 0;
@@ -52,7 +54,7 @@ pub(super) fn propose(whole: Cursor<'_>, format: &Format, sniffer: &Sniffer) -> 
     }
     let Some((_, shape, style)) = best else { return Ok(labelled(&lines, sniffer)) };
     let alphabet = sniffer.alphabet(shape, &lines, |alphabet| {
-        guess(shape, alphabet, &style).try_on(sample).puzzles
+        guess(shape, alphabet, &style).try_on(sample, None).puzzles
     })?;
     Ok(Some(guess(shape, &alphabet, &style)))
 }
@@ -65,7 +67,7 @@ fn labelled(lines: &[&[u8]], sniffer: &Sniffer) -> Option<Guess> {
     };
     let shape = sniffer.shapes().find(fits)?;
     let form = Form::Grids(plain(shape));
-    Some(Guess::whole(Layout { shape, alphabet: sniffer.alphabets(shape)[0].clone(), form }))
+    Some(Guess::whole(Layout::new(shape, sniffer.alphabets(shape)[0].clone(), form)))
 }
 
 fn plain(shape: Shape) -> Grids {
@@ -73,7 +75,7 @@ fn plain(shape: Shape) -> Grids {
         separator: None,
         has_trailing_separator: false,
         gap_every: shape.side(),
-        has_dash_blanks: false,
+        stroke_blank: None,
         has_spacers: false,
     }
 }
@@ -82,9 +84,10 @@ fn plain(shape: Shape) -> Grids {
 fn styles(sample: Cursor<'_>, lines: &[&[u8]], shape: Shape, format: &Format) -> Vec<Grids> {
     let some = |test: fn(&[u8]) -> bool| lines.iter().any(|line| test(line));
     let separator = format.delimiter.filter(|&delimiter| delimiter != b' ');
-    let has_dash_blanks =
-        lines.iter().filter(|line| line.contains(&b'-')).count() * 2 > lines.len();
-    let mut styles = vec![Grids { separator, has_dash_blanks, ..plain(shape) }];
+    let is_blank =
+        |stroke: &u8| lines.iter().filter(|line| line.contains(stroke)).count() * 3 > lines.len();
+    let stroke_blank = b"-_*".iter().copied().find(is_blank);
+    let mut styles = vec![Grids { separator, stroke_blank, ..plain(shape) }];
     let mut vary = |wanted: bool, change: &dyn Fn(&mut Grids)| {
         let copies = styles.clone().into_iter().filter(|_| wanted);
         styles.extend(copies.map(|mut style| {

@@ -2,6 +2,7 @@
 
 use crate::grid::{Alphabet, Grid, MAX_CELLS, Shape, count_cells, is_rule, read_cells};
 use crate::input::options::Format;
+use crate::input::records::{Notation, respell, sightings};
 
 /// The shapes that the user allows, each with the alphabets that it may be written in.
 pub(super) struct Sniffer {
@@ -37,6 +38,10 @@ impl Sniffer {
 
     /// The shape of the grid that a field holds, if it holds one.
     pub(super) fn shape_of(&self, field: &[u8]) -> Option<Shape> {
+        if field.len() < 16 {
+            return None;
+        }
+        let field = &*respell(field);
         let reads_as = |cells: usize| {
             let (shape, alphabets) =
                 self.choices.iter().find(|choice| choice.0.cells() == cells)?;
@@ -44,13 +49,24 @@ impl Sniffer {
             let mut reads = |alphabet| read_cells(field, None, (*shape, alphabet), scratch).is_ok();
             alphabets.iter().any(&mut reads).then_some(*shape)
         };
-        if field.len() < 16 || is_rule(field) {
+        if is_rule(field) && !field.iter().any(u8::is_ascii_digit) {
             return None;
         }
         reads_as(field.len()).or_else(|| {
             let count = count_cells(field, None);
             reads_as(count.words).or_else(|| reads_as(count.symbols))
         })
+    }
+
+    /// The shape of a grid that stands somewhere in a field.
+    pub(super) fn shape_in_prose(&self, field: &[u8]) -> Option<Shape> {
+        let holds = |(shape, alphabets): &&(Shape, Vec<Alphabet>)| {
+            field.len() > shape.cells()
+                && alphabets
+                    .iter()
+                    .any(|alphabet| !sight_all(&[field], *shape, alphabet).is_empty())
+        };
+        self.choices.iter().rfind(holds).map(|choice| choice.0)
     }
 
     /// Picks the alphabet under which `read` makes the best sense of the sample. `read` returns the
@@ -92,7 +108,7 @@ impl Sniffer {
 pub(super) fn read_all(texts: &[impl AsRef<[u8]>], shape: Shape, alphabet: &Alphabet) -> Vec<Grid> {
     let read = |text: &[u8]| {
         let mut grid = Grid::empty(shape);
-        read_cells(text, None, (shape, alphabet), grid.cells_mut()).ok().map(|()| grid)
+        read_cells(&respell(text), None, (shape, alphabet), grid.cells_mut()).ok().map(|()| grid)
     };
     texts
         .iter()
@@ -100,4 +116,17 @@ pub(super) fn read_all(texts: &[impl AsRef<[u8]>], shape: Shape, alphabet: &Alph
         .filter(|text| text.len() >= shape.cells() - 1)
         .filter_map(read)
         .collect()
+}
+
+/// The whole grids that stand anywhere in `texts`.
+pub(super) fn sight_all(
+    texts: &[impl AsRef<[u8]>],
+    shape: Shape,
+    alphabet: &Alphabet,
+) -> Vec<Grid> {
+    let notation = Notation { shape, alphabet };
+    let long = texts.iter().map(AsRef::as_ref).filter(|text| text.len() >= shape.cells());
+    let found =
+        long.flat_map(|text| sightings(text, notation)).filter(|sighting| sighting.is_varied());
+    found.filter_map(|sighting| Grid::from_cells(shape, sighting.cells)).collect()
 }

@@ -1,24 +1,29 @@
-//! Detecting a table: its delimiter, and the fields that hold whole grids.
+//! Detecting a table: its delimiter, and the fields that hold grids.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::brief::Brief;
+use super::captions::find_captions;
 use super::cells;
-use super::columns::{assign, shape_in};
-use super::guess::Proposal;
-use super::split::{Preamble, Split};
-use super::symbols::Sniffer;
+use super::columns::{columns_of, shape_in};
+use super::guess::{Guess, Proposal};
+use super::preamble::Preamble;
+use super::roles::{assign, no_column};
+use super::split::{Split, usual};
 use crate::grid::Shape;
-use crate::input::options::Format;
 use crate::input::records::damage::resembles_cells;
-use crate::input::records::{Cursor, Delimited, is_comment};
+use crate::input::records::{Cursor, Delimited, Form, is_comment};
 
 /// In order of preference, where two find as many grids.
 const DELIMITERS: &[u8] = b",;\t|: ";
 
-pub(super) fn propose(sample: Cursor<'_>, format: &Format, sniffer: &Sniffer) -> Proposal {
+pub(super) fn propose(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
     let occurs = |&delimiter: &u8| {
         delimiter == b' '
             || sample.lines().any(|line| !is_comment(line) && line.contains(&delimiter))
     };
-    let delimiters: Vec<u8> = match format.delimiter {
+    let delimiters: Vec<u8> = match brief.format.delimiter {
         Some(delimiter) => vec![delimiter],
         None => DELIMITERS.iter().copied().filter(occurs).collect(),
     };
@@ -32,82 +37,131 @@ pub(super) fn propose(sample: Cursor<'_>, format: &Format, sniffer: &Sniffer) ->
         split.fields.iter().any(|fields| fits(fields.len()))
     };
     let may_be_cells = splits.iter().any(|split| has_record(split, |width| width >= 16));
-    let is_uncut = |split: &Split<'_>| {
-        split.table.delimiter == Some(b' ') && has_record(split, |width| width == 1)
-    };
+    let is_uncut = |split: &Split<'_>| split.is_words() && has_record(split, |width| width == 1);
     let likely = splits.iter().filter(|split| !(may_be_cells && is_uncut(split)));
-    if let Some(guess) = by_whole_fields(likely, format, sniffer)? {
+    let whole = by_whole_fields(likely, brief, false);
+    if let Ok(Some((guess, false))) = whole {
         return Ok(Some(guess));
     }
-    for split in &splits {
-        if let Some(guess) = cells::propose(split, format, sniffer)? {
-            return Ok(Some(guess));
+    for split in splits.iter().filter(|_| may_be_cells) {
+        for shape in brief.sniffer.shapes().rev() {
+            if let Some(guess) = by_cells(split, shape, brief)? {
+                return Ok(Some(guess));
+            }
         }
     }
+    if let Some((guess, _)) = whole? {
+        return Ok(Some(guess));
+    }
 
-    // Last come whole lines, as lists and spaced groups need, and rows that all start with `#`.
+    // Last come whole lines, as lists and spaced groups need, rows that all start with `#`, and prose.
     let is_all_comments = splits.iter().all(|split| split.fields.len() <= 1);
-    if format.delimiter.is_none() {
+    let delimited = splits.len();
+    if brief.format.delimiter.is_none() {
         splits.push(Split::new(sample, None, false));
     }
     if is_all_comments {
         splits.extend(split_all(true));
     }
-    by_whole_fields(splits.iter(), format, sniffer)
+    let has_header =
+        |split: &&Split<'_>| split.fields.len() > 1 && !resembles_cells(split.text(0), 16);
+    let found = match by_whole_fields(splits.iter(), brief, false)? {
+        None => {
+            by_whole_fields(splits[..delimited].iter().filter(has_header).take(1), brief, true)?
+        }
+        found => found,
+    };
+    Ok(found.map(|found| found.0))
 }
 
-/// Looks for grids that each fill one field, under the delimiter that finds the most cells.
+/// Looks for grids that each fill one field, under the delimiter that finds the most cells. It also
+/// returns whether they are all full.
 fn by_whole_fields<'a>(
-    splits: impl DoubleEndedIterator<Item = &'a Split<'a>>,
-    format: &Format,
-    sniffer: &Sniffer,
-) -> Proposal {
-    let found = splits
-        .filter_map(|split| Some((split, shape_in(&split.columns(Preamble::default()), sniffer)?)));
-    let Some((split, (shape, _))) =
-        found.rev().max_by_key(|(_, (shape, votes))| shape.cells() * votes)
-    else {
+    splits: impl Iterator<Item = &'a Split<'a>>,
+    brief: &Brief<'_>,
+    in_prose: bool,
+) -> Result<Option<(Guess, bool)>, String> {
+    let score = |split: &'a Split<'a>| {
+        let is_named = |name: &&Vec<Cow<'_, [u8]>>| {
+            brief.puzzle_column().is_some_and(|wanted| {
+                name.iter().any(|name| name.eq_ignore_ascii_case(wanted.as_bytes()))
+            })
+        };
+        let header = split.fields.iter().take(64).find(is_named);
+        let names: Vec<String> =
+            header.into_iter().flatten().map(|name| String::from_utf8_lossy(name).into()).collect();
+        let (shape, votes) = shape_in(&columns_of(&names, &split.fields), brief, in_prose)?;
+        let is_by_name = header.is_some()
+            && brief.puzzle_column().is_some_and(|wanted| wanted.parse::<usize>().is_err());
+        Some(((is_by_name, shape.cells() * votes), split, shape))
+    };
+    let found: Vec<_> = splits.filter_map(score).collect();
+    let Some(&(_, split, shape)) = found.iter().rev().max_by_key(|found| found.0) else {
         return Ok(None);
     };
-    let mut preamble = split.preamble(shape, |fields| {
-        fields.iter().any(|field| sniffer.shape_of(field) == Some(shape))
+    let mut preamble = Preamble::of(split, shape, |fields| {
+        let shape_of = |field: &Cow<'_, [u8]>| {
+            brief.sniffer.shape_of(field).or_else(|| brief.sniffer.shape_in_prose(field))
+        };
+        fields.iter().any(|field| shape_of(field) == Some(shape))
     });
-    let Some(roles) = assign(&split.columns(preamble), shape, format, sniffer)? else {
-        return Ok(None);
-    };
-    let (one, rows) = (|index: usize| index..index + 1, preamble.first..split.fields.len());
+    let (names, rows) = (preamble.names(split), preamble.first..split.fields.len());
+    let columns = columns_of(&names, &split.fields[rows.clone()]);
+    let Some(mut roles) = assign(&columns, shape, brief)? else { return Ok(None) };
+    if let Some(wanted) = &roles.awaited {
+        let number = wanted.parse::<usize>().ok().filter(|number| (1..1 << 16).contains(number));
+        let number = number.ok_or_else(|| no_column(&columns, "--solution-column", wanted))?;
+        roles.solution = number - 1..number;
+    }
     let mut widths: Vec<usize> = rows.clone().map(|index| split.filled(index)).collect();
     widths.sort_unstable();
-    let table = Delimited {
-        puzzle: one(roles.puzzle),
-        solution: roles.solution.map_or(0..0, one),
-        usual_width: widths
-            .get(widths.len().saturating_sub(1) / 2)
-            .copied()
-            .filter(|_| !format.ignores_solutions()),
+    let median = widths.get(widths.len().saturating_sub(1) / 2);
+    let mut table = Delimited {
+        puzzle: roles.puzzle.clone(),
+        solution: roles.solution.clone(),
+        usual_width: median
+            .map(|&width| width.max(names.len()))
+            .filter(|_| !brief.format.ignores_solutions()),
         is_multiline: is_multiline(split, rows),
-        has_titles: has_titles(split, preamble, shape),
         ..split.table.clone()
     };
-    if table.has_titles {
-        preamble = Preamble { header: None, first: preamble.first - 1 };
+    if names.len() <= 1 || split.is_words() || table.delimiter == Some(b':') {
+        find_captions(split, shape, &mut preamble, &mut table);
     }
-    Ok(Some(split.guess(shape, roles.alphabet, table, preamble)))
+    table.header = preamble.header_text(split);
+    let are_full = roles.are_full;
+    Ok(Some((preamble.guess(split, roles.layout(Form::Delimited(table))), are_full)))
 }
 
-fn is_multiline(split: &Split<'_>, rows: std::ops::Range<usize>) -> bool {
+fn by_cells(split: &Split<'_>, shape: Shape, brief: &Brief<'_>) -> Proposal {
+    let written = usual(split.fields.iter().map(Vec::len));
+    let is_row = |fields: &[Cow<'_, [u8]>]| cells::is_row(fields, shape, brief);
+    let rows: Vec<_> =
+        split.fields.iter().filter(|fields| fields.len() == written && is_row(fields)).collect();
+    if rows.is_empty() {
+        return Ok(None);
+    }
+    let has_trailing_delimiter = !written.is_multiple_of(shape.cells())
+        && rows.iter().all(|fields| fields[written - 1].is_empty());
+    let width = written - usize::from(has_trailing_delimiter);
+    let rows: Vec<Vec<&[u8]>> =
+        rows.iter().map(|fields| fields[..width].iter().map(AsRef::as_ref).collect()).collect();
+    let preamble = Preamble::of(split, shape, is_row);
+    let Some(roles) = cells::assign(&preamble.names(split), &rows, shape, brief)? else {
+        return Ok(None);
+    };
+    let table = Delimited {
+        puzzle: roles.puzzle.clone(),
+        solution: roles.solution.clone(),
+        width: Some(width),
+        header: preamble.header_text(split),
+        ..split.table.clone()
+    };
+    Ok(Some(preamble.guess(split, roles.layout(Form::Delimited(table)))))
+}
+
+fn is_multiline(split: &Split<'_>, rows: Range<usize>) -> bool {
     let texts = rows.map(|index| split.text(index));
     let multiline = texts.clone().filter(|text| text.contains(&b'\n') || text.contains(&b'\r'));
     2 * multiline.map(<[u8]>::len).sum::<usize>() > texts.map(<[u8]>::len).sum()
-}
-
-/// Whether puzzles and titles alternate, allowing for some damaged puzzles.
-fn has_titles(split: &Split<'_>, Preamble { first, .. }: Preamble, shape: Shape) -> bool {
-    let is_puzzle = |index: usize| resembles_cells(split.text(index), shape.cells());
-    let every_other = |start: usize| (start..split.fields.len()).step_by(2);
-    let puzzles = every_other(first).filter(|&index| is_puzzle(index)).count();
-    first > 0
-        && puzzles > 1
-        && 2 * puzzles > every_other(first).count()
-        && !every_other(first + 1).any(is_puzzle)
 }

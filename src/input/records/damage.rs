@@ -1,12 +1,14 @@
 //! Names for the ways in which puzzle files get damaged.
 
 use super::lines::is_comment;
-use crate::grid::ParseError;
+use crate::grid::{ParseError, Shape};
 
 const KEEP_AS_TEXT: &str = "get the original file, or import the column as text";
+pub(crate) const TRIPLES: &str =
+    "these look like row,column,value triples, which are not read; write each puzzle as a grid";
 
 fn is_cell(byte: &u8) -> bool {
-    byte.is_ascii_digit() || b"._-*".contains(byte)
+    byte.is_ascii_digit() || b"._-*?".contains(byte)
 }
 
 /// Whether a word is a long number that a spreadsheet has rounded: `4.30021E+78`.
@@ -26,12 +28,17 @@ pub(crate) fn is_spoiled_number(field: &[u8], cells: usize) -> bool {
     is_rounded_number(field) || (is_numeral && digits.abs_diff(cells) <= cells / 16)
 }
 
+/// Whether a field is what people and data frames write where there is no value.
+#[inline]
+pub(crate) fn is_absent(field: &[u8]) -> bool {
+    let markers: [&[u8]; 7] = [b"", b"nan", b"null", b"none", b"na", b"n/a", b"[]"];
+    field.len() <= 4 && markers.iter().any(|marker| field.eq_ignore_ascii_case(marker))
+}
+
 /// Whether text is what a spreadsheet or a data frame writes in place of a lost value.
 pub(crate) fn is_missing(text: &[u8]) -> bool {
-    let markers: [&[u8]; 4] = [b"nan", b"null", b"none", b"na"];
     let text = text.trim_ascii();
-    markers.iter().any(|marker| text.eq_ignore_ascii_case(marker))
-        || (text.starts_with(b"#") && !is_comment(text))
+    (!text.is_empty() && is_absent(text)) || (text.starts_with(b"#") && !is_comment(text))
 }
 
 pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -43,7 +50,10 @@ pub(crate) fn resembles_cells(line: &[u8], cells: usize) -> bool {
     let is_symbol = |byte: &u8| is_cell(byte) || *byte == b'x' || byte.is_ascii_uppercase();
     let is_run = |word: &[u8]| {
         let symbols = word.iter().filter(|byte| is_symbol(byte)).count();
-        symbols >= (cells / 3).max(12)
+        let digits = (b'1'..=b'9').filter(|digit| word.contains(digit)).count();
+        // A hash has many other letters, and a row of switches has few kinds of digit.
+        symbols >= (cells / 3).max(12).max(word.len() * 3 / 4)
+            && (digits >= 3 || word.iter().all(is_symbol))
             && word.iter().any(|byte| byte.is_ascii_digit() || *byte == b'.')
     };
     let is_lone_cell = |word: &&[u8]| {
@@ -54,12 +64,32 @@ pub(crate) fn resembles_cells(line: &[u8], cells: usize) -> bool {
         || (lone_cells > cells * 3 / 4 && line.iter().any(is_cell))
 }
 
+/// Whether text is a list of lists of three numbers.
+pub(crate) fn is_triples(text: &[u8]) -> bool {
+    let numbers = |list: &[u8]| {
+        list.split(|byte| !byte.is_ascii_digit()).filter(|word| !word.is_empty()).count()
+    };
+    let lists = text.split(|byte| b"[(".contains(byte)).map(numbers).filter(|&count| count > 0);
+    lists.take(12).filter(|&count| count == 3).count() >= 10
+}
+
 /// Says why a field is no grid, with the likely cause where there is a known one.
 pub(crate) fn explain(field: &[u8], error: &ParseError) -> String {
     let all_digits = |text: &[u8]| text.iter().all(u8::is_ascii_digit);
     match error {
         _ if field.is_empty() => "the field is empty".into(),
         _ if field.len() < 30 && is_rounded_number(field) => rounded(field),
+        ParseError::CellCount { found: 729, expected: 81 } => {
+            "729 cells are pencilmarks, which are not read; write each puzzle as its 81 cells"
+                .into()
+        }
+        ParseError::CellCount { .. } if is_triples(field) => TRIPLES.into(),
+        ParseError::CellCount { found, .. }
+            if Shape::USUAL_SIDES.iter().any(|side| side * side == *found) =>
+        {
+            let side = found.isqrt();
+            format!("{error}; if it is a {side}x{side} grid, give each size a file of its own")
+        }
         ParseError::CellCount { found, expected }
             if found < expected
                 && *found > expected / 2

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::damage::resembles_cells;
-use super::fields::{closing_quote, fields, unquote};
-use super::lines::{Cursor, Record, is_comment};
-use super::notation::{Located, Notation};
-use crate::grid::MAX_CELLS;
-
-/// A quote that stays open for more bytes than this is taken to be unclosed.
-const MAX_QUOTED: usize = 1 << 18;
+use super::cut::{Cut, Field};
+use super::damage::{is_absent, resembles_cells};
+use super::fields::fields;
+use super::lines::{Cursor, is_comment};
+use super::notation::Notation;
+use super::quotes;
+use super::record::{Kind, Reason, Record};
+use super::sequence::note_key;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Delimited {
@@ -28,6 +28,8 @@ pub(crate) struct Delimited {
     pub(crate) header: Option<Vec<u8>>,
     /// Whether each puzzle has a title on a line of its own.
     pub(crate) has_titles: bool,
+    /// The keys of the `key: value` lines that come with each puzzle.
+    pub(crate) notes: Vec<Vec<u8>>,
     /// Whether records usually have line breaks inside quotes.
     pub(crate) is_multiline: bool,
     /// Whether rows start with `#`, so that such a line may not be a comment.
@@ -42,186 +44,163 @@ impl Delimited {
         cursor: &mut Cursor<'_>,
         may_quote: bool,
     ) -> Option<Record> {
-        let mut title = None;
-        let mut before = *cursor;
-        let record = loop {
-            let Some(line) = cursor.next_line() else {
-                // A title with nothing after it has lost its puzzle.
-                break title.filter(|_| cursor.is_last);
-            };
+        loop {
+            let before = *cursor;
+            let line = cursor.next_line()?;
             let text = cursor.text_of(&line);
-            if self.is_filler(notation, text) {
-                before = if title.is_none() { *cursor } else { before };
-            } else if self.has_titles
-                && title.is_none()
-                && !resembles_cells(text, notation.shape.cells())
-            {
-                title = Some(line);
-            } else if may_quote && self.leaves_quote_open(text) {
-                break self.extend(notation, line, cursor);
-            } else {
+            let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x1A;
+            if text.iter().all(is_blank) {
+                continue;
+            }
+            if let Some(reason) = self.reason_to_skip(notation, text) {
+                return Some(line.of_kind(Kind::Skipped(reason)));
+            }
+            if !may_quote {
                 return Some(line);
             }
-        };
-        if record.is_none() {
-            *cursor = before;
+            let record = quotes::extend(line, cursor, self.delimiter, self.is_multiline);
+            if record.is_none() {
+                *cursor = before;
+            }
+            return record;
         }
-        record
     }
 
-    /// Whether a line between records is no row.
     #[inline]
-    fn is_filler(&self, notation: Notation<'_>, line: &[u8]) -> bool {
-        if is_comment(line) {
-            // `#12` in a column before the puzzle does not make a comment.
-            let may_be_row =
-                self.has_hash_rows || (self.puzzle.start > 0 && self.delimiter != Some(b' '));
-            let is_grid =
-                |found: Located| resembles_cells(&line[found.puzzle], notation.shape.cells());
-            return !(may_be_row && self.locate(line, usize::MAX).is_ok_and(is_grid));
+    fn reason_to_skip(&self, notation: Notation<'_>, line: &[u8]) -> Option<Reason> {
+        let is_text = || !resembles_cells(line, notation.shape.cells());
+        let is_bare = |byte: &u8| byte.is_ascii_whitespace() || Some(*byte) == self.delimiter;
+        let is_note = |known: &Vec<u8>| note_key(line) == Some(known);
+        if self.header.as_deref() == Some(line) {
+            Some(Reason::RepeatedHeader)
+        } else if is_comment(line) {
+            (!self.is_hash_row(notation, line)).then_some(Reason::Comment)
+        } else if self.width.is_none() && line.iter().all(is_bare) {
+            // Where cells are fields, such a line is the empty grid.
+            Some(Reason::EmptyFields)
+        } else if self.notes.iter().any(is_note) && is_text() {
+            Some(Reason::Note)
+        } else {
+            (self.has_titles && is_text()).then_some(Reason::Title)
         }
-        // Where cells are fields, a line of bare delimiters is the empty grid.
-        let is_bare = |byte: &u8| {
-            byte.is_ascii_whitespace()
-                || *byte == 0x1A
-                || (Some(*byte) == self.delimiter && self.width.is_none())
-        };
-        line.iter().all(is_bare) || self.header.as_deref() == Some(line)
     }
 
-    fn holds_puzzle(&self, notation: Notation<'_>, record: &[u8]) -> bool {
-        let cells = &mut [0; MAX_CELLS][..notation.shape.cells()];
-        self.locate(record, cells.len())
-            .is_ok_and(|found| self.read_field(notation, &record[found.puzzle], cells).is_ok())
-    }
-
-    fn leaves_quote_open(&self, text: &[u8]) -> bool {
-        let mut fields = fields(text, self.delimiter);
-        fields.by_ref().for_each(drop);
-        fields.has_open_quote
-    }
-
-    /// Extends a line that ends inside quotes to the end of its record, or returns `None` if that
-    /// needs more text. A quote counts as unclosed rather than swallow a line that is a row itself.
+    /// `#12` in a column before the puzzle does not make a comment.
     #[cold]
-    fn extend(
+    fn is_hash_row(&self, notation: Notation<'_>, line: &[u8]) -> bool {
+        if !self.has_hash_rows && (self.puzzle.start == 0 || self.delimiter == Some(b' ')) {
+            return false;
+        }
+        let values: Vec<_> = fields(line, self.delimiter).map(|field| field.1).collect();
+        let is_id = |id: &[u8]| !id.contains(&b' ') && id.iter().any(u8::is_ascii_digit);
+        let puzzle = values.get(self.puzzle.clone());
+        let has_id = values.first().is_some_and(|first| is_id(first));
+        (has_id && (self.has_hash_rows || puzzle.is_some()))
+            || puzzle
+                .is_some_and(|puzzle| resembles_cells(&puzzle.join(&b','), notation.shape.cells()))
+    }
+
+    #[inline]
+    pub(super) fn cut<'a>(
         &self,
         notation: Notation<'_>,
-        first: Record,
-        cursor: &mut Cursor<'_>,
-    ) -> Option<Record> {
-        let (mut ahead, mut record) = (*cursor, first.clone());
-        loop {
-            let before = ahead;
-            let line = match ahead.next_line() {
-                Some(line) if line.span.end - first.span.start <= MAX_QUOTED => line,
-                None if !ahead.is_last && ahead.text.len() - first.span.start <= MAX_QUOTED + 1 => {
-                    return None;
-                }
-                None if self.is_multiline
-                    && ahead.text.len() - first.span.start <= MAX_QUOTED + 1 =>
-                {
-                    *cursor = ahead;
-                    return Some(Record { unclosed_quote: true, ..record });
-                }
-                _ => return Some(Record { unclosed_quote: true, ..first }),
-            };
-            let text = ahead.text_of(&line);
-            let after_quote = closing_quote(text).map(|at| &text[at + 1..]);
-            let ends_field = |after: &[u8]| {
-                after.first().copied() == self.delimiter
-                    || after
-                        .iter()
-                        .find(|&&byte| byte != b' ')
-                        .is_none_or(|&byte| Some(byte) == self.delimiter)
-            };
-            let is_row = !self.leaves_quote_open(text) && self.holds_puzzle(notation, text);
-            let ends_previous = self.puzzle.start > 0 && after_quote.is_some_and(ends_field);
-            if (is_row && !ends_previous) || after_quote.is_some_and(|after| !ends_field(after)) {
-                // Where records span lines, the lines so far are the rest of the broken one.
-                if !self.is_multiline {
-                    return Some(Record { unclosed_quote: true, ..first });
-                }
-                *cursor = before;
-                return Some(Record { unclosed_quote: true, ..record });
-            }
-            record.span.end = line.span.end;
-            if after_quote.is_some_and(|after| !self.leaves_quote_open(after)) {
-                *cursor = ahead;
-                return Some(record);
-            }
-        }
-    }
-
-    #[inline]
-    pub(super) fn locate(&self, record: &[u8], cells: usize) -> Result<Located, String> {
-        let needed = self.width.map_or(self.puzzle.end.max(self.solution.end), |_| usize::MAX);
-        let mut located = Located { puzzle: 0..0, solution: 0..0 };
-        let (mut count, mut last) = (0, 0..0);
-        for field in fields(record, self.delimiter).take(needed) {
-            for (columns, span) in
-                [(&self.puzzle, &mut located.puzzle), (&self.solution, &mut located.solution)]
-            {
-                if columns.contains(&count) {
-                    *span =
-                        if count == columns.start { field.start } else { span.start }..field.end;
-                }
-            }
-            (count, last) = (count + 1, field);
-        }
+        record: &'a [u8],
+    ) -> Result<Cut<'a>, String> {
         if let Some(width) = self.width {
-            let is_trailing_delimiter = count == width + 1 && last.is_empty();
-            if count != width && !is_trailing_delimiter {
-                let noun = if width == self.puzzle.len() { "cells" } else { "fields" };
-                return Err(format!("{count} {noun}, expected {width}"));
+            return self.cut_cells(notation, record, width);
+        }
+        let (mut puzzle, mut solution, mut others) = (None, None, Vec::new());
+        let needed = self.puzzle.end.max(self.solution.end);
+        for (index, (span, value)) in fields(record, self.delimiter).enumerate() {
+            if index == self.puzzle.start {
+                puzzle = Some(Field::Text(value));
+            } else if self.solution.contains(&index) {
+                solution = (!is_absent(&value)).then_some(Field::Text(value));
+            } else if value.len() >= notation.least_text() {
+                self.check_surplus(index, &value, notation)?;
+                others.push(((index + 1).to_string(), value));
             }
-        } else if count < self.puzzle.end {
-            return Err(format!(
-                "the row ends before column {}, which holds the puzzle",
-                self.puzzle.end
-            ));
+            if index + 1 >= needed && record.len() - span.end < notation.least_text() {
+                break;
+            }
         }
-        if record.len().saturating_sub(last.end) > cells {
-            self.check_surplus(record, count, cells)?;
-        }
-        let is_absent = |byte: &u8| Some(*byte) == self.delimiter;
-        if unquote(&record[located.solution.clone()]).iter().all(is_absent) {
-            located.solution = 0..0;
-        }
-        Ok(located)
+        let ends_early =
+            || format!("the row ends before column {}, which holds the puzzle", self.puzzle.end);
+        Ok(Cut { puzzle: puzzle.ok_or_else(ends_early)?, solution, others })
     }
 
-    /// Refuses a record that is wider than the others and has a grid among its unused fields.
-    fn check_surplus(&self, record: &[u8], used: usize, cells: usize) -> Result<(), String> {
-        let Some(usual) = self.usual_width else { return Ok(()) };
-        let rest = || {
-            fields(record, self.delimiter).map(|span| unquote(&record[span])).enumerate().skip(used)
-        };
-        let is_wider = rest().any(|(index, field)| index >= usual && !field.is_empty());
-        let is_grid = |(_, field): &(usize, &[u8])| {
-            field.len() >= cells && !field.contains(&b' ') && resembles_cells(field, 3 * cells)
-        };
-        match rest().take_while(|_| is_wider).find(is_grid) {
-            Some((index, _)) => Err(format!(
+    fn cut_cells<'a>(
+        &self,
+        notation: Notation<'_>,
+        record: &'a [u8],
+        width: usize,
+    ) -> Result<Cut<'a>, String> {
+        let (mut puzzle, mut solution, mut others) = (0..0, 0..0, Vec::new());
+        let (mut count, mut is_last_empty, mut has_solution) = (0, false, false);
+        for (field, value) in fields(record, self.delimiter) {
+            let take = |columns: &Range<usize>, span: &mut Range<usize>| {
+                *span = if count == columns.start { field.start } else { span.start }..field.end;
+            };
+            if self.puzzle.contains(&count) {
+                take(&self.puzzle, &mut puzzle);
+            } else if self.solution.contains(&count) {
+                take(&self.solution, &mut solution);
+                has_solution |= !is_absent(&value);
+            } else if value.len() >= notation.least_text() {
+                others.push(((count + 1).to_string(), value));
+            }
+            (count, is_last_empty) = (count + 1, field.is_empty());
+        }
+        if count != width && !(count == width + 1 && is_last_empty) {
+            let noun = if width == self.puzzle.len() { "cells" } else { "fields" };
+            return Err(format!("{count} {noun}, expected {width}"));
+        }
+        let separator = self.delimiter.filter(|&delimiter| delimiter != b' ');
+        let field = |span: Range<usize>| Field::Separated(&record[span], separator);
+        Ok(Cut { puzzle: field(puzzle), solution: has_solution.then(|| field(solution)), others })
+    }
+
+    /// Refuses a record that has a grid beyond the columns of all the others.
+    fn check_surplus(
+        &self,
+        index: usize,
+        value: &[u8],
+        notation: Notation<'_>,
+    ) -> Result<(), String> {
+        let cells = notation.shape.cells();
+        let is_surplus = self.usual_width.is_some_and(|usual| index >= usual);
+        if is_surplus
+            && value.len() >= cells
+            && !value.contains(&b' ')
+            && resembles_cells(value, 3 * cells)
+        {
+            return Err(format!(
                 "column {0} holds a grid where other rows have none; two rows may be joined, or else use --solution-column {0}",
                 index + 1
-            )),
-            None => Ok(()),
+            ));
         }
+        Ok(())
     }
 
-    /// Reads a grid from its one field, or from its run of one-cell fields.
-    pub(super) fn read_field(
-        &self,
-        notation: Notation<'_>,
-        text: &[u8],
-        cells: &mut [u8],
-    ) -> Result<(), String> {
-        if self.puzzle.len() > 1 {
-            notation.read(text, self.delimiter.filter(|&delimiter| delimiter != b' '), cells)
-        } else {
-            notation.read(unquote(text), None, cells)
-        }
+    pub(crate) fn width_of_header(&self) -> Option<usize> {
+        self.header.as_ref().map(|header| Self::names(header, self.delimiter).len())
+    }
+
+    /// The names in the header. NumPy writes one as a comment.
+    pub(crate) fn names(header: &[u8], delimiter: Option<u8>) -> Vec<String> {
+        let header = header.strip_prefix(b"# ").unwrap_or(header);
+        let name = |name: &[u8]| match name {
+            [b'#', rest @ ..] if !rest.is_empty() => String::from_utf8_lossy(rest).into(),
+            _ => String::from_utf8_lossy(name).into(),
+        };
+        fields(header, delimiter).map(|field| name(&field.1)).collect()
+    }
+
+    /// Whether it is more than one puzzle a line, with perhaps some words after it.
+    pub(super) fn has_columns(&self) -> bool {
+        let is_line =
+            self.delimiter == Some(b' ') && self.puzzle == (0..1) && self.solution.is_empty();
+        self.delimiter.is_some() && !is_line
     }
 
     pub(super) fn has_columns_of(&self, other: &Self) -> bool {
@@ -230,12 +209,10 @@ impl Delimited {
     }
 
     fn describe(&self, columns: &Range<usize>) -> String {
-        let header = self.header.as_deref().unwrap_or_default();
-        let name =
-            fields(header, self.delimiter).nth(columns.start).map(|span| unquote(&header[span]));
-        match name.filter(|name| !name.is_empty()) {
+        let names = Self::names(self.header.as_deref().unwrap_or_default(), self.delimiter);
+        match names.get(columns.start).filter(|name| !name.is_empty()) {
             _ if columns.len() > 1 => format!("columns {}-{}", columns.start + 1, columns.end),
-            Some(name) => format!("column {} ({:.30})", columns.end, String::from_utf8_lossy(name)),
+            Some(name) => format!("column {} ({name:.30})", columns.end),
             None => format!("column {}", columns.end),
         }
     }
@@ -245,7 +222,7 @@ impl fmt::Display for Delimited {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let header = if self.header.is_some() { " with a header" } else { "" };
         let delimiter = match self.delimiter {
-            Some(b' ') if self.puzzle == (0..1) && self.solution.is_empty() => None,
+            _ if !self.has_columns() => None,
             Some(b',') => Some("comma".into()),
             Some(b';') => Some("semicolon".into()),
             Some(b'\t') => Some("tab".into()),
@@ -258,7 +235,7 @@ impl fmt::Display for Delimited {
         };
         write!(f, "{delimiter}-separated{header}, puzzle in {}", self.describe(&self.puzzle))?;
         if self.solution.is_empty() {
-            return write!(f, ", no solutions");
+            return Ok(());
         }
         write!(f, ", solution in {}", self.describe(&self.solution))
     }

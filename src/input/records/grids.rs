@@ -1,7 +1,9 @@
 //! Grids written one row a line: plain, titled, drawn, delimited or stacked.
 
-use super::lines::{Cursor, Record, is_comment};
+use super::damage::resembles_cells;
+use super::lines::{Cursor, is_comment};
 use super::notation::Notation;
+use super::record::{Flaw, Kind, Reason, Record};
 use crate::grid::{MAX_SIDE, ParseError, count_cells, is_rule, read_cells};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,8 +15,8 @@ pub(crate) struct Grids {
     /// Empty lines may come after every so many rows. One anywhere else ends a grid that is short,
     /// which keeps the next grid in step.
     pub(crate) gap_every: usize,
-    /// Whether `-` is a blank, so that a line of them is a row and not a rule.
-    pub(crate) has_dash_blanks: bool,
+    /// The blank, if it is one that rules are drawn with too. A line of them is then a row.
+    pub(crate) stroke_blank: Option<u8>,
     /// Whether a line of bare separators follows each grid, as a spreadsheet's empty row does.
     pub(crate) has_spacers: bool,
 }
@@ -23,7 +25,12 @@ pub(crate) struct Grids {
 enum Line {
     Gap,
     Decoration,
+    Comment,
     Title,
+    /// Too few cells for a row, and nothing else: a count or a number, unless more follow.
+    Short,
+    /// Cells enough for a whole grid.
+    Long,
     /// A row, or something meant to be one.
     Row,
 }
@@ -37,24 +44,37 @@ impl Grids {
         let mut ahead = *cursor;
         let mut record = loop {
             let line = ahead.next_line()?;
-            if self.classify(notation, ahead.text_of(&line), false) == Line::Row {
-                break line;
-            }
+            let kind = match self.classify(notation, ahead.text_of(&line)) {
+                Line::Row => break line,
+                Line::Short if self.starts_damaged_grid(notation, &line, ahead)? => break line,
+                Line::Short | Line::Title => Some(Kind::Skipped(Reason::Title)),
+                Line::Comment => Some(Kind::Skipped(Reason::Comment)),
+                Line::Long => Some(Kind::Flawed(Flaw::OnOneLine)),
+                Line::Gap | Line::Decoration => None,
+            };
             *cursor = ahead;
+            if let Some(kind) = kind {
+                return Some(line.of_kind(kind));
+            }
         };
-        let mut rows = 1;
+        let (mut rows, mut end) = (1, ahead);
         while rows < notation.shape.side() {
             let Some(line) = ahead.next_line() else {
                 ahead.is_last.then_some(())?;
                 break;
             };
-            match self.classify(notation, ahead.text_of(&line), true) {
-                Line::Row => (record.span.end, rows) = (line.span.end, rows + 1),
+            let text = ahead.text_of(&line);
+            match self.classify(notation, text) {
+                Line::Row | Line::Short => {
+                    (record.span.end, rows, end) = (line.span.end, rows + 1, ahead);
+                }
                 Line::Gap if rows.is_multiple_of(self.gap_every) => {}
                 Line::Decoration => {}
-                Line::Gap | Line::Title => break,
+                Line::Comment if !resembles_cells(text, notation.shape.cells()) => {}
+                Line::Gap | Line::Title | Line::Comment | Line::Long => break,
             }
         }
+        ahead = end;
         if self.has_spacers {
             let mut after = ahead;
             match after.next_line() {
@@ -67,6 +87,26 @@ impl Grids {
         Some(record)
     }
 
+    /// Whether a short line is cut off by the end of the file, or is the first of too many to be
+    /// titles. `None` means that it takes more text to tell.
+    fn starts_damaged_grid(
+        &self,
+        notation: Notation<'_>,
+        line: &Record,
+        mut ahead: Cursor<'_>,
+    ) -> Option<bool> {
+        if line.span.end == ahead.text.len() {
+            return Some(true);
+        }
+        for _ in 0..3 {
+            let Some(next) = ahead.next_line() else { return ahead.is_last.then_some(false) };
+            if self.classify(notation, ahead.text_of(&next)) != Line::Short {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+
     pub(super) fn read(
         &self,
         notation: Notation<'_>,
@@ -75,7 +115,8 @@ impl Grids {
     ) -> Result<(), String> {
         let side = notation.shape.side();
         let lines = Cursor::new(record, 1, true).lines();
-        let mut rows = lines.filter(|line| self.classify(notation, line, true) == Line::Row);
+        let mut rows =
+            lines.filter(|line| matches!(self.classify(notation, line), Line::Row | Line::Short));
         for (index, cells) in cells.chunks_exact_mut(side).enumerate() {
             let row =
                 rows.next().ok_or_else(|| format!("the grid has {index} rows, expected {side}"))?;
@@ -118,10 +159,13 @@ impl Grids {
         }
     }
 
-    fn classify(&self, notation: Notation<'_>, line: &[u8], inside_grid: bool) -> Line {
+    fn classify(&self, notation: Notation<'_>, line: &[u8]) -> Line {
         let side = notation.shape.side();
         let is_drawn = is_rule(line);
-        if is_comment(line) || (is_drawn && !self.has_dash_blanks) {
+        if is_comment(line) {
+            return Line::Comment;
+        }
+        if is_drawn && !self.stroke_blank.is_some_and(|blank| line.contains(&blank)) {
             return Line::Decoration;
         }
         if self.read_row(notation, line, &mut [0; MAX_SIDE][..side]).is_ok() {
@@ -143,8 +187,12 @@ impl Grids {
             || count == 0
         {
             Line::Decoration
-        } else if has_words || (!inside_grid && count < (side - 2).max(3)) {
+        } else if has_words || (first.is_some() && count < (side - 2).max(3)) {
             Line::Title
+        } else if count < (side - 2).max(3) {
+            Line::Short
+        } else if count >= notation.shape.cells() * 3 / 4 && count > 3 * side {
+            Line::Long
         } else {
             Line::Row
         }

@@ -1,20 +1,28 @@
 //! How a dataset is written.
 
 use std::fmt;
-use std::ops::Range;
 
+use super::columnar::packed::Packed;
+use super::cut::{Cut, Field};
 use super::delimited::Delimited;
 use super::grids::Grids;
-use super::json::{Framing, Json, unescape};
-use super::lines::{Cursor, Record};
-use super::notation::{Located, Notation};
-use crate::grid::{Alphabet, Shape};
+use super::json::row::{Framing, Json};
+use super::lines::Cursor;
+use super::notation::Notation;
+use super::record::{Kind, Record};
+use super::sequence::{self, Caption, MAX_GAP, Pairing};
+use crate::grid::{Alphabet, Grid, Shape};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     pub(crate) shape: Shape,
     pub(crate) alphabet: Alphabet,
     pub(crate) form: Form,
+    pub(crate) pairing: Pairing,
+    pub(crate) captions: Vec<Caption>,
+    pub(crate) said: Said,
+    /// The layout of a second file, whose rows follow these as their solutions.
+    pub(crate) beside: Option<Box<Layout>>,
 }
 
 #[derive(Clone, Debug)]
@@ -22,67 +30,112 @@ pub(crate) enum Form {
     Delimited(Delimited),
     Grids(Grids),
     Json(Json),
+    Packed(Packed),
+}
+
+/// What the user has said of the columns. A named column may hold prose, and once one is named,
+/// others of its kind are unread on purpose.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Said {
+    pub(crate) puzzles: bool,
+    pub(crate) solutions: bool,
+    pub(crate) no_solutions: bool,
+    /// A column of solutions that the sample lacks, and that some later row must have.
+    pub(crate) awaited: Option<String>,
 }
 
 impl Layout {
-    fn notation(&self) -> Notation<'_> {
+    pub(crate) fn new(shape: Shape, alphabet: Alphabet, form: Form) -> Self {
+        let (pairing, captions, said) = Default::default();
+        Self { shape, alphabet, form, pairing, captions, said, beside: None }
+    }
+
+    pub(crate) fn notation(&self) -> Notation<'_> {
         Notation { shape: self.shape, alphabet: &self.alphabet }
     }
 
-    /// Steps over the next whole record. On `None` the cursor is left where a partial one starts.
-    #[inline]
-    pub(crate) fn next_record(&self, cursor: &mut Cursor<'_>, may_quote: bool) -> Option<Record> {
-        match &self.form {
+    /// Lists the whole records of some text, and leaves the cursor where a partial one starts.
+    pub(crate) fn records(&self, cursor: &mut Cursor<'_>) -> Vec<Record> {
+        let may_quote = has_quote(cursor.text);
+        let mut records = Vec::with_capacity(cursor.text.len() / (self.shape.cells() + 1) + 1);
+        let mut next = || match &self.form {
             Form::Delimited(table) => table.next_record(self.notation(), cursor, may_quote),
             Form::Grids(grids) => grids.next_record(self.notation(), cursor),
-            Form::Json(json) => json.next_record(cursor),
+            Form::Json(_) | Form::Packed(_) => Json::next_line(cursor),
+        };
+        while let Some(record) = next() {
+            records.push(record);
+        }
+        if !self.captions.is_empty() {
+            sequence::mark_missing(&self.captions, &mut records, cursor.text, cursor.is_last);
+        }
+        self.pair(&mut records, cursor.text);
+        records
+    }
+
+    pub(crate) fn pair(&self, records: &mut Vec<Record>, text: &[u8]) {
+        let text_of = |record: &Record| &text[record.span.clone()];
+        let may_be_full =
+            |record: &Record| self.alphabet.most_digits(text_of(record)) >= self.shape.cells();
+        if self.pairing != Pairing::Never {
+            self.pairing.join(records, may_be_full, |record| self.puzzle_of(text_of(record)).ok());
         }
     }
 
-    pub(crate) fn records<'a>(
-        &'a self,
-        cursor: &'a mut Cursor<'_>,
-    ) -> impl Iterator<Item = Record> {
-        let may_quote = has_quote(cursor.text);
-        std::iter::from_fn(move || self.next_record(cursor, may_quote))
+    /// The index of the last row, if what comes after `text` may yet belong to it.
+    pub(super) fn unfinished(&self, records: &[Record], text: &[u8]) -> Option<usize> {
+        let index = records.iter().rposition(|record| record.kind == Kind::Row)?;
+        let Record { span, follower, .. } = &records[index];
+        let is_near = text.len() - span.end.max(follower.end) <= MAX_GAP && span.len() < 1 << 16;
+        let awaits_solution = || {
+            let is_full = |grid: Grid| grid.clues() == self.shape.cells();
+            self.pairing != Pairing::Never
+                && follower.is_empty()
+                && !self.puzzle_of(&text[span.clone()]).is_ok_and(is_full)
+        };
+        (is_near && (!self.captions.is_empty() || awaits_solution())).then_some(index)
     }
 
     /// Whether every record in `text` is one line, so that it can be cut without being understood.
-    pub(crate) fn is_line_by_line(&self, text: &[u8]) -> bool {
-        match &self.form {
-            Form::Delimited(table) => !table.has_titles && !has_quote(text),
-            Form::Grids(_) => false,
-            Form::Json(json) => json.framing == Framing::Lines,
-        }
-    }
-
-    /// Reads a record's puzzle into `cells`, and returns where its solution lies.
-    #[inline]
-    pub(crate) fn read_puzzle(
-        &self,
-        record: &[u8],
-        cells: &mut [u8],
-    ) -> Result<Range<usize>, String> {
-        let Located { puzzle, solution } = match &self.form {
-            Form::Delimited(table) => table.locate(record, cells.len())?,
-            Form::Json(json) => json.locate(record)?,
-            Form::Grids(grids) => return grids.read(self.notation(), record, cells).map(|()| 0..0),
+    pub(super) fn is_line_by_line(&self, text: &[u8]) -> bool {
+        let are_lines = match &self.form {
+            Form::Delimited(_) => !has_quote(text),
+            Form::Json(json) => matches!(json.framing, Framing::Lines),
+            Form::Grids(_) | Form::Packed(_) => false,
         };
-        self.read_field(&record[puzzle], cells).map(|()| solution)
+        are_lines && self.captions.is_empty() && self.pairing != Pairing::Always
     }
 
-    /// Reads the text of one grid, or says what is wrong with it.
     #[inline]
-    pub(crate) fn read_field(&self, text: &[u8], cells: &mut [u8]) -> Result<(), String> {
-        if self.alphabet.read_packed(text, cells) { Ok(()) } else { self.read_slowly(text, cells) }
+    pub(crate) fn cut<'a>(&self, record: &'a [u8]) -> Result<Cut<'a>, String> {
+        match &self.form {
+            Form::Delimited(table) => table.cut(self.notation(), record),
+            Form::Grids(_) => Ok(Cut::of(Field::Lines(record))),
+            Form::Json(json) => json.cut(self.notation(), record),
+            Form::Packed(_) => Ok(Packed::cut(record)),
+        }
     }
 
-    fn read_slowly(&self, text: &[u8], cells: &mut [u8]) -> Result<(), String> {
-        match &self.form {
-            Form::Delimited(table) => table.read_field(self.notation(), text, cells),
-            Form::Grids(_) => self.notation().read(text, None, cells),
-            Form::Json(_) => self.notation().read(&unescape(text), None, cells),
+    /// Reads a field that is one grid and no more, or says what is wrong with it.
+    #[inline]
+    pub(crate) fn read(&self, field: &Field<'_>, cells: &mut [u8]) -> Result<(), String> {
+        match (field, &self.form) {
+            (Field::Text(text), _) if self.alphabet.read_packed(text, cells) => Ok(()),
+            (Field::Text(text), _) => self.notation().read(text, None, cells),
+            (Field::Separated(text, separator), _) => self.notation().read(text, *separator, cells),
+            (Field::Lines(text), Form::Grids(grids)) => grids.read(self.notation(), text, cells),
+            (Field::Lines(text), _) => self.notation().read(text, None, cells),
+            (Field::Cells(values), _) => {
+                cells.copy_from_slice(values);
+                Ok(())
+            }
+            (Field::Fault(cause), _) => Err(String::from_utf8_lossy(cause).into()),
         }
+    }
+
+    fn puzzle_of(&self, record: &[u8]) -> Result<Grid, String> {
+        let mut grid = Grid::empty(self.shape);
+        self.read(&self.cut(record)?.puzzle, grid.cells_mut()).map(|()| grid)
     }
 
     /// The line that names the columns, if there is one.
@@ -93,12 +146,21 @@ impl Layout {
         }
     }
 
-    /// What must follow a record for the next to be read apart from it.
-    pub(crate) fn record_end(&self) -> &'static [u8] {
-        match &self.form {
-            Form::Grids(grids) if !grids.has_spacers => b"\n\n",
-            _ => b"\n",
-        }
+    /// Whether its records can be copied to a text file, and be read from there as the same rows.
+    pub(crate) fn is_copyable(&self) -> bool {
+        self.beside.is_none() && !matches!(&self.form, Form::Packed(packed) if !packed.has_text)
+    }
+
+    /// Appends a record as such a file needs it.
+    #[inline]
+    pub(crate) fn copy(&self, record: &[u8], out: &mut Vec<u8>) {
+        let (text, end): (_, &[u8]) = match &self.form {
+            Form::Grids(grids) if !grids.has_spacers => (record, b"\n\n"),
+            Form::Packed(_) => (Packed::text_of(record), b"\n"),
+            _ => (record, b"\n"),
+        };
+        out.extend_from_slice(text);
+        out.extend_from_slice(end);
     }
 
     /// Whether rows of both layouts can share one file.
@@ -106,10 +168,31 @@ impl Layout {
         let same_form = match (&self.form, &other.form) {
             (Form::Delimited(a), Form::Delimited(b)) => a.has_columns_of(b),
             (Form::Grids(a), Form::Grids(b)) => a == b,
-            (Form::Json(a), Form::Json(b)) => a == b,
+            (Form::Json(a), Form::Json(b)) => (&a.puzzle, &a.solution) == (&b.puzzle, &b.solution),
+            (Form::Packed(a), Form::Packed(b)) => a == b,
             _ => false,
         };
         same_form && (self.shape, &self.alphabet) == (other.shape, &other.alphabet)
+    }
+
+    /// Whether a record can be more than a grid.
+    pub(crate) fn has_columns(&self) -> bool {
+        match &self.form {
+            Form::Delimited(table) => table.has_columns(),
+            Form::Grids(_) => false,
+            Form::Json(json) => !json.puzzle.is_empty(),
+            Form::Packed(_) => true,
+        }
+    }
+
+    /// Whether a record has a place for its solution.
+    pub(crate) fn has_solution_column(&self) -> bool {
+        match &self.form {
+            Form::Delimited(table) => !table.solution.is_empty(),
+            Form::Grids(_) => false,
+            Form::Json(json) => !json.solution.is_empty(),
+            Form::Packed(packed) => !packed.wanted.solution.is_empty(),
+        }
     }
 }
 
@@ -123,18 +206,22 @@ impl fmt::Display for Layout {
         let shape = self.shape;
         write!(f, "{shape}")?;
         if shape != Shape::NINE || self.alphabet != Alphabet::standard(shape) {
-            write!(
-                f,
-                " in {} with {}x{} boxes",
-                self.alphabet,
-                shape.box_rows(),
-                shape.box_columns()
-            )?;
+            let (rows, columns) = (shape.box_rows(), shape.box_columns());
+            write!(f, " in {} with {rows}x{columns} boxes", self.alphabet)?;
         }
-        match &self.form {
-            Form::Delimited(table) => write!(f, ", {table}"),
-            Form::Grids(_) => write!(f, ", grids of {} lines", shape.side()),
-            Form::Json(json) => write!(f, ", {json}"),
+        let form = match &self.form {
+            Form::Delimited(table) => table.to_string(),
+            Form::Grids(_) => format!("grids of {} lines", shape.side()),
+            Form::Json(json) => json.to_string(),
+            Form::Packed(packed) => packed.description.clone(),
+        };
+        write!(f, ", {form}")?;
+        if self.pairing == Pairing::Always {
+            f.write_str(", each followed by its solution")
+        } else if self.has_columns() && !self.has_solution_column() && self.beside.is_none() {
+            f.write_str(", no solutions")
+        } else {
+            Ok(())
         }
     }
 }

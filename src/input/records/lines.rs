@@ -1,6 +1,6 @@
 //! Physical lines, ended by LF, CRLF or CR in any mixture.
 
-use std::ops::Range;
+use super::record::Record;
 
 /// A place in some text that starts between two records.
 #[derive(Clone, Copy)]
@@ -11,20 +11,6 @@ pub(crate) struct Cursor<'a> {
     pub(crate) line: u64,
     /// Whether the text runs to the end of the dataset. If not, more may follow a partial record.
     pub(crate) is_last: bool,
-}
-
-/// The text of one row, which may span several lines.
-#[derive(Clone, Debug)]
-pub(crate) struct Record {
-    pub(crate) line: u64,
-    pub(crate) span: Range<usize>,
-    pub(crate) unclosed_quote: bool,
-}
-
-impl Record {
-    pub(crate) fn new(line: u64, span: Range<usize>) -> Self {
-        Self { line, span, unclosed_quote: false }
-    }
 }
 
 impl<'a> Cursor<'a> {
@@ -63,11 +49,8 @@ impl<'a> Cursor<'a> {
 
     /// Moves forward to `offset`, which must not split a CRLF.
     pub(crate) fn skip_to(&mut self, offset: usize) {
-        let passed = &self.text[self.offset..offset];
-        let mut ends = memchr::memchr_iter(b'\n', passed).count();
-        let is_alone = |&at: &usize| passed.get(at + 1) != Some(&b'\n');
-        ends += memchr::memchr_iter(b'\r', passed).filter(is_alone).count();
-        (self.offset, self.line) = (offset, self.line + ends as u64);
+        self.line += line_ends(&self.text[self.offset..offset]);
+        self.offset = offset;
     }
 
     /// Steps over every whole line at once.
@@ -76,6 +59,12 @@ impl<'a> Cursor<'a> {
         let end = memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |at| at + 1);
         self.skip_to(if self.is_last { self.text.len() } else { end.max(self.offset) });
     }
+}
+
+pub(crate) fn line_ends(text: &[u8]) -> u64 {
+    let is_alone = |&at: &usize| text.get(at + 1) != Some(&b'\n');
+    let returns = memchr::memchr_iter(b'\r', text).filter(is_alone).count();
+    (memchr::memchr_iter(b'\n', text).count() + returns) as u64
 }
 
 /// Whether a line is a comment, or the fence around text copied from a web page or a chat.

@@ -1,24 +1,42 @@
-//! Text to records, under a [`Layout`]. Each form of layout knows where its records end and where
-//! their grids lie.
+//! A stream to records, under a [`Layout`]. Each form of layout knows where its records end and
+//! where their grids lie.
 
-mod chunks;
+mod beside;
+mod chunk;
+pub(super) mod columnar;
+mod columns;
+mod cut;
 pub(super) mod damage;
 mod delimited;
 mod fields;
 mod grids;
-mod json;
+pub(super) mod json;
 mod layout;
 mod lines;
 mod notation;
+mod quotes;
+mod record;
 mod select;
+mod sequence;
+mod sightings;
+mod sources;
+mod text;
 
-pub(crate) use chunks::Chunk;
-pub(super) use chunks::{Chunks, MAX_RECORD, too_long};
+pub(super) use beside::Beside;
+pub(super) use chunk::Records;
+pub(crate) use chunk::{Chunk, Origin};
+pub(super) use columns::ColumnChunks;
+pub(super) use cut::Field;
 pub(super) use delimited::Delimited;
-pub(super) use fields::{fields, unquote};
+pub(super) use fields::fields;
 pub(super) use grids::{Grids, is_spacer};
-pub(super) use json::{Framing, Json, members, unescape};
 pub(super) use layout::Form;
 pub(crate) use layout::Layout;
-pub(super) use lines::{Cursor, Record, is_comment};
+pub(super) use lines::{Cursor, is_comment, line_ends};
+pub(super) use notation::{Notation, respell};
+pub(crate) use record::Reason;
+pub(super) use record::{Kind, MAX_RECORD, Record, too_long};
 pub(super) use select::Selector;
+pub(super) use sequence::{Caption, Pairing, caption_of, note_key};
+pub(super) use sightings::{Sighting, sightings};
+pub(super) use sources::records_in;

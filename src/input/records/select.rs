@@ -1,41 +1,42 @@
 //! Taking some of a dataset's rows: a limit, a sample, a shard.
 
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
+use std::iter::Peekable;
+use std::sync::Arc;
 
-use super::chunks::{Chunk, Chunks};
+use super::chunk::{Chunk, Origin, Records};
 use super::layout::Layout;
-use super::lines::Record;
+use super::record::Record;
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::input::options::Selection;
 
-const SAMPLE_CHUNK_ROWS: usize = 512;
-
 pub(crate) struct Selector<'a> {
-    chunks: Chunks<'a>,
+    records: Box<dyn Records + 'a>,
     selection: Selection,
     cancel: Cancel,
     /// The rows that the limit has let through.
     read: u64,
     /// The rows that have been offered to the shard.
     offered: u64,
-    sample: Option<std::vec::IntoIter<Drawn>>,
+    sample: Option<Peekable<std::vec::IntoIter<Drawn>>>,
 }
 
-/// A row of the sample. The rows with the lowest lots are kept, so the draw depends only on the
-/// seed and on the rows' positions.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// A row of the sample.
 struct Drawn {
-    lot: u64,
     index: u64,
-    line: u64,
-    unclosed_quote: bool,
+    record: Record,
     text: Box<[u8]>,
+    origin: Option<Arc<Origin>>,
 }
 
 impl<'a> Selector<'a> {
-    pub(crate) fn new(chunks: Chunks<'a>, selection: Selection, cancel: Cancel) -> Self {
-        Self { chunks, selection, cancel, read: 0, offered: 0, sample: None }
+    pub(crate) fn new(
+        records: Box<dyn Records + 'a>,
+        selection: Selection,
+        cancel: Cancel,
+    ) -> Self {
+        Self { records, selection, cancel, read: 0, offered: 0, sample: None }
     }
 
     pub(crate) fn next(&mut self, layout: &Layout) -> Result<Option<Chunk>> {
@@ -43,59 +44,74 @@ impl<'a> Selector<'a> {
             Some(size) => self.next_sampled(layout, size)?,
             None => self.next_limited(layout, self.selection.shard.is_some())?,
         };
-        if let (Some(shard), Some(Chunk { records: Some(records), .. })) =
-            (self.selection.shard, &mut chunk)
-        {
-            records.retain(|_| {
-                self.offered += 1;
-                shard.holds(self.offered - 1)
+        if let (Some(shard), Some(chunk)) = (self.selection.shard, &mut chunk) {
+            // The first shard accounts for all that is no row, so that shards add up.
+            chunk.records.retain(|record| {
+                let index = if record.is_row() { self.offered } else { 0 };
+                self.offered += u64::from(record.is_row());
+                shard.holds(index)
             });
         }
         Ok(chunk)
     }
 
-    fn next_limited(&mut self, layout: &Layout, frame: bool) -> Result<Option<Chunk>> {
-        let room = self.selection.limit.map_or(u64::MAX, |limit| limit - self.read);
-        if room == 0 || self.cancel.is_cancelled() {
+    fn next_limited(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>> {
+        let limit = self.selection.limit;
+        if limit == Some(self.read) || self.cancel.is_cancelled() {
             return Ok(None);
         }
-        let mut chunk = self.chunks.next(layout, frame || self.selection.limit.is_some())?;
-        if let Some(Chunk { records: Some(records), .. }) = &mut chunk {
-            records.truncate(room.try_into().unwrap_or(usize::MAX));
-            self.read += records.len() as u64;
+        let mut chunk = self.records.next(layout, lists || limit.is_some())?;
+        if let (Some(limit), Some(chunk)) = (limit, &mut chunk) {
+            chunk.records.retain(|record| {
+                let has_room = self.read < limit;
+                self.read += u64::from(has_room && record.is_row());
+                has_room
+            });
         }
         Ok(chunk)
     }
 
     fn next_sampled(&mut self, layout: &Layout, size: u64) -> Result<Option<Chunk>> {
         if self.sample.is_none() {
-            self.sample = Some(self.draw(layout, size)?.into_iter());
+            self.sample = Some(self.draw(layout, size)?.into_iter().peekable());
         }
-        let (mut text, mut records) = (Vec::new(), Vec::new());
-        for drawn in self.sample.iter_mut().flatten().take(SAMPLE_CHUNK_ROWS) {
-            let span = text.len()..text.len() + drawn.text.len();
-            records.push(Record { line: drawn.line, span, unclosed_quote: drawn.unclosed_quote });
-            text.extend_from_slice(&drawn.text);
+        let Some(sample) = &mut self.sample else { return Ok(None) };
+        let origin = sample.peek().and_then(|first| first.origin.clone());
+        let address = |origin: &Option<Arc<Origin>>| origin.as_ref().map(Arc::as_ptr);
+        let mut chunk = Chunk::default();
+        while !chunk.is_full()
+            && let Some(drawn) = sample.next_if(|next| address(&next.origin) == address(&origin))
+        {
+            chunk.copy(&drawn.record, &drawn.text);
         }
-        Ok((!records.is_empty()).then_some(Chunk { text, first_line: 0, records: Some(records) }))
+        Ok(Chunk { origin, ..chunk }.unless_empty())
     }
 
+    /// Keeps the rows with the lowest lots, so the draw depends only on the seed and on positions.
     fn draw(&mut self, layout: &Layout, size: u64) -> Result<Vec<Drawn>> {
-        let (mut kept, mut index) = (BinaryHeap::<Drawn>::new(), 0_u64);
-        while let Some(Chunk { text, records, .. }) = self.next_limited(layout, true)? {
-            for Record { line, span, unclosed_quote } in records.into_iter().flatten() {
+        let (mut kept, mut index) = (BTreeMap::<(u64, u64), Drawn>::new(), 0_u64);
+        while let Some(Chunk { text, records, origin, .. }) = self.next_limited(layout, true)? {
+            for record in records.into_iter().filter(Record::is_row) {
                 let lot =
                     xxhash_rust::xxh3::xxh3_64_with_seed(&index.to_le_bytes(), self.selection.seed);
-                if (kept.len() as u64) < size || kept.peek().is_some_and(|worst| lot < worst.lot) {
-                    kept.push(Drawn { lot, index, line, unclosed_quote, text: text[span].into() });
+                let is_lower = |(worst, _): (&(u64, u64), _)| lot < worst.0;
+                if (kept.len() as u64) < size || kept.last_key_value().is_some_and(is_lower) {
+                    let length = record.span.len();
+                    let text =
+                        [&text[record.span], &text[record.follower]].concat().into_boxed_slice();
+                    let record = Record { span: 0..length, follower: length..text.len(), ..record };
+                    kept.insert(
+                        (lot, index),
+                        Drawn { index, record, text, origin: origin.clone() },
+                    );
                 }
                 if kept.len() as u64 > size {
-                    kept.pop();
+                    kept.pop_last();
                 }
                 index += 1;
             }
         }
-        let mut kept = kept.into_vec();
+        let mut kept: Vec<Drawn> = kept.into_values().collect();
         kept.sort_unstable_by_key(|drawn| drawn.index);
         Ok(kept)
     }

@@ -5,8 +5,9 @@ use super::*;
 /// Puts `bad` among good records at each place in turn, and checks that it alone is malformed.
 #[track_caller]
 fn costs_one_row(header: &str, good: &str, bad: &str, cause: &str) {
+    let end = if header == "[\n" { "]" } else { "" };
     for place in [0, 1, 4] {
-        let text = [header, &good.repeat(place), bad, &good.repeat(4 - place)].concat();
+        let text = [header, &good.repeat(place), bad, &good.repeat(4 - place), end].concat();
         let seen = read(&*text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         let is_good: Vec<bool> = seen.iter().map(|row| row.1.is_ok()).collect();
         assert_eq!(
@@ -30,7 +31,7 @@ fn a_bad_row_in_a_table_costs_that_row_only() {
         for (bad, cause) in [
             (puzzle[1..].to_owned(), "80 cells, expected 81"),
             (format!("{puzzle}."), "82 cells, expected 81"),
-            (format!("?{}", &puzzle[1..]), "\"?\" at r1c1"),
+            (format!("!{}", &puzzle[1..]), "\"!\" at r1c1"),
             (zeros[2..].to_owned(), "leading zeros"),
             ("4.30021E+78".into(), "spreadsheet"),
             (format!("\"{puzzle}"), "quote is never closed"),

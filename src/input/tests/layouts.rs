@@ -26,21 +26,6 @@ fn check(side: usize, (before, after): (&str, &str), has_solutions: bool, record
     }
 }
 
-fn zeros(grid: &str) -> String {
-    grid.replace('.', "0")
-}
-
-fn cells(grid: &str, between: &str) -> String {
-    rows(grid, between).join(between)
-}
-
-fn lists(grid: &str, quote: &str, between_rows: &str) -> String {
-    let rows = rows(grid, &format!("{quote}, {quote}"))
-        .into_iter()
-        .map(|row| format!("[{quote}{row}{quote}]"));
-    format!("[{}]", rows.collect::<Vec<_>>().join(between_rows))
-}
-
 #[test]
 fn pairs_are_read_under_any_delimiter_in_any_column() {
     for delimiter in [",", ";", "\t", "|", ":", " ", ", ", "   "] {
@@ -250,31 +235,6 @@ fn sixteen_lines_of_small_puzzles_are_not_one_large_one() {
 }
 
 #[test]
-fn wrappings_and_encodings_change_nothing() {
-    let text: String =
-        made(9, 3).iter().map(|(puzzle, solution)| format!("é,{puzzle},{solution}\n")).collect();
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
-        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
-    };
-    let (plain, marked) = (text.as_bytes(), format!("\u{feff}{text}"));
-    let latin: Vec<u8> = text.chars().map(|symbol| symbol as u8).collect();
-    for bytes in [
-        marked.clone().into_bytes(),
-        latin,
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(&text.replace('é', "e"), u16::to_le_bytes),
-        [gzip(&plain[..100]), gzip(&plain[100..])].concat(),
-        gzip(&utf16(&marked, u16::to_le_bytes)),
-        zstd::encode_all(plain, 1).unwrap(),
-        zip(&[("README", b"Some puzzles."), ("__MACOSX/._a.csv", b"\0\0"), ("a.csv", plain)]),
-    ] {
-        assert_eq!(read(bytes), read(plain));
-    }
-    assert_eq!(read(zip(&[("a", plain), ("b.gz", &gzip(plain))])).unwrap().len(), 6);
-}
-
-#[test]
 fn two_readings_bring_a_question_and_a_flag_settles_it() {
     let [(a, a_solved), (b, b_solved)] = &made(9, 2)[..] else { unreachable!() };
     let with = |text: &str, change: &dyn Fn(&mut Format)| {
@@ -311,42 +271,6 @@ fn two_readings_bring_a_question_and_a_flag_settles_it() {
         with(&format!("x~{a}\n"), &|format| format.delimiter = Some(b'~')).1.as_ref(),
         Ok(a)
     );
-}
-
-#[cfg(feature = "parquet")]
-#[test]
-fn parquet_rows_are_numbered_from_one() {
-    use ::parquet::data_type::{ByteArray, ByteArrayType};
-    use ::parquet::file::writer::SerializedFileWriter;
-
-    let made = made(9, 3);
-    let schema = "message m { required binary question (UTF8); required binary answer; }";
-    let (schema, mut bytes) =
-        (::parquet::schema::parser::parse_message_type(schema).unwrap(), Vec::new());
-    let mut writer =
-        SerializedFileWriter::new(&mut bytes, schema.into(), Default::default()).unwrap();
-    let mut group = writer.next_row_group().unwrap();
-    for side in 0..2 {
-        let values: Vec<ByteArray> = made
-            .iter()
-            .map(|(puzzle, solution)| [puzzle, solution][side].as_str().into())
-            .collect();
-        let mut column = group.next_column().unwrap().unwrap();
-        column.typed::<ByteArrayType>().write_batch(&values, None, None).unwrap();
-        column.close().unwrap();
-    }
-    group.close().unwrap();
-    writer.close().unwrap();
-    let expected: Vec<Seen> =
-        (1..).zip(made).map(|(line, made)| (line, Ok(made.0), Some(Ok(made.1)))).collect();
-    assert_eq!(read(&*bytes), Ok(expected));
-    assert!(read(&bytes[..bytes.len() - 9]).unwrap_err().contains("truncated or damaged"));
-}
-
-#[cfg(not(feature = "parquet"))]
-#[test]
-fn a_build_without_parquet_says_how_to_get_it() {
-    assert!(read("PAR1....").unwrap_err().contains("--features parquet"));
 }
 
 #[test]

@@ -8,8 +8,12 @@ use crate::exec::{self, Row, Runtime, Task};
 use crate::grid::{Grid, Shape};
 use crate::jobs::generate::{Maker, Symmetry};
 
+mod columnar;
+mod containers;
 mod damage;
 mod layouts;
+mod planted;
+mod styles;
 
 /// A row as the reader saw it: its line, its puzzle or its fault, and its solution.
 type Seen = (u64, Result<String, String>, Option<Result<String, String>>);
@@ -28,7 +32,10 @@ fn made(side: usize, count: u64) -> Vec<(String, String)> {
 
 fn read_with(corpus: &Corpus, threads: usize) -> Result<Vec<Seen>, String> {
     let mut seen = Vec::new();
-    let supplied = |task: Task<'_>| Some(task.supplied_solution()?.map(|grid| grid.to_string()));
+    let supplied = |task: Task<'_>| match task.row.supplied_solutions() {
+        Ok(mut grids) => grids.next().map(|grid| Ok(grid.to_string())),
+        Err(cause) => Some(Err(cause.to_owned())),
+    };
     let sink = exec::each_row(|row: Row<'_, Option<Result<String, String>>>| {
         let puzzle = row.puzzle().map(|grid| grid.to_string()).map_err(String::from);
         seen.push((row.line(), puzzle, row.value().clone()));
@@ -63,6 +70,21 @@ fn rows(grid: &str, between: &str) -> Vec<String> {
     cells.chunks(cells.len().isqrt()).map(|row| row.join(between)).collect()
 }
 
+fn zeros(grid: &str) -> String {
+    grid.replace('.', "0")
+}
+
+fn cells(grid: &str, between: &str) -> String {
+    rows(grid, between).join(between)
+}
+
+fn lists(grid: &str, quote: &str, between_rows: &str) -> String {
+    let rows = rows(grid, &format!("{quote}, {quote}"))
+        .into_iter()
+        .map(|row| format!("[{quote}{row}{quote}]"));
+    format!("[{}]", rows.collect::<Vec<_>>().join(between_rows))
+}
+
 proptest! {
     #![proptest_config(crate::seeded_cases(60))]
 
@@ -85,7 +107,7 @@ proptest! {
         for (kind, ending) in [(0, 0); 20].into_iter().chain(pieces) {
             let piece = match kind {
                 0..5 => write(&puzzle),
-                5 => write(&puzzle.replacen('.', "?", 1)),
+                5 => write(&puzzle.replacen('.', "!", 1)),
                 6 => "# a \"comment".into(),
                 _ => " ".into(),
             } + "\n";

@@ -44,9 +44,12 @@ impl<'a> Intake<'a> {
         let puzzles = GridList::with_capacity(self.dataset.source().layout.shape, 0);
         let mut portion = Portion { puzzles, origins: Vec::new(), width: 1 };
         let (mut rejects, wanted) = (Vec::new(), self.shards().saturating_mul(size as u64));
+        let is_combined = self.dataset.source().is_combined;
         let conflict = |task: Task<'_>| task.row.puzzle().ok()?.conflict();
         let admit = |row: Row<'_, Option<Conflict>>| {
-            let (line, position, puzzle) = (row.line(), self.position, row.puzzle());
+            let (position, puzzle) = (self.position, row.puzzle());
+            // A run names a puzzle by its dataset and one number.
+            let line = if is_combined { position + 1 } else { row.line() };
             self.position += 1;
             self.hasher.update(puzzle.as_ref().map_or(b"?", |puzzle| puzzle.cells()));
             if self.settings.selection.shard.is_some_and(|shard| !shard.holds(position)) {

@@ -11,16 +11,16 @@ use super::Likeness;
 use crate::grid::{Canonical, Grid, Grid9, GridRef, Shape, Transform, canonical};
 use crate::solver::{Limits, Propagate, Solver};
 
-/// A row: the index of its dataset and its line, in eight bytes.
+/// A row: the index of its file and its line, in eight bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Place(u64);
 
 impl Place {
-    pub(super) fn new(dataset: usize, line: u64) -> Self {
-        Self((dataset as u64) << 40 | line)
+    pub(super) fn new(file: usize, line: u64) -> Self {
+        Self((file as u64) << 40 | line)
     }
 
-    pub(super) fn dataset(self) -> usize {
+    pub(super) fn file(self) -> usize {
         (self.0 >> 40) as usize
     }
 

@@ -89,7 +89,7 @@ pub(crate) fn run_with(
     let pairs = options.pairs.as_ref().map(create).transpose()?;
     let pairs = pairs.map(|file| RowWriter::csv_file(file, matched::PAIR_COLUMNS));
     let summary = search(
-        corpus,
+        &corpus.copied_if(clean.is_some()),
         options.against.as_ref(),
         runtime,
         &[&clean, &pairs.as_ref().map(|writer| writer.sink(list_pairs)), sink],

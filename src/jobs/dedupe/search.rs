@@ -18,7 +18,7 @@ pub(super) type Keyed = Option<Keys>;
 /// All the rows so far.
 #[derive(Default)]
 pub(super) struct Seen {
-    /// Every dataset, of both corpora.
+    /// Every file, of both corpora.
     names: Vec<Arc<str>>,
     own: HashMap<Shape, Index>,
     other: HashMap<Shape, Index>,
@@ -33,10 +33,15 @@ impl Seen {
     }
 
     fn begin(&mut self, source: &Source) {
-        self.names.push(source.name.as_str().into());
         let size = source.layout.shape.to_string();
         if source.layout.shape != Shape::NINE && !self.summary.exact_only.contains(&size) {
             self.summary.exact_only.push(size);
+        }
+    }
+
+    fn turn_to(&mut self, page: &Page<Keyed>) {
+        if self.names.last().is_none_or(|last| **last != *page.file()) {
+            self.names.push(page.file().into());
         }
     }
 
@@ -64,7 +69,7 @@ impl Seen {
         let leak = self.other.get(&shape).and_then(|other| other.find(puzzle, keys));
         let repeat = index_for(&mut self.own, shape).add(puzzle, &keys.without_solution(), place);
         let named = |Hit { likeness, earlier, proof }| {
-            let (file, line) = (self.names[earlier.dataset()].clone(), earlier.line());
+            let (file, line) = (self.names[earlier.file()].clone(), earlier.line());
             Box::new(Earlier { likeness, file, line, proof })
         };
         let form = keys.form.map(|canonical| canonical.form);
@@ -89,6 +94,7 @@ impl Sink<Page<Keyed>> for Remember<'_> {
         let page = page.clone();
         Box::new(move || {
             let mut seen = lock(self.0);
+            seen.turn_to(&page);
             page.rows().for_each(|row| seen.add_other(row));
             Ok(())
         })
@@ -111,6 +117,7 @@ impl Sink<Page<Keyed>> for LookUp<'_> {
         let page = page.clone();
         Box::new(move || {
             let mut seen = lock(self.seen);
+            seen.turn_to(&page);
             let matched = page.map(|row| seen.add_own(row));
             matched.rows().for_each(|row| seen.summary.add(row));
             exec::deliver(exec::prepare(self.sinks, matched))

@@ -100,12 +100,9 @@ fn read(
     originals: &mut Sheet,
     summary: &mut Summary,
 ) -> Result<()> {
-    let supplied = |task: Task<'_>| Some(task.supplied_solution()?.ok()?.to_grid());
-    let keep = |row: Row<'_, Option<Grid>>| match row.puzzle() {
-        Ok(puzzle) => {
-            originals.push(Generated { puzzle, solution: row.value().as_ref().map(Grid::view) })
-        }
+    let keep = |row: Row<'_, ()>| match row.puzzle() {
+        Ok(puzzle) => originals.push(Generated { puzzle, solution: row.supplied_solution() }),
         Err(_) => summary.malformed += 1,
     };
-    dataset.read(pipeline, &supplied, &[complaints, &exec::each_row(keep)], ORIGINALS)
+    dataset.read(pipeline, &|_: Task<'_>| (), &[complaints, &exec::each_row(keep)], ORIGINALS)
 }

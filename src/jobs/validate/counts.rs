@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Checked;
 use crate::exec::Page;
+use crate::input::Reason;
 
 /// How many rows had each status. The six statuses add up to `rows`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -31,11 +32,22 @@ pub struct Counts {
     pub supplied_solutions: u64,
     /// Rows that are unique and have no wrong solution.
     pub good: u64,
+    /// Lines that hold something, and are neither the header nor a part of a row.
+    pub skipped_lines: u64,
+    /// Those lines by their reason, such as `comment` or `title`.
+    pub skipped_as: BTreeMap<&'static str, u64>,
+    /// Grids in skipped lines, or in columns and keys that are not read. Each is a finding.
+    pub unread_grids: u64,
     /// For each number of clues, the puzzles that have so many.
     pub clues: BTreeMap<usize, u64>,
 }
 
 impl Counts {
+    /// The rows that are not good, and the unread grids. With none, all is good.
+    pub fn findings(&self) -> u64 {
+        self.rows - self.good + self.unread_grids
+    }
+
     /// The counts of the statuses, in the order of `Status::ALL`.
     pub(crate) fn statuses(&self) -> [u64; 6] {
         [self.unique, self.multiple, self.unsolvable, self.conflict, self.malformed, self.undecided]
@@ -54,6 +66,8 @@ impl Counts {
             }
         }
         counts.add_statuses(statuses);
+        counts.add_skipped(Reason::ALL.map(Reason::name).into_iter().zip(page.parsed().skipped));
+        counts.unread_grids = page.parsed().unread.len() as u64;
         counts.clues = by_clues.into_iter().enumerate().filter(|&(_, count)| count > 0).collect();
         counts
     }
@@ -68,7 +82,16 @@ impl Counts {
         }
     }
 
+    fn add_skipped(&mut self, lines: impl IntoIterator<Item = (&'static str, u64)>) {
+        for (reason, count) in lines.into_iter().filter(|&(_, count)| count > 0) {
+            *self.skipped_as.entry(reason).or_default() += count;
+            self.skipped_lines += count;
+        }
+    }
+
     pub(super) fn add(&mut self, other: &Self) {
+        self.add_skipped(other.skipped_as.clone());
+        self.unread_grids += other.unread_grids;
         self.add_statuses(other.statuses());
         self.wrong_solution += other.wrong_solution;
         self.supplied_solutions += other.supplied_solutions;

@@ -15,13 +15,15 @@
 
 mod check;
 mod counts;
+mod finding;
 mod summary;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use check::{Checked, Finding};
+pub use check::Checked;
 pub use counts::Counts;
+pub use finding::Finding;
 pub use summary::{DatasetSummary, Summary};
 
 use self::check::Check;
@@ -95,11 +97,12 @@ fn run_with(
     let create = |path: &Option<PathBuf>| {
         path.as_ref().map(|path| output::create_file(path, corpus)).transpose()
     };
-    let findings = create(&options.findings)?.map(|file| RowWriter::csv_file(file, check::COLUMNS));
+    let findings =
+        create(&options.findings)?.map(|file| RowWriter::csv_file(file, finding::COLUMNS));
     let clean = create(&options.clean)?.map(|file| CleanFile::new(file, Checked::is_good));
     let summing = Summing::default();
     exec::for_each_row(
-        corpus,
+        &corpus.copied_if(clean.is_some()),
         runtime,
         &Check(options),
         &[&summing, &findings.as_ref().map(|writer| writer.sink(list_findings)), &clean, sink],
@@ -112,5 +115,5 @@ fn run_with(
 }
 
 fn list_findings(page: &Page<Checked>, out: &mut Encoder) {
-    page.rows().filter(|row| !row.value().is_good()).for_each(|row| out.add(&row));
+    finding::findings(page, usize::MAX).iter().for_each(|finding| out.add(finding));
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
+use super::finding::findings;
 use super::{Checked, Counts, Finding};
 use crate::base::error::Result;
 use crate::base::sync::{into_inner, lock};
@@ -62,10 +63,10 @@ impl Sink<Page<Checked>> for Summing {
 
     fn prepare(&self, page: &Arc<Page<Checked>>) -> Delivery<'_> {
         let counts = Counts::of(page);
-        let has_findings = counts.good < counts.rows;
-        let room = if has_findings { FIRST_FINDINGS - lock(&self.0).findings.len() } else { 0 };
-        let findings: Vec<Finding> =
-            page.rows().filter_map(|row| row.finding()).take(room).collect();
+        let findings = match counts.findings() {
+            0 => Vec::new(),
+            _ => findings(page, FIRST_FINDINGS - lock(&self.0).findings.len()),
+        };
         Box::new(move || {
             let mut summary = lock(&self.0);
             summary.findings.extend(findings);

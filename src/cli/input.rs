@@ -1,0 +1,129 @@
+//! The flags that say how to read the inputs.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::flags::{Size, count};
+use crate::base::error::Result;
+use crate::grid::{Alphabet, Grid};
+use crate::input::{Corpus, Format, Input, LayoutKind, Selection, Shard};
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LayoutFlag {
+    /// One puzzle a record, alone or among fields
+    #[value(alias = "line", alias = "csv")]
+    Table,
+    /// One row of a grid a line
+    Grid,
+    /// JSON Lines, a JSON document or nested lists
+    #[value(alias = "jsonl")]
+    Json,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(super) struct InputFlags {
+    /// Take only the first N rows of each dataset
+    #[arg(long, value_name = "N", value_parser = count)]
+    limit: Option<u64>,
+    /// Take only N rows of each dataset, drawn at random
+    #[arg(long, value_name = "N", value_parser = count)]
+    sample: Option<u64>,
+    /// Seed everything that is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(super) seed: u64,
+    /// Take only rows I, I+N, I+2N and so on
+    #[arg(long, value_name = "I/N")]
+    pub(super) shard: Option<Shard>,
+    /// The family of layouts [default: detected]
+    #[arg(long)]
+    layout: Option<LayoutFlag>,
+    /// One character, `tab` or `space` [default: detected]
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<u8>,
+    /// A name, a path such as metadata.puzzle, a number from 1, or one-cell fields such as 2-82
+    #[arg(long, value_name = "COLUMN")]
+    puzzle_column: Option<String>,
+    /// As --puzzle-column, or `none`
+    #[arg(long, value_name = "COLUMN")]
+    solution_column: Option<String>,
+    /// Take the solutions from this second file, row by row
+    #[arg(long, value_name = "FILE", conflicts_with = "combine")]
+    solutions: Option<PathBuf>,
+    /// Make all inputs one dataset with this name
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    combine: Option<String>,
+    #[command(flatten)]
+    pub(super) size: Size,
+    /// The digits, as in 1-9A-G, 0-9A-F or A-P, or `numbers`
+    #[arg(long, value_name = "SYMBOLS")]
+    pub(super) alphabet: Option<Alphabet>,
+}
+
+impl InputFlags {
+    /// Whether any flag was given that makes sense only for an input.
+    pub(super) fn describes_rows(&self) -> bool {
+        let selects = self.limit.or(self.sample).is_some() || self.shard.is_some();
+        let names_columns = self.puzzle_column.is_some() || self.solution_column.is_some();
+        let joins_files = self.solutions.is_some() || self.combine.is_some();
+        selects || names_columns || joins_files || self.layout.is_some() || self.delimiter.is_some()
+    }
+
+    pub(super) fn files(&self, paths: &[PathBuf]) -> Result<Corpus> {
+        self.apply(Corpus::files(paths))
+    }
+
+    /// As [`files`](Self::files), where an argument may be a puzzle itself.
+    pub(super) fn files_or_puzzles(&self, arguments: &[PathBuf]) -> Result<Corpus> {
+        self.apply(Corpus::of(arguments.iter().map(|argument| input(argument)).collect()))
+    }
+
+    pub(super) fn apply(&self, mut corpus: Corpus) -> Result<Corpus> {
+        corpus.format = Format {
+            layout: self.layout.map(|layout| match layout {
+                LayoutFlag::Table => LayoutKind::Table,
+                LayoutFlag::Grid => LayoutKind::Grid,
+                LayoutFlag::Json => LayoutKind::Json,
+            }),
+            delimiter: self.delimiter,
+            puzzle_column: self.puzzle_column.clone(),
+            solution_column: self.solution_column.clone(),
+            shape: self.size.shape()?,
+            alphabet: self.alphabet.clone(),
+        };
+        corpus.selection = Selection {
+            limit: self.limit,
+            sample: self.sample,
+            seed: self.seed,
+            shard: self.shard,
+        };
+        corpus.solutions.clone_from(&self.solutions);
+        corpus.combine.clone_from(&self.combine);
+        Ok(corpus)
+    }
+}
+
+/// An argument that names no file, and is a puzzle or nearly one, is read as a file that holds it.
+fn input(argument: &Path) -> Input {
+    let is_puzzle = |text: &&str| {
+        let is_cell =
+            |c: char| c.is_ascii_digit() || c.is_ascii_uppercase() || "._-*?x".contains(c);
+        text.parse::<Grid>().is_ok() || (text.len() > 12 && text.chars().all(is_cell))
+    };
+    match argument.to_str().filter(|_| !argument.exists()).filter(is_puzzle) {
+        Some(text) => {
+            Input::Memory { name: "argument".into(), bytes: text.as_bytes().to_vec().into() }
+        }
+        None => Input::file(argument),
+    }
+}
+
+fn delimiter(text: &str) -> Result<u8, String> {
+    match text.as_bytes() {
+        b"tab" | b"\\t" => Ok(b'\t'),
+        b"space" => Ok(b' '),
+        &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => Ok(byte),
+        _ => Err("use one punctuation character, `tab` or `space`".into()),
+    }
+}

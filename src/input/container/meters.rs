@@ -1,0 +1,79 @@
+//! Counting bytes as they pass: for the progress bar, and against archive bombs.
+
+use std::io::{self, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Any input may unpack to this much.
+const FREE_BYTES: u64 = 256 << 20;
+/// Beyond that, to so many times its size. Puzzles shrink about four times, and repeats far more.
+const MAX_RATIO: u64 = 500;
+
+/// How far through its file a stream is.
+#[derive(Clone, Default)]
+pub(crate) struct Gauge {
+    read: Arc<AtomicU64>,
+    size: Option<u64>,
+}
+
+impl Gauge {
+    pub(crate) fn of_size(size: Option<u64>) -> Self {
+        Self { size, ..Self::default() }
+    }
+
+    pub(crate) fn attach<R: Read>(&self, reader: R) -> impl Read + use<R> {
+        let gauge = self.clone();
+        Metered(reader, move |count| {
+            gauge.advance(count);
+            Ok(())
+        })
+    }
+
+    pub(crate) fn advance(&self, count: u64) {
+        self.read.fetch_add(count, Ordering::Relaxed);
+    }
+
+    pub(crate) fn fraction(&self) -> Option<f64> {
+        Some(self.read.load(Ordering::Relaxed).max(1) as f64 / self.size?.max(1) as f64)
+    }
+}
+
+/// What one input has unpacked to, in all its members.
+#[derive(Clone, Default)]
+pub(super) struct Expansion {
+    input: Gauge,
+    unpacked: Arc<AtomicU64>,
+}
+
+impl Expansion {
+    pub(super) fn of(input: &Gauge) -> Self {
+        Self { input: input.clone(), unpacked: Arc::default() }
+    }
+
+    /// A reader that fails once the input has turned out to be a bomb.
+    pub(super) fn limit<R: Read>(&self, reader: R) -> impl Read + use<R> {
+        let Self { input, unpacked } = self.clone();
+        Metered(reader, move |count| {
+            let packed = input.size.unwrap_or_else(|| input.read.load(Ordering::Relaxed));
+            let most = packed.saturating_mul(MAX_RATIO).max(FREE_BYTES);
+            if unpacked.fetch_add(count, Ordering::Relaxed) <= most {
+                return Ok(());
+            }
+            Err(io::Error::new(
+                io::ErrorKind::FileTooLarge,
+                format!(
+                    "it unpacks to more than the limit of {MAX_RATIO} times its size; if you trust it, unpack it first"
+                ),
+            ))
+        })
+    }
+}
+
+struct Metered<R, F>(R, F);
+
+impl<R: Read, F: Fn(u64) -> io::Result<()>> Read for Metered<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1(count as u64).map(|()| count)
+    }
+}

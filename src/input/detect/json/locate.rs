@@ -1,0 +1,150 @@
+//! Telling from a document's outline what its records are.
+//!
+//! The way from the root to the first puzzle has three parts: the way to a collection, one step to
+//! a record, and the puzzle's path in that record.
+
+use super::outline::{Leaf, Node};
+use super::tables::tables;
+use crate::input::detect::brief::Brief;
+use crate::input::detect::names::{names_puzzles, names_solutions};
+use crate::input::records::json::plan::{Fit, Plan, Text};
+
+type Way<'a> = Vec<&'a Node>;
+
+pub(super) struct Located {
+    pub(super) plan: Plan,
+    /// Whether a part of the document that the outline lacks could change the plan.
+    pub(super) is_provisional: bool,
+}
+
+/// `None` means that the outline has no grid.
+pub(super) fn locate(
+    root: &Node,
+    text: &Text,
+    brief: &Brief<'_>,
+) -> Result<Option<Located>, String> {
+    let mut grids: Vec<(Way<'_>, Leaf)> = Vec::new();
+    root.walk(&mut Vec::new(), &mut |way| {
+        grids.extend(way[way.len() - 1].grid.map(|leaf| (way.into(), leaf)))
+    });
+    let named = |way: &Way<'_>| brief.puzzle_column().and_then(|path| record_by_path(way, path));
+    let is_in_named = |way: &Way<'_>| {
+        brief.puzzle_column().is_some_and(|name| way[way.len() - 2].name.eq_ignore_ascii_case(name))
+    };
+    // The first of the likeliest. A prompt's example or a single title is less likely than a list.
+    let likelihood = |(way, leaf): &&(Way<'_>, Leaf)| {
+        let is_solution = leaf.is_full || way.iter().any(|node| names_solutions(&node.name));
+        let is_in_collection = way[1..way.len() - 1].iter().any(|node| {
+            node.members.iter().filter(|member| member.holds_grid).count() > 1 && node.is_list()
+        });
+        (
+            named(way).is_some() || is_in_named(way),
+            leaf.is_full == brief.seeks_solutions,
+            is_solution == brief.seeks_solutions,
+            is_in_collection,
+        )
+    };
+    let Some((way, leaf)) = grids.iter().rev().max_by_key(likelihood) else { return Ok(None) };
+
+    let depth = named(way)
+        .filter(|_| !is_in_named(way))
+        .unwrap_or_else(|| record_by_structure(way, leaf.is_full));
+    let (collection, record) = (way[depth - 1], way[depth]);
+    let path = way[depth + 1..].iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(".");
+    let is_elsewhere = |(other, its): &&(Way<'_>, Leaf)| {
+        its.is_full == leaf.is_full
+            && other.get(depth - 1).is_none_or(|&node| !std::ptr::eq(node, collection))
+    };
+    let has_others = grids.iter().any(|grid| is_elsewhere(&grid));
+    let owner = depth.checked_sub(2).map(|at| way[at]).filter(|owner| owner.is_object());
+    let columns = owner.and_then(|owner| owner.member("columns")).filter(|_| record.is_list());
+    let fit = match owner {
+        _ if record.is_object() => Fit::Object(path),
+        _ if record.is_list() => Fit::Tuple(path),
+        Some(owner) => match tables(root, (owner, collection), is_in_named(way), brief)? {
+            tables if tables.is_empty() => Fit::Grid,
+            tables => Fit::Columns(text.clone(), tables),
+        },
+        None => Fit::Grid,
+    };
+    let is_under_key = way[..depth].iter().any(|node| node.is_object());
+    let plan = Plan {
+        opening: leaf.opening,
+        shape: leaf.shape,
+        alphabets: brief.sniffer.alphabets(leaf.shape).into(),
+        are_full: leaf.is_full,
+        // More collections may follow a sample.
+        has_keys: is_under_key && (collection.is_object() || has_others || !brief.is_whole),
+        names: columns
+            .map_or(Vec::new(), |list| list.members.iter().map(|name| name.text.clone()).collect()),
+        record: fit,
+    };
+    Ok(Some(Located { is_provisional: owner.is_some() && record.grid.is_some(), plan }))
+}
+
+/// The depth of the node below which the rest of the way spells that path.
+fn record_by_path(way: &[&Node], path: &str) -> Option<usize> {
+    let spells = |&depth: &usize| {
+        let names: Vec<&str> = way[depth + 1..].iter().map(|node| node.name.as_str()).collect();
+        let is_root_list = depth == 1 && way[0].count == 1 && way[1].is_list();
+        !is_root_list && names.join(".").eq_ignore_ascii_case(path)
+    };
+    (1..way.len() - 1).find(spells)
+}
+
+fn record_by_structure(way: &[&Node], is_full: bool) -> usize {
+    let grid = way.len() - 1;
+    if grid == 1 {
+        return grid;
+    }
+    let (outer, parent) = (way[grid - 2], way[grid - 1]);
+    if parent.is_list() {
+        return if is_tuple(parent, outer, grid == 2, is_full) { grid - 1 } else { grid };
+    }
+    if is_keyed_collection(parent, outer, grid == 2, is_full) {
+        return grid;
+    }
+    // An object in an object is a part of that one, unless it has siblings like itself.
+    let is_part = |&depth: &usize| {
+        let (owner, own, key) = (way[depth - 1], way[depth], &way[depth + 1].name);
+        let alike = owner
+            .members
+            .iter()
+            .filter(|member| member.is_object() && member.member(key).is_some());
+        owner.is_object() && alike.count() == 1 && !is_id(&own.name)
+    };
+    (2..grid).rev().take_while(is_part).last().map_or(grid - 1, |depth| depth - 1)
+}
+
+fn is_id(key: &str) -> bool {
+    key.ends_with(|c: char| c.is_ascii_digit())
+}
+
+/// Whether a list that holds a grid is one row's fields.
+fn is_tuple(list: &Node, outer: &Node, is_top: bool, is_full: bool) -> bool {
+    let has_one = |list: &&Node| list.is_list() && list.grids(is_full) == 1 && list.count <= 64;
+    if is_top && outer.count == 1 {
+        return has_one(&list) && list.members.iter().any(|member| member.first.is_ascii_digit());
+    }
+    let siblings = || outer.members.iter().filter(|member| member.holds_grid);
+    2 * siblings().filter(has_one).count() > siblings().count()
+        && (outer.is_list() || list.grids(!is_full) > 0)
+}
+
+/// Whether the keys of an object that holds a grid are ids, and not the names of columns.
+fn is_keyed_collection(object: &Node, outer: &Node, is_top: bool, is_full: bool) -> bool {
+    let keys = || {
+        object
+            .members
+            .iter()
+            .filter(|member| member.grid.is_some_and(|leaf| leaf.is_full == is_full))
+            .map(|member| &member.name)
+    };
+    let is_in_list = outer.is_list() && !(is_top && outer.count == 1);
+    let is_column = |key: &&String| names_puzzles(key) && !is_id(key);
+    !is_in_list
+        && keys().filter(is_column).count() != 1
+        && (keys().count() > 1
+            || keys().all(|key| key.parse::<u64>().is_ok())
+            || object.count > 1 && object.members.iter().all(|member| is_id(&member.name)))
+}

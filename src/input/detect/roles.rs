@@ -1,0 +1,224 @@
+//! Telling which column holds the puzzles, and which their solutions.
+
+use std::ops::Range;
+
+use super::brief::Brief;
+use super::columns::{Column, Content, list, position};
+use super::names::{names_puzzles, names_solutions};
+use super::symbols::{read_all, sight_all};
+use crate::grid::{Alphabet, Shape};
+use crate::input::records::{Form, Layout};
+
+/// The columns that hold grids, and how those are written.
+pub(super) struct Roles {
+    pub(super) shape: Shape,
+    pub(super) alphabet: Alphabet,
+    /// One column, or one for each cell.
+    pub(super) puzzle: Range<usize>,
+    /// Likewise, or none.
+    pub(super) solution: Range<usize>,
+    /// A column of solutions that the user named and the sample lacks.
+    pub(super) awaited: Option<String>,
+    /// Whether the puzzles are all full grids, for want of anything else.
+    pub(super) are_full: bool,
+}
+
+impl Roles {
+    pub(super) fn layout(self, form: Form) -> Layout {
+        let mut layout = Layout::new(self.shape, self.alphabet, form);
+        layout.said.awaited = self.awaited;
+        layout
+    }
+}
+
+pub(super) fn no_column(columns: &[Column<'_>], flag: &str, wanted: &str) -> String {
+    format!(
+        "{flag}: there is no column {wanted:?}; the columns are {}",
+        list(columns, 0..columns.len())
+    )
+}
+
+/// Decides which columns hold whole grids. `None` means that none holds puzzles.
+pub(super) fn assign(
+    columns: &[Column<'_>],
+    shape: Shape,
+    brief: &Brief<'_>,
+) -> Result<Option<Roles>, String> {
+    let alphabet = alphabet_in(columns, shape, brief)?;
+    let survey = Survey::of(columns, shape, &alphabet);
+    let given_solution = brief.solution_column().and_then(|wanted| position(columns, wanted));
+    // Solutions may first appear after the sample.
+    let awaited = brief.solution_column().filter(|_| given_solution.is_none());
+    if let Some(wanted) = awaited.filter(|_| brief.is_whole) {
+        return Err(no_column(columns, "--solution-column", wanted));
+    }
+    let puzzle = match brief.puzzle_column() {
+        Some(wanted) => {
+            let flag = if brief.seeks_solutions { "--solution-column" } else { "--puzzle-column" };
+            Some(position(columns, wanted).ok_or_else(|| no_column(columns, flag, wanted))?)
+        }
+        None if brief.seeks_solutions => {
+            survey.full(None)?.map_or_else(|| survey.puzzles(None), |full| Ok(Some(full)))?
+        }
+        None => survey.puzzles(given_solution)?,
+    };
+    let Some(puzzle) = puzzle else { return Ok(None) };
+    if given_solution == Some(puzzle) {
+        return Err("--puzzle-column and --solution-column name the same column".into());
+    }
+    let solution = match brief.format.solution_column {
+        Some(_) => given_solution,
+        None => survey.solutions(puzzle)?,
+    };
+    Ok(Some(Roles {
+        shape,
+        alphabet,
+        puzzle: puzzle..puzzle + 1,
+        solution: solution.map_or(0..0, |index| index..index + 1),
+        awaited: awaited.map(String::from),
+        are_full: survey.contents[puzzle] == Content::Full,
+    }))
+}
+
+fn alphabet_in(
+    columns: &[Column<'_>],
+    shape: Shape,
+    brief: &Brief<'_>,
+) -> Result<Alphabet, String> {
+    let values = columns.iter().flat_map(|column| &column.values);
+    let grids: Vec<_> =
+        values.filter(|value| brief.sniffer.shape_of(value) == Some(shape)).collect();
+    if grids.is_empty() {
+        let prose: Vec<&[u8]> = columns.iter().flat_map(Column::first_values).copied().collect();
+        return brief
+            .sniffer
+            .alphabet(shape, &grids, |alphabet| sight_all(&prose, shape, alphabet));
+    }
+    brief.sniffer.alphabet(shape, &grids, |alphabet| read_all(&grids, shape, alphabet))
+}
+
+/// The columns, and what each mostly holds.
+pub(super) struct Survey<'s, 'a> {
+    columns: &'s [Column<'a>],
+    contents: Vec<Content>,
+}
+
+impl<'s, 'a> Survey<'s, 'a> {
+    pub(super) fn of(columns: &'s [Column<'a>], shape: Shape, alphabet: &Alphabet) -> Self {
+        Self {
+            columns,
+            contents: columns.iter().map(|column| column.content(shape, alphabet)).collect(),
+        }
+    }
+
+    /// Full grids are puzzles only for want of anything else. Beside a column that was meant for
+    /// puzzles they are its solutions.
+    fn puzzles(&self, solutions: Option<usize>) -> Result<Option<usize>, String> {
+        let open = self.without_strays(self.holding(&[Content::Open], solutions));
+        if !open.is_empty() {
+            return self.settle(&open, names_puzzles, "puzzle");
+        }
+        if let Some(&prose) = self.holding(&[Content::Prose], solutions).first() {
+            return Err(format!(
+                "column {} holds a grid with text around it; read it with --puzzle-column {}",
+                list(self.columns, [prose]),
+                self.flag_for(prose),
+            ));
+        }
+        let damaged = self.holding(&[Content::Damaged, Content::Spoiled], solutions);
+        if !damaged.iter().all(|&index| names_solutions(self.name(index))) {
+            return Ok(None);
+        }
+        let full =
+            self.settle(&self.holding(&[Content::Full], solutions), names_puzzles, "puzzle")?;
+        match full.or(solutions).and_then(|full| Some((full, self.lost_puzzles(full)?))) {
+            None => Ok(full),
+            Some((full, lost)) => Err(format!(
+                "no puzzle found: column {} has none, and column {} holds solutions; to check those alone, use --puzzle-column {}",
+                list(self.columns, [lost]),
+                list(self.columns, [full]),
+                self.flag_for(full),
+            )),
+        }
+    }
+
+    /// The column that should hold the puzzles of those full grids, and does not.
+    fn lost_puzzles(&self, full: usize) -> Option<usize> {
+        let are_solutions = names_solutions(self.name(full));
+        let is_lost = |&index: &usize| match self.contents[index] {
+            Content::Empty => index < full || names_puzzles(self.name(index)),
+            Content::Other => are_solutions && names_puzzles(self.name(index)),
+            _ => false,
+        };
+        (0..self.columns.len()).find(is_lost).filter(|_| !names_puzzles(self.name(full)))
+    }
+
+    pub(super) fn full(&self, taken: Option<usize>) -> Result<Option<usize>, String> {
+        self.settle(
+            &self.without_strays(self.holding(&[Content::Full], taken)),
+            names_solutions,
+            "solution",
+        )
+    }
+
+    /// Solutions that are all unfinished, lost or yet to come must still be checked.
+    fn solutions(&self, puzzles: usize) -> Result<Option<usize>, String> {
+        let doubtful =
+            self.holding(&[Content::Open, Content::Damaged, Content::Empty], Some(puzzles));
+        let named = doubtful.into_iter().find(|&index| names_solutions(self.name(index)));
+        let spoiled = self.holding(&[Content::Spoiled], Some(puzzles)).first().copied();
+        Ok(self.full(Some(puzzles))?.or(named).or(spoiled))
+    }
+
+    /// Of several candidates, the only one whose name fits. A nested one is no rival to the others.
+    fn settle(
+        &self,
+        candidates: &[usize],
+        fits: fn(&str) -> bool,
+        role: &str,
+    ) -> Result<Option<usize>, String> {
+        let depth = |&index: &usize| self.name(index).matches('.').count();
+        let least = candidates.iter().map(depth).min();
+        let outer: Vec<usize> =
+            candidates.iter().copied().filter(|index| Some(depth(index)) == least).collect();
+        let named: Vec<usize> =
+            outer.iter().copied().filter(|&index| fits(self.name(index))).collect();
+        match (&outer[..], &named[..]) {
+            ([], _) => Ok(None),
+            ([only], _) | (_, [only]) => Ok(Some(*only)),
+            _ => Err(format!(
+                "columns {} could each hold the {role}s; say which with --{role}-column",
+                list(self.columns, outer)
+            )),
+        }
+    }
+
+    /// The columns with any of those contents, apart from one that is taken.
+    fn holding(&self, wanted: &[Content], taken: Option<usize>) -> Vec<usize> {
+        let is_wanted = |&index: &usize| wanted.contains(&self.contents[index]);
+        (0..self.columns.len()).filter(is_wanted).filter(|&index| Some(index) != taken).collect()
+    }
+
+    /// Two rows that have been joined make columns of their own, which are no rivals to real ones.
+    fn without_strays(&self, mut indices: Vec<usize>) -> Vec<usize> {
+        let size = |index: usize| self.columns[index].values.len();
+        let most = indices.iter().map(|&index| size(index)).max().unwrap_or(0);
+        indices.retain(|&index| 4 * size(index) > most || !self.name(index).is_empty());
+        indices
+    }
+
+    fn name(&self, index: usize) -> &str {
+        &self.columns[index].name
+    }
+
+    /// What to type for a column: its name, unless a shell would need that quoted.
+    fn flag_for(&self, index: usize) -> String {
+        let name = self.name(index);
+        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c));
+        if is_plain && position(self.columns, name) == Some(index) {
+            name.into()
+        } else {
+            (index + 1).to_string()
+        }
+    }
+}

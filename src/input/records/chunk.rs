@@ -1,0 +1,68 @@
+//! Some whole records, which is what one worker takes at a time.
+
+use std::sync::Arc;
+
+use super::layout::Layout;
+use super::record::{Kind, Record};
+use crate::base::error::Result;
+
+/// A source of a dataset's records. It is the only serial step of reading.
+pub(crate) trait Records: Send {
+    /// The next chunk. With `lists`, its records are always listed.
+    fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>>;
+}
+
+/// Some whole records of a dataset, not yet parsed.
+#[derive(Default)]
+pub(crate) struct Chunk {
+    pub(crate) text: Vec<u8>,
+    pub(crate) records: Vec<Record>,
+    /// The first line of the text, if a worker has yet to find the records in it.
+    pub(crate) unlisted_from: Option<u64>,
+    /// The file that it is from, in a dataset that combines several.
+    pub(crate) origin: Option<Arc<Origin>>,
+    /// Whether a pipe fell silent after it.
+    pub(crate) is_before_pause: bool,
+}
+
+/// One of the files of a combined dataset.
+pub(crate) struct Origin {
+    pub(crate) name: String,
+    pub(crate) layout: Layout,
+}
+
+impl Chunk {
+    /// About how many bytes a source gathers, if it writes records one by one.
+    pub(super) const SIZE: usize = 1 << 16;
+
+    /// Adds a record that is made of those pieces.
+    pub(crate) fn push(&mut self, line: u64, kind: Kind, pieces: &[&[u8]]) {
+        self.push_with(line, kind, |text| {
+            pieces.iter().for_each(|piece| text.extend_from_slice(piece))
+        });
+    }
+
+    pub(super) fn push_with(&mut self, line: u64, kind: Kind, write: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.text.len();
+        write(&mut self.text);
+        self.records.push(Record::new(line, start..self.text.len()).of_kind(kind));
+    }
+
+    /// Adds a record of another chunk, whose text that is.
+    pub(crate) fn copy(&mut self, record: &Record, text: &[u8]) {
+        self.push(record.line, record.kind, &[&text[record.span.clone()]]);
+        let start = self.text.len();
+        self.text.extend_from_slice(&text[record.follower.clone()]);
+        if let Some(copy) = self.records.last_mut() {
+            copy.follower = start..self.text.len();
+        }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.text.len() >= Self::SIZE || self.records.len() >= 4096
+    }
+
+    pub(super) fn unless_empty(self) -> Option<Self> {
+        (!self.records.is_empty()).then_some(self)
+    }
+}

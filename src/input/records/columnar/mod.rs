@@ -1,0 +1,8 @@
+//! NumPy and Parquet, whose columns give fields directly. Row `n` is line `n`.
+
+mod array;
+pub(crate) mod columns;
+pub(crate) mod numpy;
+pub(crate) mod packed;
+#[cfg(feature = "parquet")]
+pub(crate) mod parquet;

@@ -1,0 +1,131 @@
+//! The arrays of an `.npy` or `.npz` file, as columns of grids.
+
+use std::io;
+
+use super::array::{Array, Header};
+use super::columns::{Columns, Value, Wanted};
+use crate::input::container::Bytes;
+
+pub(crate) struct Arrays<'a> {
+    columns: Vec<Column<'a>>,
+    /// The shape of some array that holds no grids, for a message.
+    pub(crate) other_shape: Option<Vec<u64>>,
+    pub(crate) is_shifted: bool,
+    row: u64,
+    rows: u64,
+}
+
+struct Column<'a> {
+    /// One, or two if a row is a pair of grids.
+    names: Vec<String>,
+    array: Array<'a>,
+}
+
+impl<'a> Arrays<'a> {
+    /// `sides` are those that a grid may have.
+    pub(crate) fn open(files: Vec<(String, Bytes<'a>)>, sides: &[usize]) -> io::Result<Self> {
+        let mut arrays =
+            Self { columns: Vec::new(), other_shape: None, is_shifted: false, row: 0, rows: 0 };
+        for (name, mut bytes) in files {
+            let header = Header::read(&mut bytes)?;
+            let Some((row, parts)) = row_shape(&header, sides) else {
+                arrays.other_shape = Some(header.shape);
+                continue;
+            };
+            let is_square = header.shape == [16, 16];
+            let mut array = Array::open(header, bytes, &row)?;
+            // Sixteen rows of sixteen cells are 4x4 puzzles only if they have no more digits.
+            if is_square && array.numbers.iter().any(|&number| number > 5.0) {
+                array.join_rows();
+            }
+            if is_shifted(&array.numbers, array.width / parts) {
+                array.shift();
+                arrays.is_shifted = true;
+            }
+            let part_name = |part: usize| format!("{name}.{part}").trim_start_matches('.').into();
+            let names =
+                if parts == 1 { vec![name.clone()] } else { (1..=parts).map(part_name).collect() };
+            arrays.rows = arrays.rows.max(array.rows);
+            arrays.columns.push(Column { names, array });
+        }
+        Ok(arrays)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.columns.is_empty()
+    }
+}
+
+/// The shape of a row, and the grids in it, if an array holds grids.
+fn row_shape(header: &Header, sides: &[usize]) -> Option<(Vec<u64>, usize)> {
+    let is_side = |length: u64| sides.iter().any(|&side| side as u64 == length);
+    let is_cells = |length: u64| is_side(length.isqrt()) && length.isqrt().pow(2) == length;
+    let is_grid = |axes: &[u64]| match *axes {
+        [] => header.is_text(),
+        [cells] => header.is_numbers() && is_cells(cells),
+        [rows, columns] => header.is_numbers() && rows == columns && is_side(rows),
+        _ => false,
+    };
+    let (_, after_first) = header.shape.split_first()?;
+    // An axis of length 1 is the channel that a convolution wants.
+    let row: Vec<u64> = after_first.iter().copied().filter(|&length| length != 1).collect();
+    match row[..] {
+        _ if is_grid(&row) => Some((row, 1)),
+        [2, ref grid @ ..] if is_grid(grid) => Some((row, 2)),
+        [both] if both.is_multiple_of(2) && is_grid(&[both / 2]) => Some((row, 2)),
+        // One grid by itself is drawn as a square. A flat one could as well be 81 ratings.
+        _ if header.shape.len() == 2 && is_grid(&header.shape) => Some((header.shape.clone(), 1)),
+        _ => None,
+    }
+}
+
+/// Whether most grids are written with 1 for a blank, and each digit one higher.
+fn is_shifted(numbers: &[f32], cells: usize) -> bool {
+    let side = cells.isqrt();
+    let looks_shifted = |grid: &&[f32]| {
+        let ones = grid.iter().filter(|&&number| number == 1.0).count();
+        grid.iter().all(|&number| number >= 1.0)
+            && (ones > 2 * side || grid.contains(&(side as f32 + 1.0)) && ones != side)
+    };
+    2 * numbers.chunks(cells).filter(looks_shifted).count() > numbers.len() / cells
+}
+
+impl Columns for Arrays<'_> {
+    fn next_row(&mut self, each: &mut dyn FnMut(&str, Value<'_>)) -> io::Result<bool> {
+        if self.row == self.rows {
+            return Ok(false);
+        }
+        for Column { names, array } in
+            self.columns.iter_mut().filter(|column| self.row < column.array.rows)
+        {
+            for (part, name) in names.iter().enumerate() {
+                array.with_value(self.row, (part, names.len()), |value| each(name, value))?;
+            }
+        }
+        self.row += 1;
+        Ok(true)
+    }
+
+    fn start(&mut self, wanted: &Wanted) -> io::Result<()> {
+        let rows_of = |names: &[String]| {
+            let has_name =
+                |column: &&Column<'_>| names.iter().any(|name| column.names.contains(name));
+            self.columns.iter().find(has_name).map(|column| column.array.rows)
+        };
+        let rows = rows_of(&wanted.puzzle).unwrap_or(0);
+        if let Some(solutions) = rows_of(&wanted.solution).filter(|&solutions| solutions != rows) {
+            return Err(io::Error::other(format!(
+                "it has {rows} puzzles and {solutions} solutions"
+            )));
+        }
+        let is_read =
+            |name: &String| wanted.puzzle.contains(name) || wanted.solution.contains(name);
+        self.columns.retain(|column| wanted.watches_others || column.names.iter().any(is_read));
+        (self.row, self.rows) = (0, rows);
+        Ok(())
+    }
+
+    fn rows(&self) -> u64 {
+        self.rows
+    }
+}

@@ -1,0 +1,199 @@
+//! Rows from columns, packed into records: each field is a tag, a length and that many bytes.
+
+use std::io;
+
+use super::columns::{Columns, Value, Wanted};
+use crate::grid::{Alphabet, MAX_CELLS, ParseError, Shape};
+use crate::input::records::cut::{Cut, Field};
+use crate::input::records::damage::is_absent;
+use crate::input::records::notation::respell;
+
+/// A row that is copied may hold an image.
+const MAX_ROW: usize = 64 << 20;
+
+/// The form of such records.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Packed {
+    pub(crate) wanted: Wanted,
+    /// Whether each record carries its row as text.
+    pub(crate) has_text: bool,
+    pub(crate) description: String,
+}
+
+/// A tag is a role and a spelling.
+const PUZZLE: u8 = 0x10;
+const SOLUTION: u8 = 0x20;
+const OTHER_NAME: u8 = 0x30;
+const OTHER: u8 = 0x40;
+const WHOLE_ROW: u8 = 0x50;
+const TEXT: u8 = 0;
+const CELLS: u8 = 1;
+const FAULT: u8 = 2;
+
+fn put(out: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
+    out.push(tag);
+    out.extend((bytes.len() as u32).to_le_bytes());
+    out.extend_from_slice(bytes);
+}
+
+fn unpack(mut record: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
+    std::iter::from_fn(move || {
+        let (&[tag, a, b, c, d], rest) = record.split_first_chunk()?;
+        let bytes;
+        (bytes, record) = rest.split_at_checked(u32::from_le_bytes([a, b, c, d]) as usize)?;
+        Some((tag, bytes))
+    })
+}
+
+impl Packed {
+    pub(crate) fn cut(record: &[u8]) -> Cut<'_> {
+        let (mut cut, mut name) = (Cut::of(Field::Text(b"".into())), &[][..]);
+        for (tag, bytes) in unpack(record) {
+            let field = match tag & 0xF {
+                CELLS => Field::Cells(bytes),
+                FAULT => Field::Fault(bytes),
+                _ => Field::Text(bytes.into()),
+            };
+            match tag & 0xF0 {
+                PUZZLE => cut.puzzle = field,
+                SOLUTION => cut.solution = Some(field),
+                OTHER_NAME => name = bytes,
+                OTHER => cut.others.push((String::from_utf8_lossy(name).into(), bytes.into())),
+                _ => {}
+            }
+        }
+        cut
+    }
+
+    pub(crate) fn text_of(record: &[u8]) -> &[u8] {
+        unpack(record).find(|field| field.0 == WHOLE_ROW).map_or(&[], |field| field.1)
+    }
+}
+
+/// A value as detection and the search for unread grids take it.
+pub(crate) fn as_text(value: Value<'_>) -> Vec<u8> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::Text(text) => respell(text).trim_ascii().into(),
+        Value::Numbers(numbers) => {
+            let spell =
+                |&number: &f32| if number.is_nan() { "0".into() } else { number.to_string() };
+            numbers.iter().map(spell).collect::<Vec<String>>().join(",").into()
+        }
+    }
+}
+
+/// Gathers the values of a row into a record.
+pub(crate) struct Packer {
+    shape: Shape,
+    /// What to add to a number to make it a digit: 1 if the alphabet counts from 0.
+    first_digit: f32,
+    wanted: Wanted,
+    grids: [Gathered; 2],
+}
+
+/// The columns of one grid, so far.
+#[derive(Default)]
+struct Gathered {
+    columns: usize,
+    numbers: Vec<f32>,
+    texts: Vec<u8>,
+    has_text: bool,
+    has_value: bool,
+}
+
+impl Packer {
+    pub(crate) fn new(shape: Shape, alphabet: &Alphabet, wanted: Wanted) -> Self {
+        let first_digit = f32::from(alphabet.value(b'0').unwrap_or(0));
+        Self { shape, first_digit, wanted, grids: Default::default() }
+    }
+
+    /// Appends the next row, or returns `false` at the end.
+    pub(crate) fn pack(
+        &mut self,
+        columns: &mut dyn Columns,
+        out: &mut Vec<u8>,
+    ) -> io::Result<bool> {
+        let (Self { wanted, grids: [puzzle, solution], .. }, start) = (&mut *self, out.len());
+        let has_row = columns.next_row(&mut |name, value| {
+            if wanted.puzzle.get(puzzle.columns).is_some_and(|next| next == name) {
+                puzzle.add(value);
+            } else if wanted.solution.get(solution.columns).is_some_and(|next| next == name) {
+                solution.add(value);
+            } else if matches!(value, Value::Text([_, _, _, _, _, ..]) | Value::Numbers([_, _, ..]))
+            {
+                put(out, OTHER_NAME, name.as_bytes());
+                put(out, OTHER, &as_text(value));
+            }
+        })?;
+        if has_row {
+            self.put_grid(0, out);
+            self.put_grid(1, out);
+            if let Some(text) = columns.text()? {
+                put(out, WHOLE_ROW, text.as_bytes());
+            }
+        }
+        if out.len() - start > MAX_ROW {
+            return Err(io::Error::other("a row is longer than the limit of 64 MiB"));
+        }
+        Ok(has_row)
+    }
+
+    fn put_grid(&mut self, index: usize, out: &mut Vec<u8>) {
+        let (grid, role) = (&self.grids[index], [PUZZLE, SOLUTION][index]);
+        if grid.has_text {
+            put(out, role | TEXT, &grid.texts);
+        } else if grid.has_value || (role == PUZZLE && grid.columns > 1) {
+            let mut cells = [0; MAX_CELLS];
+            match self.read(&grid.numbers, &mut cells[..self.shape.cells()]) {
+                Ok(()) => put(out, role | CELLS, &cells[..self.shape.cells()]),
+                Err(error) => put(out, role | FAULT, error.to_string().as_bytes()),
+            }
+        }
+        let grid = &mut self.grids[index];
+        (grid.columns, grid.has_text, grid.has_value) = (0, false, false);
+        grid.numbers.clear();
+        grid.texts.clear();
+    }
+
+    fn read(&self, numbers: &[f32], cells: &mut [u8]) -> Result<(), ParseError> {
+        if numbers.len() != cells.len() {
+            return Err(ParseError::CellCount { found: numbers.len(), expected: cells.len() });
+        }
+        for (cell, (&number, value)) in numbers.iter().zip(cells).enumerate() {
+            *value = (number + self.first_digit) as u8;
+            let is_digit = f32::from(*value) == number + self.first_digit
+                && usize::from(*value) <= self.shape.side();
+            if !is_digit && number != -1.0 && !number.is_nan() {
+                return Err(ParseError::Symbol {
+                    text: number.to_string(),
+                    cell,
+                    shape: self.shape,
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Gathered {
+    fn add(&mut self, value: Value<'_>) {
+        if self.columns > 0 {
+            self.texts.push(b',');
+        }
+        self.columns += 1;
+        match value {
+            Value::Numbers(numbers) => {
+                self.numbers.extend_from_slice(numbers);
+                self.has_value = true;
+            }
+            Value::Text(text) if !is_absent(text.trim_ascii()) => {
+                // A byte that is a cell's value may look like space.
+                let is_binary = text.iter().all(u8::is_ascii_control);
+                self.texts.extend_from_slice(if is_binary { text } else { text.trim_ascii() });
+                self.has_text = true;
+            }
+            Value::Text(_) | Value::Null => self.numbers.push(f32::NAN),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! A whole row as a line of JSON, for a file of good rows.
+
+use parquet::record::{Field, Row};
+use serde_json::Value;
+
+/// The seconds from 1970 to the year 9999. The crate panics on a date that it cannot spell.
+const MAX_SECONDS: u64 = 253_402_300_799;
+
+/// Keeps the columns in their order.
+pub(super) fn to_json(row: &Row) -> String {
+    let member =
+        |(name, field): (&String, &Field)| format!("{}:{}", Value::from(&**name), spell(field));
+    format!("{{{}}}", row.get_column_iter().map(member).collect::<Vec<_>>().join(","))
+}
+
+fn spell(field: &Field) -> String {
+    match *field {
+        Field::Group(ref row) => to_json(row),
+        Field::ListInternal(ref list) => {
+            format!("[{}]", list.elements().iter().map(spell).collect::<Vec<_>>().join(","))
+        }
+        // Older writers mean bytes as text. Those that are none become Base64.
+        Field::Bytes(ref bytes) => {
+            bytes.as_utf8().map_or_else(|_| field.to_json_value(), Value::from).to_string()
+        }
+        Field::Date(days) if u64::from(days.unsigned_abs()) * 86_400 > MAX_SECONDS => {
+            days.to_string()
+        }
+        Field::TimestampMillis(time) if time.unsigned_abs() / 1_000 > MAX_SECONDS => {
+            time.to_string()
+        }
+        Field::TimestampMicros(time) if time.unsigned_abs() / 1_000_000 > MAX_SECONDS => {
+            time.to_string()
+        }
+        _ => field.to_json_value().to_string(),
+    }
+}

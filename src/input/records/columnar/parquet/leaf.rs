@@ -1,0 +1,236 @@
+//! One leaf of a Parquet schema, as a column with a path for its name.
+//!
+//! A list of plain values is one field. A list of structs is a column for each place in it, as in
+//! `input.2.content`.
+
+use parquet::basic::{ConvertedType, Repetition, Type as Physical};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::{ByteArray, DataType};
+use parquet::errors::{ParquetError, Result};
+use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
+use parquet::file::reader::RowGroupReader;
+use parquet::schema::types::Type;
+
+use crate::input::records::columnar::columns::Value;
+
+/// Bytes that are not marked as text, and are on average longer than this, are an image or the like.
+const MAX_BINARY: i64 = 1 << 12;
+
+pub(super) struct Leaf {
+    index: usize,
+    path: Path,
+    is_text: bool,
+    /// Whether each place in its list is a column.
+    is_numbered: bool,
+    /// The definition levels of a value, and of a place in a list that may be null.
+    levels: (i16, i16),
+    reader: Option<ColumnReader>,
+    batch: Batch,
+}
+
+/// The names before the outermost list and after it.
+#[derive(Clone, Default)]
+struct Path {
+    before: String,
+    after: Option<String>,
+}
+
+#[derive(Default)]
+struct Batch {
+    definitions: Vec<i16>,
+    repetitions: Vec<i16>,
+    numbers: Vec<f32>,
+    texts: Vec<ByteArray>,
+    /// The indices of the next level and of the next value.
+    next: (usize, usize),
+}
+
+/// The leaves that are text or numbers.
+pub(super) fn possible_grids(metadata: &ParquetMetaData, named: &[&str]) -> Vec<Leaf> {
+    let (schema, mut paths) = (metadata.file_metadata().schema_descr(), Vec::new());
+    schema
+        .root_schema()
+        .get_fields()
+        .iter()
+        .for_each(|field| walk(field, Path::default(), true, &mut paths));
+    let leaf = |(index, path): (usize, Path)| {
+        let column = schema.column(index);
+        let is_text = match column.physical_type() {
+            Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY => true,
+            Physical::BOOLEAN | Physical::INT96 => return None,
+            _ => false,
+        };
+        let total = |size: fn(&ColumnChunkMetaData) -> i64| {
+            let of_group = |group: &RowGroupMetaData| size(group.column(index));
+            metadata.row_groups().iter().map(of_group).fold(0, i64::saturating_add)
+        };
+        let is_large = total(ColumnChunkMetaData::uncompressed_size)
+            / total(ColumnChunkMetaData::num_values).max(1)
+            > MAX_BINARY;
+        let is_picked = |name: &&str| name.starts_with(&format!("{}.", path.before));
+        let is_numbered = path
+            .after
+            .as_ref()
+            .is_some_and(|after| !after.is_empty() || named.iter().any(is_picked));
+        let levels = (column.max_def_level(), column.repeated_ancestor_def_level());
+        let (reader, batch) = (None, Batch::default());
+        (!is_large
+            || column.converted_type() == ConvertedType::UTF8
+            || named.contains(&&*path.before))
+        .then_some(Leaf { index, path, is_text, is_numbered, levels, reader, batch })
+    };
+    paths.into_iter().enumerate().filter_map(leaf).collect()
+}
+
+/// Adds the path of each leaf under `field`. The levels that only make up a list have no name.
+fn walk(field: &Type, mut path: Path, is_named: bool, paths: &mut Vec<Path>) {
+    let info = field.get_basic_info();
+    if is_named {
+        let end = path.after.as_mut().unwrap_or(&mut path.before);
+        *end = [end, field.name()].join(if end.is_empty() { "" } else { "." });
+    }
+    let is_repeated = info.has_repetition() && info.repetition() == Repetition::REPEATED;
+    if is_repeated {
+        path.after.get_or_insert_default();
+    }
+    if field.is_primitive() {
+        return paths.push(path);
+    }
+    let is_list = matches!(info.converted_type(), ConvertedType::LIST | ConvertedType::MAP);
+    let wraps_element = is_repeated && !is_named && field.get_fields().len() == 1;
+    for inner in field.get_fields() {
+        walk(inner, path.clone(), !is_list && !wraps_element, paths);
+    }
+}
+
+impl Leaf {
+    fn name(&self, place: &str) -> String {
+        let parts = [&self.path.before, place, self.path.after.as_deref().unwrap_or_default()];
+        parts.join(".").trim_end_matches('.').into()
+    }
+
+    /// Whether a column with that name comes from this leaf.
+    pub(super) fn gives(&self, name: &str) -> bool {
+        let place = name.strip_prefix(&self.path.before).and_then(|rest| rest.split('.').nth(1));
+        match place {
+            Some(place) if self.is_numbered => self.name(place) == name,
+            _ => self.path.before == name,
+        }
+    }
+
+    pub(super) fn may_hold_a_grid(&self) -> bool {
+        self.is_text || self.path.after.is_some()
+    }
+
+    pub(super) fn open(&mut self, group: &dyn RowGroupReader) -> Result<()> {
+        group.get_column_reader(self.index).map(|reader| self.reader = Some(reader))
+    }
+
+    pub(super) fn load(&mut self, rows: usize) -> Result<()> {
+        let batch = &mut self.batch;
+        *batch = Batch::default();
+        match &mut self.reader {
+            Some(ColumnReader::Int32ColumnReader(reader)) => {
+                batch.numbers = batch.read(reader, rows, |n| n as f32)?
+            }
+            Some(ColumnReader::Int64ColumnReader(reader)) => {
+                batch.numbers = batch.read(reader, rows, |n| n as f32)?
+            }
+            Some(ColumnReader::FloatColumnReader(reader)) => {
+                batch.numbers = batch.read(reader, rows, |n| n)?
+            }
+            Some(ColumnReader::DoubleColumnReader(reader)) => {
+                batch.numbers = batch.read(reader, rows, |n| n as f32)?
+            }
+            Some(ColumnReader::ByteArrayColumnReader(reader)) => {
+                batch.texts = batch.read(reader, rows, |text| text)?
+            }
+            Some(ColumnReader::FixedLenByteArrayColumnReader(reader)) => {
+                batch.texts = batch.read(reader, rows, Into::into)?
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn next_row(&mut self, each: &mut dyn FnMut(&str, Value<'_>)) {
+        if self.path.after.is_none() {
+            let value = self.batch.take(self.levels).map(|index| self.batch.value(index));
+            return each(&self.path.before, value.unwrap_or(Value::Null));
+        }
+        // A repetition level of 0 starts a row, and one of 1 a place in the outermost list.
+        let ends_field = if self.is_numbered { 1 } else { 0 };
+        for place in 1.. {
+            let mut members = Vec::new();
+            let following = loop {
+                let is_member = self.batch.definitions[self.batch.next.0] >= self.levels.1;
+                members.extend(Some(self.batch.take(self.levels)).filter(|_| is_member));
+                match self.batch.repetitions.get(self.batch.next.0) {
+                    Some(&level) if level > ends_field => {}
+                    level => break level.copied().unwrap_or(0),
+                }
+            };
+            let name = if self.is_numbered {
+                self.name(&place.to_string())
+            } else {
+                self.path.before.clone()
+            };
+            self.give(&members, |value| each(&name, value));
+            if following == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Makes one value of the members of a list, which are indices into the batch or nulls.
+    fn give(&self, members: &[Option<usize>], take: impl FnOnce(Value<'_>)) {
+        let Batch { numbers, texts, .. } = &self.batch;
+        match members {
+            [] | [None] => take(Value::Null),
+            [Some(only)] => take(self.batch.value(*only)),
+            _ if self.is_text => {
+                let text =
+                    |member: &Option<usize>| member.map_or(&[][..], |index| texts[index].data());
+                let joined = members.iter().map(text).collect::<Vec<_>>().join(&b"\",\""[..]);
+                take(Value::Text(&[b"[\"", &joined[..], b"\"]"].concat()));
+            }
+            _ => {
+                let number =
+                    |member: &Option<usize>| member.map_or(f32::NAN, |index| numbers[index]);
+                take(Value::Numbers(&members.iter().map(number).collect::<Vec<_>>()));
+            }
+        }
+    }
+}
+
+impl Batch {
+    fn read<T: DataType, V>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        rows: usize,
+        convert: impl Fn(T::T) -> V,
+    ) -> Result<Vec<V>> {
+        let (mut values, Self { definitions, repetitions, .. }) = (Vec::new(), self);
+        let (read, ..) =
+            reader.read_records(rows, Some(definitions), Some(repetitions), &mut values)?;
+        if read < rows {
+            return Err(ParquetError::General("a column has too few rows".into()));
+        }
+        Ok(values.into_iter().map(convert).collect())
+    }
+
+    /// Steps over one level, and returns the index of its value unless it is a null.
+    fn take(&mut self, (defined, _): (i16, i16)) -> Option<usize> {
+        let (level, value) = self.next;
+        let has_value = self.definitions.get(level).is_none_or(|&level| level == defined);
+        self.next = (level + 1, value + usize::from(has_value));
+        has_value.then_some(value)
+    }
+
+    fn value(&self, index: usize) -> Value<'_> {
+        match self.texts.get(index) {
+            Some(text) => Value::Text(text.data()),
+            None => Value::Numbers(&self.numbers[index..=index]),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The members of one JSON value that is in memory.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
+
+/// Passes each key of an object to `each`, with where its value lies. The keys of a list are the
+/// numbers from 1.
+pub(crate) fn members(record: &[u8], each: impl FnMut(&str, Range<usize>)) -> Result<(), String> {
+    let mut text = record.trim_ascii_end();
+    while let [rest @ .., b','] = text {
+        text = rest;
+    }
+    Members { text, at: 0 }.visit(each).ok_or_else(|| {
+        let error = serde_json::from_slice::<IgnoredAny>(text).err();
+        let message = error.map_or("expected an object".into(), |error| error.to_string());
+        format!("broken JSON: {}", message.split(" at line ").next().unwrap_or_default())
+    })
+}
+
+/// A place among the members of one object or list. serde_json checks each value and finds its end,
+/// and does not decode it, so the other columns may hold any bytes.
+struct Members<'a> {
+    text: &'a [u8],
+    at: usize,
+}
+
+impl<'a> Members<'a> {
+    /// `None` means that the text is not one whole object or list.
+    fn visit(mut self, mut each: impl FnMut(&str, Range<usize>)) -> Option<()> {
+        let is_object = self.take(b'{').is_some();
+        let close = if is_object { b'}' } else { self.take(b'[').map(|()| b']')? };
+        let mut number = 1;
+        while self.take(close).is_none() {
+            if number > 1 {
+                self.take(b',')?;
+            }
+            let key = if is_object { self.key()? } else { number.to_string().into_bytes().into() };
+            each(&String::from_utf8_lossy(&key), self.value()?);
+            number += 1;
+        }
+        self.text[self.at..].trim_ascii().is_empty().then_some(())
+    }
+
+    fn skip_space(&mut self) {
+        self.at = self.text.len() - self.text[self.at..].trim_ascii_start().len();
+    }
+
+    fn take(&mut self, mark: u8) -> Option<()> {
+        self.skip_space();
+        (self.text.get(self.at) == Some(&mark)).then(|| self.at += 1)
+    }
+
+    fn value(&mut self) -> Option<Range<usize>> {
+        self.skip_space();
+        let (start, rest) = (self.at, &self.text[self.at..]);
+        let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        self.at += values.byte_offset();
+        Some(start..self.at)
+    }
+
+    fn key(&mut self) -> Option<Cow<'a, [u8]>> {
+        let key = &self.text[self.value()?];
+        self.take(b':').filter(|()| key.starts_with(b"\"")).map(|()| unescape(key))
+    }
+}
+
+/// The content of a JSON string, or any other value as it is.
+pub(crate) fn unescape(value: &[u8]) -> Cow<'_, [u8]> {
+    match value {
+        [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => inside.into(),
+        _ => serde_json::from_slice::<String>(value)
+            .map_or(value.into(), |text| text.into_bytes().into()),
+    }
+}
+
+/// What is left of a path below a key: nothing if it is that key, and `None` if it is elsewhere.
+/// A key may itself hold dots.
+pub(crate) fn below<'p>(path: &'p str, key: &str) -> Option<&'p str> {
+    let rest = path.strip_prefix(key)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+}
+
+/// The value at a path such as `input.2.content`.
+pub(crate) fn lookup<'a>(value: &'a [u8], path: &str) -> Option<&'a [u8]> {
+    let mut found = None;
+    let visited = members(value, |key, span| match below(path, key) {
+        Some("") => found = Some(&value[span]),
+        Some(rest) => found = found.or_else(|| lookup(&value[span], rest)),
+        None => {}
+    });
+    visited.ok().and(found)
+}
+
+pub(crate) fn is_container(value: &[u8]) -> bool {
+    matches!(value.first(), Some(b'{' | b'['))
+}
+
+/// Whether a value is a container that has not lost its closing bracket.
+pub(crate) fn is_closed(value: &[u8]) -> bool {
+    matches!(value, [b'{', .., b'}'] | [b'[', .., b']'])
+}
+
+/// How many lists a value opens with: 2 for rows of cells, 1 for a flat list, 0 for a string.
+pub(crate) fn opening(value: &[u8]) -> usize {
+    value
+        .iter()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .take_while(|&&byte| byte == b'[')
+        .count()
+}
+
+pub(super) fn quote(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}

@@ -1,0 +1,166 @@
+//! What the records of a JSON document look like, and how each is written out as a row.
+
+use std::fmt;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use super::members::{lookup, members, opening, quote, unescape};
+use crate::grid::{Alphabet, Shape};
+use crate::input::container::Reader;
+use crate::input::records::notation::Notation;
+use crate::input::records::sightings::sightings;
+use crate::sys::file_view::FileView;
+
+/// The column that takes the keys under which a record lies, such as an id or a difficulty.
+pub(crate) const KEY: &str = "key";
+/// The column that a bare grid gets when a key joins it.
+pub(crate) const PUZZLE: &str = "puzzle";
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub(crate) record: Fit,
+    /// How many lists a puzzle opens with.
+    pub(crate) opening: usize,
+    pub(crate) shape: Shape,
+    pub(crate) alphabets: Vec<Alphabet>,
+    /// Whether the puzzles are full grids. Otherwise a list of such holds solutions, and no records.
+    pub(crate) are_full: bool,
+    pub(crate) has_keys: bool,
+    /// The names of a tuple's fields, which pandas gives apart under `orient="split"`.
+    pub(crate) names: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Fit {
+    Grid,
+    /// A list of fields, with the puzzle at this path.
+    Tuple(String),
+    /// An object, with the puzzle at this path.
+    Object(String),
+    AnyObject,
+    /// Each record is spread over some collections that lie side by side.
+    Columns(Text, Vec<Table>),
+}
+
+/// Collections of equal length, each of which is a column. The first holds the puzzles.
+pub(crate) type Table = Vec<Collection>;
+
+#[derive(Debug)]
+pub(crate) struct Collection {
+    pub(crate) name: String,
+    pub(crate) offset: u64,
+    pub(crate) line: u64,
+}
+
+/// A document that can be read from any place.
+#[derive(Clone)]
+pub(crate) enum Text {
+    Memory(Arc<[u8]>),
+    File(FileView),
+}
+
+impl Text {
+    pub(crate) fn at(&self, offset: u64) -> Reader<'static> {
+        match self {
+            Self::File(view) => Box::new(view.at(offset)),
+            Self::Memory(bytes) => {
+                let mut cursor = Cursor::new(bytes.clone());
+                cursor.set_position(offset);
+                Box::new(cursor)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Text")
+    }
+}
+
+impl Plan {
+    /// Whether a value is so clearly a record that its container must be a collection.
+    pub(super) fn fits(&self, value: &[u8]) -> bool {
+        match (&self.record, value[0]) {
+            (Fit::Grid, _) => self.is_puzzle(value),
+            (Fit::Tuple(path), b'[') => {
+                lookup(value, path).is_some_and(|grid| self.is_puzzle(grid))
+            }
+            (Fit::Object(path), b'{') => lookup(value, path).is_some_and(|grid| {
+                !grid.starts_with(b"{") && opening(grid) <= self.opening && !holds_objects(grid)
+            }),
+            (Fit::AnyObject, first) => first == b'{',
+            _ => false,
+        }
+    }
+
+    fn is_puzzle(&self, value: &[u8]) -> bool {
+        let text = unescape(value);
+        let is_spelled_in = |alphabet| {
+            let notation = Notation { shape: self.shape, alphabet };
+            let mut cells = vec![0; self.shape.cells()];
+            let is_in_prose = || value[0] == b'"' && sightings(&text, notation).len() == 1;
+            match notation.read(&text, None, &mut cells) {
+                Ok(()) => self.are_full || cells.contains(&0),
+                Err(_) => matches!(self.record, Fit::Tuple(_)) && is_in_prose(),
+            }
+        };
+        value[0] != b'{'
+            && text.len() >= self.shape.cells()
+            && opening(value) == self.opening
+            && self.alphabets.iter().any(is_spelled_in)
+    }
+
+    /// Whether a value is of the same JSON type as the records.
+    pub(super) fn is_of_type(&self, value: &[u8]) -> bool {
+        match self.record {
+            Fit::Grid if self.opening == 0 => value[0] == b'"',
+            Fit::Grid => opening(value) == self.opening,
+            Fit::Tuple(_) => value[0] == b'[',
+            _ => value[0] == b'{',
+        }
+    }
+
+    /// Writes a record so that it stands by itself, with `key` and any names inside it.
+    pub(super) fn write(&self, value: &[u8], key: &str, out: &mut Vec<u8>) {
+        if !self.names.is_empty() {
+            let mut fields = Vec::new();
+            if members(value, |_, span| fields.push(&value[span])).is_ok()
+                && fields.len() == self.names.len()
+            {
+                return write_object(self.names.iter().map(String::as_str).zip(fields), out);
+            }
+        }
+        match (&self.record, value) {
+            _ if !self.has_keys => out.extend_from_slice(value),
+            (Fit::Grid, _) => write_object([(KEY, quote(key).as_bytes()), (PUZZLE, value)], out),
+            (Fit::Tuple(_), [fields @ .., b']']) => {
+                out.extend([fields, b",", quote(key).as_bytes(), b"]"].concat());
+            }
+            (_, [b'{', rest @ ..]) if rest.trim_ascii() != b"}" => {
+                let is_taken = memchr::memmem::find(rest, b"\"key\"").is_some();
+                let name = if is_taken { "collection_key" } else { KEY };
+                out.extend(format!("{{\"{name}\":{},", quote(key)).bytes());
+                out.extend_from_slice(rest);
+            }
+            _ => out.extend_from_slice(value),
+        }
+    }
+}
+
+fn holds_objects(value: &[u8]) -> bool {
+    value.starts_with(b"[") && value.contains(&b'{')
+}
+
+pub(super) fn write_object<'a>(
+    members: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    out: &mut Vec<u8>,
+) {
+    out.push(b'{');
+    for (index, (name, value)) in members.into_iter().enumerate() {
+        out.extend_from_slice(if index == 0 { b"" } else { b"," });
+        out.extend(quote(name).bytes().chain([b':']));
+        out.extend_from_slice(value);
+    }
+    out.push(b'}');
+}

@@ -1,0 +1,106 @@
+//! XML as OpenSudoku writes it: one element a puzzle, with its columns as attributes.
+
+use std::io::{BufReader, Read, Take};
+
+use quick_xml::XmlVersion;
+use quick_xml::events::{BytesStart, Event};
+
+use super::members::quote;
+use super::plan::write_object;
+use crate::base::error::{Error, Result};
+use crate::input::container::Reader;
+use crate::input::records::chunk::{Chunk, Records};
+use crate::input::records::layout::Layout;
+use crate::input::records::lines::line_ends;
+use crate::input::records::record::{Kind, MAX_RECORD, too_long};
+
+const MAX_DEPTH: usize = 64;
+
+pub(crate) struct Elements<'a> {
+    name: String,
+    parser: quick_xml::Reader<BufReader<Take<Reader<'a>>>>,
+    /// The name of the elements that are records. `None` takes all, each with its name first.
+    element: Option<String>,
+    line: u64,
+    depth: usize,
+    /// How the document ended. An error waits until the rows before it have been passed on.
+    end: Option<Result<()>>,
+}
+
+impl<'a> Elements<'a> {
+    pub(crate) fn new(name: &str, reader: Reader<'a>, element: Option<String>) -> Self {
+        let parser = quick_xml::Reader::from_reader(BufReader::new(reader.take(0)));
+        Self { name: name.into(), parser, element, line: 1, depth: 0, end: None }
+    }
+
+    /// Adds what the next event holds, and returns whether there may be more.
+    fn step(&mut self, buffer: &mut Vec<u8>, chunk: &mut Chunk) -> Result<bool, String> {
+        buffer.clear();
+        // The parser holds a whole tag or text in memory.
+        self.parser.get_mut().get_mut().set_limit(MAX_RECORD as u64);
+        let event = self.parser.read_event_into(buffer);
+        if self.parser.get_ref().get_ref().limit() == 0 {
+            return Err(too_long());
+        }
+        let event = event.map_err(|error| format!("the XML is truncated or broken: {error}"))?;
+        match &event {
+            Event::Eof if self.depth == 0 => return Ok(false),
+            Event::Eof => return Err("the XML is truncated: it ends inside an element".into()),
+            Event::Start(_) if self.depth == MAX_DEPTH => {
+                return Err(format!(
+                    "the XML is nested deeper than the limit of {MAX_DEPTH} levels"
+                ));
+            }
+            Event::Start(_) => self.depth += 1,
+            Event::End(_) => self.depth = self.depth.saturating_sub(1),
+            _ => {}
+        }
+        match &event {
+            Event::Start(tag) | Event::Empty(tag) if self.is_record(tag) => {
+                self.add_record(tag, chunk)?
+            }
+            _ if event.len() >= 16 => chunk.push(self.line, Kind::Outside, &[event.as_bytes()]),
+            _ => {}
+        }
+        self.line += line_ends(buffer);
+        Ok(true)
+    }
+
+    fn is_record(&self, tag: &BytesStart<'_>) -> bool {
+        self.element.as_deref().is_none_or(|element| tag.name().0 == element)
+    }
+
+    fn add_record(&self, tag: &BytesStart<'_>, chunk: &mut Chunk) -> Result<(), String> {
+        let mut members = Vec::new();
+        if self.element.is_none() {
+            members.push(("", quote(tag.name().0)));
+        }
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|error| format!("broken XML: {error}"))?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0);
+            members.push((attribute.key.0, quote(&value.unwrap_or(attribute.value.clone()))));
+        }
+        let members = members.iter().map(|(name, value)| (*name, value.as_bytes()));
+        chunk.push_with(self.line, Kind::Row, |out| write_object(members, out));
+        Ok(())
+    }
+}
+
+impl Records for Elements<'_> {
+    fn next(&mut self, _: &Layout, _: bool) -> Result<Option<Chunk>> {
+        let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
+        while self.end.is_none() && !chunk.is_full() {
+            match self.step(&mut buffer, &mut chunk) {
+                Ok(true) => {}
+                Ok(false) => self.end = Some(Ok(())),
+                Err(cause) => {
+                    self.end = Some(Err(Error::content(&self.name, Some(self.line), cause)))
+                }
+            }
+        }
+        match chunk.unless_empty() {
+            None => self.end.replace(Ok(())).unwrap_or(Ok(())).map(|()| None),
+            chunk => Ok(chunk),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What the order of records says: which is whose solution, and where a puzzle is missing.
+
+use super::record::{Flaw, Kind, Reason, Record};
+use crate::grid::Grid;
+
+/// The most bytes between a puzzle and a solution that follows it.
+pub(super) const MAX_GAP: usize = 1 << 10;
+
+/// When a record is the solution of the one before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Pairing {
+    /// Records have columns, and a solution would be in one.
+    #[default]
+    Never,
+    /// When it is full, and mostly agrees with that puzzle's givens.
+    WhereItFits,
+    /// Whenever it could be, for the dataset alternates.
+    Always,
+}
+
+/// A title or a note that comes once with every puzzle.
+#[derive(Clone, Debug)]
+pub(crate) struct Caption {
+    /// As [`caption_of`] gives it. If it is empty, any title will do.
+    pub(crate) text: Vec<u8>,
+    pub(crate) is_above: bool,
+}
+
+/// The part of a line that stays the same from one puzzle to the next: `Grid` of `Grid 07`.
+pub(crate) fn caption_of(line: &[u8]) -> &[u8] {
+    let end = line.iter().position(|byte| byte.is_ascii_digit() || *byte == b':');
+    line[..end.unwrap_or(line.len())].trim_ascii()
+}
+
+/// The caption of a line such as `Number of Givens: 25` or `Puzzle 7`, which goes on after it.
+pub(crate) fn note_key(line: &[u8]) -> Option<&[u8]> {
+    let key = caption_of(line);
+    let is_in_key = |byte: &u8| byte.is_ascii_alphabetic() || b" /_-".contains(byte);
+    let is_key = key.first().is_some_and(u8::is_ascii_alphabetic) && key.iter().all(is_in_key);
+    (is_key && key.len() < line.trim_ascii().len().min(48)).then_some(key)
+}
+
+/// Makes a malformed row of each caption that has no puzzle: one that comes a second time with no
+/// row between, or one that should stand above a puzzle and is the last thing in the dataset.
+pub(super) fn mark_missing(
+    captions: &[Caption],
+    records: &mut [Record],
+    text: &[u8],
+    is_last: bool,
+) {
+    const MISSING: Kind = Kind::Flawed(Flaw::MissingPuzzle);
+    // The captions since the last row, each with the index of its record.
+    let mut seen: Vec<(usize, usize)> = Vec::new();
+    for (index, record) in records.iter_mut().enumerate() {
+        if record.is_row() {
+            seen.clear();
+        }
+        let Kind::Skipped(reason @ (Reason::Title | Reason::Note)) = record.kind else { continue };
+        let own = caption_of(&text[record.span.clone()]);
+        let fits = |known: &Caption| {
+            known.text == own || (known.text.is_empty() && reason == Reason::Title)
+        };
+        let Some(caption) = captions.iter().position(fits) else { continue };
+        if seen.iter().any(|&(earlier, _)| earlier == caption) {
+            record.kind = MISSING;
+            seen.clear();
+        } else {
+            seen.push((caption, index));
+        }
+    }
+    if is_last && let Some(&(_, index)) = seen.iter().find(|seen| captions[seen.0].is_above) {
+        records[index].kind = MISSING;
+    }
+}
+
+impl Pairing {
+    /// Makes each solution the follower of its puzzle. `may_be_full` is a quick test, which spares
+    /// most records from being `read`.
+    #[inline]
+    pub(super) fn join(
+        self,
+        records: &mut Vec<Record>,
+        may_be_full: impl Fn(&Record) -> bool,
+        read: impl Fn(&Record) -> Option<Grid>,
+    ) {
+        let (mut kept, mut waiting): (usize, Option<usize>) = (0, None);
+        for index in 0..records.len() {
+            let record = &records[index];
+            if record.kind == Kind::Row && (self == Self::Always || may_be_full(record)) {
+                let is_near = |&at: &usize| record.span.start - records[at].span.end <= MAX_GAP;
+                let grid = read(record);
+                match waiting.filter(is_near) {
+                    Some(at) if self.solves(grid.as_ref(), read(&records[at]).as_ref()) => {
+                        (records[at].follower, waiting) = (record.span.clone(), None);
+                        continue;
+                    }
+                    _ if self == Self::Always && grid.as_ref().is_some_and(is_full) => {
+                        records[index].kind = Kind::Flawed(Flaw::LoneSolution);
+                    }
+                    _ => {}
+                }
+            }
+            if records[index].is_row() {
+                waiting = (records[index].kind == Kind::Row).then_some(kept);
+            }
+            if kept != index {
+                records.swap(kept, index);
+            }
+            kept += 1;
+        }
+        records.truncate(kept);
+    }
+
+    /// Whether a grid is meant as the solution of the one before it. Either may be unreadable.
+    fn solves(self, grid: Option<&Grid>, before: Option<&Grid>) -> bool {
+        let goes_on_from = |grid: &Grid, puzzle: &Grid| {
+            let pairs = puzzle.cells().iter().zip(grid.cells());
+            let kept = pairs.filter(|&(&given, &cell)| given != 0 && given == cell).count();
+            grid.clues() > puzzle.clues() && 3 * kept > 2 * puzzle.clues()
+        };
+        match (self, grid, before) {
+            (Self::Always, Some(grid), _) if is_full(grid) => true,
+            (Self::Always, Some(grid), Some(puzzle)) => goes_on_from(grid, puzzle),
+            (Self::Always, None, Some(_)) => true,
+            (Self::WhereItFits, Some(grid), Some(puzzle)) => {
+                is_full(grid) && goes_on_from(grid, puzzle)
+            }
+            _ => false,
+        }
+    }
+}
+
+fn is_full(grid: &Grid) -> bool {
+    !grid.cells().contains(&0)
+}

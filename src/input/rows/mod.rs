@@ -1,0 +1,9 @@
+//! Records to rows, on any thread, with no allocation for a good row.
+
+mod parsed;
+mod prose;
+mod unread;
+
+pub(crate) use parsed::{ParsedRow, ParsedRows};
+pub(super) use prose::read_puzzle;
+pub(crate) use unread::Unread;

@@ -1,0 +1,216 @@
+//! The rows of one chunk, and the account of all else that it holds.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::prose;
+use super::unread::{self, Unread};
+use crate::grid::{GridList, GridRef};
+use crate::input::records::{Chunk, Cursor, Field, Kind, Layout, Origin, Reason, Record};
+
+/// The puzzles travel apart from the rows, because solvers take those away.
+pub(crate) struct ParsedRows {
+    text: Vec<u8>,
+    rows: Vec<Stored>,
+    solutions: GridList,
+    /// Why each malformed row is, and each solution that cannot be read.
+    faults: Vec<String>,
+    /// The skipped lines, in the order of [`Reason::ALL`].
+    pub(crate) skipped: [u64; Reason::ALL.len()],
+    pub(crate) unread: Vec<Unread>,
+    pub(crate) origin: Option<Arc<Origin>>,
+}
+
+/// A chunk is at most a few megabytes, so its offsets are stored small.
+struct Stored {
+    line: u64,
+    record: Range<u32>,
+    follower: Range<u32>,
+    /// An index into the puzzles, or else into the faults.
+    puzzle: Result<u32, u32>,
+    /// Likewise.
+    solutions: Result<Range<u32>, u32>,
+}
+
+/// One row of a dataset.
+#[derive(Clone, Copy)]
+pub(crate) struct ParsedRow<'a> {
+    rows: &'a ParsedRows,
+    stored: &'a Stored,
+}
+
+struct Parser<'a> {
+    layout: &'a Layout,
+    text: &'a [u8],
+    parsed: ParsedRows,
+    puzzles: GridList,
+    /// The counts of both lists, which would take a division to work out.
+    counts: (u32, u32),
+}
+
+impl ParsedRows {
+    /// `layout` is the dataset's, which a chunk of a combined one overrides.
+    pub(crate) fn parse(chunk: Chunk, layout: &Layout) -> (Self, GridList) {
+        let Chunk { text, records, unlisted_from, origin, .. } = chunk;
+        let layout = origin.as_ref().map_or(layout, |origin| &origin.layout);
+        let records = unlisted_from
+            .map_or(records, |line| layout.records(&mut Cursor::new(&text, line, true)));
+        let (shape, count) = (layout.shape, records.len());
+        let parsed = Self {
+            text: Vec::new(),
+            rows: Vec::with_capacity(count),
+            solutions: GridList::with_capacity(
+                shape,
+                if layout.has_solution_column() { count } else { 0 },
+            ),
+            faults: Vec::new(),
+            skipped: Default::default(),
+            unread: Vec::new(),
+            origin: origin.clone(),
+        };
+        let puzzles = GridList::with_capacity(shape, count);
+        let mut parser = Parser { layout, text: &text, parsed, puzzles, counts: (0, 0) };
+        // A grid in a comment may take several lines.
+        let is_skipped = |record: &Record| matches!(record.kind, Kind::Skipped(_));
+        let is_one_text = |a: &Record, b: &Record| {
+            is_skipped(a) && is_skipped(b) && b.line <= a.line + 2 && b.span.start - a.span.end < 16
+        };
+        records.chunk_by(is_one_text).for_each(|records| parser.add(records));
+        let Parser { parsed, puzzles, .. } = parser;
+        (Self { text, ..parsed }, puzzles)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = ParsedRow<'_>> {
+        self.rows.iter().map(|stored| ParsedRow { rows: self, stored })
+    }
+
+    pub(crate) fn supplies_solutions(&self) -> bool {
+        self.rows.iter().any(|row| !row.solutions.as_ref().is_ok_and(Range::is_empty))
+    }
+
+    fn fault(&mut self, cause: String) -> u32 {
+        self.faults.push(cause);
+        self.faults.len() as u32 - 1
+    }
+
+    fn text(&self, span: &Range<u32>) -> &[u8] {
+        &self.text[span.start as usize..span.end as usize]
+    }
+}
+
+impl Parser<'_> {
+    /// Adds one record, or some skipped lines.
+    #[inline]
+    fn add(&mut self, records: &[Record]) {
+        let (first, last) = (&records[0], &records[records.len() - 1]);
+        let text = &self.text[first.span.start..last.span.end];
+        let read = match first.kind {
+            Kind::Row => self.read(first),
+            Kind::Flawed(flaw) => Err(flaw.cause().into()),
+            Kind::Refused => Err(String::from_utf8_lossy(text).into()),
+            Kind::Outside => {
+                return self.parsed.unread.extend(unread::outside(text, first.line, self.layout));
+            }
+            Kind::Skipped(_) => {
+                for record in records {
+                    if let Kind::Skipped(reason) = record.kind {
+                        self.parsed.skipped[reason as usize] += 1;
+                    }
+                }
+                return self.parsed.unread.extend(unread::in_skipped(
+                    text,
+                    first.line,
+                    self.layout,
+                ));
+            }
+        };
+        let (puzzle, solutions) = match read {
+            Ok(solutions) => (Ok(self.counts.0 - 1), solutions),
+            Err(cause) => (Err(self.parsed.fault(cause)), Ok(0..0)),
+        };
+        let small = |span: &Range<usize>| span.start as u32..span.end as u32;
+        let (record, follower) = (small(&first.span), small(&first.follower));
+        self.parsed.rows.push(Stored { line: first.line, record, follower, puzzle, solutions });
+    }
+
+    /// Adds a row's puzzle, and returns its solutions.
+    #[inline]
+    fn read(&mut self, record: &Record) -> Result<Result<Range<u32>, u32>, String> {
+        let layout = self.layout;
+        let cut = layout.cut(&self.text[record.span.clone()])?;
+        self.puzzles.try_push(|cells| prose::read_puzzle(layout, &cut.puzzle, cells))?;
+        self.counts.0 += 1;
+        let first = self.counts.1;
+        let read = match &cut.solution {
+            Some(field) => self.read_solutions(layout, field, layout.said.solutions),
+            None if record.follower.is_empty() || layout.said.no_solutions => Ok(()),
+            None => {
+                let theirs = layout.beside.as_deref().unwrap_or(layout);
+                let cut = theirs.cut(&self.text[record.follower.clone()]);
+                cut.and_then(|cut| self.read_solutions(theirs, &cut.puzzle, theirs.said.puzzles))
+            }
+        };
+        let own = first..self.counts.1;
+        for (name, text) in &cut.others {
+            let is_known = |cells: &[u8]| {
+                self.puzzles.cells_of(self.counts.0 as usize - 1) == cells
+                    || own
+                        .clone()
+                        .any(|index| self.parsed.solutions.cells_of(index as usize) == cells)
+            };
+            let found = unread::in_column((name, text), record.line, layout, is_known);
+            self.parsed.unread.extend(found);
+        }
+        Ok(read.map(|()| own).map_err(|cause| self.parsed.fault(cause)))
+    }
+
+    #[inline]
+    fn read_solutions(
+        &mut self,
+        layout: &Layout,
+        field: &Field<'_>,
+        may_be_prose: bool,
+    ) -> Result<(), String> {
+        let (puzzle, solutions) =
+            (self.puzzles.cells_of(self.counts.0 as usize - 1), &mut self.parsed.solutions);
+        let read = prose::read_solutions(layout, (field, may_be_prose), puzzle, solutions);
+        self.counts.1 = solutions.len() as u32;
+        read
+    }
+}
+
+impl<'a> ParsedRow<'a> {
+    /// The physical line where the row starts, counted from 1.
+    pub(crate) fn line(self) -> u64 {
+        self.stored.line
+    }
+
+    /// The row as it was written, with all its columns, and then any solution that followed it.
+    #[inline]
+    pub(crate) fn records(self) -> impl Iterator<Item = &'a [u8]> {
+        let follower = Some(self.rows.text(&self.stored.follower)).filter(|text| !text.is_empty());
+        [self.rows.text(&self.stored.record)].into_iter().chain(follower)
+    }
+
+    /// The index of the row's puzzle among those of its chunk, or why the row is malformed.
+    #[inline]
+    pub(crate) fn puzzle(self) -> Result<usize, &'a str> {
+        match self.stored.puzzle {
+            Ok(index) => Ok(index as usize),
+            Err(index) => Err(&self.rows.faults[index as usize]),
+        }
+    }
+
+    /// The solutions that the row supplies, usually one or none, or why they cannot be read.
+    #[inline]
+    pub(crate) fn solutions(self) -> Result<impl ExactSizeIterator<Item = GridRef<'a>>, &'a str> {
+        match &self.stored.solutions {
+            Ok(indices) => Ok(indices.clone().map(|index| self.rows.solutions.get(index as usize))),
+            Err(index) => Err(&self.rows.faults[*index as usize]),
+        }
+    }
+}

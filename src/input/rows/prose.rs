@@ -1,0 +1,88 @@
+//! Fields that hold more than a grid: a prompt, a model's answer, or a list of solutions.
+
+use crate::grid::{GridList, count_cells};
+use crate::input::records::{Field, Layout, Sighting, sightings};
+
+/// Whether a field that is not one grid may still have some in it.
+fn is_prose(text: &[u8]) -> bool {
+    text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic) && pair[0] != pair[1])
+        || !text.is_ascii()
+}
+
+fn distinct(text: &[u8], layout: &Layout) -> Vec<Sighting> {
+    let mut found = sightings(text, layout.notation());
+    found.sort_by(|a, b| a.cells.cmp(&b.cells));
+    found.dedup_by(|a, b| a.cells == b.cells);
+    found
+}
+
+/// Reads the puzzle. Where the user has named its column, it may be the one grid in some prose.
+#[inline]
+pub(crate) fn read_puzzle(
+    layout: &Layout,
+    field: &Field<'_>,
+    cells: &mut [u8],
+) -> Result<(), String> {
+    layout.read(field, cells).or_else(|cause| match field {
+        Field::Text(text) if layout.said.puzzles && is_prose(text) => {
+            let mut found = distinct(text, layout);
+            if found.len() > 1 && layout.said.solutions {
+                found.retain(|sighting| !sighting.is_full());
+            }
+            match &found[..] {
+                [only] => {
+                    let grid = only.grid(layout.notation()).ok_or_else(|| damaged(only, layout))?;
+                    cells.copy_from_slice(grid.cells());
+                    Ok(())
+                }
+                [] => Err(format!("the text holds no grid; as one, it has this fault: {cause}")),
+                _ => Err(format!(
+                    "the text holds {} different grids, and a row has one puzzle",
+                    found.len()
+                )),
+            }
+        }
+        _ => Err(cause),
+    })
+}
+
+/// Adds the solution, or all those of a list or of prose. A repeat of the puzzle is none of them.
+#[inline]
+pub(super) fn read_solutions(
+    layout: &Layout,
+    (field, may_be_prose): (&Field<'_>, bool),
+    puzzle: &[u8],
+    solutions: &mut GridList,
+) -> Result<(), String> {
+    solutions.try_push(|cells| layout.read(field, cells)).or_else(|cause| match field {
+        Field::Text(text) if text.starts_with(b"[") || (may_be_prose && is_prose(text)) => {
+            let mut found = distinct(text, layout);
+            found.retain(|sighting| sighting.cells != puzzle);
+            if found.is_empty() || !(is_prose(text) || is_whole_grids(text, layout)) {
+                return Err(cause);
+            }
+            for sighting in found {
+                let grid = sighting.grid(layout.notation());
+                solutions.push(grid.ok_or_else(|| damaged(&sighting, layout))?);
+            }
+            Ok(())
+        }
+        _ => Err(cause),
+    })
+}
+
+/// Whether a list is whole grids, and not some beside what is left of another.
+fn is_whole_grids(list: &[u8], layout: &Layout) -> bool {
+    let count = count_cells(list, None);
+    let is_whole = |cells: usize| cells.is_multiple_of(layout.shape.cells());
+    is_whole(count.symbols) || is_whole(count.words)
+}
+
+fn damaged(sighting: &Sighting, layout: &Layout) -> String {
+    match (sighting.cells.len(), layout.shape.cells()) {
+        (found, expected) if found == expected => {
+            "the grid in the text has a strange symbol".into()
+        }
+        (found, expected) => format!("the grid in the text has {found} cells, expected {expected}"),
+    }
+}

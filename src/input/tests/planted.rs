@@ -1,0 +1,195 @@
+//! The principle itself: with one defect anywhere in a file, validation never finds all good.
+
+use super::styles::{self, Entry, Family, Style, drawn};
+use super::*;
+use crate::jobs::validate::{self, Counts, Options};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Defect {
+    WrongSolution,
+    BrokenPuzzle,
+    MissingPuzzle,
+    OtherLayout,
+    LateColumn,
+    Cut,
+}
+
+/// Each good row's puzzle and solution. A bad row has neither.
+type Rows = Vec<Option<(String, Option<String>)>>;
+
+fn entries(count: usize) -> Vec<Entry> {
+    static MADE: std::sync::LazyLock<Vec<(String, String)>> =
+        std::sync::LazyLock::new(|| made(9, 37));
+    let entry = |(puzzle, solution)| Entry { puzzle, solution, late: None, foreign: None };
+    MADE.iter().cloned().cycle().take(count).map(entry).collect()
+}
+
+fn expected(style: &Style, entries: &[Entry]) -> Rows {
+    let row =
+        |entry: &Entry| (entry.puzzle.clone(), style.has_solutions.then(|| entry.solution.clone()));
+    entries.iter().map(row).map(Some).collect()
+}
+
+fn validate(style: &Style, bytes: Vec<u8>, options: &Options) -> (Rows, Result<Counts, String>) {
+    let (mut corpus, mut rows) = (Corpus::memory("f", bytes), Vec::new());
+    if let Some((puzzle, solution)) = style.columns {
+        corpus.format.puzzle_column = Some(puzzle.into());
+        corpus.format.solution_column = Some(solution.into());
+    }
+    let summary = validate::for_each(&corpus, options, &Runtime::with_threads(1), |row| {
+        let puzzle = row.puzzle().ok().filter(|_| row.value().is_good());
+        let solution = row.supplied_solution().map(|grid| grid.to_string());
+        rows.push(puzzle.map(|puzzle| (puzzle.to_string(), solution)));
+    });
+    (rows, summary.map(|summary| summary.counts).map_err(|error| error.to_string()))
+}
+
+/// Another digit in one cell.
+fn altered(grid: &str, cell: usize) -> String {
+    let digit = if &grid[cell..=cell] == "5" { "6" } else { "5" };
+    [&grid[..cell], digit, &grid[cell + 1..]].concat()
+}
+
+/// A length that keeps the first cell of one of a row's grids, and loses its last.
+fn cut_length(style: &Style, entries: &[Entry], place: usize, random: &mut Random) -> usize {
+    let (whole, is_solution) =
+        ((style.write)(entries), style.has_solutions && random.below(2) == 0);
+    if style.family == Family::Whole {
+        return 8 + random.below(whole.len() - 8);
+    }
+    let [first, last] = [0, 80].map(|cell| {
+        let mut other = entries.to_vec();
+        let Entry { puzzle, solution, .. } = &mut other[place];
+        let grid = if is_solution { solution } else { puzzle };
+        *grid = altered(grid, cell);
+        whole.iter().zip((style.write)(&other)).take_while(|(a, b)| *a == b).count()
+    });
+    first + 1 + random.below(last - first)
+}
+
+/// The damaged file, unless the style cannot show that defect.
+fn plant(
+    style: &Style,
+    entries: &[Entry],
+    defect: Defect,
+    place: usize,
+    random: &mut Random,
+) -> Option<Vec<u8>> {
+    let (mut damaged, cell) = (entries.to_vec(), random.below(81));
+    let entry = &mut damaged[place];
+    // It has many solutions, so that it is a finding even where it can be read.
+    let open = format!("{:.<81}", &entry.solution[..20]);
+    match defect {
+        Defect::WrongSolution => entry.solution = altered(&entry.solution, cell),
+        Defect::BrokenPuzzle => entry.puzzle.replace_range(cell..=cell, ["", "z"][random.below(2)]),
+        // A line that held a puzzle alone leaves no trace.
+        Defect::MissingPuzzle
+            if ["lines", "spaced grids", "stacked grids"].contains(&style.name) => {}
+        Defect::MissingPuzzle => entry.puzzle.clear(),
+        Defect::OtherLayout => {
+            let layouts = [
+                drawn(&open),
+                format!("{{\"board\": \"{open}\"}}"),
+                format!("Also try {open}"),
+                cells(&open, ";"),
+                open,
+            ];
+            entry.foreign = Some(layouts[random.below(layouts.len())].clone());
+        }
+        Defect::LateColumn => {
+            entry.late = Some([altered(&entry.solution, cell), open][random.below(2)].clone())
+        }
+        Defect::Cut => {
+            return Some((style.write)(entries)[..cut_length(style, entries, place, random)].into());
+        }
+    }
+    Some((style.write)(&damaged)).filter(|bytes| *bytes != (style.write)(entries))
+}
+
+/// Plants each defect in each style, in files of about so many rows.
+fn check_defects(seed: u64, counts: std::ops::Range<usize>, rounds: usize) {
+    use Defect::*;
+    let (mut random, mut failures, mut planted) = (Random::new(seed, 0), Vec::new(), 0);
+    for style in styles::all() {
+        for defect in [WrongSolution, BrokenPuzzle, MissingPuzzle, OtherLayout, LateColumn, Cut]
+            .repeat(rounds)
+        {
+            let entries = entries(counts.start + random.below(counts.len()));
+            let anywhere = random.below(entries.len());
+            let place = [0, entries.len() - 1, anywhere, anywhere][random.below(4)];
+            let Some(bytes) = plant(&style, &entries, defect, place, &mut random) else { continue };
+            let (rows, counts) = validate(&style, bytes.clone(), &Options::default());
+            let spared = if style.family == Family::Whole && counts.is_err() {
+                place.min(rows.len())
+            } else {
+                place
+            };
+            let is_noticed = !counts.as_ref().is_ok_and(|counts| counts.findings() == 0);
+            if !is_noticed || !rows.starts_with(&expected(&style, &entries[..spared])) {
+                let (name, count) = (style.name, entries.len());
+                if let Ok(dir) = std::env::var("KEEP") {
+                    std::fs::write(
+                        format!("{dir}/{name}-{defect:?}-{place}-{count}").replace(' ', "_"),
+                        bytes,
+                    )
+                    .unwrap();
+                }
+                let counts = counts.map(|counts| (counts.rows, counts.findings()));
+                failures.push(format!("{name}: {defect:?} in row {place} of {count}: {counts:?}"));
+            }
+            planted += 1;
+        }
+    }
+    assert!(failures.is_empty() && planted > 140 * rounds, "{planted}\n{}", failures.join("\n"));
+}
+
+#[test]
+fn a_defect_is_found_in_a_file_of_a_few_rows() {
+    check_defects(1, 1..6, 6);
+}
+
+#[test]
+fn a_defect_is_found_in_a_file_within_the_sample() {
+    check_defects(2, 6..60, 3);
+}
+
+#[test]
+fn a_defect_is_found_in_a_file_longer_than_the_sample() {
+    check_defects(3, 1100..1500, 2);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_defect_is_found_in_a_file_longer_than_the_longest_sample() {
+    check_defects(4, 14_000..16_000, 1);
+}
+
+#[test]
+fn with_no_defect_the_counts_are_exact() {
+    for style in styles::all() {
+        for entries in [1, 2, 3, 9, 16, 81, 1300, 14_000].map(entries) {
+            let (rows, counts) = validate(&style, (style.write)(&entries), &Options::default());
+            let counts = counts.map(|counts| (counts.rows as usize, counts.findings()));
+            assert_eq!(counts, Ok((entries.len(), 0)), "{}", style.name);
+            assert!(rows == expected(&style, &entries), "{}, {} rows", style.name, entries.len());
+        }
+    }
+}
+
+#[test]
+fn a_clean_file_reads_back_as_the_good_rows() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("clean");
+    let options = Options { clean: Some(path.clone()), ..Options::default() };
+    for style in styles::all() {
+        for mut entries in [2, 3, 40, 1300].map(entries) {
+            entries[1].puzzle = format!("{:.<81}", &entries[1].solution[..20]);
+            validate(&style, (style.write)(&entries), &options).1.unwrap();
+            entries.remove(1);
+            let (rows, counts) =
+                validate(&style, std::fs::read(&path).unwrap(), &Options::default());
+            assert_eq!(counts.map(|counts| counts.findings()), Ok(0), "{}", style.name);
+            assert!(rows == expected(&style, &entries), "{}, {} rows", style.name, entries.len());
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! What is wrong, in words.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Checked;
+use crate::exec::{Page, Row};
+use crate::input::Unread;
+use crate::output::{Field, Fields, Value};
+use crate::solver::Status;
+
+/// A row that is not good, or a grid that lies where no row is read.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The file or archive member.
+    pub file: String,
+    /// The physical line where the row starts, counted from 1.
+    pub line: u64,
+    /// The status of its puzzle. An unread grid is `malformed`.
+    pub status: Status,
+    /// Whether it supplies a wrong solution.
+    pub wrong_solution: bool,
+    /// All that is wrong with it, for people.
+    pub cause: String,
+}
+
+/// Writes `file:line: cause`.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.cause)
+    }
+}
+
+impl Row<'_, Checked> {
+    /// What is wrong with the row, unless it is good.
+    pub fn finding(&self) -> Option<Finding> {
+        let checked = self.value();
+        (!checked.is_good()).then(|| Finding {
+            file: self.file().into(),
+            line: self.line(),
+            status: checked.status,
+            wrong_solution: checked.has_wrong_solution(),
+            cause: self.cause().into(),
+        })
+    }
+
+    fn cause(&self) -> Cow<'_, str> {
+        let of_puzzle: Cow<'_, str> = match (self.puzzle(), self.value().status) {
+            (Err(fault), _) => fault.into(),
+            (Ok(puzzle), Status::Conflict) => puzzle
+                .conflict()
+                .map(|conflict| format!("conflict: {conflict}"))
+                .unwrap_or_default()
+                .into(),
+            (_, Status::Multiple) => "multiple solutions".into(),
+            (_, Status::Unsolvable) => "unsolvable".into(),
+            (_, Status::Undecided) => {
+                "undecided: the budget ran out; raise --max-calls or --timeout".into()
+            }
+            (_, Status::Unique | Status::Malformed) => "".into(),
+        };
+        match &self.value().flaw {
+            None => of_puzzle,
+            Some(flaw) if of_puzzle.is_empty() => format!("wrong solution: {flaw}").into(),
+            Some(flaw) => format!("{of_puzzle}; wrong solution: {flaw}").into(),
+        }
+    }
+}
+
+/// The first findings of a page, in the order of their lines.
+pub(super) fn findings(page: &Page<Checked>, most: usize) -> Vec<Finding> {
+    let of_unread = |Unread { line, cause }: &Unread| Finding {
+        file: page.file().into(),
+        line: *line,
+        status: Status::Malformed,
+        wrong_solution: false,
+        cause: cause.clone(),
+    };
+    let mut findings: Vec<Finding> =
+        page.rows().filter_map(|row| row.finding()).take(most).collect();
+    findings.extend(page.parsed().unread.iter().take(most).map(of_unread));
+    findings.sort_by_key(|finding| finding.line);
+    findings.truncate(most);
+    findings
+}
+
+pub(super) const COLUMNS: &[&str] = &["file", "line", "status", "wrong_solution", "cause"];
+
+impl Fields for Finding {
+    fn fields(&self) -> impl AsRef<[Field<'_>]> {
+        [
+            ("file", Value::text(&self.file)),
+            ("line", Value::Count(self.line)),
+            ("status", Value::verbatim(self.status.name())),
+            ("wrong_solution", Value::Flag(self.wrong_solution)),
+            ("cause", Value::text(&self.cause)),
+        ]
+    }
+}
