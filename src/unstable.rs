@@ -1,6 +1,7 @@
 //! Ways in for the benchmarks and the fuzzer. Any of this may change in any release.
 
 use crate::exec::{self, Pipeline, Row, Task};
+pub use crate::input::unstable::{Detected, unwrap};
 use crate::solver::sliced::Vectors;
 use crate::{Corpus, Result, Runtime};
 

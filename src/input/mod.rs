@@ -29,6 +29,9 @@ mod dataset;
 
 mod corpus;
 
+#[cfg(feature = "unstable")]
+pub(crate) mod unstable;
+
 pub(crate) use container::Input;
 pub use corpus::Corpus;
 pub(crate) use dataset::{Dataset, Source};

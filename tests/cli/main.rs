@@ -5,6 +5,7 @@ mod compare;
 mod dedupe;
 mod gate;
 mod generate;
+mod inputs;
 mod intervals;
 mod opt_in;
 mod outside;

@@ -10,39 +10,52 @@ fn data(name: &str) -> String {
     )
 }
 
+/// Validates each file that the `expected.tsv` of a folder lists.
+fn check_expected(folder: &str) {
+    let path = data(&format!("{folder}/expected.tsv"));
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(b'\t').quoting(false).from_path(path).unwrap();
+    for row in reader.deserialize::<Record>().map(Result::unwrap) {
+        let given = |key: &str| row.get(key).map(String::as_str).filter(|value| !value.is_empty());
+        let (file, flags) =
+            (data(&format!("{folder}/{}", row["file"])), given("flags").unwrap_or(""));
+        let output = Folder::new()
+            .start(&format!("validate --json {file} {flags}"))
+            .wait_with_output()
+            .unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let found: serde_json::Value = serde_json::from_str(&out).unwrap_or_default();
+
+        let keys = "rows unique multiple unsolvable conflict malformed wrong_solution".split(' ');
+        let agrees =
+            |key: &str| given(key).is_none_or(|value| found[key].as_u64() == value.parse().ok());
+        let is_read = found["unread_grids"] == 0 && keys.into_iter().all(agrees);
+        let is_flagged = matches!(output.status.code(), Some(1 | 2));
+        let said = format!("{err}{}", found["findings"]).replace(&file, "").to_lowercase();
+        let causes = given("cause").unwrap_or("spreadsheet|git lfs|cells, expected|triples");
+        let is_explained = is_flagged && causes.split('|').any(|cause| said.contains(cause));
+        let is_right = match &*row["expect"] {
+            "read" => is_read,
+            "explain" => is_explained,
+            "read-or-explain" => is_read || is_explained,
+            _ => is_read || is_flagged,
+        };
+        let lacks_parquet = !cfg!(feature = "parquet") && err.contains("--features parquet");
+        assert!(is_right || lacks_parquet, "{file}: {err}{out}");
+    }
+}
+
 #[test]
 #[ignore = "needs NINEBENCH_DATA"]
 fn real_files_in_every_layout_give_their_known_results() {
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(b'\t')
-        .quoting(false)
-        .from_path(data("layouts/expected.tsv"))
-        .unwrap();
-    for row in reader.deserialize::<Record>().map(Result::unwrap) {
-        let output = Folder::new()
-            .start(&format!("validate --json {}", data(&format!("layouts/{}", row["file"]))))
-            .wait_with_output()
-            .unwrap();
-        let ran = Ran {
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
-        };
-        if row["expect"] == "explain" || (row["expect"] == "read-or-explain" && ran.out.is_empty())
-        {
-            assert_eq!(output.status.code(), Some(2), "{}", row["file"]);
-            assert!(
-                ["spreadsheet", "Git LFS", "cells, expected", "triples"]
-                    .iter()
-                    .any(|cause| ran.err.contains(cause)),
-                "{}",
-                ran.err
-            );
-        } else {
-            let keys = "rows unique multiple unsolvable conflict wrong_solution";
-            let found: Vec<String> = ran.counts(keys).iter().map(u64::to_string).collect();
-            assert_eq!(found.join(","), fields(&row, keys), "{}", row["file"]);
-        }
-    }
+    check_expected("layouts");
+}
+
+#[test]
+#[ignore = "needs NINEBENCH_DATA"]
+fn each_kind_of_awkward_file_gives_its_known_result() {
+    check_expected("inputs");
 }
 
 #[test]

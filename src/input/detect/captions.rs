@@ -50,9 +50,11 @@ pub(super) fn find_captions(
     };
     let puzzles =
         (0..is_grid.len()).filter(|&index| is_grid[index]).filter(has_blank).count().max(1);
-    keys.retain(|&key, &mut count| {
-        (3 * puzzles..=4 * puzzles + 4).contains(&(4 * count)) && key_at(first) != Some(key)
-    });
+    let comes_with_each = |count: usize| {
+        let but_for_one = count + usize::from(count > 1);
+        4 * but_for_one >= 3 * puzzles && count <= puzzles + 1
+    };
+    keys.retain(|&key, &mut count| comes_with_each(count) && key_at(first) != Some(key));
     // After a single puzzle, one such line could as well be an error message.
     if puzzles + keys.len() > 2 && keys.values().sum::<usize>() > 1 {
         let is_note = |&index: &usize| key_at(index).is_some_and(|key| keys.contains_key(key));

@@ -52,7 +52,8 @@ impl Column<'_> {
         &self.values[..self.values.len().min(PROSE_VALUES)]
     }
 
-    pub(super) fn content(&self, shape: Shape, alphabet: &Alphabet) -> Content {
+    /// Also returns how many grids can be read.
+    pub(super) fn content(&self, shape: Shape, alphabet: &Alphabet) -> (Content, usize) {
         let mut grids = read_all(&self.values, shape, alphabet);
         let sighted = if grids.is_empty() {
             sight_all(self.first_values(), shape, alphabet)
@@ -68,7 +69,7 @@ impl Column<'_> {
             2 * self.values.iter().filter(|value| test(value, shape.cells())).count()
                 >= self.values.len()
         };
-        match (self.values.len(), grids.len()) {
+        let content = match (self.values.len(), grids.len()) {
             (0, _) => Content::Empty,
             (_, 0) if mostly(is_spoiled_number) => Content::Spoiled,
             (_, 0) if is_prose && mostly(|value, _| value.iter().any(u8::is_ascii_alphabetic)) => {
@@ -84,7 +85,8 @@ impl Column<'_> {
             (_, 0) => Content::Other,
             (_, read) if 2 * filled > read => Content::Full,
             _ => Content::Open,
-        }
+        };
+        (content, grids.len())
     }
 }
 

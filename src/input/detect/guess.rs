@@ -7,7 +7,7 @@ use crate::input::records::json::row::Framing;
 use crate::input::records::{
     Chunk, Cursor, Form, Kind, Layout, MAX_RECORD, Record, Records, records_in,
 };
-use crate::input::rows::read_puzzle;
+use crate::input::rows::{ParsedRows, read_puzzle};
 
 /// A layout, and the place where its rows start.
 pub(crate) struct Guess {
@@ -33,10 +33,13 @@ impl Guess {
         Self { layout, offset: 0, line: 1, skipped: Vec::new() }
     }
 
+    fn is_document(&self) -> bool {
+        matches!(&self.layout.form, Form::Json(json) if !matches!(json.framing, Framing::Lines))
+    }
+
     /// The records of the sample, or the first of the `whole` document.
     pub(super) fn records(&self, sample: Cursor<'_>, whole: Option<&Text>) -> Chunk {
-        if matches!(&self.layout.form, Form::Json(json) if !matches!(json.framing, Framing::Lines))
-        {
+        if self.is_document() {
             let reader = whole.map_or_else(|| Box::new(sample.text) as _, |text| text.at(0));
             return first_records(
                 &mut *records_in("", reader.into(), &self.layout, 1, 0),
@@ -55,6 +58,17 @@ impl Guess {
         let (mut puzzle, cut) =
             (Grid::empty(self.layout.shape), self.layout.cut(&text[record.span.clone()])?);
         read_puzzle(&self.layout, &cut.puzzle, puzzle.cells_mut()).map(|()| puzzle)
+    }
+
+    /// The grids in the lines that it takes for titles or comments.
+    pub(super) fn grids_skipped(&self, sample: Cursor<'_>) -> usize {
+        if self.is_document() {
+            return 0;
+        }
+        let mut chunk = self.records(sample, None);
+        chunk.records.splice(..0, self.skipped.iter().cloned());
+        chunk.records.retain(|record| !record.is_row());
+        ParsedRows::parse(chunk, &self.layout).0.unread.len()
     }
 
     pub(super) fn try_on(&self, sample: Cursor<'_>, whole: Option<&Text>) -> Trial {

@@ -6,6 +6,7 @@
 mod brief;
 mod captions;
 mod cells;
+mod choice;
 mod columnar;
 mod columns;
 mod diagnose;

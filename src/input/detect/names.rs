@@ -14,3 +14,8 @@ pub(super) fn names_solutions(name: &str) -> bool {
 pub(super) fn names_puzzles(name: &str) -> bool {
     PUZZLE_WORDS.iter().any(|word| name.to_lowercase().contains(word)) && !names_solutions(name)
 }
+
+/// Unlike `solutions` or `solution_time`, which may be numbers.
+pub(super) fn names_one_solution(name: &str) -> bool {
+    ["solution", "answer"].iter().any(|word| name.eq_ignore_ascii_case(word))
+}

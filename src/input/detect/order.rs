@@ -23,7 +23,8 @@ pub(super) fn learn(
     let pairs = fullness.windows(2).filter(|pair| pair == &[false, true]).count();
     let puzzles = fullness.iter().filter(|&&is_full| !is_full).count();
     if may_pair(guess, &chunk) && !brief.seeks_solutions {
-        let alternates = 3 * pairs > fullness.len();
+        let alternates =
+            pairs > 0 && 3 * pairs + usize::from(fullness.last() == Some(&true)) > fullness.len();
         guess.layout.pairing = if alternates { Pairing::Always } else { Pairing::WhereItFits };
     }
     guess.layout.captions =
@@ -64,7 +65,7 @@ fn captions(guess: &Guess, chunk: &Chunk, puzzles: usize) -> Vec<Caption> {
         !text.is_empty()
             && places.len() > 1
             && 4 * places.len() >= 3 * puzzles
-            && 2 * repeats <= puzzles
+            && 2 * repeats <= puzzles + 1
     };
     let caption = |(text, places): (&[u8], Vec<usize>)| Caption {
         text: text.into(),

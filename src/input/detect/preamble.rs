@@ -7,7 +7,7 @@ use super::names::{names_puzzles, names_solutions};
 use super::split::Split;
 use crate::grid::Shape;
 use crate::input::records::damage::{is_missing, resembles_cells};
-use crate::input::records::{Kind, Layout, Reason, Record, is_comment};
+use crate::input::records::{Kind, Layout, Reason, Record, caption_of, is_comment};
 
 #[derive(Clone, Default)]
 pub(super) struct Preamble {
@@ -94,7 +94,8 @@ fn telling_names(names: &[String]) -> usize {
 }
 
 /// Whether a line above the `sound` row is a row too, although it holds no grid. It is if it has
-/// that row's fields with a number where the row has one, or says the same twice, as names do not.
+/// that row's fields with a number where the row has one, says the same twice, as names do not, or is all
+/// that follows that row's first field.
 fn is_failed_row(split: &Split<'_>, index: usize, sound: usize) -> bool {
     let (ours, theirs) = (&split.fields[index], &split.fields[sound]);
     let is_number =
@@ -115,10 +116,18 @@ fn is_failed_row(split: &Split<'_>, index: usize, sound: usize) -> bool {
     let repeats_itself =
         ours.windows(2).any(|pair| pair[0] == pair[1] && pair[0].len() > 1) && ours.len() < 16;
     let is_lost = |field: &Cow<'_, [u8]>| is_missing(field);
-    ours.len() == theirs.len()
-        && telling_names(&split.names_in(&split.records[index])) == 0
-        && (is_repeated
-            || (!split.is_words() && (has_id || repeats_itself || ours.iter().any(is_lost))))
+    let is_rest_of_row = split.text(index).starts_with(b" ")
+        && ours.len() + 1 == theirs.len()
+        && ours
+            .iter()
+            .zip(&theirs[1..])
+            .all(|(ours, theirs)| caption_of(ours) == caption_of(theirs))
+        && !ours.iter().all(|field| is_number(field));
+    is_rest_of_row
+        || ours.len() == theirs.len()
+            && telling_names(&split.names_in(&split.records[index])) == 0
+            && (is_repeated
+                || (!split.is_words() && (has_id || repeats_itself || ours.iter().any(is_lost))))
 }
 
 /// NumPy writes the header as the last comment above the rows.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::brief::Brief;
 use super::columns::{Column, Content, list, position};
-use super::names::{names_puzzles, names_solutions};
+use super::names::{names_one_solution, names_puzzles, names_solutions};
 use super::symbols::{read_all, sight_all};
 use crate::grid::{Alphabet, Shape};
 use crate::input::records::{Form, Layout};
@@ -101,14 +101,14 @@ fn alphabet_in(
 pub(super) struct Survey<'s, 'a> {
     columns: &'s [Column<'a>],
     contents: Vec<Content>,
+    grids: Vec<usize>,
 }
 
 impl<'s, 'a> Survey<'s, 'a> {
     pub(super) fn of(columns: &'s [Column<'a>], shape: Shape, alphabet: &Alphabet) -> Self {
-        Self {
-            columns,
-            contents: columns.iter().map(|column| column.content(shape, alphabet)).collect(),
-        }
+        let (contents, grids) =
+            columns.iter().map(|column| column.content(shape, alphabet)).unzip();
+        Self { columns, contents, grids }
     }
 
     /// Full grids are puzzles only for want of anything else. Beside a column that was meant for
@@ -166,8 +166,14 @@ impl<'s, 'a> Survey<'s, 'a> {
         let doubtful =
             self.holding(&[Content::Open, Content::Damaged, Content::Empty], Some(puzzles));
         let named = doubtful.into_iter().find(|&index| names_solutions(self.name(index)));
+        let is_cut_short = |&index: &usize| {
+            let is_digits = |value: &&[u8]| value.len() > 2 && value.iter().all(u8::is_ascii_digit);
+            names_one_solution(self.name(index)) && self.columns[index].values.iter().all(is_digits)
+        };
+        let cut_short =
+            self.holding(&[Content::Other], Some(puzzles)).into_iter().find(is_cut_short);
         let spoiled = self.holding(&[Content::Spoiled], Some(puzzles)).first().copied();
-        Ok(self.full(Some(puzzles))?.or(named).or(spoiled))
+        Ok(self.full(Some(puzzles))?.or(named).or(cut_short).or(spoiled))
     }
 
     /// Of several candidates, the only one whose name fits. A nested one is no rival to the others.
@@ -199,11 +205,10 @@ impl<'s, 'a> Survey<'s, 'a> {
         (0..self.columns.len()).filter(is_wanted).filter(|&index| Some(index) != taken).collect()
     }
 
-    /// Two rows that have been joined make columns of their own, which are no rivals to real ones.
+    /// An odd row makes columns of its own, which are no rivals to real ones.
     fn without_strays(&self, mut indices: Vec<usize>) -> Vec<usize> {
-        let size = |index: usize| self.columns[index].values.len();
-        let most = indices.iter().map(|&index| size(index)).max().unwrap_or(0);
-        indices.retain(|&index| 4 * size(index) > most || !self.name(index).is_empty());
+        let most = indices.iter().map(|&index| self.grids[index]).max().unwrap_or(0);
+        indices.retain(|&index| 3 * self.grids[index] > most);
         indices
     }
 

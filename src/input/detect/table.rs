@@ -6,31 +6,33 @@ use std::ops::Range;
 use super::brief::Brief;
 use super::captions::find_captions;
 use super::cells;
+use super::choice::Choice;
 use super::columns::{columns_of, shape_in};
 use super::guess::{Guess, Proposal};
 use super::preamble::Preamble;
 use super::roles::{assign, no_column};
 use super::split::{Split, usual};
 use crate::grid::Shape;
-use crate::input::records::damage::resembles_cells;
+use crate::input::records::damage::{resembles_cells, words};
 use crate::input::records::{Cursor, Delimited, Form, is_comment};
 
 /// In order of preference, where two find as many grids.
 const DELIMITERS: &[u8] = b",;\t|: ";
 
 pub(super) fn propose(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
+    let has_hash_rows = has_hash_rows(sample);
     let occurs = |&delimiter: &u8| {
         delimiter == b' '
-            || sample.lines().any(|line| !is_comment(line) && line.contains(&delimiter))
+            || sample
+                .lines()
+                .any(|line| (has_hash_rows || !is_comment(line)) && line.contains(&delimiter))
     };
     let delimiters: Vec<u8> = match brief.format.delimiter {
         Some(delimiter) => vec![delimiter],
         None => DELIMITERS.iter().copied().filter(occurs).collect(),
     };
-    let split_all = |has_hash_rows| {
-        delimiters.iter().map(move |&delimiter| Split::new(sample, Some(delimiter), has_hash_rows))
-    };
-    let mut splits: Vec<Split<'_>> = split_all(false).collect();
+    let split_at = |delimiter| Split::new(sample, delimiter, has_hash_rows);
+    let mut splits: Vec<Split<'_>> = delimiters.into_iter().map(Some).map(split_at).collect();
 
     // With no space in it, a whole line of one-cell fields would pass for a single field.
     let has_record = |split: &Split<'_>, fits: fn(usize) -> bool| {
@@ -39,39 +41,51 @@ pub(super) fn propose(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
     let may_be_cells = splits.iter().any(|split| has_record(split, |width| width >= 16));
     let is_uncut = |split: &Split<'_>| split.is_words() && has_record(split, |width| width == 1);
     let likely = splits.iter().filter(|split| !(may_be_cells && is_uncut(split)));
-    let whole = by_whole_fields(likely, brief, false);
-    if let Ok(Some((guess, false))) = whole {
-        return Ok(Some(guess));
+    let mut choice = Choice::new(sample, None);
+    let guess_of = |found: Result<Option<(Guess, bool)>, String>| Ok(found?.map(|found| found.0));
+    // A column of full grids may be the solutions of puzzles that take a field a cell.
+    let (open, full) = match by_whole_fields(likely, brief, false) {
+        Ok(Some((guess, false))) => (Some(guess), Ok(None)),
+        other => (None, guess_of(other)),
+    };
+    if choice.consider(Ok(open))? {
+        return Ok(choice.best);
     }
     for split in splits.iter().filter(|_| may_be_cells) {
         for shape in brief.sniffer.shapes().rev() {
-            if let Some(guess) = by_cells(split, shape, brief)? {
-                return Ok(Some(guess));
+            if choice.consider(by_cells(split, shape, brief))? {
+                return Ok(choice.best);
             }
         }
     }
-    if let Some((guess, _)) = whole? {
-        return Ok(Some(guess));
+    if choice.consider(full)? {
+        return Ok(choice.best);
     }
 
-    // Last come whole lines, as lists and spaced groups need, rows that all start with `#`, and prose.
-    let is_all_comments = splits.iter().all(|split| split.fields.len() <= 1);
+    // Last come whole lines, as lists and spaced groups need, and prose.
     let delimited = splits.len();
     if brief.format.delimiter.is_none() {
-        splits.push(Split::new(sample, None, false));
+        splits.push(split_at(None));
     }
-    if is_all_comments {
-        splits.extend(split_all(true));
+    choice.consider(guess_of(by_whole_fields(splits.iter(), brief, false)))?;
+    if choice.best.is_none() {
+        let has_header =
+            |split: &&Split<'_>| split.fields.len() > 1 && !resembles_cells(split.text(0), 16);
+        let first = splits[..delimited].iter().filter(has_header).take(1);
+        return guess_of(by_whole_fields(first, brief, true));
     }
-    let has_header =
-        |split: &&Split<'_>| split.fields.len() > 1 && !resembles_cells(split.text(0), 16);
-    let found = match by_whole_fields(splits.iter(), brief, false)? {
-        None => {
-            by_whole_fields(splits[..delimited].iter().filter(has_header).take(1), brief, true)?
-        }
-        found => found,
+    Ok(choice.best)
+}
+
+/// Whether most grids are on lines that start with an id such as `#12`, and so are no comments.
+fn has_hash_rows(sample: Cursor<'_>) -> bool {
+    let lines = || sample.lines().filter(|line| resembles_cells(line, Shape::NINE.cells()));
+    let has_id = |line: &&[u8]| {
+        let id = words(line).next().unwrap_or_default();
+        id.starts_with(b"#") && id.len() < 16 && id.iter().any(u8::is_ascii_digit)
     };
-    Ok(found.map(|found| found.0))
+    sample.lines().any(|line| has_id(&line))
+        && lines().filter(has_id).count() >= lines().filter(|line| !is_comment(line)).count()
 }
 
 /// Looks for grids that each fill one field, under the delimiter that finds the most cells. It also

@@ -119,7 +119,10 @@ pub(super) fn npy(descriptor: &str, shape: &str, data: &[u8]) -> Vec<u8> {
 }
 
 fn array(entries: &[Entry], grid: fn(&Entry) -> &str) -> Vec<u8> {
-    let row = |entry| numbers(&format!("{:z<81}", grid(entry)));
+    let row = |entry| match grid(entry) {
+        "" => vec![0; 81],
+        grid => numbers(&format!("{grid:z<81}")),
+    };
     npy("|u1", &format!("{}, 81", entries.len()), &entries.iter().flat_map(row).collect::<Vec<_>>())
 }
 

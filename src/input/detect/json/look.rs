@@ -1,6 +1,6 @@
 //! Telling JSON and XML from other text, at a glance.
 
-use crate::input::records::json::members::{members, opening};
+use crate::input::records::json::members::{is_container, members, opening};
 use crate::input::records::{Cursor, is_comment};
 
 pub(super) fn text_lines(sample: Cursor<'_>) -> impl Iterator<Item = &[u8]> {
@@ -43,6 +43,11 @@ pub(crate) fn leads(sample: Cursor<'_>) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether there is no title or header above the JSON.
+pub(crate) fn comes_first(sample: Cursor<'_>) -> bool {
+    text_lines(sample).next().is_none_or(is_container)
 }
 
 /// Whether a line is a list of a few fields, one of which is long enough for a grid.

@@ -7,6 +7,6 @@ mod paths;
 mod propose;
 mod tables;
 
-pub(super) use look::{is_xml, leads};
+pub(super) use look::{comes_first, is_xml, leads};
 pub(crate) use propose::needs_whole;
 pub(super) use propose::propose;

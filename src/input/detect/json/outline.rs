@@ -1,11 +1,13 @@
 //! The structure of a JSON document, with only the first members of each container.
 
 use crate::base::error::Error;
-use crate::grid::{Grid, Shape};
+use crate::grid::Shape;
 use crate::input::container::Reader;
 use crate::input::detect::brief::Brief;
 use crate::input::detect::symbols::{read_all, sight_all};
-use crate::input::records::json::members::{is_closed, is_container, opening, unescape};
+use crate::input::records::json::members::{
+    has_rows_or_cells, is_container, is_entered, opening, unescape,
+};
 use crate::input::records::json::scanner::{Scanner, Step};
 
 /// The members that are kept of one container.
@@ -113,7 +115,7 @@ impl Outliner<'_, '_> {
         if let Some(value) = self.scanner.value()? {
             node.grid = leaf(value, self.brief);
             node.holds_grid = node.grid.is_some();
-            if node.holds_grid || !is_closed(value) {
+            if node.holds_grid || !is_entered(value, depth == 0) {
                 let length = value.len();
                 if length < 256 {
                     node.text = String::from_utf8_lossy(&unescape(value)).into();
@@ -136,23 +138,11 @@ fn leaf(value: &[u8], brief: &Brief<'_>) -> Option<Leaf> {
     let whole = sniffer.shape_of(&text);
     let shape = whole.or_else(|| (value[0] == b'"').then(|| sniffer.shape_in_prose(&text))?)?;
     let read = if whole.is_some() { read_all } else { sight_all };
-    // A list of one grid, or of four small ones, has as many cells as a grid too.
-    if opening > 0 && ![shape.side(), shape.cells()].contains(&length_of(value)) {
+    if !has_rows_or_cells(value, shape) {
         return None;
     }
     let grid = sniffer.alphabets(shape).iter().find_map(|alphabet| {
         read(std::slice::from_ref(&text), shape, alphabet).into_iter().next()
     })?;
     Some(Leaf { shape, is_full: grid.clues() == shape.cells(), opening })
-}
-
-/// The members of a list, with or without commas between its rows.
-fn length_of(list: &[u8]) -> usize {
-    let inside = list[1..list.len() - 1].trim_ascii();
-    if inside.starts_with(b"[") {
-        return memchr::memchr_iter(b'[', inside).count();
-    }
-    let is_between =
-        |byte: &u8| *byte == b',' || (!inside.contains(&b',') && byte.is_ascii_whitespace());
-    inside.split(is_between).filter(|member| !member.trim_ascii().is_empty()).count()
 }

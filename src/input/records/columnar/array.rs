@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 
-use super::columns::{SAMPLE_ROWS, Value};
+use super::columns::{SAMPLE_ROWS, Value, narrow};
 use crate::input::container::{Bytes, Reader, damaged};
 use crate::sys::file_view::FileView;
 
@@ -233,7 +233,7 @@ impl<'a> Array<'a> {
             (TypeChar::Int, _) => self.convert(|bytes| i64::from_le_bytes(bytes) as f32),
             (TypeChar::Float, 2) => self.convert(|bytes| half::f16::from_le_bytes(bytes).into()),
             (TypeChar::Float, 4) => self.convert(f32::from_le_bytes),
-            (TypeChar::Float, _) => self.convert(|bytes| f64::from_le_bytes(bytes) as f32),
+            (TypeChar::Float, _) => self.convert(|bytes| narrow(f64::from_le_bytes(bytes))),
             _ => {}
         }
     }

@@ -45,3 +45,11 @@ pub(crate) trait Columns: Send {
 
     fn rows(&self) -> u64;
 }
+
+/// A number as [`Value::Numbers`] holds it. One that is not whole stays so.
+pub(super) fn narrow(number: f64) -> f32 {
+    match number as f32 {
+        short if short.fract() == 0.0 && f64::from(short) != number => short.next_up(),
+        short => short,
+    }
+}

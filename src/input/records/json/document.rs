@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use super::members::{is_closed, quote};
+use super::members::{is_entered, quote};
 use super::plan::{Fit, KEY, Plan, Table, Text, write_object};
 use super::scanner::{Scanner, Step};
 use crate::base::error::{Error, Result};
@@ -124,7 +124,7 @@ impl<'a> Document<'a> {
                 settle_misses(frame, &plan, &mut self.chunk);
             }
             add_row(frame, &plan, (line, key.as_deref(), value), &mut self.chunk);
-        } else if is_closed(value) {
+        } else if is_entered(value, self.frames.is_empty()) {
             let path = frame.path_of(key.as_deref());
             let whole = Some(Member { line, key, text: value.into() });
             self.scanner.enter()?;

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
+use crate::grid::Shape;
+
 /// Passes each key of an object to `each`, with where its value lies. The keys of a list are the
 /// numbers from 1.
 pub(crate) fn members(record: &[u8], each: impl FnMut(&str, Range<usize>)) -> Result<(), String> {
@@ -98,9 +100,10 @@ pub(crate) fn is_container(value: &[u8]) -> bool {
     matches!(value.first(), Some(b'{' | b'['))
 }
 
-/// Whether a value is a container that has not lost its closing bracket.
-pub(crate) fn is_closed(value: &[u8]) -> bool {
-    matches!(value, [b'{', .., b'}'] | [b'[', .., b']'])
+/// Whether to look for records inside a value. One that has lost its closing bracket is a broken
+/// record itself, unless it is the whole document.
+pub(crate) fn is_entered(value: &[u8], is_outermost: bool) -> bool {
+    matches!(value, [b'{', .., b'}'] | [b'[', .., b']']) || (is_outermost && is_container(value))
 }
 
 /// How many lists a value opens with: 2 for rows of cells, 1 for a flat list, 0 for a string.
@@ -110,6 +113,22 @@ pub(crate) fn opening(value: &[u8]) -> usize {
         .filter(|byte| !byte.is_ascii_whitespace())
         .take_while(|&&byte| byte == b'[')
         .count()
+}
+
+/// Whether a value with a grid's cells is one grid. A list of one, or of four small ones, is not.
+pub(crate) fn has_rows_or_cells(value: &[u8], shape: Shape) -> bool {
+    opening(value) == 0 || [shape.side(), shape.cells()].contains(&length_of(value))
+}
+
+/// The members of a list, with or without commas between its rows.
+fn length_of(list: &[u8]) -> usize {
+    let inside = list.get(1..list.len() - 1).unwrap_or_default().trim_ascii();
+    if inside.starts_with(b"[") {
+        return memchr::memchr_iter(b'[', inside).count();
+    }
+    let is_between =
+        |byte: &u8| *byte == b',' || (!inside.contains(&b',') && byte.is_ascii_whitespace());
+    inside.split(is_between).filter(|member| !member.trim_ascii().is_empty()).count()
 }
 
 pub(super) fn quote(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::members::{lookup, members, opening, quote, unescape};
+use super::members::{has_rows_or_cells, lookup, members, opening, quote, unescape};
 use crate::grid::{Alphabet, Shape};
 use crate::input::container::Reader;
 use crate::input::records::notation::Notation;
@@ -108,6 +108,7 @@ impl Plan {
         value[0] != b'{'
             && text.len() >= self.shape.cells()
             && opening(value) == self.opening
+            && has_rows_or_cells(value, self.shape)
             && self.alphabets.iter().any(is_spelled_in)
     }
 

@@ -193,11 +193,14 @@ fn value_length(text: &[u8], max_depth: usize) -> Option<Option<usize>> {
                 Some(length) => at += length - 1,
                 None => break,
             },
-            // An object cannot follow a comma inside an object, so a closing brace has been lost.
-            b'{' if depth == 1 && braces == 1 && is_after_comma(at) => {
+            // Neither can follow a comma inside an object, so a closing brace has been lost.
+            b'{' | b']' if depth == 1 && braces == 1 && is_after_comma(at) => {
                 return Some(Some(text[..at].trim_ascii_end().len() - 1));
             }
             b'{' if braces & 1 == 1 && is_after_comma(at) => {}
+            b']' if braces & 3 == 1 && is_after_comma(at) => {
+                (depth, braces) = (depth - 2, braces >> 2)
+            }
             b'[' | b'{' if depth == max_depth => return None,
             b'[' | b'{' => (depth, braces) = (depth + 1, braces << 1 | u64::from(byte == b'{')),
             b']' | b'}' => (depth, braces) = (depth - 1, braces >> 1),

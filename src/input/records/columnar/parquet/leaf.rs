@@ -11,7 +11,7 @@ use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMeta
 use parquet::file::reader::RowGroupReader;
 use parquet::schema::types::Type;
 
-use crate::input::records::columnar::columns::Value;
+use crate::input::records::columnar::columns::{Value, narrow};
 
 /// Bytes that are not marked as text, and are on average longer than this, are an image or the like.
 const MAX_BINARY: i64 = 1 << 12;
@@ -140,7 +140,7 @@ impl Leaf {
                 batch.numbers = batch.read(reader, rows, |n| n)?
             }
             Some(ColumnReader::DoubleColumnReader(reader)) => {
-                batch.numbers = batch.read(reader, rows, |n| n as f32)?
+                batch.numbers = batch.read(reader, rows, narrow)?
             }
             Some(ColumnReader::ByteArrayColumnReader(reader)) => {
                 batch.texts = batch.read(reader, rows, |text| text)?

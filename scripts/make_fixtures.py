@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Writes tests/fixtures/columns with NumPy and pyarrow, from the first bundled puzzles."""
+
+import csv
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.parquet as pq  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+
+ROOT: Path = Path(__file__).resolve().parent.parent
+OUT: Path = ROOT / "tests" / "fixtures" / "columns"
+ROWS: int = 3
+
+
+def numbers(grids: list[str]) -> NDArray[np.uint8]:
+    return np.array([list(grid.replace(".", "0")) for grid in grids]).astype(np.uint8)
+
+
+def write_arrays(puzzles: list[str], solutions: list[str]) -> None:
+    flat, solved = numbers(puzzles), numbers(solutions)
+    square = flat.reshape(-1, 9, 9)
+    arrays: dict[str, NDArray[Any]] = {
+        "puzzles-int8": square.astype(np.int8),
+        "puzzles-big-endian": flat.astype(">i4"),
+        "puzzles-fortran": np.asfortranarray(square.astype(np.uint16)),
+        "puzzles-half": flat.astype(np.float16),
+        "puzzles-channel": square.astype(np.float32)[..., None],
+        "puzzles-shifted": flat.astype(np.int64) + 1,
+        "puzzles-text": np.array(puzzles),
+        "pairs-stacked": np.stack([flat, solved], axis=1),
+        "labels-shifted": solved + 1,
+        "refused-pickle": np.array(puzzles, dtype=object),
+        "refused-one-hot": np.eye(10, dtype=np.uint8)[flat],
+    }
+    for name, array in arrays.items():
+        np.save(OUT / f"{name}.npy", array)
+    np.savez_compressed(OUT / "pairs-named.npz", y=solved, rating=np.arange(ROWS), x=square)
+    np.savez(OUT / "refused-unequal.npz", flat, solved[1:])
+
+
+def write_tables(puzzles: list[str], solutions: list[str]) -> None:
+    flat, solved = numbers(puzzles), numbers(solutions)
+    system = {"role": "system", "content": "You solve puzzles."}
+    tables: dict[str, dict[str, Any]] = {
+        "pairs-with-image": {
+            "image": [{"bytes": bytes(range(256)) * 40, "path": "a.png"}] * ROWS,
+            "made": pa.array([2**62] * ROWS, pa.timestamp("ms")),
+            "question": pa.array(puzzles).dictionary_encode(),
+            "answer": pa.array(solutions, pa.large_string()),
+        },
+        "pairs-lists": {"board": flat.reshape(-1, 9, 9).tolist(), "solved": solved.tolist()},
+        "pairs-binary": {
+            "puzzle": pa.array([row.tobytes() for row in flat], pa.binary(81)),
+            "solution": [row.tobytes() for row in solved],
+        },
+        "pairs-nested": {"meta": [{"puzzle": p} for p in puzzles], "solution": solutions},
+        "puzzles-cells": {"id": range(ROWS)} | {f"c{n}": flat[:, n] for n in range(81)},
+        "chat": {
+            "input": [[system, {"role": "user", "content": f"Solve {p} now."}] for p in puzzles],
+            "ideal": solutions,
+        },
+    }
+    for name, columns in tables.items():
+        pq.write_table(
+            pa.table(columns),
+            OUT / f"{name}.parquet",
+            row_group_size=2 if len(columns) < 81 else ROWS,
+            store_schema=False,
+            write_statistics=False,
+        )
+
+
+def main() -> None:
+    with (ROOT / "datasets" / "easy.csv").open() as file:
+        rows = list(islice(csv.DictReader(file), ROWS))
+    puzzles, solutions = [row["puzzle"] for row in rows], [row["solution"] for row in rows]
+    OUT.mkdir(exist_ok=True)
+    write_arrays(puzzles, solutions)
+    write_tables(puzzles, solutions)
+
+
+if __name__ == "__main__":
+    main()

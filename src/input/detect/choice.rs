@@ -1,0 +1,49 @@
+//! Choosing among guesses by what each makes of the sample, so that one odd row cannot decide.
+
+use super::diagnose::Diagnosis;
+use super::guess::{Guess, Proposal};
+use crate::input::records::Cursor;
+use crate::input::records::json::plan::Text;
+
+/// The first guess under which most grids are read; failing that, the one that reads the most.
+pub(super) struct Choice<'a> {
+    sample: Cursor<'a>,
+    whole: Option<&'a Text>,
+    pub(super) best: Option<Guess>,
+    /// The cells that it reads.
+    cells: usize,
+    /// Whether it rests on enough rows that a longer sample would not change it.
+    pub(super) is_sure: bool,
+    /// What went wrong under the last guess that had a fault.
+    pub(super) fault: Option<(u64, String)>,
+}
+
+impl<'a> Choice<'a> {
+    pub(super) fn new(sample: Cursor<'a>, whole: Option<&'a Text>) -> Self {
+        Self { sample, whole, best: None, cells: 0, is_sure: false, fault: None }
+    }
+
+    /// Returns whether the choice is now made. A question is passed on, unless an earlier guess
+    /// has found puzzles.
+    pub(super) fn consider(&mut self, proposal: Proposal) -> Result<bool, Diagnosis> {
+        let guess = match proposal {
+            Ok(Some(guess)) => guess,
+            Err(question) if self.cells == 0 => return Err(question),
+            _ => return Ok(false),
+        };
+        let trial = guess.try_on(self.sample, self.whole);
+        let read = trial.puzzles.len();
+        let is_made = read > trial.faults.len() + guess.grids_skipped(self.sample)
+            && trial.cells() >= self.cells;
+        if is_made || trial.cells() > self.cells || self.best.is_none() {
+            (self.best, self.cells, self.is_sure) =
+                (Some(guess), trial.cells(), is_made && read >= 16);
+        }
+        self.fault = trial.faults.into_iter().next().or(self.fault.take());
+        Ok(is_made)
+    }
+
+    pub(super) fn has_puzzles(&self) -> bool {
+        self.cells > 0
+    }
+}
