@@ -75,7 +75,10 @@ fn a_folder_is_its_files_and_combine_makes_them_one_dataset() {
     assert_eq!(ran.json()["findings"][0]["file"], "set/b.txt");
     assert_eq!(folder.run(0, "validate good.csv --json").counts("rows"), [3]);
     assert!(
-        folder.run(1, "dedupe set --combine all").out.contains("set/d.txt:2: the same as set/a.txt:1")
+        folder
+            .run(1, "dedupe set --combine all")
+            .out
+            .contains("set/d.txt:2: the same as set/a.txt:1")
     );
     let run = folder.run(1, "bench set --combine all --solvers mrv --json").json();
     assert_eq!(run["datasets"][0]["name"], "all");

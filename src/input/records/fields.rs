@@ -81,6 +81,12 @@ pub(super) fn quoted(text: &[u8], delimiter: Option<u8>) -> Option<Quoted<'_>> {
         static PARSER: RefCell<(u8, Reader, Vec<u8>)> = RefCell::new((b',', Reader::new(), Vec::new()));
     }
     let delimiter = delimiter.unwrap_or(0);
+    // The parser takes a byte at a time, and a field with no quote inside leaves it nothing to do.
+    let closing = 1 + memchr::memchr(b'"', &text[1..])?;
+    if text.get(closing + 1).is_none_or(|&next| next == delimiter) {
+        let value = text[1..closing].trim_ascii().into();
+        return Some(Quoted { length: closing + 1, value, is_valid: true });
+    }
     PARSER.with_borrow_mut(|(built_for, parser, value)| {
         if *built_for != delimiter {
             (*built_for, *parser) = (delimiter, ReaderBuilder::new().delimiter(delimiter).build());

@@ -277,7 +277,8 @@ fn two_readings_bring_a_question_and_a_flag_settles_it() {
 fn other_columns_of_json_may_hold_any_bytes_and_broken_objects_are_named() {
     let puzzle = &made(9, 1)[0].0;
     let row = |rest: &[u8]| [b"{ \"puzzle\" : \"", puzzle.as_bytes(), b"\"", rest, b"\n"].concat();
-    let good = [&b",\"by\":\"Andr\xE9\"}"[..], b",\"n\":-1.5e3,\"m\":[{},null]} ,", b"}"];
+    let good =
+        [&b",\"by\":\"Andr\xE9\"}"[..], b",\"n\":-1.5e3,\"m\":[{},NaN],\"r\":-Infinity} ,", b"}"];
     let broken = [&b",}"[..], b" \"n\":1}", b",1:2}", b",\"n\" 1}", b"}}", b",\"n\":tru}"];
     let text: Vec<u8> = good.repeat(3).into_iter().chain(broken).flat_map(row).collect();
     let seen = read(text).unwrap();

@@ -9,12 +9,16 @@ use crate::grid::Shape;
 
 /// Passes each key of an object to `each`, with where its value lies. The keys of a list are the
 /// numbers from 1.
-pub(crate) fn members(record: &[u8], each: impl FnMut(&str, Range<usize>)) -> Result<(), String> {
+pub(crate) fn members(
+    record: &[u8],
+    mut each: impl FnMut(&str, Range<usize>),
+) -> Result<(), String> {
     let mut text = record.trim_ascii_end();
     while let [rest @ .., b','] = text {
-        text = rest;
+        text = rest.trim_ascii_end();
     }
-    Members { text, at: 0 }.visit(each).ok_or_else(|| {
+    let mut walk = Members { text, at: 0, depth: 0 };
+    walk.visit(&mut each).filter(|()| walk.at == text.len()).ok_or_else(|| {
         let error = serde_json::from_slice::<IgnoredAny>(text).err();
         let message = error.map_or("expected an object".into(), |error| error.to_string());
         format!("broken JSON: {}", message.split(" at line ").next().unwrap_or_default())
@@ -26,11 +30,12 @@ pub(crate) fn members(record: &[u8], each: impl FnMut(&str, Range<usize>)) -> Re
 struct Members<'a> {
     text: &'a [u8],
     at: usize,
+    depth: usize,
 }
 
 impl<'a> Members<'a> {
-    /// `None` means that the text is not one whole object or list.
-    fn visit(mut self, mut each: impl FnMut(&str, Range<usize>)) -> Option<()> {
+    /// Steps over one object or list, unless it is broken.
+    fn visit(&mut self, each: &mut dyn FnMut(&str, Range<usize>)) -> Option<()> {
         let is_object = self.take(b'{').is_some();
         let close = if is_object { b'}' } else { self.take(b'[').map(|()| b']')? };
         let mut number = 1;
@@ -42,7 +47,7 @@ impl<'a> Members<'a> {
             each(&String::from_utf8_lossy(&key), self.value()?);
             number += 1;
         }
-        self.text[self.at..].trim_ascii().is_empty().then_some(())
+        Some(())
     }
 
     fn skip_space(&mut self) {
@@ -58,9 +63,24 @@ impl<'a> Members<'a> {
         self.skip_space();
         let (start, rest) = (self.at, &self.text[self.at..]);
         let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();
-        values.next()?.ok()?;
-        self.at += values.byte_offset();
+        match values.next()? {
+            Ok(_) => self.at += values.byte_offset(),
+            Err(_) => self.python_value()?,
+        }
         Some(start..self.at)
+    }
+
+    /// Python writes three numbers that JSON lacks. Steps over one, or a container that has one.
+    #[cold]
+    fn python_value(&mut self) -> Option<()> {
+        let numbers: [&[u8]; 3] = [b"NaN", b"Infinity", b"-Infinity"];
+        if let Some(number) = numbers.iter().find(|number| self.text[self.at..].starts_with(number))
+        {
+            self.at += number.len();
+            return Some(());
+        }
+        let mut inner = Self { depth: Some(self.depth + 1).filter(|&depth| depth < 8)?, ..*self };
+        inner.visit(&mut |_, _| {}).map(|()| self.at = inner.at)
     }
 
     fn key(&mut self) -> Option<Cow<'a, [u8]>> {
