@@ -31,9 +31,10 @@ done
 cp tests/fixtures/columns/*.np[yz] "$packed"
 
 # Without a sanitizer this runs on stable Rust. The reader has no unsafe code for one to watch.
+# Tracing comparisons would take two thirds of the time, and the seeds have the magic numbers.
 fuzz() {
   mkdir -p "fuzz/corpus/$1"
-  cargo fuzz run --sanitizer none "$1" "fuzz/corpus/$1" "$2" -- \
+  cargo fuzz run --sanitizer none --no-trace-compares "$1" "fuzz/corpus/$1" "$2" -- \
     -max_total_time="$seconds" -timeout=10 -rss_limit_mb=1024 -max_len="$3" -print_final_stats=1
 }
 seconds=${1:-150}

@@ -94,7 +94,14 @@ impl Corpus {
         let Self { format, copies, read_size, .. } = self;
         let opener =
             Opener { format, seeks_solutions: false, copies: *copies, read_size: *read_size };
-        let walk = Walk { inputs: &self.inputs, opener, is_eager: self.is_eager, cancel, warn };
+        let walk = Walk {
+            inputs: &self.inputs,
+            opener,
+            is_eager: self.is_eager,
+            is_combined: self.combine.is_some(),
+            cancel,
+            warn,
+        };
         let mut take = |opened: Opened<'_>| {
             each(Dataset::new(opened, self.combine.is_some(), self.selection, cancel))
         };

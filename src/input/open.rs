@@ -1,5 +1,6 @@
 //! From a stream to its layout and its records: the one place where guessing meets reading.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::container::{Bytes, Content, End, Label, Stream};
@@ -48,9 +49,19 @@ pub(super) struct Refused {
 }
 
 impl Refused {
-    /// Whether it is a member that was never meant to hold puzzles.
-    pub(super) fn is_stray(&self) -> bool {
-        self.label.is_member && !self.diagnosis.is_damage
+    /// Whether it is a member that was never meant to hold puzzles. Where each file is one puzzle,
+    /// one that is numbered was.
+    pub(super) fn is_stray(&self, is_combined: bool) -> bool {
+        let name = Path::new(&self.label.name);
+        let is_text = name.extension().is_none_or(|ending| {
+            ["txt", "csv", "json", "sdk", "ss"].iter().any(|known| ending == *known)
+        });
+        let is_numbered = name
+            .file_stem()
+            .is_some_and(|stem| stem.as_encoded_bytes().last().is_some_and(u8::is_ascii_digit));
+        self.label.is_member
+            && !self.diagnosis.is_damage
+            && !(is_combined && is_text && is_numbered)
     }
 }
 
@@ -73,7 +84,7 @@ impl Opener<'_> {
             Content::Text(bytes) => self.text(&name, bytes, &mut brief)?,
             Content::Arrays(files) => match Arrays::open(files, &brief.sides()).map_err(fail)? {
                 arrays if arrays.is_empty() => {
-                    Err(explain_array(&arrays.other_shape.unwrap_or_default()))
+                    Err(explain_array(arrays.others.first().map_or(&[], |other| &other.1)))
                 }
                 arrays => {
                     let kind = if arrays.is_shifted { "NumPy with 1 for a blank" } else { "NumPy" };

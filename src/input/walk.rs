@@ -15,6 +15,7 @@ pub(super) struct Walk<'a> {
     pub(super) inputs: &'a [Input],
     pub(super) opener: Opener<'a>,
     pub(super) is_eager: bool,
+    pub(super) is_combined: bool,
     pub(super) cancel: &'a Cancel,
     pub(super) warn: &'a (dyn Fn(&str) + Sync),
 }
@@ -31,7 +32,7 @@ impl Walk<'_> {
                         return Err(Error::Interrupted);
                     }
                     match self.opener.open(stream)? {
-                        Err(stray) if stray.is_stray() => {
+                        Err(stray) if stray.is_stray(self.is_combined) => {
                             (self.warn)(&format!(
                                 "{}: skipped: {}",
                                 stray.label.name, stray.diagnosis.cause

@@ -52,7 +52,7 @@ pub(super) fn find_captions(
         (0..is_grid.len()).filter(|&index| is_grid[index]).filter(has_blank).count().max(1);
     let comes_with_each = |count: usize| {
         let but_for_one = count + usize::from(count > 1);
-        4 * but_for_one >= 3 * puzzles && count <= puzzles + 1
+        4 * but_for_one >= 3 * puzzles && count <= puzzles + 1 + puzzles / 4
     };
     keys.retain(|&key, &mut count| comes_with_each(count) && key_at(first) != Some(key));
     // After a single puzzle, one such line could as well be an error message.

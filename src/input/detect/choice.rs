@@ -12,6 +12,7 @@ pub(super) struct Choice<'a> {
     pub(super) best: Option<Guess>,
     /// The cells that it reads.
     cells: usize,
+    faults: usize,
     /// Whether it rests on enough rows that a longer sample would not change it.
     pub(super) is_sure: bool,
     /// What went wrong under the last guess that had a fault.
@@ -20,7 +21,7 @@ pub(super) struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     pub(super) fn new(sample: Cursor<'a>, whole: Option<&'a Text>) -> Self {
-        Self { sample, whole, best: None, cells: 0, is_sure: false, fault: None }
+        Self { sample, whole, best: None, cells: 0, faults: 0, is_sure: false, fault: None }
     }
 
     /// Returns whether the choice is now made. A question is passed on, unless an earlier guess
@@ -35,7 +36,11 @@ impl<'a> Choice<'a> {
         let read = trial.puzzles.len();
         let is_made = read > trial.faults.len() + guess.grids_skipped(self.sample)
             && trial.cells() >= self.cells;
-        if is_made || trial.cells() > self.cells || self.best.is_none() {
+        if is_made
+            || (trial.cells(), self.faults) > (self.cells, trial.faults.len())
+            || self.best.is_none()
+        {
+            self.faults = trial.faults.len();
             (self.best, self.cells, self.is_sure) =
                 (Some(guess), trial.cells(), is_made && read >= 16);
         }

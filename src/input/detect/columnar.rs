@@ -34,7 +34,8 @@ pub(crate) fn detect_columns(
         _ => format!("{kind}{}", describe_columns(&puzzle, &solution)),
     };
     let watches_others = brief.puzzle_column().is_none() || brief.format.solution_column.is_none();
-    let wanted = Wanted { puzzle, solution, watches_others, copies };
+    let lacks_solutions = solution.is_empty() && brief.format.solution_column.is_none();
+    let wanted = Wanted { puzzle, solution, watches_others, lacks_solutions, copies };
     let packed = Packed { wanted: wanted.clone(), has_text: columns.has_text(), description };
     let mut layout = roles.layout(Form::Packed(packed));
     flags::apply(&mut layout, brief)?;
@@ -48,9 +49,13 @@ pub(crate) fn explain_array(shape: &[u64]) -> Diagnosis {
             "which looks like pencilmarks or one-hot cells; save one number a cell, as `argmax` gives"
         }
         _ => {
-            "or holds neither numbers nor text; grids are (N, 81) or (N, 9, 9), and likewise at other sizes"
+            "and grids are numbers of shape (N, 81) or (N, 9, 9), likewise at other sizes, or strings of shape (N,)"
         }
     };
+    let is_damage = shape.iter().product::<u64>().is_multiple_of(81) && shape.len() > 1;
     let shape = shape.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
-    Diagnosis::other(&format!("the array has the shape ({shape}), {cause}"))
+    Diagnosis {
+        is_damage,
+        ..Diagnosis::other(&format!("the array has the shape ({shape}), {cause}"))
+    }
 }

@@ -18,6 +18,7 @@ mod names;
 mod order;
 mod preamble;
 mod roles;
+mod runs;
 mod sheet;
 mod split;
 mod symbols;

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use super::brief::Brief;
 use super::guess::Guess;
 use crate::input::records::json::plan::Text;
-use crate::input::records::{Caption, Chunk, Cursor, Form, Kind, Pairing, Reason, caption_of};
+use crate::input::records::{
+    Caption, Chunk, Cursor, Form, Kind, Pairing, Reason, Record, caption_of,
+};
 
 pub(super) fn learn(
     guess: &mut Guess,
@@ -23,10 +25,11 @@ pub(super) fn learn(
     let pairs = fullness.windows(2).filter(|pair| pair == &[false, true]).count();
     let puzzles = fullness.iter().filter(|&&is_full| !is_full).count();
     if may_pair(guess, &chunk) && !brief.seeks_solutions {
-        let alternates =
-            pairs > 0 && 3 * pairs + usize::from(fullness.last() == Some(&true)) > fullness.len();
+        let is_likely = pairs > 1 || fullness.last() == Some(&true);
+        let alternates = pairs > 0 && 3 * pairs + usize::from(is_likely) > fullness.len();
         guess.layout.pairing = if alternates { Pairing::Always } else { Pairing::WhereItFits };
     }
+    guess.layout.has_blanks = puzzles > 0;
     guess.layout.captions =
         captions(guess, &chunk, if puzzles > 0 { puzzles } else { fullness.len() });
 }
@@ -60,9 +63,12 @@ fn captions(guess: &Guess, chunk: &Chunk, puzzles: usize) -> Vec<Caption> {
             seen.entry(caption_of(&chunk.text[record.span.clone()])).or_default().push(rows);
         }
     }
+    // A bare number or date has no caption, and then stands for any title.
+    let is_long = |record: &Record| !record.is_row() && record.span.len() > 6;
+    let is_alone = seen.len() == 1 && (puzzles > 1 || chunk.records.iter().any(is_long));
     let comes_with_each = |(text, places): &(&[u8], Vec<usize>)| {
         let repeats = places.windows(2).filter(|pair| pair[0] == pair[1]).count();
-        !text.is_empty()
+        (!text.is_empty() || is_alone)
             && places.len() > 1
             && 4 * places.len() >= 3 * puzzles
             && 2 * repeats <= puzzles + 1

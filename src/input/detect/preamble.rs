@@ -26,6 +26,7 @@ impl Preamble {
     ) -> Self {
         let starts_rows = |&index: &usize| {
             is_missing(split.text(index))
+                || has_start_of_grid(&split.fields[index])
                 || is_row(&split.fields[index])
                 || resembles_cells(split.text(index), shape.cells())
         };
@@ -86,6 +87,17 @@ impl Preamble {
     }
 }
 
+/// Whether some figures are too many or too dotted for a count, a date or a version.
+fn has_start_of_grid(fields: &[Cow<'_, [u8]>]) -> bool {
+    let is_start = |text: &[u8]| {
+        text.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.')
+            && text.iter().any(u8::is_ascii_digit)
+            && (text.len() > 20 || text.windows(2).any(|pair| pair == b".."))
+    };
+    let are_cells = fields.iter().all(|field| field.len() <= 1);
+    fields.iter().any(|field| is_start(field)) || (are_cells && is_start(&fields.concat()))
+}
+
 fn telling_names(names: &[String]) -> usize {
     names
         .iter()
@@ -94,8 +106,8 @@ fn telling_names(names: &[String]) -> usize {
 }
 
 /// Whether a line above the `sound` row is a row too, although it holds no grid. It is if it has
-/// that row's fields with a number where the row has one, says the same twice, as names do not, or is all
-/// that follows that row's first field.
+/// that row's fields with a number where the row has one, says the same twice, as names do not,
+/// starts with that row's label, or is all that follows that row's first field.
 fn is_failed_row(split: &Split<'_>, index: usize, sound: usize) -> bool {
     let (ours, theirs) = (&split.fields[index], &split.fields[sound]);
     let is_number =
@@ -123,11 +135,13 @@ fn is_failed_row(split: &Split<'_>, index: usize, sound: usize) -> bool {
             .zip(&theirs[1..])
             .all(|(ours, theirs)| caption_of(ours) == caption_of(theirs))
         && !ours.iter().all(|field| is_number(field));
-    is_rest_of_row
-        || ours.len() == theirs.len()
-            && telling_names(&split.names_in(&split.records[index])) == 0
-            && (is_repeated
-                || (!split.is_words() && (has_id || repeats_itself || ours.iter().any(is_lost))))
+    let has_label = ours.len() > 1
+        && ours[0].len() > 2
+        && split.fields[sound..].iter().take(2).any(|row| row.first() == ours.first());
+    let is_like_row = telling_names(&split.names_in(&split.records[index])) == 0
+        && (is_repeated
+            || (!split.is_words() && (has_id || repeats_itself || ours.iter().any(is_lost))));
+    is_rest_of_row || has_label || (ours.len() == theirs.len() && is_like_row)
 }
 
 /// NumPy writes the header as the last comment above the rows.

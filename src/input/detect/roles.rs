@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::brief::Brief;
 use super::columns::{Column, Content, list, position};
 use super::names::{names_one_solution, names_puzzles, names_solutions};
+use super::runs::{cell_columns, range, runs};
 use super::symbols::{read_all, sight_all};
 use crate::grid::{Alphabet, Shape};
 use crate::input::records::{Form, Layout};
@@ -47,8 +48,11 @@ pub(super) fn assign(
     let alphabet = alphabet_in(columns, shape, brief)?;
     let survey = Survey::of(columns, shape, &alphabet);
     let given_solution = brief.solution_column().and_then(|wanted| position(columns, wanted));
+    let given_cells =
+        brief.solution_column().and_then(|wanted| range(wanted, shape.cells(), columns.len()));
     // Solutions may first appear after the sample.
-    let awaited = brief.solution_column().filter(|_| given_solution.is_none());
+    let awaited =
+        brief.solution_column().filter(|_| given_solution.is_none() && given_cells.is_none());
     if let Some(wanted) = awaited.filter(|_| brief.is_whole) {
         return Err(no_column(columns, "--solution-column", wanted));
     }
@@ -66,18 +70,35 @@ pub(super) fn assign(
     if given_solution == Some(puzzle) {
         return Err("--puzzle-column and --solution-column name the same column".into());
     }
+    let one = |index: usize| index..index + 1;
     let solution = match brief.format.solution_column {
-        Some(_) => given_solution,
-        None => survey.solutions(puzzle)?,
+        Some(_) => given_solution.map(one).or(given_cells),
+        None => {
+            survey.solutions(puzzle)?.map(one).or_else(|| solution_cells(columns, shape, brief))
+        }
     };
     Ok(Some(Roles {
         shape,
         alphabet,
         puzzle: puzzle..puzzle + 1,
-        solution: solution.map_or(0..0, |index| index..index + 1),
+        solution: solution.unwrap_or_default(),
         awaited: awaited.map(String::from),
         are_full: survey.contents[puzzle] == Content::Full,
     }))
+}
+
+/// A run of columns that hold the cells of full grids.
+fn solution_cells(columns: &[Column<'_>], shape: Shape, brief: &Brief<'_>) -> Option<Range<usize>> {
+    if columns.len() <= shape.cells() {
+        return None;
+    }
+    let [run, _] = runs(&cell_columns(columns, shape, brief), shape.cells()).ok()??;
+    let first_row = columns[run.clone()].iter().map(|column| column.values.first().copied());
+    let text = first_row.collect::<Option<Vec<&[u8]>>>()?.join(&b',');
+    let is_full = |alphabet| {
+        read_all(&[&text], shape, alphabet).iter().any(|grid| grid.clues() == shape.cells())
+    };
+    brief.sniffer.alphabets(shape).iter().any(is_full).then_some(run)
 }
 
 fn alphabet_in(

@@ -136,6 +136,7 @@ fn by_whole_fields<'a>(
         usual_width: median
             .map(|&width| width.max(names.len()))
             .filter(|_| !brief.format.ignores_solutions()),
+        width: (roles.solution.len() > 1).then(|| usual(split.fields.iter().map(Vec::len))),
         is_multiline: is_multiline(split, rows),
         ..split.table.clone()
     };

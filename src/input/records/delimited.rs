@@ -1,5 +1,6 @@
 //! One puzzle a record, alone or among delimited fields.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -9,7 +10,7 @@ use super::fields::fields;
 use super::lines::{Cursor, is_comment};
 use super::notation::Notation;
 use super::quotes;
-use super::record::{Kind, Reason, Record};
+use super::record::{Flaw, Kind, Reason, Record};
 use super::sequence::note_key;
 
 #[derive(Clone, Debug, Default)]
@@ -78,6 +79,8 @@ impl Delimited {
         } else if self.width.is_none() && line.iter().all(is_bare) {
             // Where cells are fields, such a line is the empty grid.
             Some(Reason::EmptyFields)
+        } else if is_markdown_rule(line) {
+            Some(Reason::Title)
         } else if self.notes.iter().any(is_note) && is_text() {
             Some(Reason::Note)
         } else {
@@ -112,7 +115,18 @@ impl Delimited {
         let (mut puzzle, mut solution, mut others) = (None, None, Vec::new());
         let needed = self.puzzle.end.max(self.solution.end);
         for (index, (span, value)) in fields(record, self.delimiter).enumerate() {
+            if index == needed + notation.shape.cells() * 3 / 4 {
+                others.push(self.rest(record, 0));
+            }
             if index == self.puzzle.start {
+                // Where spaces part the fields, a lost puzzle leaves its solution in its place.
+                if self.delimiter == Some(b' ')
+                    && self.solution.start == index + 1
+                    && span.end == record.trim_ascii_end().len()
+                    && notation.alphabet.most_digits(&value) == value.len()
+                {
+                    return Err(Flaw::LoneSolution.cause().into());
+                }
                 puzzle = Some(Field::Text(value));
             } else if self.solution.contains(&index) {
                 solution = (!is_absent(&value)).then_some(Field::Text(value));
@@ -120,7 +134,7 @@ impl Delimited {
                 self.check_surplus(index, &value, notation)?;
                 others.push(((index + 1).to_string(), value));
             }
-            if index + 1 >= needed && record.len() - span.end < notation.least_text() {
+            if index + 1 == needed && record.len() - span.end < notation.least_text() {
                 break;
             }
         }
@@ -156,8 +170,21 @@ impl Delimited {
             return Err(format!("{count} {noun}, expected {width}"));
         }
         let separator = self.delimiter.filter(|&delimiter| delimiter != b' ');
-        let field = |span: Range<usize>| Field::Separated(&record[span], separator);
-        Ok(Cut { puzzle: field(puzzle), solution: has_solution.then(|| field(solution)), others })
+        let field = |span: Range<usize>, columns: &Range<usize>| {
+            let whole =
+                fields(&record[span.clone()], self.delimiter).next().filter(|_| columns.len() == 1);
+            whole.map_or(Field::Separated(&record[span], separator), |field| Field::Text(field.1))
+        };
+        if self.solution.is_empty() && width >= 2 * self.puzzle.len() {
+            others.push(self.rest(record, puzzle.end));
+        }
+        let solution = has_solution.then(|| field(solution, &self.solution));
+        Ok(Cut { puzzle: field(puzzle, &self.puzzle), solution, others })
+    }
+
+    /// All that follows the puzzle as one column, since many short fields may be cells.
+    fn rest<'a>(&self, record: &'a [u8], start: usize) -> (String, Cow<'a, [u8]>) {
+        (format!("{} and on", self.puzzle.end + 1), record[start..].into())
     }
 
     /// Refuses a record that has a grid beyond the columns of all the others.
@@ -239,4 +266,12 @@ impl fmt::Display for Delimited {
         }
         write!(f, ", solution in {}", self.describe(&self.solution))
     }
+}
+
+/// The line under the header of a table in Markdown.
+#[inline]
+fn is_markdown_rule(line: &[u8]) -> bool {
+    line.starts_with(b"|")
+        && line.iter().all(|byte| b"|-: ".contains(byte))
+        && line.windows(2).any(|pair| pair == b"--")
 }

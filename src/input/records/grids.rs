@@ -4,6 +4,7 @@ use super::damage::resembles_cells;
 use super::lines::{Cursor, is_comment};
 use super::notation::Notation;
 use super::record::{Flaw, Kind, Reason, Record};
+use super::sequence::says_solution;
 use crate::grid::{MAX_SIDE, ParseError, count_cells, is_rule, read_cells};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +46,7 @@ impl Grids {
         let mut record = loop {
             let line = ahead.next_line()?;
             let kind = match self.classify(notation, ahead.text_of(&line)) {
+                _ if labelled_line(notation, ahead.text_of(&line)).is_some() => Some(Kind::Row),
                 Line::Row => break line,
                 Line::Short if self.starts_damaged_grid(notation, &line, ahead)? => break line,
                 Line::Short | Line::Title => Some(Kind::Skipped(Reason::Title)),
@@ -113,6 +115,9 @@ impl Grids {
         record: &[u8],
         cells: &mut [u8],
     ) -> Result<(), String> {
+        if let Some(solution) = labelled_line(notation, record) {
+            return notation.read(solution, None, cells);
+        }
         let side = notation.shape.side();
         let lines = Cursor::new(record, 1, true).lines();
         let mut rows =
@@ -187,7 +192,10 @@ impl Grids {
             || count == 0
         {
             Line::Decoration
-        } else if has_words || (first.is_some() && count < (side - 2).max(3)) {
+        } else if has_words
+            || (side == 9 && starts_with_date(line))
+            || (first.is_some() && count < (side - 2).max(3))
+        {
             Line::Title
         } else if count < (side - 2).max(3) {
             Line::Short
@@ -197,6 +205,19 @@ impl Grids {
             Line::Row
         }
     }
+}
+
+/// The grid of a line such as `Solution: 534678912...`, which may follow a drawn puzzle.
+fn labelled_line<'a>(notation: Notation<'_>, line: &'a [u8]) -> Option<&'a [u8]> {
+    let colon = says_solution(line).then(|| memchr::memchr(b':', line))??;
+    let (is_count, grid) = (line[..colon].ends_with(b"s"), line[colon + 1..].trim_ascii());
+    let is_cut_short = !is_count && !grid.is_empty() && grid.iter().all(u8::is_ascii_digit);
+    (grid.len() >= notation.least_text() || is_cut_short).then_some(grid)
+}
+
+fn starts_with_date(line: &[u8]) -> bool {
+    let pattern = line.iter().take(10).map(|&byte| if byte.is_ascii_digit() { b'0' } else { byte });
+    pattern.eq(*b"0000-00-00")
 }
 
 pub(crate) fn is_spacer(line: &[u8]) -> bool {

@@ -20,6 +20,8 @@ pub(crate) struct Layout {
     pub(crate) form: Form,
     pub(crate) pairing: Pairing,
     pub(crate) captions: Vec<Caption>,
+    /// Whether its grids are puzzles. In a file of nothing but solutions, each is a row.
+    pub(crate) has_blanks: bool,
     pub(crate) said: Said,
     /// The layout of a second file, whose rows follow these as their solutions.
     pub(crate) beside: Option<Box<Layout>>,
@@ -47,7 +49,7 @@ pub(crate) struct Said {
 impl Layout {
     pub(crate) fn new(shape: Shape, alphabet: Alphabet, form: Form) -> Self {
         let (pairing, captions, said) = Default::default();
-        Self { shape, alphabet, form, pairing, captions, said, beside: None }
+        Self { shape, alphabet, form, pairing, captions, has_blanks: false, said, beside: None }
     }
 
     pub(crate) fn notation(&self) -> Notation<'_> {
@@ -78,22 +80,32 @@ impl Layout {
         let may_be_full =
             |record: &Record| self.alphabet.most_digits(text_of(record)) >= self.shape.cells();
         if self.pairing != Pairing::Never {
-            self.pairing.join(records, may_be_full, |record| self.puzzle_of(text_of(record)).ok());
+            let is_label =
+                |record: &Record| self.has_blanks && sequence::says_solution(text_of(record));
+            self.pairing.join(records, may_be_full, is_label, |record| {
+                self.puzzle_of(text_of(record)).ok()
+            });
         }
     }
 
-    /// The index of the last row, if what comes after `text` may yet belong to it.
+    /// The index of the first record whose meaning may depend on what comes after `text`.
     pub(super) fn unfinished(&self, records: &[Record], text: &[u8]) -> Option<usize> {
-        let index = records.iter().rposition(|record| record.kind == Kind::Row)?;
-        let Record { span, follower, .. } = &records[index];
-        let is_near = text.len() - span.end.max(follower.end) <= MAX_GAP && span.len() < 1 << 16;
-        let awaits_solution = || {
-            let is_full = |grid: Grid| grid.clues() == self.shape.cells();
-            self.pairing != Pairing::Never
-                && follower.is_empty()
-                && !self.puzzle_of(&text[span.clone()]).is_ok_and(is_full)
+        if self.pairing == Pairing::Never && self.captions.is_empty() {
+            return None;
+        }
+        let after_rows = records.iter().rposition(Record::is_row).map_or(0, |last| last + 1);
+        let is_near = |record: &Record| {
+            text.len() - record.span.end <= MAX_GAP && record.span.len() < 1 << 16
         };
-        (is_near && (!self.captions.is_empty() || awaits_solution())).then_some(index)
+        let awaits_solution = |row: &Record| {
+            let is_full = |grid: Grid| grid.clues() == self.shape.cells();
+            (row.kind == Kind::Row && self.pairing != Pairing::Never && row.follower.is_empty())
+                && !self.puzzle_of(&text[row.span.clone()]).is_ok_and(is_full)
+        };
+        let last_row = after_rows
+            .checked_sub(1)
+            .filter(|&last| is_near(&records[last]) && awaits_solution(&records[last]));
+        last_row.or((after_rows..records.len()).find(|&index| is_near(&records[index])))
     }
 
     /// Whether every record in `text` is one line, so that it can be cut without being understood.

@@ -74,7 +74,9 @@ impl Flaw {
         match self {
             Self::UnclosedQuote => "a quote is never closed",
             Self::MissingPuzzle => "a puzzle is missing or broken here, among its titles or notes",
-            Self::LoneSolution => "a solution with no puzzle before it",
+            Self::LoneSolution => {
+                "a solution that does not follow its puzzle; if they are apart, use --solutions FILE"
+            }
             Self::OnOneLine => {
                 "a grid on one line, among grids of several lines; give each layout its own file"
             }

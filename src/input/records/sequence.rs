@@ -37,7 +37,25 @@ pub(crate) fn note_key(line: &[u8]) -> Option<&[u8]> {
     let key = caption_of(line);
     let is_in_key = |byte: &u8| byte.is_ascii_alphabetic() || b" /_-".contains(byte);
     let is_key = key.first().is_some_and(u8::is_ascii_alphabetic) && key.iter().all(is_in_key);
-    (is_key && key.len() < line.trim_ascii().len().min(48)).then_some(key)
+    let goes_on = key.len() < line.trim_ascii().len().min(48);
+    (is_key && (goes_on || says_solution(line))).then_some(key)
+}
+
+/// Whether a line starts with a label such as `Solution 7:` or `## Answers`.
+#[inline]
+pub(super) fn says_solution(line: &[u8]) -> bool {
+    let start = line.iter().take(8).take_while(|byte| b"#* ".contains(byte)).count();
+    let is_label = |word: &&[u8]| {
+        let caption = || {
+            caption_of(&line[start..])
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphabetic() || **byte == b' ')
+                .count()
+        };
+        line.get(start..start + word.len()).is_some_and(|text| text.eq_ignore_ascii_case(word))
+            && caption() <= word.len() + 4
+    };
+    [&b"solution"[..], b"answer"].iter().any(is_label)
 }
 
 /// Makes a malformed row of each caption that has no puzzle: one that comes a second time with no
@@ -75,26 +93,36 @@ pub(super) fn mark_missing(
 
 impl Pairing {
     /// Makes each solution the follower of its puzzle. `may_be_full` is a quick test, which spares
-    /// most records from being `read`.
+    /// most records from being `read`. A record that `is_label`led, or is under one that is, is a
+    /// solution whatever it holds.
     #[inline]
     pub(super) fn join(
         self,
         records: &mut Vec<Record>,
         may_be_full: impl Fn(&Record) -> bool,
+        is_label: impl Fn(&Record) -> bool,
         read: impl Fn(&Record) -> Option<Grid>,
     ) {
-        let (mut kept, mut waiting): (usize, Option<usize>) = (0, None);
+        let (mut kept, mut waiting, mut is_labelled): (usize, Option<usize>, _) = (0, None, false);
         for index in 0..records.len() {
             let record = &records[index];
-            if record.kind == Kind::Row && (self == Self::Always || may_be_full(record)) {
+            is_labelled =
+                is_label(record) || (is_labelled && record.kind != Kind::Skipped(Reason::Title));
+            let is_solution = record.is_row() && std::mem::take(&mut is_labelled);
+            if record.kind == Kind::Row
+                && (self == Self::Always || is_solution || may_be_full(record))
+            {
                 let is_near = |&at: &usize| record.span.start - records[at].span.end <= MAX_GAP;
                 let grid = read(record);
+                let solves = |at: usize| self.solves(grid.as_ref(), read(&records[at]).as_ref());
                 match waiting.filter(is_near) {
-                    Some(at) if self.solves(grid.as_ref(), read(&records[at]).as_ref()) => {
+                    Some(at) if solves(at) || (is_solution && self == Self::Always) => {
                         (records[at].follower, waiting) = (record.span.clone(), None);
                         continue;
                     }
-                    _ if self == Self::Always && grid.as_ref().is_some_and(is_full) => {
+                    _ if (self == Self::Always || is_solution)
+                        && grid.as_ref().is_some_and(is_full) =>
+                    {
                         records[index].kind = Kind::Flawed(Flaw::LoneSolution);
                     }
                     _ => {}
@@ -116,7 +144,7 @@ impl Pairing {
         let goes_on_from = |grid: &Grid, puzzle: &Grid| {
             let pairs = puzzle.cells().iter().zip(grid.cells());
             let kept = pairs.filter(|&(&given, &cell)| given != 0 && given == cell).count();
-            grid.clues() > puzzle.clues() && 3 * kept > 2 * puzzle.clues()
+            grid.clues() >= puzzle.clues() && !is_full(puzzle) && 3 * kept > 2 * puzzle.clues()
         };
         match (self, grid, before) {
             (Self::Always, Some(grid), _) if is_full(grid) => true,

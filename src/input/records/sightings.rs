@@ -30,6 +30,14 @@ impl Sighting {
         let digits = self.cells.iter().fold(0_u32, |digits, &value| digits | 1 << (value & 31));
         (digits & !1).count_ones() >= 3
     }
+
+    /// Counts and tokens have some digit far too often, and a padded number starts with zeros.
+    pub(crate) fn is_balanced(&self) -> bool {
+        let side = self.cells.len().isqrt();
+        let count = |digit: u8| self.cells.iter().filter(|&&value| value == digit).count();
+        (1..=side as u8).all(|digit| count(digit) <= side + side / 2)
+            && self.cells[..self.cells.len() / 2].iter().any(|&value| value != 0)
+    }
 }
 
 /// A symbol that is no cell, in a word that otherwise is a grid.
@@ -86,25 +94,17 @@ impl Search<'_> {
     fn line(&mut self, line: &[u8], start: usize) {
         let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-*?".contains(byte);
         let (rows_before, is_drawn, mut at) = (self.rows.len(), is_rule(line), start);
+        if let Some(cells) = self.delimited_row(line) {
+            return self.rows.push(Run { at, cells, group: 1, is_doubtful: is_drawn });
+        }
         self.is_boxed = line.contains(&b'|');
         for piece in line.chunk_by(|a, b| is_in_word(a) && is_in_word(b)) {
             match piece[0] {
                 byte if is_in_word(&byte) => self.word(piece, at, is_drawn),
                 // Lists of triples or of pairs are no rows.
-                b']' | b')' if self.run.cells.len().is_multiple_of(self.side()) => {}
-                b' '
-                | b'\t'
-                | b','
-                | b';'
-                | b'|'
-                | b'/'
-                | b'"'
-                | b'\''
-                | b'['
-                | b'('
-                | b'\\'
-                | b'+'
-                | 0x80.. => {}
+                b'[' | b']' | b'(' | b')' if self.run.cells.len().is_multiple_of(self.side()) => {}
+                b' ' | b'\t' | b',' | b';' | b'|' | b'/' | b'"' | b'\'' | b'\\' | b'+' | 0x80.. => {
+                }
                 _ => self.end_run(),
             }
             at += piece.len();
@@ -113,6 +113,18 @@ impl Search<'_> {
         if self.rows.len() == rows_before && line.iter().any(u8::is_ascii_alphanumeric) {
             self.end_rows();
         }
+    }
+
+    /// A row as a spreadsheet writes it, in which a blank is no word at all.
+    fn delimited_row(&self, line: &[u8]) -> Option<Vec<u8>> {
+        let Notation { shape, alphabet } = self.notation;
+        if line.len() > 3 * shape.side() {
+            return None;
+        }
+        let fields = line.split(|byte| b",;\t".contains(byte));
+        let cells: Option<Vec<u8>> =
+            fields.map(|field| read_word(field, shape, alphabet)).collect();
+        cells.filter(|cells| cells.len() == shape.side())
     }
 
     fn side(&self) -> usize {
@@ -162,7 +174,14 @@ impl Search<'_> {
             {
                 self.add(run.at, &run.cells);
             }
-            count if count.abs_diff(cells) <= slack => self.add_damaged(run.at, run.cells),
+            count if count > cells && count.is_multiple_of(self.side()) && run.group == 1 => {
+                self.add_damaged(run.at, run.cells[self.side()..cells].into());
+            }
+            // Numbers of two or four figures are no groups of cells.
+            count if count > run.group && !self.side().is_multiple_of(run.group) => {}
+            count if count.abs_diff(cells) <= slack || count.abs_diff(cells) == self.side() => {
+                self.add_damaged(run.at, run.cells)
+            }
             _ => {}
         }
     }

@@ -146,7 +146,9 @@ impl Parser<'_> {
         self.counts.0 += 1;
         let first = self.counts.1;
         let read = match &cut.solution {
-            Some(field) => self.read_solutions(layout, field, layout.said.solutions),
+            Some(field) => {
+                self.read_solutions(layout, field, layout.said.puzzles || layout.said.solutions)
+            }
             None if record.follower.is_empty() || layout.said.no_solutions => Ok(()),
             None => {
                 let theirs = layout.beside.as_deref().unwrap_or(layout);

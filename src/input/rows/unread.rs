@@ -1,6 +1,7 @@
 //! Looking for grids in all that is not read as one: skipped lines, other columns and other keys.
 
 use crate::grid::{Alphabet, Shape};
+use crate::input::records::json::members::is_container;
 use crate::input::records::{Layout, Notation, Sighting, line_ends, sightings};
 
 /// Something like a grid, in a place that the layout does not explain.
@@ -9,19 +10,32 @@ pub(crate) struct Unread {
     pub(crate) cause: String,
 }
 
-fn grids_in(text: &[u8], layout: &Layout) -> Vec<Sighting> {
-    if text.len() < layout.notation().least_text() {
-        return Vec::new();
-    }
-    let mut found = sightings(text, layout.notation());
-    if found.is_empty() && layout.shape != Shape::NINE {
-        found = sightings(
-            text,
-            Notation { shape: Shape::NINE, alphabet: &Alphabet::standard(Shape::NINE) },
-        );
-    }
-    found.retain(Sighting::is_varied);
-    found
+/// Looks for grids of the layout's size, and then for those of some other `sides`.
+fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<Sighting> {
+    // JSON may give each cell a line of its own.
+    let unwrap = |&byte: &u8| if b"\r\n".contains(&byte) { b' ' } else { byte };
+    let is_wrapped = is_container(text) && text.contains(&b'\n');
+    let unwrapped: Vec<u8> =
+        if is_wrapped { text.iter().map(unwrap).collect() } else { Vec::new() };
+    let varied = |notation: Notation<'_>| {
+        let mut texts =
+            [&unwrapped, text].into_iter().filter(|text| text.len() >= notation.least_text());
+        texts.find_map(|text| {
+            let mut found = sightings(text, notation);
+            found.retain(Sighting::is_varied);
+            Some(found).filter(|found| !found.is_empty())
+        })
+    };
+    let of_other_size = || {
+        let figures = text.iter().filter(|byte| byte.is_ascii_digit()).count();
+        let shapes = sides.iter().filter_map(|&side| Shape::with_side(side));
+        let mut likely =
+            shapes.filter(|&shape| shape != layout.shape && figures > shape.cells() / 8);
+        likely.find_map(|shape| {
+            Alphabet::usual(shape).iter().find_map(|alphabet| varied(Notation { shape, alphabet }))
+        })
+    };
+    varied(layout.notation()).or_else(of_other_size).unwrap_or_default()
 }
 
 /// Whether the user has said where grids of that kind are, and so that others are of no interest.
@@ -32,7 +46,7 @@ fn is_waived(sighting: &Sighting, layout: &Layout) -> bool {
 /// In some lines that were skipped one after another, starting at `line`.
 pub(super) fn in_skipped(text: &[u8], line: u64, layout: &Layout) -> impl Iterator<Item = Unread> {
     let mut passed = (0, line);
-    grids_in(text, layout).into_iter().map(move |sighting| {
+    grids_in(text, layout, &[9, 12, 16, 25]).into_iter().map(move |sighting| {
         passed = match text.get(passed.0..sighting.at) {
             Some(between) => (sighting.at, passed.1 + line_ends(between)),
             None => (sighting.at, line + line_ends(&text[..sighting.at])),
@@ -44,9 +58,16 @@ pub(super) fn in_skipped(text: &[u8], line: u64, layout: &Layout) -> impl Iterat
 
 /// In a part of a document that lies outside its records.
 pub(super) fn outside(text: &[u8], line: u64, layout: &Layout) -> Option<Unread> {
-    let found = grids_in(text, layout).into_iter().find(|sighting| !is_waived(sighting, layout))?;
-    let cause =
-        "unread grid: this part of the document is no record like the others, but holds a grid";
+    let found = grids_in(text, layout, &Shape::USUAL_SIDES);
+    let found = found.iter().find(|sighting| !is_waived(sighting, layout))?;
+    let cause = match found.is_full() {
+        true => {
+            "unread grid: this part of the document holds a full grid that no record pairs with a puzzle; --solution-column none passes over it"
+        }
+        false => {
+            "unread grid: this part of the document is no record like the others, but holds a grid"
+        }
+    };
     Some(Unread { line: line + line_ends(&text[..found.at]), cause: cause.into() })
 }
 
@@ -60,8 +81,10 @@ pub(super) fn in_column(
     if layout.said.puzzles && layout.said.solutions {
         return None;
     }
-    let is_new = |sighting: &Sighting| !is_waived(sighting, layout) && !is_known(&sighting.cells);
-    let advice = match grids_in(text, layout).into_iter().find(is_new)?.is_full() {
+    let is_new = |sighting: &Sighting| {
+        sighting.is_balanced() && !is_waived(sighting, layout) && !is_known(&sighting.cells)
+    };
+    let advice = match grids_in(text, layout, &[9]).into_iter().find(is_new)?.is_full() {
         true => "a full grid; name the column of the solutions with --solution-column",
         false => "a puzzle; name the column of the puzzles with --puzzle-column",
     };

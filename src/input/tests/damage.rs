@@ -71,6 +71,7 @@ fn a_bad_row_in_a_table_costs_that_row_only() {
         costs_one_row("", &format!("{puzzle}\n"), lost, "expected 81");
     }
     let cells = rows(&puzzle, ",").join(",");
+    costs_one_row("", &format!("{cells}\n"), &format!("{}\n", &cells[..53]), "27 cells");
     costs_one_row(
         "",
         &format!("{cells}\n"),

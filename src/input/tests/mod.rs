@@ -14,6 +14,7 @@ mod damage;
 mod layouts;
 mod planted;
 mod styles;
+mod unread;
 
 /// A row as the reader saw it: its line, its puzzle or its fault, and its solution.
 type Seen = (u64, Result<String, String>, Option<Result<String, String>>);

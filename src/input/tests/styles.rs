@@ -167,6 +167,19 @@ fn tables() -> Vec<Style> {
         }),
         text("titled lines", "", |n, e| format!("Puzzle {n}:\n{}", e.puzzle)),
         text("alternating lines", "", |_, e| format!("{}\n{}", e.puzzle, e.solution)),
+        text("labelled lines", "", |_, e| {
+            format!("Puzzle: {}\nSolution: {}", e.puzzle, e.solution)
+        }),
+        text("titled pairs", "", |n, e| {
+            format!("Puzzle {n}\n{}\nSolution\n{}", e.puzzle, e.solution)
+        }),
+        text("spaced pairs", "", |_, e| format!("{} {}", e.puzzle, e.solution)),
+        text("Markdown", "| puzzle | solution |\n|---|---|\n", |_, e| {
+            format!("| {} | {} |", e.puzzle, e.solution)
+        }),
+        text("solution cells", "", |_, e| {
+            format!("{},{}", e.puzzle, lines(&e.solution, ",").join(","))
+        }),
         text("statistics", "", |n, e| {
             format!("{}\n{}\nNumber of Givens: {n}\nDifficulty: Easy", e.puzzle, e.solution)
         }),
@@ -205,6 +218,12 @@ fn grids() -> Vec<Style> {
         text("titled grids", "", |n, e| {
             format!("Grid {n:02}\n{}", lines(&zeros(&e.puzzle), "").join("\n"))
         }),
+        text("dated grids", "", |n, e| {
+            format!("2024-01-{:02}\n{}\n", n % 28, lines(&e.puzzle, "").join("\n"))
+        }),
+        text("drawn, then a line", "", |_, e| {
+            format!("{}Solution: {}\n", drawn(&e.puzzle), e.solution)
+        }),
         text("spaced grids", "", |_, e| lines(&e.puzzle, " ").join("\n") + "\n"),
         text("stacked grids", "", |_, e| lines(&zeros(&e.puzzle), ",").join("\n")),
         text("drawn pairs", "", |_, e| format!("{}\n{}", drawn(&e.puzzle), drawn(&e.solution))),
@@ -223,6 +242,11 @@ fn documents() -> Vec<Style> {
             object(e, json!({"id": n, "meta": {"grid": nested(&e.puzzle)}})).to_string()
         }),
         document("objects", list, |_, e| format!("{:#}", pair(e))),
+        document("indented lists", list, |_, e| {
+            let mut members = json!({"puzzle": nested(&e.puzzle)});
+            e.late.iter().for_each(|grid| members["more"] = nested(grid));
+            format!("{members:#}")
+        }),
         document("strings", list, |_, e| json!(e.puzzle).to_string()),
         document("lists", ["[", ",", "]"], |_, e| nested(&e.puzzle).to_string()),
         document("tuples", list, |_, e| {

@@ -56,7 +56,8 @@ pub(super) fn locate(
             && other.get(depth - 1).is_none_or(|&node| !std::ptr::eq(node, collection))
     };
     let has_others = grids.iter().any(|grid| is_elsewhere(&grid));
-    let owner = depth.checked_sub(2).map(|at| way[at]).filter(|owner| owner.is_object());
+    let owner = depth.checked_sub(2).map(|at| way[at]).filter(|owner| owner.has_columns());
+    let may_have_columns = owner.is_some() || (depth > 2 && way[depth - 2].count == 1);
     let columns = owner.and_then(|owner| owner.member("columns")).filter(|_| record.is_list());
     let fit = match owner {
         _ if record.is_object() => Fit::Object(path),
@@ -79,7 +80,7 @@ pub(super) fn locate(
             .map_or(Vec::new(), |list| list.members.iter().map(|name| name.text.clone()).collect()),
         record: fit,
     };
-    Ok(Some(Located { is_provisional: owner.is_some() && record.grid.is_some(), plan }))
+    Ok(Some(Located { is_provisional: may_have_columns && record.grid.is_some(), plan }))
 }
 
 /// The depth of the node below which the rest of the way spells that path.
@@ -127,7 +128,10 @@ fn is_tuple(list: &Node, outer: &Node, is_top: bool, is_full: bool) -> bool {
         return has_one(&list) && list.members.iter().any(|member| member.first.is_ascii_digit());
     }
     let siblings = || outer.members.iter().filter(|member| member.holds_grid);
-    2 * siblings().filter(has_one).count() > siblings().count()
+    let has_at_most_one =
+        |list: &&Node| has_one(list) || (list.is_list() && list.grids(is_full) == 0);
+    has_one(&list)
+        && 2 * siblings().filter(has_at_most_one).count() > siblings().count()
         && (outer.is_list() || list.grids(!is_full) > 0)
 }
 

@@ -50,6 +50,12 @@ impl Node {
         self.first == b'{'
     }
 
+    /// Whether its members may be columns: it is an object, or a list of puzzles and one of solutions.
+    pub(super) fn has_columns(&self) -> bool {
+        let is_pair = |lists: &[Self]| matches!(lists, [a, b] if a.is_list() && b.is_list() && a.grids(true).max(b.grids(false)) == 0 && a.grids(false) > 1);
+        self.is_object() || is_pair(&self.members)
+    }
+
     /// How many of its members are grids that are full, or else are not.
     pub(super) fn grids(&self, are_full: bool) -> usize {
         self.members

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::locate::locate;
 use super::look::{is_json_lines, is_xml, leads, text_lines};
-use super::outline::outline;
+use super::outline::{Node, outline};
 use super::paths::sheet_of;
 use crate::base::error::Error;
 use crate::grid::{Alphabet, Shape};
@@ -32,6 +32,7 @@ pub(crate) fn propose(sample: Cursor<'_>, whole: Option<&Text>, brief: &Brief<'_
     let (root, error) = outline(text.at(0), brief);
     let located = locate(&root, &text, brief);
     let found = match located {
+        Ok(None) if has_a_key_a_cell(&root) => Err(BY_COLUMNS.to_owned().into()),
         Ok(located) => {
             document(located.map_or_else(any_objects, |located| located.plan), &text, brief)
         }
@@ -69,6 +70,15 @@ fn has_object_lines(sample: Cursor<'_>) -> bool {
     is_json_lines(sample) && text_lines(sample).nth(1).is_some()
 }
 
+const BY_COLUMNS: &str = "this frame has one column a cell, and is saved column by column; save it with orient=\"records\"";
+
+/// Whether the document is one object whose members are the cells, and not the rows.
+fn has_a_key_a_cell(root: &Node) -> bool {
+    let is_cells = |node: &Node| node.is_object() && node.count >= 81 && node.count % 81 <= 4;
+    let is_column = |node: &Node| node.is_object() && !is_cells(node);
+    matches!(&root.members[..], [frame] if is_cells(frame) && frame.members.iter().all(is_column))
+}
+
 /// For records in which no one value is a grid, such as those of one key a cell.
 fn any_objects() -> Plan {
     let (alphabets, names) = (Vec::new(), Vec::new());
@@ -101,13 +111,16 @@ fn elements(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
     }
     let mut kinds: Vec<_> = by_name.into_iter().collect();
     kinds.sort_by_key(|(_, records)| std::cmp::Reverse(records.len()));
+    let mut first_question = None;
     for (name, records) in kinds.into_iter().take(16) {
         let framing = Framing::Xml(String::from_utf8_lossy(&name).into());
-        if let Some(guess) = guess(records.into_iter(), framing, false, brief)? {
-            return Ok(Some(guess));
+        match guess(records.into_iter(), framing, false, brief) {
+            Ok(None) => {}
+            Err(question) => first_question = first_question.or(Some(question)),
+            found => return found,
         }
     }
-    Ok(None)
+    first_question.map_or(Ok(None), Err)
 }
 
 fn rows_of(chunk: &Chunk) -> impl Iterator<Item = &[u8]> {

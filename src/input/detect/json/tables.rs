@@ -34,7 +34,7 @@ pub(super) fn tables(
 
     let mut owners = Vec::new();
     root.walk(&mut Vec::new(), &mut |way| {
-        owners.extend(way.last().filter(|node| node.is_object()))
+        owners.extend(way.last().filter(|node| node.has_columns()))
     });
     let table = |owner: &Node| {
         let lead = owner

@@ -22,6 +22,8 @@ pub(crate) struct Wanted {
     pub(crate) solution: Vec<String>,
     /// Whether to read the others that could hold a grid.
     pub(crate) watches_others: bool,
+    /// Whether none were found, although the user has not said that there are none.
+    pub(crate) lacks_solutions: bool,
     /// Whether rows are to be copied, with all their columns.
     pub(crate) copies: bool,
 }

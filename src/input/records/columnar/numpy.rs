@@ -8,8 +8,8 @@ use crate::input::container::Bytes;
 
 pub(crate) struct Arrays<'a> {
     columns: Vec<Column<'a>>,
-    /// The shape of some array that holds no grids, for a message.
-    pub(crate) other_shape: Option<Vec<u64>>,
+    /// The name and the shape of each array that is not read.
+    pub(crate) others: Vec<(String, Vec<u64>)>,
     pub(crate) is_shifted: bool,
     row: u64,
     rows: u64,
@@ -25,11 +25,11 @@ impl<'a> Arrays<'a> {
     /// `sides` are those that a grid may have.
     pub(crate) fn open(files: Vec<(String, Bytes<'a>)>, sides: &[usize]) -> io::Result<Self> {
         let mut arrays =
-            Self { columns: Vec::new(), other_shape: None, is_shifted: false, row: 0, rows: 0 };
+            Self { columns: Vec::new(), others: Vec::new(), is_shifted: false, row: 0, rows: 0 };
         for (name, mut bytes) in files {
             let header = Header::read(&mut bytes)?;
             let Some((row, parts)) = row_shape(&header, sides) else {
-                arrays.other_shape = Some(header.shape);
+                arrays.others.push((name, header.shape));
                 continue;
             };
             let is_square = header.shape == [16, 16];
@@ -116,6 +116,19 @@ impl Columns for Arrays<'_> {
         if let Some(solutions) = rows_of(&wanted.solution).filter(|&solutions| solutions != rows) {
             return Err(io::Error::other(format!(
                 "it has {rows} puzzles and {solutions} solutions"
+            )));
+        }
+        let cells =
+            self.columns.first().map_or(1, |column| column.array.width / column.names.len());
+        let has_cells = |(_, shape): &&(String, Vec<u64>)| {
+            let values = shape.iter().product::<u64>();
+            (1..=10).any(|each| values == each * rows * cells as u64)
+        };
+        if let Some((name, shape)) =
+            self.others.iter().find(has_cells).filter(|_| wanted.lacks_solutions)
+        {
+            return Err(io::Error::other(format!(
+                "the array {name:?} of shape {shape:?} could hold the solutions, but is not read; save one number a cell and one grid a row, or use --solution-column none"
             )));
         }
         let is_read =

@@ -37,6 +37,7 @@ pub(crate) enum Fit {
     Tuple(String),
     /// An object, with the puzzle at this path.
     Object(String),
+    /// A flat object with keys enough for the cells of a grid.
     AnyObject,
     /// Each record is spread over some collections that lie side by side.
     Columns(Text, Vec<Table>),
@@ -89,7 +90,9 @@ impl Plan {
             (Fit::Object(path), b'{') => lookup(value, path).is_some_and(|grid| {
                 !grid.starts_with(b"{") && opening(grid) <= self.opening && !holds_objects(grid)
             }),
-            (Fit::AnyObject, first) => first == b'{',
+            (Fit::AnyObject, b'{') => {
+                !value[1..].contains(&b'{') && memchr::memchr_iter(b':', value).count() >= 16
+            }
             _ => false,
         }
     }
