@@ -1,5 +1,8 @@
+use std::array::from_fn;
+
 use super::*;
 use crate::base::random::Random;
+use crate::grid::{Grid, Shape, Transform};
 
 const SOLUTION: &str =
     "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
@@ -86,6 +89,32 @@ fn highly_regular_grids_have_one_form() {
     for pattern in patterns {
         let cells = from_fn(|cell| pattern(cell / 9, cell % 9) as u8);
         assert_one_form(&Grid { shape: Shape::NINE, cells }, &mut Random::new(5, 0));
+    }
+}
+
+#[test]
+fn grids_with_many_symmetries_keep_their_published_forms_and_one_proof() {
+    // These forms are from a search that tried every tie.
+    let published = [
+        (
+            Grid::shifted_rows(Shape::NINE).to_grid9().unwrap(),
+            "123456789456789123789123456678912345345678912912345678891234567234567891567891234",
+        ),
+        (
+            MOST_SYMMETRIC.parse().unwrap(),
+            "123456789546798231978213465312564978654987123897132546465879312231645897789321654",
+        ),
+    ];
+    let mut random = Random::new(6, 0);
+    for (grid, form) in published {
+        let isomorphs: Vec<Grid9> = (0..50).map(|_| isomorph(&grid, &mut random)).collect();
+        let proofs: Vec<Transform> =
+            isomorphs.iter().map(|grid| canonical(grid).transform).collect();
+        for (grid, proof) in isomorphs.iter().zip(proofs) {
+            assert_eq!(proof.apply(grid.view()).to_string(), form);
+            assert_eq!(Tree::of(grid).least().form.to_string(), form);
+            assert_eq!(canonical(grid).transform, proof);
+        }
     }
 }
 
