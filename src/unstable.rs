@@ -2,13 +2,13 @@
 
 use crate::exec::{self, Pipeline, Row, Task};
 pub use crate::input::unstable::{Detected, unwrap};
-use crate::solver::sliced::Vectors;
+use crate::solver::Vectors;
 use crate::{Corpus, Result, Runtime};
 
 /// The name, the number of lanes and one run of each kernel, for each instruction set here.
 pub fn kernels() -> impl Iterator<Item = (String, usize, Box<dyn FnMut()>)> {
     Vectors::available().into_iter().flat_map(|vectors| {
-        let kernels = (vectors.kernels)().into_iter();
+        let kernels = vectors.kernels().into_iter();
         kernels.map(move |(name, lanes, run)| (format!("{}/{name}", vectors.name), lanes, run))
     })
 }

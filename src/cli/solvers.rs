@@ -11,7 +11,7 @@ use crate::grid::Shape;
 use crate::jobs::conformance;
 use crate::report;
 use crate::solver::Entry;
-use crate::solver::sliced::Vectors;
+use crate::solver::Vectors;
 
 /// List the solvers, or check some for conformance
 #[derive(clap::Args)]

@@ -39,6 +39,12 @@ impl GridList {
         Grid { shape: self.shape, cells: &mut self.cells[index * size..][..size] }
     }
 
+    /// The cells of each grid, if they are 9x9.
+    #[inline]
+    pub(crate) fn nines(&self) -> &[[u8; 81]] {
+        self.cells.as_chunks().0
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = GridRef<'_>> {
         self.cells.chunks_exact(self.shape.cells()).map(|cells| Grid { shape: self.shape, cells })
     }
@@ -70,6 +76,26 @@ impl GridList {
             shape => self.cells.resize(start + shape.cells(), 0),
         }
         fill(&mut self.cells[start..]).inspect_err(|_| self.cells.truncate(start))
+    }
+
+    /// Likewise for a list of 9x9 grids, which keeps the grid even if `fill` fails.
+    #[inline]
+    pub(crate) fn try_push_nine<T>(
+        &mut self,
+        fill: impl FnOnce(&mut [u8; 81]) -> Option<T>,
+    ) -> Option<T> {
+        self.cells.extend_from_slice(&[0; 81]);
+        fill(self.cells.last_chunk_mut()?)
+    }
+
+    /// Adds a grid whose values are all within the side.
+    #[inline]
+    pub(crate) fn push_cells(&mut self, cells: &[u8]) {
+        self.push(Grid { shape: self.shape, cells });
+    }
+
+    pub(crate) fn truncate(&mut self, grids: usize) {
+        self.cells.truncate(grids * self.shape.cells());
     }
 
     /// A copy of the grids at those places.

@@ -191,7 +191,7 @@ mod tests {
     use super::*;
     use crate::grid::GridMut;
     use crate::solver::Solver;
-    use crate::solver::sliced::Vectors;
+    use crate::solver::Vectors;
 
     fn nine_by_nine() -> Vec<KnownPuzzle> {
         cases(Shape::NINE, &Runtime::default()).unwrap()

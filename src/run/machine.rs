@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::solver::sliced::Vectors;
+use crate::solver::Vectors;
 
 /// The host's name is left out: runs get published, and machines of one kind should compare.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ impl Machine {
             cores: crate::exec::cores(),
             memory_gib: system.total_memory().div_ceil(1 << 30),
             os: System::long_os_version().unwrap_or_else(|| std::env::consts::OS.into()),
-            vectors: Vectors::chosen().unwrap_or_else(|_| Vectors::best()).name.into(),
+            vectors: Vectors::usual().name.into(),
         }
     }
 }

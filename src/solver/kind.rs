@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Vectors;
 use super::external::{self, Program};
-use super::sliced::Vectors;
 use super::{Answer, Engine, Limits, Solver, Step};
 use crate::base::error::Result;
 use crate::grid::{GridMut, Shape};
@@ -86,7 +86,7 @@ impl Kind {
     pub(super) fn start(&self, shape: Shape, limits: &Limits) -> Result<Engine> {
         Ok(match self {
             Self::Backtracking { make, .. } => Engine::Single(make(shape)),
-            Self::Propagate => Engine::Single(Box::<super::Propagate>::default()),
+            Self::Propagate => Engine::Single(Box::new(super::Propagate::on(Vectors::chosen()?))),
             Self::Library(make) => Engine::Single(make()),
             Self::Sliced => Engine::Batch(Vectors::chosen()?.engine()),
             Self::Exec(program) => {

@@ -2,6 +2,9 @@
 //!
 //! Implement [`Solver`] and wrap it in an [`Entry`] to race it with [`bench`](crate::bench).
 
+#[macro_use]
+mod vector;
+
 mod batch;
 mod dlx;
 mod engine;
@@ -12,7 +15,7 @@ mod kind;
 mod propagate;
 mod registry;
 mod search;
-pub(crate) mod sliced;
+mod sliced;
 mod status;
 mod textbook;
 
@@ -27,6 +30,7 @@ pub(crate) use propagate::Propagate;
 pub(crate) use registry::unknown_solver;
 pub use status::Status;
 pub(crate) use textbook::Step;
+pub(crate) use vector::Vectors;
 
 use crate::grid::{Grid, Grid9, GridList, Shape};
 
@@ -70,7 +74,7 @@ pub fn count_solutions(grid: &Grid<impl AsRef<[u8]>>, limit: u64) -> u64 {
 pub fn solve_all(grids: &mut [Grid9], limit: u64) -> Vec<u64> {
     let mut list = GridList::with_capacity(Shape::NINE, grids.len());
     grids.iter().for_each(|grid| list.push(grid.view()));
-    let mut engine = sliced::Vectors::best().engine();
+    let mut engine = Vectors::best().engine();
     let batch = engine.solve_one(Batch::new(list), &Limits::up_to(limit), Want::Solutions);
     for (grid, solved) in grids.iter_mut().zip(batch.grids.iter()) {
         grid.cells_mut().copy_from_slice(solved.cells());

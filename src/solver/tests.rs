@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::sliced::Vectors;
+use super::Vectors;
 use super::*;
 use crate::base::random::Random;
 use crate::grid::{GridMut, GridRef, Transform};
@@ -151,6 +151,20 @@ fn every_vector_path_agrees_with_exact_cover_at_batch_sizes_around_the_lane_coun
                 }
             }
         }
+    }
+}
+
+#[test]
+fn propagate_searches_alike_on_every_instruction_set() {
+    let hard =
+        rows(include_str!("../../datasets/hard.csv")).take(40).map(|row| row[0].parse().unwrap());
+    for puzzle in puzzles(Shape::NINE, 400, (17, 45), 5).into_iter().chain(hard) {
+        let solve = |vectors| {
+            let mut grid: Grid = puzzle.clone();
+            (Propagate::on(vectors).solve(grid.view_mut(), &Limits::up_to(3)), grid)
+        };
+        let found: Vec<_> = Vectors::available().into_iter().map(solve).collect();
+        assert!(found.iter().all(|other| *other == found[0]), "{puzzle}");
     }
 }
 

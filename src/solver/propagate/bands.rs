@@ -1,219 +1,239 @@
-//! Singles and locked candidates on 9x9 bitboards.
+//! Singles and locked candidates on 9x9 bitboards, for as many digits at once as a vector holds.
 //!
-//! A set of cells is a vector with one 32-bit word for each *band* of three rows. A row takes ten
-//! bits: nine cells and a clear guard bit, which lets one addition test all three rows at once.
-//!
-//! A *triad* is the three cells where a box meets a line. A digit must use the nine triads of a
-//! band or a stack as a permutation: one in each line and one in each box. Keeping only the triads
-//! that lie on some possible permutation covers both kinds of locked candidate.
+//! Seeded `generate` output depends on this search's guesses, so they may not change.
 
-use std::array::from_fn;
+// The kernels must not call closures that the compiler could leave outside their instruction set.
+#![allow(clippy::needless_range_loop)]
 
-use wide::u32x4;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
+use super::cells::{
+    ALL, Cells, GUARDS, ONLY, PEERS, bit_of, fit_bands, fit_stacks, in_every_row, to_bits,
+    whole_rows,
+};
 use super::{Attempt, Patience};
 use crate::solver::search::Search;
+use crate::solver::vector::{ForVectors, Vector};
 
 /// The hardest known puzzles rarely need a quarter of this.
 const PATIENCE: u64 = 2048;
 
-/// A set of cells. The fourth word is always empty.
-type Cells = u32x4;
+/// A set for each digit, and empty ones to fill the last vector.
+type ByDigit = [Cells; 12];
 
-const fn in_every_band(word: u32) -> Cells {
-    Cells::new([word, word, word, 0])
-}
-
-const fn in_every_row(row: u32) -> Cells {
-    in_every_band(row | row << 10 | row << 20)
-}
-
-const NONE: Cells = in_every_row(0);
-const ALL: Cells = in_every_row(0o777);
-const GUARDS: Cells = in_every_row(0o1000);
-const ROW_STARTS: Cells = in_every_row(0o001);
-const TRIAD_STARTS: Cells = in_every_row(0o111);
-
-/// The bit of each cell within its band's word.
-const fn bit_of(cell: usize) -> u32 {
-    (cell % 27 + cell % 27 / 9) as u32
-}
-
-/// The cells that share a row, a column or a box with each cell, indexed by its bit among all 128.
-static PEERS: [u128; 96] = {
-    let (mut peers, mut pair) = ([0; 96], 0);
-    while pair < 81 * 81 {
-        let (a, b) = (pair / 81, pair % 81);
-        if a / 9 == b / 9 || a % 9 == b % 9 || (a / 27 == b / 27 && a % 9 / 3 == b % 9 / 3) {
-            peers[a / 27 * 32 + bit_of(a) as usize] |= 1 << (b / 27 * 32 + bit_of(b) as usize);
-        }
-        pair += 1;
+/// For each digit, all cells of the other digits.
+static OTHER_DIGITS: [ByDigit; 9] = {
+    let (mut others, mut digit) = ([[ALL; 12]; 9], 0);
+    while digit < 9 {
+        others[digit][digit] = [0; 4];
+        digit += 1;
     }
-    peers
+    others
 };
 
-fn to_bits(cells: Cells) -> u128 {
-    cells.to_array().into_iter().rev().fold(0, |bits, word| bits << 32 | u128::from(word))
-}
+const GUARDS_OF_DIGITS: ByDigit = {
+    let mut guards = [GUARDS; 12];
+    (guards[9], guards[10], guards[11]) = ([0; 4], [0; 4], [0; 4]);
+    guards
+};
 
-fn from_bits(bits: u128) -> Cells {
-    Cells::new(from_fn(|band| (bits >> (32 * band)) as u32))
-}
-
-fn is_empty(cells: Cells) -> bool {
-    cells == NONE
-}
-
-/// Every cell of each row that holds one of `cells`.
 #[inline(always)]
-fn whole_rows(cells: Cells) -> Cells {
-    let carried = (cells + ALL) & GUARDS;
-    carried - (carried >> 9)
-}
-
-/// Moves bits one step round a cycle of three places `STEP` bits apart, the last of which is `last`.
-#[inline(always)]
-fn rotate<const STEP: u32>(bits: Cells, last: Cells) -> Cells {
-    (bits & !last) << STEP | (bits & last) >> (2 * STEP)
-}
-
-/// The places of a digit that lie on a permutation of each band's triads.
-#[inline(always)]
-fn fit_bands(places: Cells) -> Cells {
-    let next_box = |triads| rotate::<3>(triads, in_every_row(0o700));
-    let triads = (places | places >> 1 | places >> 2) & TRIAD_STARTS;
-    // Rotating rows leaves stray bits above the 30th, which the last AND removes.
-    let (above, below) = (triads << 10 | triads >> 20, triads >> 10 | triads << 20);
-    let rest_fits = next_box(above & next_box(below) | below & next_box(above)) & TRIAD_STARTS;
-    places & ((rest_fits << 3) - rest_fits)
-}
-
-/// The places of a digit that lie on a permutation of each stack's triads.
-#[inline(always)]
-fn fit_stacks(places: Cells) -> Cells {
-    let next_column = |triads| rotate::<1>(triads, in_every_row(0o444));
-    let other_bands = |triads: Cells| {
-        let [a, b, c, empty] = triads.to_array();
-        (Cells::new([b, c, a, empty]), Cells::new([c, a, b, empty]))
-    };
-    let triads = (places | places >> 10 | places >> 20) & in_every_band(0o777);
-    let ((above, below), (above_next, below_next)) =
-        (other_bands(triads), other_bands(next_column(triads)));
-    let rest_fits = next_column(above & below_next | below & above_next);
-    places & (rest_fits | rest_fits << 10 | rest_fits << 20)
+fn load<V: Vector>(sets: &ByDigit) -> V::Nine {
+    bytemuck::pod_read_unaligned(&bytemuck::bytes_of(sets)[..size_of::<V::Nine>()])
 }
 
 /// Where each digit can still go.
 #[derive(Clone, Copy)]
-struct Places([Cells; 9]);
+struct Places<V: Vector>(V::Nine);
 
-enum Settled {
+enum Settled<V> {
     Dead,
     Solved,
     /// Inference can do no more, and these cells have several candidates.
-    Open(Cells),
+    Open(V),
 }
 
-impl Places {
+/// Adds up two counts, each given as the cells that have at least one, at least two, and so on.
+#[inline(always)]
+fn add<V: Vector, const MOST: usize>(a: [V; MOST], b: [V; MOST]) -> [V; MOST] {
+    let mut sum = a;
+    for level in 0..MOST {
+        sum[level] = a[level] | b[level];
+        for part in 0..level {
+            sum[level] = sum[level] | a[part] & b[level - 1 - part];
+        }
+    }
+    sum
+}
+
+/// The cells that are in at least one of the sets, in at least two, and so on; in every segment.
+#[inline(always)]
+fn count<V: Vector, const MOST: usize>(sets: &V::Nine) -> [V; MOST] {
+    let mut counts = [V::zeroed(); MOST];
+    for &vector in sets.as_ref() {
+        let mut one = [V::zeroed(); MOST];
+        one[0] = vector;
+        counts = add(counts, one);
+    }
+    for distance in 1..=V::SEGMENTS / 2 {
+        let mut others = counts;
+        for level in 0..MOST {
+            others[level] = counts[level].swap_segments(distance);
+        }
+        counts = add(counts, others);
+    }
+    counts
+}
+
+impl<V: Vector> Places<V> {
+    #[inline(always)]
     fn of(cells: &[u8]) -> Self {
         let mut by_value = [[0_u32; 4]; 16];
-        for (cell, &value) in cells[..81].iter().enumerate() {
-            by_value[usize::from(value) % 16][cell / 27] |= 1 << bit_of(cell);
+        for (place, _) in cells[..27].iter().enumerate() {
+            unroll!(for band in 0..3 {
+                by_value[usize::from(cells[..81][27 * band + place]) % 16][band] |=
+                    1 << bit_of(place);
+            });
         }
-        Self(from_fn(|digit| Cells::new(by_value[digit + 1]) | Cells::new(by_value[0])))
+        let mut places = Self(V::Nine::zeroed());
+        for (digit, set) in
+            cast_slice_mut::<V, Cells>(places.0.as_mut())[..9].iter_mut().enumerate()
+        {
+            unroll!(for band in 0..3 {
+                set[band] = by_value[digit + 1][band] | by_value[0][band];
+            });
+        }
+        places
     }
 
-    /// The cells with at least one candidate, and those with at least two.
     #[inline(always)]
-    fn count(&self) -> (Cells, Cells) {
-        self.0.iter().fold((NONE, NONE), |(one, two), &places| (one | places, two | one & places))
+    fn of_digit(&self, digit: usize) -> &Cells {
+        &cast_slice(self.0.as_ref())[digit]
     }
 
-    fn settle(&mut self) -> Settled {
-        let mut open = self.count().1;
+    #[inline(always)]
+    fn settle(&mut self, mut open: V) -> Settled<V> {
+        let guards = load::<V>(&GUARDS_OF_DIGITS);
         loop {
-            let (mut claimed, mut clashes) = (NONE, NONE);
-            let mut own = [NONE; 9];
-            for (places, own) in self.0.iter_mut().zip(&mut own) {
+            let (mut own, mut clashes) = (self.0, V::zeroed());
+            for index in 0..own.as_ref().len() {
+                let places = &mut self.0.as_mut()[index];
                 // A cell with one candidate clears its row; the permutations do the rest.
                 let singles = *places & !open;
-                let kept = *places & !whole_rows(singles) | singles;
-                *places = fit_stacks(fit_bands(kept));
+                *places = fit_stacks(fit_bands(*places & !whole_rows(singles) | singles));
                 // A row with no place borrows from its guard, and shows up as a clash.
-                let all_but_first = (*places | GUARDS) - ROW_STARTS;
+                let all_but_first =
+                    (*places | V::repeat(GUARDS)).subtract_words(V::repeat(in_every_row(1)));
                 let crowded = whole_rows(*places & all_but_first);
-                *own = *places & !crowded;
-                clashes |= singles & crowded | claimed & *own | GUARDS & !all_but_first;
-                claimed |= *own;
+                own.as_mut()[index] = *places & !crowded;
+                clashes = clashes | singles & crowded | guards.as_ref()[index] & !all_but_first;
             }
-            for (places, own) in self.0.iter_mut().zip(own) {
+            let [claimed] = count::<V, 1>(&own);
+            for (places, &own) in self.0.as_mut().iter_mut().zip(own.as_ref()) {
                 *places = *places & !claimed | own;
             }
-            let (some, several) = self.count();
-            if !is_empty(clashes | ALL & !some) {
+            let [some, several] = count::<V, 2>(&self.0);
+            if !(clashes | claimed & several | V::repeat(ALL) & !some).is_zero() {
                 return Settled::Dead;
             }
-            if several == open {
-                return if is_empty(open) { Settled::Solved } else { Settled::Open(open) };
+            if (several ^ open).is_zero() {
+                return if open.is_zero() { Settled::Solved } else { Settled::Open(open) };
             }
             open = several;
         }
     }
 
-    /// The cell with the fewest candidates, up to three, and then the most open peers.
-    fn best_branch(&self, open: Cells) -> Cells {
-        let (mut one, mut two, mut three, mut four) = (NONE, NONE, NONE, NONE);
-        for places in self.0 {
-            (one, two, three, four) =
-                (one | places, two | one & places, three | two & places, four | three & places);
+    /// The bit of the cell with the fewest candidates, up to three, and then the most open peers.
+    #[inline(always)]
+    fn best_branch(&self, open: V) -> usize {
+        let mut fewest = open & !count::<V, 3>(&self.0)[2];
+        if fewest.is_zero() {
+            let triples = open & !count::<V, 4>(&self.0)[3];
+            fewest = if triples.is_zero() { open } else { triples };
         }
-        let fewest = [open & !three, open & !four].into_iter().find(|&cells| !is_empty(cells));
-        let (open_bits, mut best) = (to_bits(open), 0);
-        for (band, mut word) in fewest.unwrap_or(open).to_array().into_iter().enumerate() {
-            while word != 0 {
-                let bit = 32 * band as u32 + word.trailing_zeros();
-                best = best.max((PEERS[bit as usize] & open_bits).count_ones() << 8 | bit);
-                word &= word - 1;
+        let (open, fewest, mut best) = (to_bits(open), to_bits(fewest), 0);
+        for (start, mut half) in [(0, fewest as u64), (64, (fewest >> 64) as u64)] {
+            while half != 0 {
+                let bit = start + half.trailing_zeros();
+                best = best.max((PEERS[bit as usize % 128] & open).count_ones() << 8 | bit);
+                half &= half - 1;
             }
         }
-        from_bits(1 << (best & 127))
+        best as usize % 128
     }
 
     fn write(&self, cells: &mut [u8]) {
-        for (digit, places) in (1..).zip(self.0) {
-            let words = places.to_array();
+        for digit in 0..9 {
             for row in 0..9 {
-                let column = (words[row / 3] >> (row % 3 * 10)).trailing_zeros();
-                cells[9 * row + column as usize] = digit;
+                let column = (self.of_digit(digit)[row / 3] >> (row % 3 * 10)).trailing_zeros();
+                cells[9 * row + column as usize] = digit as u8 + 1;
             }
         }
     }
 }
 
-pub(super) fn solve(cells: &mut [u8], search: &mut Search<'_>) -> Attempt {
-    explore(Places::of(cells), search, &mut Patience::new(search, PATIENCE), cells)
+/// Searches for the solutions of some cells, and writes the first over them.
+pub(super) struct Solve<'a, 's>(pub(super) &'a mut [u8], pub(super) &'a mut Search<'s>);
+
+impl ForVectors for Solve<'_, '_> {
+    type Output = Attempt;
+
+    fn run<V: Vector>(self) -> Attempt {
+        let Self(cells, search) = self;
+        let mut explorer = Explorer { patience: Patience::new(search, PATIENCE), search, cells };
+        kernel!({
+            let places = Places::<V>::of(explorer.cells);
+            explorer.explore(places, count::<V, 2>(&places.0)[1])
+        })
+    }
 }
 
-fn explore(
-    mut places: Places,
-    search: &mut Search<'_>,
-    patience: &mut Patience,
-    solution: &mut [u8],
-) -> Attempt {
-    let cell = match places.settle() {
-        Settled::Dead => return Attempt::Continue(()),
-        Settled::Solved => return patience.found(search, || places.write(solution)),
-        Settled::Open(open) => places.best_branch(open),
-    };
-    let holds = |digit: usize| u32::from(!is_empty(places.0[digit] & cell)) << digit;
-    let mut candidates = (0..9).map(holds).sum::<u32>();
-    while candidates != 0 {
-        let mut guess = Places(places.0.map(|places| places & !cell));
-        guess.0[candidates.trailing_zeros() as usize] |= cell;
-        patience.descend(search)?;
-        explore(guess, search, patience, solution)?;
-        search.ascend();
-        candidates &= candidates - 1;
+struct Explorer<'a, 's> {
+    search: &'a mut Search<'s>,
+    patience: Patience,
+    cells: &'a mut [u8],
+}
+
+impl Explorer<'_, '_> {
+    /// Goes on from `places` with one digit in one cell.
+    #[inline(never)]
+    fn guess<V: Vector>(
+        &mut self,
+        places: &Places<V>,
+        open: &V,
+        bit: usize,
+        digit: usize,
+    ) -> Attempt {
+        kernel!({
+            let (cell, others, mut places) =
+                (V::repeat(ONLY[bit]), load::<V>(&OTHER_DIGITS[digit]), *places);
+            for (places, &others) in places.0.as_mut().iter_mut().zip(others.as_ref()) {
+                *places = *places & !(cell & others);
+            }
+            self.explore(places, *open & !cell)
+        })
     }
-    Attempt::Continue(())
+
+    #[inline(always)]
+    fn explore<V: Vector>(&mut self, mut places: Places<V>, open: V) -> Attempt {
+        let (settled, places) = (places.settle(open), places);
+        let open = match settled {
+            Settled::Dead => return Attempt::Continue(()),
+            Settled::Solved => {
+                return self.patience.found(self.search, || places.write(self.cells));
+            }
+            Settled::Open(open) => open,
+        };
+        let (bit, mut candidates) = (places.best_branch(open), 0_u32);
+        for digit in 0..9 {
+            candidates |= (places.of_digit(digit)[bit / 32] >> (bit % 32) & 1) << digit;
+        }
+        while candidates != 0 {
+            self.patience.descend(self.search)?;
+            self.guess(&places, &open, bit, candidates.trailing_zeros() as usize)?;
+            self.search.ascend();
+            candidates &= candidates - 1;
+        }
+        Attempt::Continue(())
+    }
 }

@@ -6,17 +6,31 @@
 //! the contradictions are. That one also serves every other size.
 
 mod bands;
+mod cells;
 mod weighted;
 
 use super::search::Search;
-use super::{Answer, Limits, Solver};
+use super::{Answer, Limits, Solver, Vectors};
 use crate::grid::{GridMut, Shape};
 
 /// Unlike the other solvers it accepts conflicting givens, and finds no solution for them.
-#[derive(Default)]
 pub(crate) struct Propagate {
+    /// It changes the speed, and no answer or counter.
+    vectors: Vectors,
     /// Built when first needed, so the usual 9x9 solve allocates nothing.
     weighted: Option<weighted::Weighted>,
+}
+
+impl Propagate {
+    pub(super) fn on(vectors: Vectors) -> Self {
+        Self { vectors, weighted: None }
+    }
+}
+
+impl Default for Propagate {
+    fn default() -> Self {
+        Self::on(Vectors::usual())
+    }
 }
 
 /// How one attempt at a search ended.
@@ -62,7 +76,9 @@ impl Solver for Propagate {
         let shape = grid.shape();
         let mut search = Search::new(limits, if shape == Shape::NINE { 256 } else { 16 });
         if let Some(puzzle) = grid.to_grid9() {
-            if bands::solve(grid.cells_mut(), &mut search) != Attempt::Break(Halt::Restart) {
+            if self.vectors.run(bands::Solve(grid.cells_mut(), &mut search))
+                != Attempt::Break(Halt::Restart)
+            {
                 return search.answer(None);
             }
             // The attempt may have left a solution behind.

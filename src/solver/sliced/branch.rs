@@ -3,8 +3,9 @@
 //! A guess splits a cell's candidates into the lowest and the rest. Only the cell is recorded, in
 //! planes that are saved with the lane, so one saved row serves both halves of the split.
 
-use super::planes::{GUESS_COLUMNS, GUESS_ROWS, Planes, candidate};
-use super::vector::Vector;
+use super::planes::{GUESS_COLUMNS, GUESS_ROWS, Planes};
+use super::transpose::fold;
+use crate::solver::vector::Vector;
 
 /// A small number in each lane, lowest bit first.
 type Number<V, const BITS: usize> = [V; BITS];
@@ -57,7 +58,7 @@ impl<V: Vector> Planes<V> {
     /// Counting each peer once, rather than adding up the row, the column and the box, saves a
     /// fifth of the guesses on the hardest puzzles.
     #[inline(always)]
-    pub(super) fn choose_guesses(&mut self) {
+    pub(super) fn choose_guesses_and_fold(&mut self) {
         let none = V::zeroed();
         // The notes are free here: the cell pass that follows every guess writes them afresh.
         let leads = self.notes.as_flattened_mut();
@@ -78,7 +79,10 @@ impl<V: Vector> Planes<V> {
                     let around: Number<V, 4> = add(in_box, in_row);
                     unroll!(for column in 0..3 {
                         let cell = corner + 9 * row + column;
-                        let [ones, _, fours, eights] = total(&self.saved.as_chunks().0[cell]);
+                        let mut digits = self.cells[cell];
+                        let [ones, _, fours, eights] = total(&digits);
+                        fold(&mut digits);
+                        self.cells[cell][..8].copy_from_slice(&digits[..8]);
                         let [a, b, c, d, e] = add(around, in_columns[column][band]);
                         let many = fours | eights;
                         let score = [a, b, c, d, e, !(many | ones), !many];
@@ -108,26 +112,22 @@ impl<V: Vector> Planes<V> {
                 }
                 rows[row] = rows[row] | decided & !before;
             });
-            self.saved[GUESS_COLUMNS + 3 * stack..][..3].copy_from_slice(&columns);
+            unroll!(for column in 0..3 {
+                self.cells[GUESS_COLUMNS + 3 * stack + column][8] = columns[column];
+            });
         }
-        self.saved[GUESS_ROWS..][..9].copy_from_slice(&rows);
+        unroll!(for row in 0..9 {
+            self.cells[GUESS_ROWS + row][8] = rows[row];
+        });
     }
+}
 
-    /// At each lane's recorded cell, keeps only the lowest candidate in the lanes `lowest`, and
-    /// only the others in the lanes `rest`.
-    #[inline(always)]
-    pub(super) fn apply_guesses(&mut self, lowest: V, rest: V) {
-        for row in 0..9 {
-            let in_row = self.saved[GUESS_ROWS + row];
-            for column in 0..9 {
-                let here = in_row & self.saved[GUESS_COLUMNS + column];
-                // The lanes that drop the next candidate: it changes once the lowest has gone by.
-                let (mut dropping, later) = (here & rest, here & lowest);
-                for digit in 0..9 {
-                    let plane = &mut self.saved[candidate(9 * row + column, digit)];
-                    (*plane, dropping) = (*plane & !dropping, plane.select(later, dropping));
-                }
-            }
-        }
+/// Keeps only a cell's lowest candidate in the lanes `lowest`, and only the others in `rest`.
+#[inline(always)]
+pub(super) fn apply_guess<V: Vector>(digits: &mut [V; 9], lowest: V, rest: V) {
+    // The lanes that drop the next candidate: it changes once the lowest has gone by.
+    let mut dropping = rest;
+    for digit in digits {
+        (*digit, dropping) = (*digit & !dropping, digit.select(lowest, dropping));
     }
 }

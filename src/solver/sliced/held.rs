@@ -30,18 +30,18 @@ impl<'a> HeldBatches<'a> {
         Self { source, batches: VecDeque::new(), first: 0, waiting: 0..0 }
     }
 
-    /// The next puzzle. `None` is final only if no puzzle is undecided.
-    #[inline]
-    pub(super) fn next(&mut self) -> Option<Ticket> {
-        if self.waiting.is_empty() && !self.has_more() {
-            return None;
-        }
-        let batch = self.first.wrapping_add(self.batches.len() as u32 - 1);
-        Some(Ticket { batch, index: self.waiting.next()? })
+    /// Takes the waiting puzzles of the newest batch, one by one.
+    #[inline(always)]
+    pub(super) fn waiting(&mut self) -> impl Iterator<Item = (Ticket, &[u8])> {
+        let batch = self.first.wrapping_add(self.batches.len() as u32).wrapping_sub(1);
+        let grids = self.batches.back().map_or(&[][..], |held| held.batch.grids.nines());
+        self.waiting
+            .by_ref()
+            .map(move |index| (Ticket { batch, index }, &grids[index as usize][..]))
     }
 
-    /// Whether a puzzle is waiting, after taking another batch if need be.
-    #[cold]
+    /// Whether a puzzle is waiting, after taking another batch if need be. A `false` is final only
+    /// if no puzzle is undecided.
     pub(super) fn has_more(&mut self) -> bool {
         while self.waiting.is_empty() {
             self.return_finished();

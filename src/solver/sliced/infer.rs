@@ -8,10 +8,11 @@
 //!
 //! The passes leave each other one note for each box and digit. The cell pass notes where the digit
 //! is *placed*: some cell of the box has no other candidate. The digit pass replaces that with
-//! where the digit is *spread*: it has several places in the box.
+//! where the digit is *spread*: it has several places in the box. Where it is not, it *claims* its
+//! cell, which the later digits of the same pass then give up.
 
-use super::planes::{Planes, candidate};
-use super::vector::Vector;
+use super::planes::Planes;
+use crate::solver::vector::Vector;
 
 /// What a cell pass saw, as sets of lanes.
 #[derive(Clone, Copy)]
@@ -20,8 +21,37 @@ pub(super) struct Census<V> {
     pub(super) dead: V,
     /// Some cell has several candidates.
     pub(super) open: V,
-    /// Some cell has just come down to one candidate.
-    pub(super) advanced: V,
+    /// More than one cell has just come down to one candidate.
+    pub(super) closed_several: V,
+}
+
+impl<V: Vector> Census<V> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { dead: V::zeroed(), open: V::zeroed(), closed_several: V::zeroed() }
+    }
+}
+
+/// What the cells of one box have shown so far.
+pub(super) struct BoxCensus<V> {
+    pub(super) placed: [V; 9],
+}
+
+impl<V: Vector> BoxCensus<V> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { placed: [V::zeroed(); 9] }
+    }
+
+    /// Returns the lanes where the cell has some candidate, and those where it has several.
+    #[inline(always)]
+    pub(super) fn add(&mut self, digits: &[V; 9]) -> (V, V) {
+        let (some, open) = count(digits);
+        unroll!(for digit in 0..9 {
+            self.placed[digit] = self.placed[digit] | digits[digit] & !open;
+        });
+        (some, open)
+    }
 }
 
 /// The lanes in which at least one of nine planes is set, and those with at least two.
@@ -56,6 +86,11 @@ const fn cell_at(band: usize, row: usize, stack: usize, column: usize) -> usize 
     27 * band + 9 * row + 3 * stack + column
 }
 
+#[inline(always)]
+pub(super) const fn cell_in(in_box: usize, place: usize) -> usize {
+    cell_at(in_box / 3, place / 3, in_box % 3, place % 3)
+}
+
 impl<V: Vector> Planes<V> {
     /// Narrows every digit's places, and returns the lanes found dead.
     #[inline(always)]
@@ -74,8 +109,8 @@ impl<V: Vector> Planes<V> {
         dead
     }
 
-    /// Clears the boxes where the digit is placed, fits the band's triads to a permutation, and
-    /// records the upright triads that remain.
+    /// Clears claimed cells and the boxes where the digit is placed, fits the band's triads to a
+    /// permutation, and records the upright triads that remain.
     #[inline(always)]
     fn fit_band(&mut self, digit: usize, band: usize, upright: &mut [[[V; 3]; 3]; 3]) {
         let mut places = [[[V::zeroed(); 3]; 3]; 3];
@@ -86,7 +121,8 @@ impl<V: Vector> Planes<V> {
                 let p = &mut places[stack][row];
                 unroll!(for column in 0..3 {
                     let cell = cell_at(band, row, stack, column);
-                    p[column] = self.saved[candidate(cell, digit)] & !(self.open[cell] & placed);
+                    let barred = self.open[cell] & placed | self.claimed[cell];
+                    p[column] = self.cells[cell][digit] & !barred;
                 });
                 triads[stack][row] = V::any_of(p[0], p[1], p[2]);
             });
@@ -97,7 +133,7 @@ impl<V: Vector> Planes<V> {
                 let mut kept = [V::zeroed(); 3];
                 unroll!(for row in 0..3 {
                     kept[row] = places[stack][row][column] & fits[stack][row];
-                    self.saved[candidate(cell_at(band, row, stack, column), digit)] = kept[row];
+                    self.cells[cell_at(band, row, stack, column)][digit] = kept[row];
                 });
                 upright[stack][band][column] = V::any_of(kept[0], kept[1], kept[2]);
             });
@@ -113,10 +149,14 @@ impl<V: Vector> Planes<V> {
             let mut places = [V::zeroed(); 9];
             unroll!(for place in 0..9 {
                 let cell = cell_at(band, place / 3, stack, place % 3);
-                places[place] = self.saved[candidate(cell, digit)] & fits[band][place % 3];
-                self.saved[candidate(cell, digit)] = places[place];
+                places[place] = self.cells[cell][digit] & fits[band][place % 3];
+                self.cells[cell][digit] = places[place];
             });
             let (some, spread) = count(&places);
+            unroll!(for place in 0..9 {
+                let cell = cell_at(band, place / 3, stack, place % 3);
+                self.claimed[cell] = self.claimed[cell] | places[place] & !spread;
+            });
             let placed = std::mem::replace(&mut self.notes[3 * band + stack][digit], spread);
             dead = dead | placed & spread;
             // A stack with no permutation empties all three boxes, so one of them is enough.
@@ -127,37 +167,28 @@ impl<V: Vector> Planes<V> {
         dead
     }
 
-    /// Counts each cell's candidates. After a digit pass it first applies the hidden singles: a
-    /// cell that holds a digit's only place in its box drops its other digits.
+    /// Has each claimed cell drop its earlier digits too, and counts each cell's candidates.
     #[inline(always)]
-    pub(super) fn cell_pass<const AFTER_DIGITS: bool>(&mut self) -> Census<V> {
-        let none = V::zeroed();
-        let mut census = Census { dead: none, open: none, advanced: none };
+    pub(super) fn cell_pass(&mut self) -> Census<V> {
+        let (mut census, mut closed_some) = (Census::new(), V::zeroed());
         for in_box in 0..9 {
-            let (spread, mut placed) = (self.notes[in_box], [none; 9]);
+            let (spread, mut tally) = (self.notes[in_box], BoxCensus::new());
             for place in 0..9 {
-                let cell = cell_at(in_box / 3, place / 3, in_box % 3, place % 3);
-                let digits = &mut self.saved.as_chunks_mut::<9>().0[cell];
-                let (mut left, mut claimed) = (*digits, none);
-                if AFTER_DIGITS {
-                    unroll!(for digit in 0..9 {
-                        claimed = claimed | left[digit] & !spread[digit];
-                    });
-                    unroll!(for digit in 0..9 {
-                        left[digit] = left[digit] & !(claimed & spread[digit]);
-                    });
-                    *digits = left;
-                }
-                let (some, open) = count(&left);
+                let cell = cell_in(in_box, place);
+                let (mut left, claimed) =
+                    (self.cells[cell], std::mem::replace(&mut self.claimed[cell], V::zeroed()));
                 unroll!(for digit in 0..9 {
-                    placed[digit] = placed[digit] | left[digit] & !open;
+                    left[digit] = left[digit] & !(claimed & spread[digit]);
                 });
+                self.cells[cell] = left;
+                let (some, open) = tally.add(&left);
                 let was_open = std::mem::replace(&mut self.open[cell], open);
-                census.dead = census.dead | !some | claimed & open;
+                census.dead = census.dead | !some;
                 census.open = census.open | open;
-                census.advanced = census.advanced | was_open & !open;
+                census.closed_several = census.closed_several | closed_some & was_open & !open;
+                closed_some = closed_some | was_open & !open;
             }
-            self.notes[in_box] = placed;
+            self.notes[in_box] = tally.placed;
         }
         census
     }

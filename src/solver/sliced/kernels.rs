@@ -3,23 +3,48 @@
 use std::hint::black_box;
 
 use super::planes::Planes;
-use super::vector::Vector;
+use super::serve::Served;
+use super::transpose::Rows;
+use crate::solver::vector::{ForVectors, Vector, Vectors};
 
 /// A name, the number of lanes, and one run.
 pub(crate) type Kernel = (&'static str, usize, Box<dyn FnMut()>);
 
-pub(super) fn all<V: Vector>() -> Vec<Kernel> {
-    let named = |name, run: fn(&mut Planes<V>, V)| -> Kernel {
-        let mut planes = Planes::new();
-        (name, V::LANES, Box::new(move || run(&mut planes, black_box(V::splat(0x55)))))
-    };
-    vec![
-        named("digit pass", |planes, _| _ = black_box(kernel!(planes.digit_pass()))),
-        named("cell pass", |planes, _| _ = black_box(kernel!(planes.cell_pass::<true>()))),
-        named("choose guesses", |planes, _| kernel!(planes.choose_guesses())),
-        named("apply guesses", |planes, lanes| kernel!(planes.apply_guesses(lanes, !lanes))),
-        named("transpose", |planes, _| kernel!(planes.transpose())),
-        named("unpack puzzles", |planes, lanes| kernel!(planes.unpack_puzzles(lanes))),
-        named("pack solutions", |planes, lanes| kernel!(planes.pack_solutions(lanes))),
-    ]
+impl Vectors {
+    pub(crate) fn kernels(self) -> Vec<Kernel> {
+        self.run(Kernels)
+    }
+}
+
+struct Kernels;
+
+impl ForVectors for Kernels {
+    type Output = Vec<Kernel>;
+
+    fn run<V: Vector>(self) -> Vec<Kernel> {
+        let named = |name, run: fn(&mut Planes<V>, &mut Rows<V>, V)| -> Kernel {
+            let (mut planes, mut rows) = (Planes::new(), Rows::new());
+            (
+                name,
+                V::LANES,
+                Box::new(move || run(&mut planes, &mut rows, black_box(V::splat(0x55)))),
+            )
+        };
+        vec![
+            named("digit pass", |planes, _, _| _ = black_box(kernel!(planes.digit_pass()))),
+            named("cell pass", |planes, _, _| _ = black_box(kernel!(planes.cell_pass()))),
+            named("pack solutions", |planes, _, lanes| kernel!(planes.pack_solutions(lanes))),
+            named("pause", |planes, _, _| kernel!(planes.pause(true))),
+            named("gather and scatter", |planes, rows, _| {
+                for eighth in 0..8 {
+                    kernel!(rows.gather(planes, eighth));
+                    kernel!(rows.scatter(planes, eighth));
+                }
+            }),
+            named("resume", |planes, _, lanes| {
+                let served = Served { idle: lanes, loaded: lanes, pushed: lanes, popped: lanes };
+                black_box(kernel!(planes.resume(served)));
+            }),
+        ]
+    }
 }

@@ -1,13 +1,38 @@
-//! The vector operations that the engine is written in, and the choice of instruction set.
+//! The vector operations that `propagate` and `sliced` are written in, and the choice of
+//! instruction set.
+
+/// Writes a short loop out in full. Left to itself the compiler keeps some of these loops, and with
+/// them their arrays of vectors in memory instead of registers.
+macro_rules! unroll {
+    (for $index:ident in 0..3 $body:block) => { unroll!($index $body 0 1 2) };
+    (for $index:ident in 0..6 $body:block) => { unroll!($index $body 0 1 2 3 4 5) };
+    (for $index:ident in 0..16 $body:block) => { unroll!($index $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+    (for $index:ident in 0..8 $body:block) => { unroll!($index $body 0 1 2 3 4 5 6 7) };
+    (for $index:ident in 0..9 $body:block) => { unroll!($index $body 0 1 2 3 4 5 6 7 8) };
+    ($index:ident $body:block $($value:literal)+) => {{ $({ let $index: usize = $value; $body })+ }};
+}
+
+/// Compiles a call, and all that is inlined into it, for the instruction set of the vector `V`.
+macro_rules! kernel {
+    ($call:expr) => {
+        V::enter(
+            #[inline(always)]
+            || $call,
+        )
+    };
+}
 
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::sync::LazyLock;
 
 use crate::base::error::{Error, Result};
-use crate::solver::{BatchSolver, Propagate, Solver};
+
+/// A segment as four *words*.
+pub(super) type Segment = [u32; 4];
 
 /// One bit for each lane, in 128-bit *segments*.
 ///
@@ -21,6 +46,10 @@ pub(super) trait Vector:
     + Not<Output = Self>
 {
     const LANES: usize = 8 * size_of::<Self>();
+    const SEGMENTS: usize = Self::LANES / 128;
+
+    /// As few vectors as have nine segments.
+    type Nine: bytemuck::Pod + AsRef<[Self]> + AsMut<[Self]>;
 
     /// Runs `kernel` compiled for this vector's instruction set. The kernel and all that it calls
     /// must be `#[inline(always)]`, or they are compiled for the baseline and run many times slower.
@@ -36,6 +65,25 @@ pub(super) trait Vector:
 
     /// Interleaves the bytes of two vectors within each segment: the low halves, then the high.
     fn zip_bytes(self, other: Self) -> [Self; 2];
+
+    /// The same in every segment.
+    fn repeat(segment: Segment) -> Self;
+
+    /// Exchanges each segment with the one whose index differs by `distance`, which is 1 or 2.
+    fn swap_segments(self, distance: usize) -> Self;
+
+    /// Turns each segment's words `a b c d` into `b c a d`.
+    fn turn_words(self) -> Self;
+
+    fn add_words(self, other: Self) -> Self;
+
+    fn subtract_words(self, other: Self) -> Self;
+
+    fn words_up(self, bits: i32) -> Self;
+
+    fn words_down(self, bits: i32) -> Self;
+
+    fn is_zero(self) -> bool;
 
     #[inline(always)]
     fn any_of(a: Self, b: Self, c: Self) -> Self {
@@ -68,48 +116,61 @@ pub(super) trait Vector:
 
     /// The lanes in groups of 64, as stored. [`u64::from_le`] puts a group's bits in lane order.
     #[inline(always)]
-    fn words(&self) -> &[u64] {
+    fn groups(&self) -> &[u64] {
         bytemuck::cast_slice(std::slice::from_ref(self))
     }
 
     #[inline(always)]
     fn count(self) -> usize {
         let mut count = 0;
-        for word in self.words() {
-            count += word.count_ones() as usize;
+        for group in self.groups() {
+            count += group.count_ones() as usize;
         }
         count
     }
+}
+
+/// Some work that is written once for all instruction sets.
+pub(super) trait ForVectors {
+    type Output;
+
+    fn run<V: Vector>(self) -> Self::Output;
 }
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy)]
 pub(crate) struct Vectors {
     pub(crate) name: &'static str,
-    start: fn(Box<dyn Solver>) -> Box<dyn BatchSolver>,
-    #[cfg(feature = "unstable")]
-    pub(crate) kernels: fn() -> Vec<super::kernels::Kernel>,
+    set: Set,
+}
+
+#[derive(Clone, Copy)]
+enum Set {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    X86(x86::Detected),
 }
 
 impl Vectors {
     /// The environment variable that forces an instruction set.
     const VARIABLE: &str = "NINEBENCH_VECTORS";
 
-    fn of<V: Vector>(name: &'static str) -> Self {
-        Self {
-            name,
-            start: |fallback| Box::new(super::lanes::Sliced::<V>::new(fallback)),
-            #[cfg(feature = "unstable")]
-            kernels: super::kernels::all::<V>,
-        }
-    }
-
     /// Every instruction set that can run here, the fastest last.
     pub(crate) fn available() -> Vec<Self> {
-        let sets = std::iter::once(Self::of::<portable::Portable>("portable"));
+        let sets = std::iter::once(Self { name: "portable", set: Set::Portable });
         #[cfg(target_arch = "x86_64")]
-        let sets = sets.chain(x86::available());
+        let sets =
+            sets.chain(x86::available().map(|(name, set)| Self { name, set: Set::X86(set) }));
         sets.collect()
+    }
+
+    #[inline]
+    pub(super) fn run<Work: ForVectors>(self, work: Work) -> Work::Output {
+        match self.set {
+            Set::Portable => work.run::<portable::Portable>(),
+            #[cfg(target_arch = "x86_64")]
+            Set::X86(set) => set.run(work),
+        }
     }
 
     pub(crate) fn best() -> Self {
@@ -129,12 +190,11 @@ impl Vectors {
         })
     }
 
-    pub(crate) fn engine(self) -> Box<dyn BatchSolver> {
-        self.engine_with(Box::<Propagate>::default())
-    }
-
-    /// `fallback` gets the puzzles that leave the lanes undecided.
-    pub(crate) fn engine_with(self, fallback: Box<dyn Solver>) -> Box<dyn BatchSolver> {
-        (self.start)(fallback)
+    /// As [`chosen`](Self::chosen), for a caller that cannot fail.
+    #[inline]
+    pub(crate) fn usual() -> Self {
+        static USUAL: LazyLock<Vectors> =
+            LazyLock::new(|| Vectors::chosen().unwrap_or_else(|_| Vectors::best()));
+        *USUAL
     }
 }
