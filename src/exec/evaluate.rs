@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::page::{Content, Page, Row};
 use super::sink::{self, Delivery, Sink};
 use super::{RowJob, Task};
+use crate::base::error::{Error, Result};
 use crate::grid::GridList;
 use crate::input::{Chunk, ParsedRows, Source, Unread};
 use crate::solver::{Batch, SolutionCount, Status, Want};
@@ -20,6 +21,8 @@ pub(super) struct Kept {
     rows: ParsedRows,
     /// A copy, if the solver is to write solutions over its own.
     puzzles: Option<GridList>,
+    /// Why the chunk could not be read. It waits its turn, which spares the rows before it.
+    failure: Option<Error>,
 }
 
 /// A page on its way to the sinks.
@@ -34,23 +37,36 @@ pub(super) struct Evaluated<'a> {
 }
 
 impl<'a, J: RowJob> ChunkWork<'a, J> {
-    pub(super) fn without_solver(&self, chunk: Chunk) -> Evaluated<'a> {
+    fn parse(&self, chunk: Chunk) -> (ParsedRows, GridList, Option<Error>) {
+        let (chunk, failure) = match chunk.load(&self.source.layout) {
+            Ok(chunk) => (chunk, None),
+            Err(error) => (Chunk::default(), Some(error)),
+        };
         let (rows, puzzles) = ParsedRows::parse(chunk, &self.source.layout);
-        self.evaluate(Content { source: self.source.clone(), rows, puzzles, solved: None }, None)
+        (rows, puzzles, failure)
+    }
+
+    pub(super) fn without_solver(&self, chunk: Chunk) -> Result<Evaluated<'a>> {
+        let (rows, puzzles, failure) = self.parse(chunk);
+        let content = Content { source: self.source.clone(), rows, puzzles, solved: None };
+        failure.map_or_else(|| Ok(self.evaluate(content, None)), Err)
     }
 
     pub(super) fn before_solver(&self, chunk: Chunk, want: Want) -> (Kept, GridList) {
-        let (rows, puzzles) = ParsedRows::parse(chunk, &self.source.layout);
-        (Kept { rows, puzzles: (want == Want::Solutions).then(|| puzzles.clone()) }, puzzles)
+        let (rows, puzzles, failure) = self.parse(chunk);
+        (
+            Kept { rows, puzzles: (want == Want::Solutions).then(|| puzzles.clone()), failure },
+            puzzles,
+        )
     }
 
-    pub(super) fn after_solver(&self, kept: Kept, batch: Batch) -> Evaluated<'a> {
+    pub(super) fn after_solver(&self, kept: Kept, batch: Batch) -> Result<Evaluated<'a>> {
         let (puzzles, solved) = match kept.puzzles {
             Some(puzzles) => (puzzles, Some(batch.grids)),
             None => (batch.grids, None),
         };
         let content = Content { source: self.source.clone(), rows: kept.rows, puzzles, solved };
-        self.evaluate(content, Some(&batch.counts))
+        kept.failure.map_or_else(|| Ok(self.evaluate(content, Some(&batch.counts))), Err)
     }
 
     /// Stops at any row whose search was cancelled. `counts` has the solver's word on each puzzle.

@@ -76,6 +76,9 @@ impl OpenDataset<'_> {
         if self.progress.done == 0 {
             sinks.iter().try_for_each(|sink| sink.begin(source))?;
         }
+        // A part of a file of columns is some megabytes, so few may wait their turn.
+        let narrowed = source.has_large_chunks().then(|| pipeline.narrowed());
+        let pipeline = narrowed.as_ref().unwrap_or(pipeline);
         let enough = self.progress.done.saturating_add(wanted);
         while self.has_more(pipeline) && self.progress.done < enough {
             self.read_until_pause(pipeline, ChunkWork { source, job, sinks }, &solver, enough)?;
@@ -109,8 +112,8 @@ impl OpenDataset<'_> {
             self.is_at_end = chunk.is_none();
             Ok(chunk)
         };
-        let deliver = |page: Evaluated<'_>| {
-            let delivered = self.progress.deliver(page, work.source);
+        let deliver = |page: Result<Evaluated<'_>>| {
+            let delivered = self.progress.deliver(page?, work.source);
             has_enough.store(self.progress.done >= enough, Ordering::Relaxed);
             delivered
         };

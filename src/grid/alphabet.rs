@@ -57,6 +57,10 @@ impl Alphabet {
         self.symbols.is_empty()
     }
 
+    pub(crate) fn is_decimal_nine(&self) -> bool {
+        self.decimal_nine
+    }
+
     pub(crate) fn fits(&self, shape: Shape) -> bool {
         self.is_numbers() || self.symbols.len() == shape.side()
     }
@@ -85,7 +89,7 @@ impl Alphabet {
     pub(crate) fn read_packed(&self, text: &[u8], cells: &mut [u8]) -> bool {
         if self.decimal_nine
             && let (Ok(text), Ok(cells)) = (text.try_into(), cells.try_into())
-            && read_decimal_nine(text, cells)
+            && read_decimal_nine(text, cells).is_some()
         {
             return true;
         }
@@ -123,20 +127,20 @@ impl Alphabet {
     }
 }
 
-/// Reads 81 bytes of `0`-`9` and `.` sixteen at a time.
+/// Reads 81 bytes of `0`-`9` and `.` sixteen at a time. Returns whether the grid has a blank.
 #[inline]
-fn read_decimal_nine(text: &[u8; 81], cells: &mut [u8; 81]) -> bool {
+pub(crate) fn read_decimal_nine(text: &[u8; 81], cells: &mut [u8; 81]) -> Option<bool> {
     use wide::u8x16;
-    let mut valid = u8x16::splat(u8::MAX);
+    let (mut most, mut least) = (u8x16::splat(0), u8x16::splat(9));
     // The last block overlaps the one before it.
     for start in [0, 16, 32, 48, 64, 65] {
         let symbols = bytemuck::pod_read_unaligned::<u8x16>(&text[start..start + 16]);
-        let values = symbols - u8x16::splat(b'0');
-        let is_digit = values.min(u8x16::splat(9)).simd_eq(values);
-        valid &= is_digit | symbols.simd_eq(u8x16::splat(b'.'));
-        cells[start..start + 16].copy_from_slice(&(values & is_digit).to_array());
+        let values = (symbols - u8x16::splat(b'0')) & !symbols.simd_eq(u8x16::splat(b'.'));
+        (most, least) = (most.max(values), least.min(values));
+        cells[start..start + 16].copy_from_slice(&values.to_array());
     }
-    valid.all()
+    let are_digits = most.min(u8x16::splat(9)).simd_eq(most).all();
+    are_digits.then(|| least.simd_eq(u8x16::splat(0)).any())
 }
 
 impl FromStr for Alphabet {
@@ -214,7 +218,9 @@ mod tests {
                 text[place] = symbol;
                 let expected =
                     if symbol == b'.' { Some(0) } else { char::from(symbol).to_digit(10) };
-                let read = read_decimal_nine(&text, &mut cells).then_some(u32::from(cells[place]));
+                let read = read_decimal_nine(&text, &mut cells)
+                    .is_some()
+                    .then_some(u32::from(cells[place]));
                 assert_eq!(read, expected);
             }
         }

@@ -10,6 +10,7 @@ mod transform;
 mod verify;
 
 pub use alphabet::Alphabet;
+pub(crate) use alphabet::read_decimal_nine;
 pub(crate) use canonical::{Canonical, canonical};
 pub(crate) use list::GridList;
 pub use parse::ParseError;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::container::Gauge;
 use super::open::Opened;
 use super::options::Selection;
-use super::records::{Chunk, Layout, Selector};
+use super::records::{Chunk, Form, Layout, Selector};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 
@@ -66,6 +66,10 @@ impl Source {
             .filter(|_| sample.is_none())
             .map(|fraction| (read as f64 / fraction) as u64);
         most.into_iter().chain(by_size).min()
+    }
+
+    pub(crate) fn has_large_chunks(&self) -> bool {
+        matches!(&self.layout.form, Form::Packed(packed) if packed.has_text)
     }
 
     /// A column that the user named and detection did not see, if every row is going to be read.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::container::{Bytes, Content, End, Label, Stream};
+use super::container::{Bytes, Content, End, Gauge, Label, Stream};
 use super::detect::{
     Brief, Diagnosis, Guess, detect_columns, detect_text, explain_array, needs_whole,
 };
@@ -12,7 +12,7 @@ use super::records::columnar::columns::Columns;
 use super::records::columnar::numpy::Arrays;
 use super::records::json::plan::Text;
 use super::records::{
-    Chunk, ColumnChunks, Cursor, Kind, Layout, MAX_RECORD, Reason, Records, records_in,
+    Chunk, ColumnChunks, Cursor, Kind, Layout, MAX_RECORD, Ranges, Reason, Records, records_in,
 };
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
@@ -81,7 +81,7 @@ impl Opener<'_> {
         let mut brief = Brief::new(self.format, self.seeks_solutions)
             .map_err(|cause| Error::content(&name, None, cause))?;
         let outcome = match content {
-            Content::Text(bytes) => self.text(&name, bytes, &mut brief)?,
+            Content::Text(bytes) => self.text(&mut label, bytes, &mut brief)?,
             Content::Arrays(files) => match Arrays::open(files, &brief.sides()).map_err(fail)? {
                 arrays if arrays.is_empty() => {
                     Err(explain_array(arrays.others.first().map_or(&[], |other| &other.1)))
@@ -94,7 +94,7 @@ impl Opener<'_> {
             #[cfg(feature = "parquet")]
             Content::Parquet(bytes) => {
                 use super::records::columnar::parquet::Parquet;
-                let file = bytes.into_file().and_then(|file| Parquet::open(file, &brief.named()));
+                let file = bytes.into_view().and_then(|file| Parquet::open(file, &brief.named()));
                 self.columns(&mut label, Box::new(file.map_err(fail)?), "Parquet", brief)?
             }
             Content::Stray(cause) => Err(Diagnosis { line: None, cause, is_damage: false }),
@@ -125,17 +125,18 @@ impl Opener<'_> {
             Ok(found) => found,
             Err(diagnosis) => return Ok(Err(diagnosis)),
         };
-        let chunks = ColumnChunks::start(&label.name, columns, (&layout, wanted))?;
+        let chunks = ColumnChunks::start(&label.name, columns, wanted)?;
         label.gauge = chunks.gauge();
         Ok(Ok((layout, Box::new(chunks), 0)))
     }
 
     fn text<'a>(
         self,
-        name: &str,
+        label: &mut Label,
         mut bytes: Bytes<'a>,
         brief: &mut Brief<'_>,
     ) -> Result<Outcome<'a>> {
+        let name = &label.name;
         let fail = |error| Error::io(name, error);
         let (mut sample, mut size) = (Vec::new(), FIRST_SAMPLE);
         let guess = loop {
@@ -150,8 +151,11 @@ impl Opener<'_> {
                 }
                 let whole = Text::File(bytes.unread(sample.clone()).into_view().map_err(fail)?);
                 let detected = detect_text(cursor, Some(&whole), brief);
-                return Ok(detected
-                    .map(|(guess, _)| self.records(name, whole.at(0).into(), Vec::new(), guess)));
+                return Ok(detected.map(|(guess, _)| {
+                    let rest =
+                        records_in(name, whole.at(0).into(), &guess.layout, 1, self.read_size);
+                    with_preamble(guess, Vec::new(), rest)
+                }));
             }
             match detect_text(cursor, None, brief) {
                 Ok((guess, is_sure)) if is_sure || is_final || end == End::Pause => break guess,
@@ -160,28 +164,31 @@ impl Opener<'_> {
                 _ => {}
             }
         };
-        Ok(Ok(self.records(name, bytes, sample, guess)))
+        let Guess { offset, line, ref layout, .. } = guess;
+        let rest = sample.split_off(offset);
+        let rest = match bytes.view().map_err(fail)?.filter(|_| layout.has_lines()) {
+            Some(file) => {
+                label.gauge = Gauge::of_size(Some(file.size()));
+                let file = (file, label.gauge.clone());
+                Box::new(Ranges::new(name, file, (offset as u64, line), 2 * self.read_size))
+            }
+            None => records_in(name, bytes.unread(rest), layout, line, self.read_size),
+        };
+        Ok(Ok(with_preamble(guess, sample, rest)))
     }
+}
 
-    fn records<'a>(
-        self,
-        name: &str,
-        bytes: Bytes<'a>,
-        mut sample: Vec<u8>,
-        guess: Guess,
-    ) -> (Layout, Box<dyn Records + 'a>, usize) {
-        let Guess { layout, offset, line, skipped } = guess;
-        let titles =
-            skipped.iter().filter(|record| record.kind == Kind::Skipped(Reason::Title)).count();
-        let rest =
-            records_in(name, bytes.unread(sample.split_off(offset)), &layout, line, self.read_size);
-        let preamble = (!skipped.is_empty()).then(|| Chunk {
-            text: sample,
-            records: skipped,
-            ..Chunk::default()
-        });
-        (layout, Box::new(After(preamble, rest)), titles)
-    }
+/// Puts the lines above the rows before them, and counts the titles among those.
+fn with_preamble<'a>(
+    guess: Guess,
+    text: Vec<u8>,
+    rest: Box<dyn Records + 'a>,
+) -> (Layout, Box<dyn Records + 'a>, usize) {
+    let Guess { layout, skipped, .. } = guess;
+    let titles =
+        skipped.iter().filter(|record| record.kind == Kind::Skipped(Reason::Title)).count();
+    let preamble = Chunk { text, records: skipped, ..Chunk::default() };
+    (layout, Box::new(After(preamble.unless_empty(), rest)), titles)
 }
 
 /// Records, after the lines above them.

@@ -2,8 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::sync::Arc;
+
+use rustix::buffer::spare_capacity;
+use rustix::io::Errno;
 
 /// A reader with a position of its own, which its clones do not move.
 #[derive(Clone)]
@@ -30,6 +34,23 @@ impl FileView {
 
     pub(crate) fn at(&self, position: u64) -> Self {
         Self { position, ..self.clone() }
+    }
+
+    /// Reads a range of bytes, into memory that does not have to be cleared first.
+    pub(crate) fn bytes(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
+        let ends_early = || io::Error::new(io::ErrorKind::UnexpectedEof, "the file ends early");
+        let length = range.end.checked_sub(range.start).filter(|_| range.end <= self.size);
+        let mut bytes = Vec::with_capacity(length.ok_or_else(ends_early)? as usize);
+        while (bytes.len() as u64) < range.end - range.start {
+            let offset = self.start + range.start + bytes.len() as u64;
+            match rustix::io::pread(&*self.file, spare_capacity(&mut bytes), offset) {
+                Ok(0) => return Err(ends_early()),
+                Ok(_) | Err(Errno::INTR) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        bytes.truncate((range.end - range.start) as usize);
+        Ok(bytes)
     }
 }
 

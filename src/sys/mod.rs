@@ -4,6 +4,7 @@ pub(crate) mod atomic_file;
 pub(crate) mod child;
 pub(crate) mod cores;
 pub(crate) mod file_view;
+pub(crate) mod memory;
 pub(crate) mod pause;
 pub(crate) mod shared_file;
 #[cfg(feature = "cli")]

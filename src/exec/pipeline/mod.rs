@@ -5,7 +5,7 @@
 //! `--threads 1` really uses one core, and text is parsed in the cache that it was read into.
 
 use std::collections::VecDeque;
-use std::sync::{Barrier, Condvar, Mutex};
+use std::sync::{Arc, Barrier, Condvar, Mutex};
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -14,10 +14,11 @@ use super::Runtime;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
+use crate::sys::memory;
 
 /// A pool of workers.
 pub(crate) struct Pipeline {
-    pool: rayon::ThreadPool,
+    pool: Arc<rayon::ThreadPool>,
     /// Thrown by the caller or by a failure. Long pieces of work should watch it.
     pub(crate) cancel: Cancel,
     /// The most items between being read and being passed on. It bounds memory, and is how far the
@@ -27,16 +28,26 @@ pub(crate) struct Pipeline {
 
 impl Pipeline {
     pub(crate) fn new(runtime: &Runtime) -> Result<Self> {
+        memory::expect_large_blocks();
         let threads = runtime.threads.get();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool
             .map_err(|error| Error::request(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self { pool, cancel: runtime.cancel.child(), window: 128 + 8 * threads })
+        Ok(Self { pool: Arc::new(pool), cancel: runtime.cancel.child(), window: 64 + 8 * threads })
     }
 
     /// Widens the window for a job whose items are small.
     pub(crate) fn with_window(self, window: usize) -> Self {
         Self { window: window.max(self.window), ..self }
+    }
+
+    /// The same workers, with a window for items that are large.
+    pub(crate) fn narrowed(&self) -> Self {
+        Self {
+            pool: self.pool.clone(),
+            cancel: self.cancel.clone(),
+            window: 2 * self.threads() + 1,
+        }
     }
 
     pub(crate) fn threads(&self) -> usize {

@@ -63,6 +63,11 @@ impl<'a> Bytes<'a> {
         self.file.as_ref().map(|file| Ok(file.metadata()?.len())).transpose()
     }
 
+    /// All of them from the first, if they are a regular file.
+    pub(crate) fn view(&self) -> io::Result<Option<FileView>> {
+        self.file.as_ref().map(|file| FileView::new(file.try_clone()?)).transpose()
+    }
+
     /// Puts back bytes that have been read.
     pub(crate) fn unread(self, head: Vec<u8>) -> Self {
         Self { reader: Box::new(io::Cursor::new(head).chain(self.reader)), ..self }
@@ -82,18 +87,13 @@ impl<'a> Bytes<'a> {
     }
 
     /// For a format that is not read in order. A stream is first copied to a temporary file.
-    pub(crate) fn into_file(self) -> io::Result<File> {
+    pub(crate) fn into_view(self) -> io::Result<FileView> {
         if let Some(file) = self.file {
-            return Ok(file);
+            return FileView::new(file);
         }
         let mut copy = tempfile::tempfile()?;
         io::copy(&mut self.limited().reader, &mut copy)?;
-        Ok(copy)
-    }
-
-    /// As [`into_file`](Self::into_file), for several readers at once.
-    pub(crate) fn into_view(self) -> io::Result<FileView> {
-        FileView::new(self.into_file()?)
+        FileView::new(copy)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Taking off compression and archives, one wrapping at a time.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Seek};
 use std::path::Path;
 use std::time::Duration;
 
@@ -46,8 +46,10 @@ fn open<'a>(input: &'a Input, is_eager: bool, cancel: &Cancel) -> io::Result<(By
     };
     let (metadata, copy) = (source.metadata()?, source.try_clone()?);
     if metadata.is_file() {
+        // Standard input may have been read in part, and the system's own files claim to be empty.
+        let is_whole = (&source).stream_position()? == 0 && metadata.len() > 0;
         let (bytes, gauge) = metered(Box::new(source), Some(metadata.len()));
-        return Ok((Bytes { file: Some(copy), ..bytes }, gauge));
+        return Ok((Bytes { file: is_whole.then_some(copy), ..bytes }, gauge));
     }
     let (bytes, gauge) = metered(Box::new(Cancellable(source, cancel.clone())), None);
     Ok((Bytes { pipe: is_eager.then_some(copy), ..bytes }, gauge))

@@ -16,7 +16,8 @@ pub(crate) fn detect_columns(
     brief: &Brief<'_>,
 ) -> Result<(Layout, Wanted), Diagnosis> {
     let (mut sheet, mut rows, mut bytes) = (Sheet::default(), 0, 0);
-    while rows < SAMPLE_ROWS && bytes < 4 * MAX_RECORD && sheet.add_row() {
+    let enough = |rows| if rows < 32 { 4 * MAX_RECORD } else { 1 << 15 };
+    while rows < SAMPLE_ROWS && bytes < enough(rows) && sheet.add_row() {
         let has_row = columns.next_row(&mut |name, value| {
             let text = as_text(value);
             bytes += text.len();

@@ -3,10 +3,7 @@
 use super::diagnose::Diagnosis;
 use crate::grid::Grid;
 use crate::input::records::json::plan::Text;
-use crate::input::records::json::row::Framing;
-use crate::input::records::{
-    Chunk, Cursor, Form, Kind, Layout, MAX_RECORD, Record, Records, records_in,
-};
+use crate::input::records::{Chunk, Cursor, Kind, Layout, MAX_RECORD, Record, Records, records_in};
 use crate::input::rows::{ParsedRows, read_puzzle};
 
 /// A layout, and the place where its rows start.
@@ -33,13 +30,9 @@ impl Guess {
         Self { layout, offset: 0, line: 1, skipped: Vec::new() }
     }
 
-    fn is_document(&self) -> bool {
-        matches!(&self.layout.form, Form::Json(json) if !matches!(json.framing, Framing::Lines))
-    }
-
     /// The records of the sample, or the first of the `whole` document.
     pub(super) fn records(&self, sample: Cursor<'_>, whole: Option<&Text>) -> Chunk {
-        if self.is_document() {
+        if !self.layout.has_lines() {
             let reader = whole.map_or_else(|| Box::new(sample.text) as _, |text| text.at(0));
             return first_records(
                 &mut *records_in("", reader.into(), &self.layout, 1, 0),
@@ -62,7 +55,7 @@ impl Guess {
 
     /// The grids in the lines that it takes for titles or comments.
     pub(super) fn grids_skipped(&self, sample: Cursor<'_>) -> usize {
-        if self.is_document() {
+        if !self.layout.has_lines() {
             return 0;
         }
         let mut chunk = self.records(sample, None);

@@ -137,7 +137,10 @@ fn is_failed_row(split: &Split<'_>, index: usize, sound: usize) -> bool {
         && !ours.iter().all(|field| is_number(field));
     let has_label = ours.len() > 1
         && ours[0].len() > 2
-        && split.fields[sound..].iter().take(2).any(|row| row.first() == ours.first());
+        && split.fields[sound..]
+            .iter()
+            .take(2)
+            .any(|row| row.first() == ours.first() && row != ours);
     let is_like_row = telling_names(&split.names_in(&split.records[index])) == 0
         && (is_repeated
             || (!split.is_words() && (has_id || repeats_itself || ours.iter().any(is_lost))));

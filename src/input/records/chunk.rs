@@ -8,7 +8,7 @@ use crate::base::error::Result;
 
 /// A source of a dataset's records. It is the only serial step of reading.
 pub(crate) trait Records: Send {
-    /// The next chunk. With `lists`, its records are always listed.
+    /// The next chunk. With `lists`, it is always loaded and its records are listed.
     fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>>;
 }
 
@@ -17,13 +17,17 @@ pub(crate) trait Records: Send {
 pub(crate) struct Chunk {
     pub(crate) text: Vec<u8>,
     pub(crate) records: Vec<Record>,
-    /// The first line of the text, if a worker has yet to find the records in it.
-    pub(crate) unlisted_from: Option<u64>,
+    /// Where in the text they start, and on which line, if a worker has yet to find the records.
+    pub(crate) unlisted_from: Option<(usize, u64)>,
+    /// What makes the real chunk, if even reading it is left to a worker.
+    pub(crate) deferred: Option<Deferred>,
     /// The file that it is from, in a dataset that combines several.
     pub(crate) origin: Option<Arc<Origin>>,
     /// Whether a pipe fell silent after it.
     pub(crate) is_before_pause: bool,
 }
+
+type Deferred = Box<dyn FnOnce(&Layout) -> Result<Chunk> + Send>;
 
 /// One of the files of a combined dataset.
 pub(crate) struct Origin {
@@ -34,6 +38,16 @@ pub(crate) struct Origin {
 impl Chunk {
     /// About how many bytes a source gathers, if it writes records one by one.
     pub(super) const SIZE: usize = 1 << 16;
+
+    pub(super) fn deferred(read: impl FnOnce(&Layout) -> Result<Self> + Send + 'static) -> Self {
+        Self { deferred: Some(Box::new(read)), ..Self::default() }
+    }
+
+    /// Does any reading that was left. A later chunk may be waiting for this one, so a worker must
+    /// call it before it takes another.
+    pub(crate) fn load(mut self, layout: &Layout) -> Result<Self> {
+        self.deferred.take().map_or(Ok(self), |read| read(layout))
+    }
 
     /// Adds a record that is made of those pieces.
     pub(crate) fn push(&mut self, line: u64, kind: Kind, pieces: &[&[u8]]) {
@@ -62,7 +76,7 @@ impl Chunk {
         self.text.len() >= Self::SIZE || self.records.len() >= 4096
     }
 
-    pub(super) fn unless_empty(self) -> Option<Self> {
+    pub(crate) fn unless_empty(self) -> Option<Self> {
         (!self.records.is_empty()).then_some(self)
     }
 }

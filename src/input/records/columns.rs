@@ -1,7 +1,10 @@
 //! Gathering the rows of a file of columns into chunks.
 
+use std::io;
+use std::ops::Range;
+
 use super::chunk::{Chunk, Records};
-use super::columnar::columns::{Columns, Wanted};
+use super::columnar::columns::{Bare, Columns, Wanted};
 use super::columnar::packed::Packer;
 use super::layout::Layout;
 use super::record::Record;
@@ -11,7 +14,7 @@ use crate::input::container::Gauge;
 pub(crate) struct ColumnChunks<'a> {
     name: String,
     columns: Box<dyn Columns + 'a>,
-    packer: Packer,
+    wanted: Wanted,
     /// It counts rows.
     gauge: Gauge,
     line: u64,
@@ -21,34 +24,80 @@ impl<'a> ColumnChunks<'a> {
     pub(crate) fn start(
         name: &str,
         mut columns: Box<dyn Columns + 'a>,
-        (layout, wanted): (&Layout, Wanted),
+        wanted: Wanted,
     ) -> Result<Self> {
         columns.start(&wanted).map_err(|error| Error::io(name, error))?;
-        let (packer, gauge) = (
-            Packer::new(layout.shape, &layout.alphabet, wanted),
-            Gauge::of_size(Some(columns.rows())),
-        );
-        Ok(Self { name: name.into(), columns, packer, gauge, line: 1 })
+        let gauge = Gauge::of_size(Some(columns.rows()));
+        Ok(Self { name: name.into(), columns, wanted, gauge, line: 1 })
     }
 
     pub(crate) fn gauge(&self) -> Gauge {
         self.gauge.clone()
     }
+
+    fn next_deferred(&mut self) -> io::Result<Option<Chunk>> {
+        let Some(mut part) = self.columns.split_off()? else { return Ok(None) };
+        let (name, wanted, lines) =
+            (self.name.clone(), self.wanted.clone(), self.advance(part.rows()));
+        Ok(Some(Chunk::deferred(move |layout| {
+            gather(&mut *part, (layout, &wanted), lines, |_| false)
+                .map_err(|error| Error::io(name, error))
+        })))
+    }
+
+    /// Returns the lines of the next rows.
+    fn advance(&mut self, rows: u64) -> Range<u64> {
+        self.gauge.advance(rows);
+        self.line += rows;
+        self.line - rows..self.line
+    }
 }
 
 impl Records for ColumnChunks<'_> {
-    fn next(&mut self, _: &Layout, _: bool) -> Result<Option<Chunk>> {
-        let mut chunk = Chunk::default();
-        while !chunk.is_full() {
-            let start = chunk.text.len();
-            let packed = self.packer.pack(&mut *self.columns, &mut chunk.text);
-            if !packed.map_err(|error| Error::io(&self.name, error))? {
+    fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>> {
+        let chunk = if self.columns.can_split() && !lists {
+            self.next_deferred()
+        } else {
+            let lines = self.line..self.line + 1024;
+            let chunk = gather(&mut *self.columns, (layout, &self.wanted), lines, Chunk::is_full);
+            chunk
+                .inspect(|chunk| _ = self.advance(chunk.records.len() as u64))
+                .map(Chunk::unless_empty)
+        };
+        chunk.map_err(|error| Error::io(&self.name, error))
+    }
+}
+
+/// Takes at least a row for each of `lines`, unless there are no more or the chunk `is_full`.
+fn gather(
+    columns: &mut dyn Columns,
+    (layout, wanted): (&Layout, &Wanted),
+    lines: Range<u64>,
+    is_full: fn(&Chunk) -> bool,
+) -> io::Result<Chunk> {
+    let (mut packer, mut chunk) =
+        (Packer::new(layout.shape, &layout.alphabet, wanted.clone()), Chunk::default());
+    let cells = layout.shape.cells();
+    let (bare, rows) =
+        (cells * (1 + usize::from(!wanted.solution.is_empty())), lines.clone().count());
+    chunk.text.reserve(rows * bare);
+    chunk.records.reserve(rows);
+    let solution_cells = bare - cells;
+    while chunk.records.len() < rows && !is_full(&chunk) {
+        let (start, line) = (chunk.text.len(), lines.start + chunk.records.len() as u64);
+        let Bare { rows, stride, to_solution } =
+            columns.next_bare(layout.notation(), &mut chunk.text)?;
+        chunk.records.extend((0..rows).map(|row| {
+            let (puzzle, solution) = (start + row * stride, start + row * stride + to_solution);
+            let follower = solution..solution + solution_cells;
+            Record { follower, ..Record::new(line + row as u64, puzzle..puzzle + cells) }
+        }));
+        if rows == 0 {
+            if !packer.pack(columns, &mut chunk.text)? {
                 break;
             }
-            chunk.records.push(Record::new(self.line, start..chunk.text.len()));
-            self.line += 1;
+            chunk.records.push(Record::new(line, start..chunk.text.len()));
         }
-        self.gauge.advance(chunk.records.len() as u64);
-        Ok(chunk.unless_empty())
     }
+    Ok(chunk)
 }

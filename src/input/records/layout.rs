@@ -58,8 +58,9 @@ impl Layout {
 
     /// Lists the whole records of some text, and leaves the cursor where a partial one starts.
     pub(crate) fn records(&self, cursor: &mut Cursor<'_>) -> Vec<Record> {
-        let may_quote = has_quote(cursor.text);
-        let mut records = Vec::with_capacity(cursor.text.len() / (self.shape.cells() + 1) + 1);
+        let rest = &cursor.text[cursor.offset..];
+        let may_quote = has_quote(rest);
+        let mut records = Vec::with_capacity(rest.len() / (self.shape.cells() + 1) + 1);
         let mut next = || match &self.form {
             Form::Delimited(table) => table.next_record(self.notation(), cursor, may_quote),
             Form::Grids(grids) => grids.next_record(self.notation(), cursor),
@@ -105,7 +106,16 @@ impl Layout {
         let last_row = after_rows
             .checked_sub(1)
             .filter(|&last| is_near(&records[last]) && awaits_solution(&records[last]));
-        last_row.or((after_rows..records.len()).find(|&index| is_near(&records[index])))
+        // Lines between a puzzle and its solution are listed after both.
+        let settled = after_rows.checked_sub(1).map_or(0, |last| records[last].follower.end);
+        let is_open =
+            |&index: &usize| records[index].span.start >= settled && is_near(&records[index]);
+        last_row.or((after_rows..records.len()).find(is_open))
+    }
+
+    /// Whether its records are found line by line, and not by the structure of a whole document.
+    pub(crate) fn has_lines(&self) -> bool {
+        !matches!(&self.form, Form::Json(json) if !matches!(json.framing, Framing::Lines))
     }
 
     /// Whether every record in `text` is one line, so that it can be cut without being understood.

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::plain::PlainLines;
 use super::prose;
 use super::unread::{self, Unread};
 use crate::grid::{GridList, GridRef};
-use crate::input::records::{Chunk, Cursor, Field, Kind, Layout, Origin, Reason, Record};
+use crate::input::records::columnar::packed::Packed;
+use crate::input::records::{Chunk, Cursor, Field, Form, Kind, Layout, Origin, Reason, Record};
 
 /// The puzzles travel apart from the rows, because solvers take those away.
 pub(crate) struct ParsedRows {
@@ -53,23 +55,30 @@ impl ParsedRows {
     pub(crate) fn parse(chunk: Chunk, layout: &Layout) -> (Self, GridList) {
         let Chunk { text, records, unlisted_from, origin, .. } = chunk;
         let layout = origin.as_ref().map_or(layout, |origin| &origin.layout);
-        let records = unlisted_from
-            .map_or(records, |line| layout.records(&mut Cursor::new(&text, line, true)));
-        let (shape, count) = (layout.shape, records.len());
+        let shape = layout.shape;
+        let grids_a_row = 1 + usize::from(layout.has_solution_column());
+        let count =
+            unlisted_from.map_or(records.len(), |_| text.len() / shape.cells() / grids_a_row);
         let parsed = Self {
             text: Vec::new(),
             rows: Vec::with_capacity(count),
             solutions: GridList::with_capacity(
                 shape,
-                if layout.has_solution_column() { count } else { 0 },
+                if layout.has_solution_column() || layout.beside.is_some() { count + 1 } else { 0 },
             ),
             faults: Vec::new(),
             skipped: Default::default(),
             unread: Vec::new(),
             origin: origin.clone(),
         };
-        let puzzles = GridList::with_capacity(shape, count);
+        let puzzles = GridList::with_capacity(shape, count + 1);
         let mut parser = Parser { layout, text: &text, parsed, puzzles, counts: (0, 0) };
+        let records = unlisted_from.map_or(records, |(offset, line)| {
+            layout.records(
+                &mut parser.add_plain_lines(Cursor { offset, ..Cursor::new(&text, line, true) }),
+            )
+        });
+        let records = parser.add_bare_cells(&records);
         // A grid in a comment may take several lines.
         let is_skipped = |record: &Record| matches!(record.kind, Kind::Skipped(_));
         let is_one_text = |a: &Record, b: &Record| {
@@ -103,6 +112,77 @@ impl ParsedRows {
 }
 
 impl Parser<'_> {
+    /// Returns where the general reader has to go on. It starts with any row that may have a follower.
+    fn add_plain_lines<'t>(&mut self, mut cursor: Cursor<'t>) -> Cursor<'t> {
+        let Some(lines) = PlainLines::of(self.layout) else { return cursor };
+        let (ParsedRows { rows, solutions, .. }, puzzles) = (&mut self.parsed, &mut self.puzzles);
+        let solutions_a_row = u32::from(self.layout.has_solution_column());
+        while let Some((length, with_end)) =
+            lines.read(&cursor.text[cursor.offset..], puzzles, solutions)
+        {
+            let (index, start) = (rows.len() as u32, cursor.offset as u32);
+            rows.push(Stored {
+                line: cursor.line,
+                record: start..start + length as u32,
+                follower: 0..0,
+                puzzle: Ok(index),
+                solutions: Ok(index * solutions_a_row..(index + 1) * solutions_a_row),
+            });
+            (cursor.offset, cursor.line) = (cursor.offset + with_end, cursor.line + 1);
+        }
+        if let Some(last) = rows.pop() {
+            (cursor.offset, cursor.line) = (last.record.start as usize, last.line);
+        }
+        self.counts = (rows.len() as u32, rows.len() as u32 * solutions_a_row);
+        puzzles.truncate(self.counts.0 as usize);
+        solutions.truncate(self.counts.1 as usize);
+        cursor
+    }
+
+    /// Returns the records from the first that is more than the cells of its grids.
+    fn add_bare_cells<'r>(&mut self, records: &'r [Record]) -> &'r [Record] {
+        let theirs = self.layout.beside.as_deref().unwrap_or(self.layout);
+        if ![self.layout, theirs].iter().all(|layout| matches!(layout.form, Form::Packed(_))) {
+            return records;
+        }
+        for (index, record) in records.iter().enumerate() {
+            let [puzzle, solution] =
+                [&record.span, &record.follower].map(|span| &self.text[span.clone()]);
+            if !Packed::is_bare(puzzle)
+                || !(solution.is_empty() || Packed::is_bare(solution))
+                || record.kind != Kind::Row
+            {
+                return &records[index..];
+            }
+            let (puzzles, solutions) = self.counts;
+            self.puzzles.push_cells(puzzle);
+            if !solution.is_empty() {
+                self.parsed.solutions.push_cells(solution);
+            }
+            self.counts = (puzzles + 1, solutions + u32::from(!solution.is_empty()));
+            self.store(record, Ok(puzzles), Ok(solutions..self.counts.1));
+        }
+        &[]
+    }
+
+    #[inline]
+    fn store(
+        &mut self,
+        record: &Record,
+        puzzle: Result<u32, u32>,
+        solutions: Result<Range<u32>, u32>,
+    ) {
+        let small = |span: &Range<usize>| span.start as u32..span.end as u32;
+        let (line, follower) = (record.line, small(&record.follower));
+        self.parsed.rows.push(Stored {
+            line,
+            record: small(&record.span),
+            follower,
+            puzzle,
+            solutions,
+        });
+    }
+
     /// Adds one record, or some skipped lines.
     #[inline]
     fn add(&mut self, records: &[Record]) {
@@ -132,9 +212,7 @@ impl Parser<'_> {
             Ok(solutions) => (Ok(self.counts.0 - 1), solutions),
             Err(cause) => (Err(self.parsed.fault(cause)), Ok(0..0)),
         };
-        let small = |span: &Range<usize>| span.start as u32..span.end as u32;
-        let (record, follower) = (small(&first.span), small(&first.follower));
-        self.parsed.rows.push(Stored { line: first.line, record, follower, puzzle, solutions });
+        self.store(first, puzzle, solutions);
     }
 
     /// Adds a row's puzzle, and returns its solutions.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::styles::npy;
+use super::styles::{self, Entry, npy};
 use super::*;
 
 fn fixture(name: &str) -> PathBuf {
@@ -32,6 +32,29 @@ fn every_type_shape_and_order_gives_the_same_rows_from_a_file_or_a_stream() {
         }
     }
     assert_eq!(count, if cfg!(feature = "parquet") { 14 } else { 9 });
+}
+
+#[test]
+fn a_long_file_of_columns_keeps_its_order_on_several_threads() {
+    let made = made(9, 7);
+    let entry = |n: usize| {
+        let (puzzle, solution) = made[n % 7].clone();
+        let puzzle = if n % 9000 == 8999 { puzzle.replacen('.', "z", 1) } else { puzzle };
+        Entry { puzzle, solution, late: None, foreign: None }
+    };
+    let entries: Vec<Entry> = (0..60_000).map(entry).collect();
+    for style in styles::all().iter().filter(|style| ["npy", "Parquet"].contains(&style.name)) {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, (style.write)(&entries)).unwrap();
+        let seen = read_with(&Corpus::files([&file]), 3).unwrap();
+        let expected =
+            entries.iter().map(|entry| Some(&entry.puzzle).filter(|grid| !grid.contains('z')));
+        assert!(
+            seen.iter().map(|row| (row.0, row.1.as_ref().ok())).eq((1..).zip(expected)),
+            "{}",
+            style.name
+        );
+    }
 }
 
 #[test]

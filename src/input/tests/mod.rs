@@ -92,7 +92,7 @@ proptest! {
     #[test]
     fn rows_and_lines_are_the_same_at_every_read_size_and_thread_count(
         family in 0..4_usize,
-        pieces in prop::collection::vec((0..8_usize, 0..3_usize), 1..40),
+        pieces in prop::collection::vec((0..8_usize, 0..3_usize), 1..120),
         read_size in 1..400_usize,
         threads in 1..4_usize,
     ) {
@@ -118,11 +118,15 @@ proptest! {
             line += piece.matches('\n').count() as u64;
             text += &piece.replace('\n', ["\n", "\r\n", "\r"][ending]);
         }
-        let mut corpus = Corpus::memory("f", text);
-        corpus.read_size = read_size;
-        let seen = read_with(&corpus, threads).unwrap();
-        let found: Vec<_> = seen.iter().map(|row| (row.0, row.1.as_ref() == Ok(&puzzle))).collect();
-        prop_assert_eq!(found, expected);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, &text).unwrap();
+        let cases = [(Corpus::memory("f", text), 1), (Corpus::files([&file]), 1), (Corpus::files([&file]), 9)];
+        for (mut corpus, scale) in cases {
+            corpus.read_size = read_size * scale;
+            let seen = read_with(&corpus, threads).unwrap();
+            let found: Vec<_> = seen.iter().map(|row| (row.0, row.1.as_ref() == Ok(&puzzle))).collect();
+            prop_assert_eq!(&found, &expected);
+        }
     }
 }
 

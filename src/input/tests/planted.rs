@@ -31,12 +31,17 @@ fn expected(style: &Style, entries: &[Entry]) -> Rows {
 }
 
 fn validate(style: &Style, bytes: Vec<u8>, options: &Options) -> (Rows, Result<Counts, String>) {
-    let (mut corpus, mut rows) = (Corpus::memory("f", bytes), Vec::new());
+    // A regular file is read in ranges, and anything else as a stream.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &bytes).unwrap();
+    let is_stream = bytes.iter().step_by(7).map(|&byte| usize::from(byte)).sum::<usize>() % 2 == 0;
+    let mut corpus = if is_stream { Corpus::memory("f", bytes) } else { Corpus::files([&file]) };
+    let mut rows = Vec::new();
     if let Some((puzzle, solution)) = style.columns {
         corpus.format.puzzle_column = Some(puzzle.into());
         corpus.format.solution_column = Some(solution.into());
     }
-    let summary = validate::for_each(&corpus, options, &Runtime::with_threads(1), |row| {
+    let summary = validate::for_each(&corpus, options, &Runtime::with_threads(2), |row| {
         let puzzle = row.puzzle().ok().filter(|_| row.value().is_good());
         let solution = row.supplied_solution().map(|grid| grid.to_string());
         rows.push(puzzle.map(|puzzle| (puzzle.to_string(), solution)));

@@ -143,7 +143,7 @@ fn parquet(entries: &[Entry]) -> Vec<u8> {
     let schema = ::parquet::schema::parser::parse_message_type(schema).unwrap();
     let mut writer =
         SerializedFileWriter::new(Vec::new(), schema.into(), Default::default()).unwrap();
-    for entries in entries.chunks(700) {
+    for entries in entries.chunks(if entries.len() > 50_000 { 45_000 } else { 700 }) {
         let mut group = writer.next_row_group().unwrap();
         for index in 0..3 {
             let value = |entry: &Entry| {

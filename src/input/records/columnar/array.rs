@@ -2,98 +2,12 @@
 
 use std::io::{self, Read};
 
-use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use npyz::TypeChar;
 
 use super::columns::{SAMPLE_ROWS, Value, narrow};
+use super::header::Header;
 use crate::input::container::{Bytes, Reader, damaged};
 use crate::sys::file_view::FileView;
-
-/// NumPy's own limit is 10,000 bytes.
-const MAX_HEADER: usize = 1 << 14;
-/// A 25x25 grid of numbers, with room for prose.
-const MAX_TEXT: u64 = 1 << 14;
-
-/// What the header says.
-pub(super) struct Header {
-    pub(super) shape: Vec<u64>,
-    kind: TypeChar,
-    /// The bytes of one element.
-    size: usize,
-    is_big_endian: bool,
-    is_fortran: bool,
-    length: u64,
-}
-
-impl Header {
-    pub(super) fn read(bytes: &mut Bytes<'_>) -> io::Result<Self> {
-        let mut head = vec![0; 12];
-        bytes.reader.read_exact(&mut head).map_err(|error| damaged("NumPy", error))?;
-        let length = match head[6..] {
-            [1, _, a, b, ..] => 10 + usize::from(u16::from_le_bytes([a, b])),
-            _ => 12 + u32::from_le_bytes([head[8], head[9], head[10], head[11]]) as usize,
-        };
-        // The parser would allocate whatever a header claims, and recurse into any nesting.
-        if length > MAX_HEADER {
-            return Err(io::Error::other("the array's header is longer than the limit of 16 KiB"));
-        }
-        head.resize(length.max(12), 0);
-        bytes.reader.read_exact(&mut head[12..]).map_err(|error| damaged("NumPy", error))?;
-        if head[10..].iter().filter(|byte| b"([{".contains(byte)).count() > 4 {
-            return Err(unsupported("arrays of records"));
-        }
-        let numbers =
-            head.split(|byte| !byte.is_ascii_digit()).map(|digits| str::from_utf8(digits));
-        let claimed: f64 = numbers
-            .filter_map(|digits| digits.ok()?.parse::<f64>().ok())
-            .map(|n| n.max(1.0))
-            .product();
-        if claimed > 1e18 {
-            return Err(damaged("NumPy", "its header claims more than any disk holds"));
-        }
-        let header = NpyHeader::from_reader(&head[..]).map_err(|error| damaged("NumPy", error))?;
-        if header.uses_pickled_array() {
-            return Err(io::Error::other(
-                "the array holds pickled objects, which are never loaded; save it as integers",
-            ));
-        }
-        let DType::Plain(element) = header.dtype() else {
-            return Err(unsupported("arrays of records"));
-        };
-        let size = element.num_bytes().unwrap_or(usize::MAX);
-        let claimed = header.len().saturating_mul(size as u64).saturating_add(length as u64);
-        if let Some(actual) = bytes.size()?.filter(|&actual| actual < claimed) {
-            return Err(damaged(
-                "NumPy",
-                format!("its header claims {claimed} bytes, and it has {actual}"),
-            ));
-        }
-        Ok(Self {
-            shape: header.shape().into(),
-            kind: element.type_char(),
-            size,
-            is_big_endian: element.endianness() == Endianness::Big,
-            is_fortran: header.order() == Order::Fortran && header.shape().len() > 1,
-            length: length as u64,
-        })
-    }
-
-    pub(super) fn is_text(&self) -> bool {
-        matches!(self.kind, TypeChar::ByteStr | TypeChar::UnicodeStr)
-            && (1..=MAX_TEXT).contains(&(self.size as u64))
-    }
-
-    pub(super) fn is_numbers(&self) -> bool {
-        match self.kind {
-            TypeChar::Int | TypeChar::Uint => [1, 2, 4, 8].contains(&self.size),
-            TypeChar::Float => [2, 4, 8].contains(&self.size),
-            _ => false,
-        }
-    }
-}
-
-fn unsupported(what: &str) -> io::Error {
-    io::Error::other(format!("{what} are not read; save the grids as an array of integers"))
-}
 
 pub(super) struct Array<'a> {
     header: Header,
@@ -105,10 +19,12 @@ pub(super) struct Array<'a> {
     first: u64,
     count: usize,
     raw: Vec<u8>,
-    /// The batch, if it is numbers.
+    /// The batch as numbers, once some row of it has been wanted as such.
     pub(super) numbers: Vec<f32>,
+    /// Its data, if it is a regular file of rows.
+    file: Option<FileView>,
     /// What is taken from every number.
-    shift: f32,
+    shift: u8,
 }
 
 enum Data<'a> {
@@ -121,6 +37,8 @@ impl<'a> Array<'a> {
     /// `row` is the shape of one row, which is the header's without the axis that counts rows.
     pub(super) fn open(header: Header, bytes: Bytes<'a>, row: &[u64]) -> io::Result<Self> {
         let width: u64 = row.iter().product();
+        let file =
+            bytes.view()?.filter(|_| !header.is_fortran).map(|view| view.after(header.length));
         let data = if header.is_fortran {
             let (is_file, view) = (bytes.size()?.is_some(), bytes.into_view()?);
             let start = if is_file { header.length } else { 0 };
@@ -131,9 +49,77 @@ impl<'a> Array<'a> {
         let rows = header.shape.iter().product::<u64>() / width;
         let (raw, numbers, width) = (Vec::new(), Vec::new(), width as usize);
         let mut array =
-            Self { header, data, rows, width, first: 0, count: 0, raw, numbers, shift: 0.0 };
+            Self { header, data, rows, width, first: 0, count: 0, raw, numbers, file, shift: 0 };
         array.load(0)?;
+        array.decode();
         Ok(array)
+    }
+
+    pub(super) fn can_split(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Some of its rows, as an array that has yet to read them.
+    pub(super) fn part(&self, first: u64, rows: u64) -> Option<Array<'static>> {
+        let row_size = (self.width * self.header.size) as u64;
+        // The last part sees whatever follows the array.
+        let size = if first + rows == self.rows { u64::MAX } else { rows * row_size };
+        let data = Data::ByRows(Box::new(self.file.as_ref()?.at(first * row_size).take(size)));
+        let (header, raw, numbers) = (self.header.clone(), Vec::new(), Vec::new());
+        Some(Array {
+            header,
+            data,
+            rows,
+            width: self.width,
+            first: 0,
+            count: 0,
+            raw,
+            numbers,
+            file: None,
+            shift: self.shift,
+        })
+    }
+
+    /// Appends the values of the batch that starts at `row`, and returns its rows, if they are all
+    /// whole numbers up to `side`.
+    pub(super) fn append_cells(
+        &mut self,
+        row: u64,
+        side: u8,
+        cells: &mut Vec<u8>,
+    ) -> io::Result<Option<usize>> {
+        if row >= self.first + self.count as u64 {
+            self.load(row)?;
+        }
+        let whole =
+            |number: f64| if f64::from(number as u8) == number { number as u8 } else { u8::MAX };
+        let start = cells.len();
+        // A negative number is too large when it is taken as unsigned.
+        match (self.header.kind, self.header.size) {
+            _ if row != self.first => return Ok(None),
+            (TypeChar::Int | TypeChar::Uint, 1) => self.shrink(cells, u8::from_le_bytes),
+            (TypeChar::Int | TypeChar::Uint, 2) => {
+                self.shrink(cells, |bytes| u16::from_le_bytes(bytes).min(255) as u8)
+            }
+            (TypeChar::Int | TypeChar::Uint, 4) => {
+                self.shrink(cells, |bytes| u32::from_le_bytes(bytes).min(255) as u8)
+            }
+            (TypeChar::Int | TypeChar::Uint, 8) => {
+                self.shrink(cells, |bytes| u64::from_le_bytes(bytes).min(255) as u8)
+            }
+            (TypeChar::Float, 4) => {
+                self.shrink(cells, |bytes| whole(f32::from_le_bytes(bytes).into()))
+            }
+            (TypeChar::Float, 8) => self.shrink(cells, |bytes| whole(f64::from_le_bytes(bytes))),
+            _ => return Ok(None),
+        }
+        let most = cells[start..].iter().fold(0, |most, &cell| cell.max(most));
+        Ok((most <= side).then_some(self.count))
+    }
+
+    fn shrink<const N: usize>(&self, cells: &mut Vec<u8>, value: impl Fn([u8; N]) -> u8) {
+        let (elements, shift) = (self.raw.as_chunks().0.iter(), self.shift);
+        cells.extend(elements.map(|&bytes| value(bytes).wrapping_sub(shift)));
     }
 
     /// Makes one row of all that there are.
@@ -143,7 +129,7 @@ impl<'a> Array<'a> {
 
     /// From now on, 1 is a blank and 2 is the first digit.
     pub(super) fn shift(&mut self) {
-        self.shift = 1.0;
+        self.shift = 1;
         self.numbers.iter_mut().for_each(|number| *number -= 1.0);
     }
 
@@ -160,6 +146,9 @@ impl<'a> Array<'a> {
         let length = self.width / parts;
         let start = (row - self.first) as usize * self.width + part * length;
         if self.header.is_numbers() {
+            if self.numbers.is_empty() {
+                self.decode();
+            }
             take(Value::Numbers(&self.numbers[start..start + length]));
             return Ok(());
         }
@@ -211,17 +200,16 @@ impl<'a> Array<'a> {
             }
         }
         (self.first, self.count) = (first, count);
-        self.decode();
+        self.numbers.clear();
+        if self.header.is_big_endian {
+            let unit = if self.header.kind == TypeChar::UnicodeStr { 4 } else { size };
+            self.raw.chunks_exact_mut(unit).for_each(<[u8]>::reverse);
+        }
         Ok(())
     }
 
     fn decode(&mut self) {
-        let Header { kind, size, is_big_endian, .. } = self.header;
-        if is_big_endian {
-            let unit = if kind == TypeChar::UnicodeStr { 4 } else { size };
-            self.raw.chunks_exact_mut(unit).for_each(<[u8]>::reverse);
-        }
-        self.numbers.clear();
+        let Header { kind, size, .. } = self.header;
         match (kind, size) {
             (TypeChar::Uint, 1) => self.convert(|bytes| u8::from_le_bytes(bytes).into()),
             (TypeChar::Uint, 2) => self.convert(|bytes| u16::from_le_bytes(bytes).into()),
@@ -240,7 +228,7 @@ impl<'a> Array<'a> {
 
     fn convert<const N: usize>(&mut self, number: impl Fn([u8; N]) -> f32) {
         let elements = self.raw.as_chunks().0.iter();
-        self.numbers.extend(elements.map(|&bytes| number(bytes) - self.shift));
+        self.numbers.extend(elements.map(|&bytes| number(bytes) - f32::from(self.shift)));
     }
 }
 

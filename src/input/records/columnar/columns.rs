@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::input::records::notation::Notation;
+
 /// A source can [`start`](Columns::start) over after as many rows as this.
 pub(crate) const SAMPLE_ROWS: usize = 1024;
 
@@ -28,12 +30,32 @@ pub(crate) struct Wanted {
     pub(crate) copies: bool,
 }
 
+/// Where the grids of some rows lie among the cells that were appended.
+#[derive(Default)]
+pub(crate) struct Bare {
+    pub(crate) rows: usize,
+    /// From one row's puzzle to the next row's.
+    pub(crate) stride: usize,
+    /// From a puzzle to its solution, if there are solutions.
+    pub(crate) to_solution: usize,
+}
+
 pub(crate) trait Columns: Send {
     /// Passes on the next row's values in order, each with its column's name, or returns `false`.
     fn next_row(&mut self, each: &mut dyn FnMut(&str, Value<'_>)) -> io::Result<bool>;
 
     /// Goes back to the first row after the sample, and from now on may leave out what is unwanted.
     fn start(&mut self, wanted: &Wanted) -> io::Result<()>;
+
+    /// Steps over some rows that are sound grids and no more, and appends their cells. This is far
+    /// quicker than [`next_row`](Self::next_row), which takes the next row if this takes none.
+    fn next_bare(&mut self, notation: Notation<'_>, cells: &mut Vec<u8>) -> io::Result<Bare>;
+
+    /// Whether some rows can be [split off](Self::split_off).
+    fn can_split(&self) -> bool;
+
+    /// The next rows, for another thread to read. After this, the rest must be split off too.
+    fn split_off(&mut self) -> io::Result<Option<Box<dyn Columns>>>;
 
     /// Whether rows can be copied as text.
     fn has_text(&self) -> bool {

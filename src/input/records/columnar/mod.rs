@@ -2,6 +2,7 @@
 
 mod array;
 pub(crate) mod columns;
+mod header;
 pub(crate) mod numpy;
 pub(crate) mod packed;
 #[cfg(feature = "parquet")]

@@ -2,15 +2,19 @@
 
 use std::io;
 
-use super::array::{Array, Header};
-use super::columns::{Columns, Value, Wanted};
+use super::array::Array;
+use super::columns::{Bare, Columns, SAMPLE_ROWS, Value, Wanted};
+use super::header::Header;
 use crate::input::container::Bytes;
+use crate::input::records::notation::Notation;
 
 pub(crate) struct Arrays<'a> {
     columns: Vec<Column<'a>>,
     /// The name and the shape of each array that is not read.
     pub(crate) others: Vec<(String, Vec<u64>)>,
     pub(crate) is_shifted: bool,
+    /// Whether the columns are the puzzles and then any solutions, and no more.
+    is_bare: bool,
     row: u64,
     rows: u64,
 }
@@ -24,8 +28,14 @@ struct Column<'a> {
 impl<'a> Arrays<'a> {
     /// `sides` are those that a grid may have.
     pub(crate) fn open(files: Vec<(String, Bytes<'a>)>, sides: &[usize]) -> io::Result<Self> {
-        let mut arrays =
-            Self { columns: Vec::new(), others: Vec::new(), is_shifted: false, row: 0, rows: 0 };
+        let mut arrays = Self {
+            columns: Vec::new(),
+            others: Vec::new(),
+            is_shifted: false,
+            is_bare: false,
+            row: 0,
+            rows: 0,
+        };
         for (name, mut bytes) in files {
             let header = Header::read(&mut bytes)?;
             let Some((row, parts)) = row_shape(&header, sides) else {
@@ -134,8 +144,51 @@ impl Columns for Arrays<'_> {
         let is_read =
             |name: &String| wanted.puzzle.contains(name) || wanted.solution.contains(name);
         self.columns.retain(|column| wanted.watches_others || column.names.iter().any(is_read));
+        self.columns.sort_by_key(|column| !wanted.puzzle.contains(&column.names[0]));
+        let names = self.columns.iter().flat_map(|column| &column.names);
+        self.is_bare = names.eq(wanted.puzzle.iter().chain(&wanted.solution));
         (self.row, self.rows) = (0, rows);
         Ok(())
+    }
+
+    fn next_bare(&mut self, notation: Notation<'_>, cells: &mut Vec<u8>) -> io::Result<Bare> {
+        let (start, size, mut rows) = (cells.len(), notation.shape.cells(), 0);
+        if !self.is_bare || self.row == self.rows || notation.alphabet.value(b'0') != Some(0) {
+            return Ok(Bare::default());
+        }
+        for Column { names, array } in &mut self.columns {
+            match array.append_cells(self.row, notation.shape.side() as u8, cells)? {
+                Some(count) if array.width == size * names.len() => rows = count,
+                _ => {
+                    cells.truncate(start);
+                    return Ok(Bare::default());
+                }
+            }
+        }
+        self.row += rows as u64;
+        let to_solution = if self.columns.len() > 1 {
+            rows * size
+        } else {
+            size * (self.columns[0].names.len() - 1)
+        };
+        Ok(Bare { rows, stride: self.columns[0].array.width, to_solution })
+    }
+
+    fn can_split(&self) -> bool {
+        self.columns.iter().all(|column| column.array.can_split())
+    }
+
+    fn split_off(&mut self) -> io::Result<Option<Box<dyn Columns>>> {
+        let (first, rows) = (self.row, (self.rows - self.row).min(SAMPLE_ROWS as u64));
+        self.row += rows;
+        let part = |Column { names, array }: &Column<'_>| {
+            Some(Column { names: names.clone(), array: array.part(first, rows)? })
+        };
+        let columns = self.columns.iter().map(part).collect::<Option<_>>().filter(|_| rows > 0);
+        let Self { is_shifted, is_bare, .. } = *self;
+        Ok(columns.map(|columns| {
+            Box::new(Arrays { columns, others: Vec::new(), is_shifted, is_bare, row: 0, rows }) as _
+        }))
     }
 
     fn rows(&self) -> u64 {

@@ -1,4 +1,5 @@
-//! Rows from columns, packed into records: each field is a tag, a length and that many bytes.
+//! Rows from columns, packed into records: each field is a tag, a length and that many bytes. A row
+//! that needs no second look is *bare*: just its cells, with those of its solution as its follower.
 
 use std::io;
 
@@ -21,11 +22,11 @@ pub(crate) struct Packed {
 }
 
 /// A tag is a role and a spelling.
-const PUZZLE: u8 = 0x10;
-const SOLUTION: u8 = 0x20;
-const OTHER_NAME: u8 = 0x30;
-const OTHER: u8 = 0x40;
-const WHOLE_ROW: u8 = 0x50;
+const PUZZLE: u8 = 0x80;
+const SOLUTION: u8 = 0x90;
+const OTHER_NAME: u8 = 0xA0;
+const OTHER: u8 = 0xB0;
+const WHOLE_ROW: u8 = 0xC0;
 const TEXT: u8 = 0;
 const CELLS: u8 = 1;
 const FAULT: u8 = 2;
@@ -46,7 +47,15 @@ fn unpack(mut record: &[u8]) -> impl Iterator<Item = (u8, &[u8])> {
 }
 
 impl Packed {
+    #[inline]
+    pub(crate) fn is_bare(record: &[u8]) -> bool {
+        record.first().is_some_and(|&first| first < PUZZLE)
+    }
+
     pub(crate) fn cut(record: &[u8]) -> Cut<'_> {
+        if Self::is_bare(record) {
+            return Cut::of(Field::Cells(record));
+        }
         let (mut cut, mut name) = (Cut::of(Field::Text(b"".into())), &[][..]);
         for (tag, bytes) in unpack(record) {
             let field = match tag & 0xF {
@@ -76,9 +85,18 @@ pub(crate) fn as_text(value: Value<'_>) -> Vec<u8> {
         Value::Null => Vec::new(),
         Value::Text(text) => respell(text).trim_ascii().into(),
         Value::Numbers(numbers) => {
-            let spell =
-                |&number: &f32| if number.is_nan() { "0".into() } else { number.to_string() };
-            numbers.iter().map(spell).collect::<Vec<String>>().join(",").into()
+            let mut text = Vec::with_capacity(2 * numbers.len());
+            for &number in numbers {
+                match number as u8 {
+                    digit @ ..10 if f32::from(digit) == number || number.is_nan() => {
+                        text.push(b'0' + digit)
+                    }
+                    _ => text.extend(number.to_string().bytes()),
+                }
+                text.push(b',');
+            }
+            text.pop();
+            text
         }
     }
 }

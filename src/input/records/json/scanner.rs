@@ -8,9 +8,9 @@ use std::io::Read;
 use super::members::unescape;
 use crate::base::error::{Error, Result};
 use crate::input::container::Reader;
+use crate::input::records::cutter::{MAX_FILLER, no_rows};
 use crate::input::records::lines::line_ends;
 use crate::input::records::record::{MAX_RECORD, too_long};
-use crate::input::records::text::{MAX_FILLER, no_rows};
 
 const MAX_DEPTH: usize = 64;
 

@@ -19,6 +19,8 @@ const MAX_BINARY: i64 = 1 << 12;
 pub(super) struct Leaf {
     index: usize,
     path: Path,
+    /// Its size in all row groups, once unpacked.
+    pub(super) bytes: u64,
     is_text: bool,
     /// Whether each place in its list is a column.
     is_numbered: bool,
@@ -67,6 +69,7 @@ pub(super) fn possible_grids(metadata: &ParquetMetaData, named: &[&str]) -> Vec<
         let is_large = total(ColumnChunkMetaData::uncompressed_size)
             / total(ColumnChunkMetaData::num_values).max(1)
             > MAX_BINARY;
+        let bytes = total(ColumnChunkMetaData::uncompressed_size).unsigned_abs();
         let is_picked = |name: &&str| name.starts_with(&format!("{}.", path.before));
         let is_numbered = path
             .after
@@ -77,7 +80,7 @@ pub(super) fn possible_grids(metadata: &ParquetMetaData, named: &[&str]) -> Vec<
         (!is_large
             || column.converted_type() == ConvertedType::UTF8
             || named.contains(&&*path.before))
-        .then_some(Leaf { index, path, is_text, is_numbered, levels, reader, batch })
+        .then_some(Leaf { index, path, bytes, is_text, is_numbered, levels, reader, batch })
     };
     paths.into_iter().enumerate().filter_map(leaf).collect()
 }
@@ -118,12 +121,67 @@ impl Leaf {
         }
     }
 
+    pub(super) fn is_flat(&self) -> bool {
+        self.path.after.is_none()
+    }
+
     pub(super) fn may_hold_a_grid(&self) -> bool {
         self.is_text || self.path.after.is_some()
     }
 
     pub(super) fn open(&mut self, group: &dyn RowGroupReader) -> Result<()> {
         group.get_column_reader(self.index).map(|reader| self.reader = Some(reader))
+    }
+
+    /// The same leaf, with nothing read.
+    pub(super) fn fresh(&self) -> Self {
+        Self { path: self.path.clone(), reader: None, batch: Batch::default(), ..*self }
+    }
+
+    /// The rows in each of its pages in a row group, or nothing if their headers do not say.
+    pub(super) fn pages(&self, group: &dyn RowGroupReader) -> Result<Vec<u64>> {
+        let (mut reader, mut pages) = (group.get_column_page_reader(self.index)?, Vec::new());
+        while let Some(page) = reader.peek_next_page()? {
+            match page.num_rows.or(page.num_levels.filter(|_| self.path.after.is_none())) {
+                _ if page.is_dict => {}
+                Some(rows) => pages.push(rows as u64),
+                None => return Ok(Vec::new()),
+            }
+            reader.skip_next_page()?;
+        }
+        Ok(pages)
+    }
+
+    pub(super) fn skip(&mut self, rows: usize) -> Result<()> {
+        match &mut self.reader {
+            Some(ColumnReader::Int32ColumnReader(reader)) => reader.skip_records(rows),
+            Some(ColumnReader::Int64ColumnReader(reader)) => reader.skip_records(rows),
+            Some(ColumnReader::FloatColumnReader(reader)) => reader.skip_records(rows),
+            Some(ColumnReader::DoubleColumnReader(reader)) => reader.skip_records(rows),
+            Some(ColumnReader::ByteArrayColumnReader(reader)) => reader.skip_records(rows),
+            Some(ColumnReader::FixedLenByteArrayColumnReader(reader)) => reader.skip_records(rows),
+            _ => Ok(0),
+        }
+        .map(drop)
+    }
+
+    /// The next row's text, if this is a plain column of text and that is no null.
+    #[inline]
+    pub(super) fn peek_text(&self) -> Option<&[u8]> {
+        let (level, value) = self.batch.next;
+        let has_value =
+            self.batch.definitions.get(level).is_none_or(|&level| level == self.levels.0);
+        self.batch
+            .texts
+            .get(value)
+            .filter(|_| has_value && self.path.after.is_none())
+            .map(ByteArray::data)
+    }
+
+    /// Steps over the text that was peeked at.
+    #[inline]
+    pub(super) fn pass_text(&mut self) {
+        self.batch.next = (self.batch.next.0 + 1, self.batch.next.1 + 1);
     }
 
     pub(super) fn load(&mut self, rows: usize) -> Result<()> {

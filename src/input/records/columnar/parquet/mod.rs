@@ -1,31 +1,51 @@
 //! Parquet, of which only the leaves that are wanted are decoded.
 
 mod copy;
+mod file;
 mod leaf;
 
-use std::fs::File;
+use std::collections::VecDeque;
 use std::io;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::reader::RowIter;
 
 use self::leaf::Leaf;
-use super::columns::{Columns, Value, Wanted};
+use super::columns::{Bare, Columns, Value, Wanted};
 use crate::input::container::damaged;
+use crate::input::records::notation::Notation;
+use crate::sys::file_view::FileView;
 
 /// How many rows are decoded at a time.
 const BATCH: u64 = 256;
 
+/// The most rows that are split off at once, which bounds the memory of a worker.
+const MAX_PART: u64 = 20_000;
+
 pub(crate) struct Parquet {
-    file: File,
-    reader: SerializedFileReader<File>,
+    file: FileView,
+    reader: Arc<SerializedFileReader<FileView>>,
     leaves: Vec<Leaf>,
-    next_group: usize,
-    /// The rows still to come in the row group, and in the batch.
+    /// For each leaf, which of a row's grids it holds, if any. It is empty if no row can be bare.
+    grids: Vec<Option<usize>>,
+    rows: u64,
+    /// What is still to be read: the rest of one row group, and then whole ones.
+    parts: VecDeque<Part>,
+    groups: Range<usize>,
+    /// The rows still to come in the part, and in the batch.
     left: (u64, u64),
+    can_split: bool,
     /// All columns of each row, if rows are to be copied.
     whole_rows: Option<RowIter<'static>>,
+}
+
+/// Some rows of a row group.
+struct Part {
+    group: usize,
+    rows: Range<u64>,
 }
 
 /// The `parquet` crate panics on some damaged files and on column types that it cannot convert.
@@ -38,23 +58,56 @@ fn guarded<T>(step: impl FnOnce() -> parquet::errors::Result<T>) -> io::Result<T
 
 impl Parquet {
     /// `named` are the paths that the user gave, which may pick one member of a list.
-    pub(crate) fn open(file: File, named: &[&str]) -> io::Result<Self> {
-        let copy = file.try_clone()?;
-        let reader = guarded(|| SerializedFileReader::new(copy))?;
+    pub(crate) fn open(file: FileView, named: &[&str]) -> io::Result<Self> {
+        let reader = Arc::new(guarded(|| SerializedFileReader::new(file.clone()))?);
         let leaves = guarded(|| Ok(leaf::possible_grids(reader.metadata(), named)))?;
-        Ok(Self { file, reader, leaves, next_group: 0, left: (0, 0), whole_rows: None })
+        let (rows, groups) = (
+            reader.metadata().file_metadata().num_rows().max(0) as u64,
+            0..reader.num_row_groups(),
+        );
+        let (grids, parts, left, can_split, whole_rows) = Default::default();
+        Ok(Self { file, reader, leaves, grids, rows, parts, groups, left, can_split, whole_rows })
+    }
+
+    /// With `is_split`, row groups are cut where the pages of the first leaf end, so that each page
+    /// is unpacked only once. The pages of the solutions usually end there too.
+    fn next_part(&mut self, is_split: bool) -> parquet::errors::Result<Option<Part>> {
+        while self.parts.is_empty()
+            && let Some(group) = self.groups.next()
+        {
+            let reader = self.reader.get_row_group(group)?;
+            let (mut start, all) = (0, u64::try_from(reader.metadata().num_rows())?);
+            let lead = self.leaves.first().filter(|_| is_split && all > MAX_PART);
+            let pages = lead.map(|leaf| leaf.pages(&*reader)).transpose()?.unwrap_or_default();
+            let mut end = 0_u64;
+            for rows in pages {
+                end = end.saturating_add(rows).min(all);
+                if end - start >= MAX_PART / 8 {
+                    self.parts.push_back(Part { group, rows: start..end });
+                    start = end;
+                }
+            }
+            self.parts.extend((start < all).then_some(Part { group, rows: start..all }));
+        }
+        Ok(match self.parts.front_mut() {
+            Some(Part { group, rows }) if is_split && rows.end - rows.start > MAX_PART => {
+                rows.start += MAX_PART;
+                Some(Part { group: *group, rows: rows.start - MAX_PART..rows.start })
+            }
+            _ => self.parts.pop_front(),
+        })
     }
 
     /// Makes sure that the leaves hold the next row, unless there is none.
     fn load(&mut self) -> parquet::errors::Result<bool> {
-        while self.left.0 == 0 {
-            if self.next_group == self.reader.num_row_groups() {
-                return Ok(false);
+        if self.left.0 == 0 {
+            let Some(Part { group, rows }) = self.next_part(false)? else { return Ok(false) };
+            let group = self.reader.get_row_group(group)?;
+            for leaf in &mut self.leaves {
+                leaf.open(&*group)?;
+                leaf.skip(rows.start as usize)?;
             }
-            let group = self.reader.get_row_group(self.next_group)?;
-            self.leaves.iter_mut().try_for_each(|leaf| leaf.open(&*group))?;
-            self.left.0 = group.metadata().num_rows().try_into()?;
-            self.next_group += 1;
+            self.left.0 = rows.end - rows.start;
         }
         self.left.1 = self.left.0.min(BATCH);
         self.leaves.iter_mut().try_for_each(|leaf| leaf.load(self.left.1 as usize))?;
@@ -79,13 +132,74 @@ impl Columns for Parquet {
         let is_read = |leaf: &Leaf| names.clone().any(|name| leaf.gives(name));
         self.leaves
             .retain(|leaf| is_read(leaf) || (wanted.watches_others && leaf.may_hold_a_grid()));
-        (self.next_group, self.left) = (0, (0, 0));
+        let grid_of = |leaf: &Leaf| names.clone().position(|name| leaf.gives(name));
+        self.grids = self.leaves.iter().map(grid_of).collect();
+        if wanted.copies
+            || wanted.puzzle.len().max(wanted.solution.len()) > 1
+            || self.grids.iter().flatten().count() != names.count()
+        {
+            self.grids.clear();
+        }
+        (self.groups, self.left) = (0..self.reader.num_row_groups(), (0, 0));
+        // A part has to step over all rows before it, which is quick only if no leaf is a list. Long
+        // prose would make a part too large.
+        let groups = self.reader.metadata().row_groups();
+        let is_small = groups.iter().all(|group| group.num_rows() as u64 <= MAX_PART);
+        let bytes = self.leaves.iter().map(|leaf| leaf.bytes).fold(0, u64::saturating_add);
+        self.can_split = !wanted.copies
+            && bytes / self.rows.max(1) < 512
+            && (is_small || self.leaves.iter().all(Leaf::is_flat));
         if wanted.copies {
-            let copy = self.file.try_clone()?;
-            let reader = guarded(|| SerializedFileReader::new(copy))?;
+            let reader = guarded(|| SerializedFileReader::new(self.file.clone()))?;
             self.whole_rows = Some(RowIter::from_file_into(Box::new(reader)).with_batch_size(64));
         }
         Ok(())
+    }
+
+    fn next_bare(&mut self, notation: Notation<'_>, cells: &mut Vec<u8>) -> io::Result<Bare> {
+        if self.grids.is_empty() || (self.left.1 == 0 && !guarded(|| self.load())?) {
+            return Ok(Bare::default());
+        }
+        let (start, size) = (cells.len(), notation.shape.cells());
+        let (stride, mut rows) = (size * self.grids.iter().flatten().count(), 0);
+        while self.left.1 > 0 {
+            cells.resize(start + (rows + 1) * stride, 0);
+            let row = &mut cells[start + rows * stride..];
+            let is_bare = |(leaf, grid): (&Leaf, &Option<usize>)| match (leaf.peek_text(), grid) {
+                (Some(text), Some(grid)) => {
+                    notation.alphabet.read_packed(text, &mut row[grid * size..][..size])
+                }
+                (Some(text), None) => text.len() < notation.least_text(),
+                (None, _) => false,
+            };
+            if !self.leaves.iter().zip(&self.grids).all(is_bare) {
+                break;
+            }
+            self.leaves.iter_mut().for_each(Leaf::pass_text);
+            (self.left, rows) = ((self.left.0 - 1, self.left.1 - 1), rows + 1);
+        }
+        cells.truncate(start + rows * stride);
+        Ok(Bare { rows, stride, to_solution: stride - size })
+    }
+
+    fn can_split(&self) -> bool {
+        self.can_split
+    }
+
+    fn split_off(&mut self) -> io::Result<Option<Box<dyn Columns>>> {
+        let Some(part) = guarded(|| self.next_part(true))? else { return Ok(None) };
+        Ok(Some(Box::new(Self {
+            file: self.file.clone(),
+            reader: self.reader.clone(),
+            leaves: self.leaves.iter().map(Leaf::fresh).collect(),
+            grids: self.grids.clone(),
+            rows: part.rows.end - part.rows.start,
+            parts: [part].into(),
+            groups: 0..0,
+            left: (0, 0),
+            can_split: false,
+            whole_rows: None,
+        })))
     }
 
     fn has_text(&self) -> bool {
@@ -101,6 +215,6 @@ impl Columns for Parquet {
     }
 
     fn rows(&self) -> u64 {
-        self.reader.metadata().file_metadata().num_rows().max(0) as u64
+        self.rows
     }
 }

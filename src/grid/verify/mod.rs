@@ -1,5 +1,8 @@
 //! The rules of Sudoku. Solvers are judged by this file, so none of them uses it to search.
 
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 use super::{Grid, GridRef, MAX_SIDE, Shape, cell_name};
 
 /// Two cells of one row, column or box that hold the same digit.
@@ -53,12 +56,24 @@ impl<Cells: AsRef<[u8]>> Grid<Cells> {
     }
 
     /// Checks that this grid is full, keeps the givens of `puzzle` and breaks no rule.
+    #[inline]
     pub fn check_solves(&self, puzzle: &Grid<impl AsRef<[u8]>>) -> Result<(), Flaw> {
         check(self.view(), puzzle.view())
     }
 }
 
+#[inline]
 fn check(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
+    #[cfg(target_arch = "x86_64")]
+    if let (Ok(solution), Ok(puzzle)) = (solution.cells.try_into(), puzzle.cells.try_into())
+        && x86::accepts(solution, puzzle)
+    {
+        return Ok(());
+    }
+    find_flaw(solution, puzzle)
+}
+
+fn find_flaw(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
     let shape = puzzle.shape;
     if solution.shape != shape {
         return Err(Flaw::Shape);

@@ -1,0 +1,125 @@
+//! A regular file of lines, of which each worker reads a range for itself.
+//!
+//! A range cannot know its first line's number, or whether it starts inside a quote, until the one
+//! before it says so. It reads and counts first, on the guess that its records are lines. Then it
+//! waits for that word, and if the guess was right passes its own on at once.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use super::chunk::{Chunk, Records};
+use super::cutter::{Cutter, MAX_FILLER, no_rows};
+use super::layout::Layout;
+use super::lines::line_ends;
+use super::record::{MAX_RECORD, too_long};
+use crate::base::error::{Error, Result};
+use crate::input::container::{End, Gauge};
+use crate::sys::file_view::FileView;
+
+/// What a range reads of the one before it, in which its first record most likely starts.
+const OVERLAP: u64 = 1 << 11;
+
+pub(crate) struct Ranges {
+    name: Arc<str>,
+    file: FileView,
+    gauge: Gauge,
+    size: u64,
+    /// Where the next range starts, and where it will hear from the last.
+    start: u64,
+    before: Receiver<Seam>,
+}
+
+/// Where one chunk has ended.
+struct Seam {
+    offset: u64,
+    cutter: Cutter,
+}
+
+struct Range {
+    name: Arc<str>,
+    file: FileView,
+    bytes: std::ops::Range<u64>,
+    before: Receiver<Seam>,
+    after: SyncSender<Seam>,
+}
+
+impl Ranges {
+    /// `offset` is between two records, and at the start of `line`.
+    pub(crate) fn new(
+        name: &str,
+        (file, gauge): (FileView, Gauge),
+        (offset, line): (u64, u64),
+        size: usize,
+    ) -> Self {
+        let (first, before) = sync_channel(1);
+        let _ = first.send(Seam { offset, cutter: Cutter::at(line) });
+        Self { name: name.into(), file, gauge, size: size as u64, start: offset, before }
+    }
+}
+
+impl Records for Ranges {
+    fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>> {
+        let bytes = self.start..self.file.size().min(self.start + self.size);
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        self.start = bytes.end;
+        self.gauge.advance(bytes.end - bytes.start);
+        let (after, next) = sync_channel(1);
+        let before = std::mem::replace(&mut self.before, next);
+        let range =
+            Range { name: self.name.clone(), file: self.file.clone(), bytes, before, after };
+        if lists {
+            return range.read(layout, lists).map(Some);
+        }
+        Ok(Some(Chunk::deferred(move |layout| range.read(layout, lists))))
+    }
+}
+
+impl Range {
+    fn read(self, layout: &Layout, lists: bool) -> Result<Chunk> {
+        let end = if self.bytes.end == self.file.size() { End::Last } else { End::More };
+        let mut start = self.bytes.start.saturating_sub(OVERLAP);
+        let mut text = self.text_from(start)?;
+        let mut own = Cutter::at(0);
+        let are_lines = !lists && layout.is_line_by_line(&text);
+        let guess = are_lines.then(|| own.cut(layout, (&text, end), true));
+
+        // If the range before has failed, its error ends the dataset.
+        let Ok(Seam { offset, mut cutter }) = self.before.recv() else {
+            return Ok(Chunk::default());
+        };
+        let first = offset.checked_sub(start).map(|first| first as usize);
+        let (chunk, length) = match guess.zip(first) {
+            Some(((chunk, length), first))
+                if length >= first + OVERLAP as usize && own.filler == 0 =>
+            {
+                let line = cutter.line;
+                cutter = Cutter::at(line + own.line - line_ends(&text[..first]));
+                (Chunk { unlisted_from: Some((first, line)), ..chunk }, length)
+            }
+            _ => {
+                match first {
+                    Some(first) => drop(text.drain(..first)),
+                    None => text = self.text_from(offset)?,
+                }
+                start = offset;
+                cutter.cut(layout, (&text, end), false)
+            }
+        };
+        let refuse = |cause| Err(Error::content(&self.name, Some(cutter.line), cause));
+        if length == 0 && text.len() >= MAX_RECORD {
+            return refuse(too_long());
+        } else if cutter.filler > MAX_FILLER {
+            return refuse(no_rows());
+        }
+        // Nobody listens after the last range.
+        let _ = self.after.send(Seam { offset: start + length as u64, cutter });
+        text.truncate(length);
+        Ok(Chunk { text, ..chunk })
+    }
+
+    fn text_from(&self, start: u64) -> Result<Vec<u8>> {
+        self.file.bytes(start..self.bytes.end).map_err(|error| Error::io(&self.name, error))
+    }
+}
