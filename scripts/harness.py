@@ -1,5 +1,6 @@
 """What the benchmark scripts share: building, running and timing whole processes."""
 
+import math
 import os
 import statistics
 import subprocess
@@ -11,11 +12,12 @@ ROOT = Path(__file__).resolve().parents[1]
 Command = Sequence[str | int | Path]
 
 
-def build_ninebench() -> Path:
+def build_ninebench(features: str = "") -> Path:
     """The ordinary release build, unless NINEBENCH names another."""
     if "NINEBENCH" in os.environ:
         return Path(os.environ["NINEBENCH"])
-    subprocess.run(["cargo", "build", "--release", "--locked", "-q"], cwd=ROOT, check=True)
+    build = ["cargo", "build", "--release", "--locked", "-q", "--features", features]
+    subprocess.run(build, cwd=ROOT, check=True)
     return ROOT / "target/release/ninebench"
 
 
@@ -69,6 +71,11 @@ def isomorphs(ninebench: Path, corpus: Path, copies: int, out: Path, style: str 
     output([ninebench, "generate", "-q", "--from", corpus, *flags])
     with out.open("rb") as lines:
         return sum(1 for _ in lines) - (style == "csv")
+
+
+def expand(ours: Path, corpus: Path, rows: int, file: Path, style: str = "line") -> int:
+    copies = math.ceil(rows / isomorphs(ours, corpus, 1, file))
+    return isomorphs(ours, corpus, copies, file, style)
 
 
 def row(*cells: object) -> None:

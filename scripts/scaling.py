@@ -7,7 +7,6 @@ Needs GNU time, and 2 GB of temporary space.
 import argparse
 import csv
 import json
-import math
 import random
 import tempfile
 from functools import partial
@@ -17,6 +16,7 @@ from harness import (
     ROOT,
     Command,
     build_ninebench,
+    expand,
     header,
     in_turns,
     isomorphs,
@@ -27,20 +27,16 @@ from harness import (
 )
 
 
-def expand(ours: Path, corpus: Path, rows: int, file: Path, style: str = "line") -> int:
-    copies = math.ceil(rows / isomorphs(ours, corpus, 1, file))
-    return isomorphs(ours, corpus, copies, file, style)
-
-
 def threads(ours: Path, corpora: dict[Path, int], folder: Path) -> None:
-    header("corpus", "two threads ÷ two processes")
+    header("corpus", "two threads ÷ one", "two processes ÷ one")
     for corpus, rows in corpora.items():
-        expand(ours, corpus, rows, file := folder / "puzzles.txt")
+        expand(ours, corpus, rows, file := folder / "puzzles.txt", "csv")
         one: Command = [ours, "validate", "-q", file, "--threads", 1]
         two: Command = [ours, "validate", "-q", file, "--threads", 2]
-        apart, together = in_turns(11, partial(seconds, one, one), partial(seconds, two))
+        measures = partial(seconds, one), partial(seconds, two), partial(seconds, one, one)
+        alone, together, apart = in_turns(11, *measures)
         # The two processes get through the file twice.
-        row(corpus.stem, f"{ratio(apart, together) / 2:.0%}")
+        row(corpus.stem, f"{ratio(alone, together):.2f}", f"{2 * ratio(alone, apart):.2f}")
 
 
 def footprint(command: Command, rows: int, folder: Path) -> str:
@@ -73,6 +69,31 @@ def dedupe(ours: Path, corpus: Path, folder: Path) -> None:
         row(f"{rows:,}", f"{classes:,}", footprint(command, rows, folder))
 
 
+def regular_grids(ours: Path, corpus: Path, folder: Path) -> None:
+    """Shuffles of the grid that a widely copied generator starts from have many symmetries."""
+    header("10,000 rows for `dedupe`", "÷ ordinary puzzles")
+    cells = [(3 * (r % 3) + r // 3 + c) % 9 + 1 for r in range(9) for c in range(9)]
+    full = "".join(map(str, cells))
+    (folder / "full").write_text(full)
+    (folder / "dug").write_text("".join("." if n % 7 == 0 else full[n] for n in range(81)))
+    for source in ("full", "dug"):
+        isomorphs(ours, folder / source, 10_000, folder / f"{source}.txt")
+    usual, flags = folder / "usual.txt", ["-q", "--threads", "1", "--json"]
+    output(
+        [ours, "generate", "-q", "--from", corpus, "--limit", 10_000, "--count", 1, "--out", usual]
+    )
+    cases: dict[str, tuple[Command, Command]] = {
+        "shuffles of the pattern": ([folder / "full.txt"], [usual]),
+        "puzzles dug from them, with `--against`": (
+            [folder / "dug.txt", "--against", folder / "dug.txt"],
+            [usual, "--against", usual],
+        ),
+    }
+    for label, inputs in cases.items():
+        measures = (partial(seconds, [ours, "dedupe", *flags, *files]) for files in inputs)
+        row(label, f"{ratio(*in_turns(5, *measures)):.1f}")
+
+
 def hard_cases(ours: Path, folder: Path) -> None:
     header("hard case", "status", "1,000 isomorphs, ms")
     with (ROOT / "tests/fixtures/hard-cases.csv").open() as cases:
@@ -92,9 +113,10 @@ def main() -> None:
     arguments, ours = parser.parse_args(), build_ninebench()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        threads(ours, {arguments.easy: 5_000_000, arguments.hard: 90_000}, folder)
+        threads(ours, {arguments.easy: 5_000_000, arguments.hard: 40_000}, folder)
         streaming(ours, arguments.easy, folder)
         dedupe(ours, arguments.easy, folder)
+        regular_grids(ours, arguments.easy, folder)
         hard_cases(ours, folder)
 
 

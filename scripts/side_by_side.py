@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
-"""Races ninebench against the `sudoku` crate: whole processes, one thread, in turns."""
+"""Races ninebench against the `sudoku` crate and any plug-ins: one thread, in turns."""
 
 import argparse
 import json
 import math
 import statistics
 import tempfile
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -26,40 +27,84 @@ from harness import (
 PEER_SECONDS = 1.5
 
 
-def race(turns: int, *commands: Command) -> list[list[float]]:
-    return in_turns(turns, *(partial(seconds, command) for command in commands))
-
-
 def each(times: list[float], puzzles: int) -> str:
     return f"{statistics.median(times) / puzzles * 1e6:.3g}"
 
 
-def validate(ours: Path, peer: Path, corpora: list[Path], file: Path, turns: int) -> None:
-    header("corpus", "puzzles", "peer, µs", "`validate`, µs", "speed-up", "`propagate` ÷ peer")
-    speed_ups, slowdowns = [], []
-    for corpus in corpora:
-        copies, puzzles = 1, isomorphs(ours, corpus, 1, file)
-        while (time := seconds([peer, "validate", file])) < PEER_SECONDS * 0.8:
+@dataclass
+class Field:
+    """Who races, and on what."""
+
+    ours: Path
+    crate: Path
+    plugins: list[str]
+    older: Path | None
+    file: Path
+    turns: int
+
+    def validate(self, program: Path) -> Command:
+        return [program, "validate", self.file, "--threads", 1, "-q", "--json"]
+
+    def solving(self, *solvers: str | int) -> list[float]:
+        """The seconds that `bench` finds each solver to take, without any reading."""
+        out: Command = ["--out", self.file.with_name("run"), "--force", "--json", "-q"]
+        flags: Command = ["--threads", 1, "--mode", "unique", *solvers, *out]
+        run = json.loads(output([self.ours, "bench", self.file, *flags]))
+        results = run["datasets"][0]["results"]
+        if any(result["outcomes"]["wrong"] or result["unfinished"] for result in results):
+            raise SystemExit(f"{solvers} did not solve every puzzle")
+        return [result["repeat_ns"][0] / 1e9 for result in results]
+
+    def plugin(self, plugin: str) -> float:
+        return self.solving("--solvers", "none", "--plugin", plugin)[0]
+
+    def fill(self, corpus: Path) -> int:
+        """Writes isomorphs, and returns how many. The crate has to agree on their statuses."""
+        copies, puzzles = 1, isomorphs(self.ours, corpus, 1, self.file)
+        while (time := seconds([self.crate, "validate", self.file])) < PEER_SECONDS * 0.8:
             copies = math.ceil(copies * PEER_SECONDS / time)
-            puzzles = isomorphs(ours, corpus, copies, file)
-        theirs: Command = [peer, "validate", file]
-        sliced: Command = [ours, "validate", file, "--threads", 1, "-q", "--json"]
-        solver: Command = ["--solver", "propagate", "--mode", "unique"]
-        propagate: Command = [ours, "solve", file, "--threads", 1, "-q", *solver]
-        found, expected = json.loads(output(sliced)), json.loads(output(theirs))
+            puzzles = isomorphs(self.ours, corpus, copies, self.file)
+        found = json.loads(output(self.validate(self.ours)))
+        expected = json.loads(output([self.crate, "validate", self.file]))
         found["none"] = found["unsolvable"] + found["conflict"]
         if any(found[key] != expected[key] for key in ("none", "unique", "multiple")):
             raise SystemExit(f"{corpus}: the counts differ: {found} against {expected}")
-        base, fast, single = race(turns, theirs, sliced, propagate)
-        speed_ups.append(ratio(base, fast))
-        slowdowns.append(ratio(single, base))
-        times = each(base, puzzles), each(fast, puzzles)
-        row(corpus.stem, f"{puzzles:,}", *times, f"{speed_ups[-1]:.1f}×", f"{slowdowns[-1]:.2f}")
-    speed_up, slowdown = map(statistics.geometric_mean, (speed_ups, slowdowns))
-    row("geometric mean", "", "", "", f"{speed_up:.1f}×", f"{slowdown:.2f}")
+        return puzzles
 
 
-def dedupe(ours: Path, peer: Path, corpora: list[Path], file: Path, turns: int) -> None:
+def validate(field: Field, corpora: list[Path]) -> None:
+    names = ["`sudoku` crate", *(plugin.split("=")[0] for plugin in field.plugins)]
+    gains = ["over the best peer", *(["over the older build"] if field.older else [])]
+    header("corpus", "puzzles", *(f"{name}, µs" for name in [*names, "`validate`"]), *gains)
+    ratios: list[list[float]] = []
+    for corpus in corpora:
+        puzzles = field.fill(corpus)
+        builds = [field.ours, *([field.older] if field.older else [])]
+        times = in_turns(
+            field.turns,
+            partial(seconds, [field.crate, "validate", field.file]),
+            *(partial(field.plugin, plugin) for plugin in field.plugins),
+            *(partial(seconds, field.validate(build)) for build in builds),
+        )
+        peers, (ours, *older) = times[: len(names)], times[len(names) :]
+        ratios.append([min(ratio(peer, ours) for peer in peers), *(ratio(o, ours) for o in older)])
+        cells = [each(column, puzzles) for column in [*peers, ours]]
+        row(corpus.stem, f"{puzzles:,}", *cells, *(f"{gain:.3g}×" for gain in ratios[-1]))
+    means = (statistics.geometric_mean(column) for column in zip(*ratios, strict=True))
+    row("geometric mean", *[""] * (len(names) + 2), *(f"{mean:.3g}×" for mean in means))
+
+
+def propagate(field: Field, corpora: list[Path]) -> None:
+    header("corpus", *(f"`propagate` over {plugin.split('=')[0]}" for plugin in field.plugins))
+    flags = [word for plugin in field.plugins for word in ("--plugin", plugin)]
+    for corpus in corpora:
+        field.fill(corpus)
+        ours, *peers = field.solving("--solvers", "propagate", *flags)
+        row(corpus.stem, *(f"{peer / ours:.2f}×" for peer in peers))
+
+
+def dedupe(field: Field, corpora: list[Path]) -> None:
+    ours, peer, file = field.ours, field.crate, field.file
     header("corpus", "puzzles", "peer, µs", "`dedupe`, µs", "speed-up")
     for corpus in corpora:
         puzzles = isomorphs(ours, corpus, 1, file)
@@ -67,7 +112,7 @@ def dedupe(ours: Path, peer: Path, corpora: list[Path], file: Path, turns: int) 
         mine: Command = [ours, "dedupe", file, "--threads", 1, "-q", "--json"]
         if json.loads(output(mine))["classes"] != json.loads(output(theirs))["classes"]:
             raise SystemExit(f"{corpus}: the numbers of classes differ")
-        base, fast = race(turns, theirs, mine)
+        base, fast = in_turns(field.turns, partial(seconds, theirs), partial(seconds, mine))
         times = each(base, puzzles), each(fast, puzzles)
         row(corpus.stem, f"{puzzles:,}", *times, f"{ratio(base, fast):.0f}×")
 
@@ -75,13 +120,26 @@ def dedupe(ours: Path, peer: Path, corpora: list[Path], file: Path, turns: int) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, help="files of 9x9 puzzles")
-    parser.add_argument("--dedupe", action="store_true", help="race canonical forms instead")
+    parser.add_argument(
+        "--plugin",
+        action="append",
+        default=[],
+        metavar="NAME=LIBRARY:SYMBOL",
+        help="a further peer that you have built, as `ninebench bench` takes it",
+    )
+    parser.add_argument("--older", type=Path, help="another build of ninebench to race")
+    jobs = parser.add_mutually_exclusive_group()
+    jobs.add_argument("--dedupe", action="store_true", help="race canonical forms instead")
+    jobs.add_argument("--propagate", action="store_true", help="race the plug-ins puzzle by puzzle")
     parser.add_argument("--turns", type=int, default=5)
-    arguments = parser.parse_args()
-    job = dedupe if arguments.dedupe else validate
+    given = parser.parse_args()
+    if given.propagate and not given.plugin:
+        parser.error("--propagate needs a --plugin")
+    job = dedupe if given.dedupe else propagate if given.propagate else validate
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "puzzles.txt"
-        job(build_ninebench(), build_peer(), arguments.corpora, file, arguments.turns)
+        field = Field(build_ninebench(), build_peer(), given.plugin, given.older, file, given.turns)
+        job(field, given.corpora)
 
 
 if __name__ == "__main__":
