@@ -69,6 +69,9 @@ def write_tables(puzzles: list[str], solutions: list[str]) -> None:
             pa.table(columns),
             OUT / f"{name}.parquet",
             row_group_size=2 if len(columns) < 81 else ROWS,
+            # Pages smaller than a row make pyarrow write empty ones.
+            data_page_size=100 if name == "pairs-lists" else None,
+            write_batch_size=64,
             store_schema=False,
             write_statistics=False,
         )

@@ -107,11 +107,13 @@ impl Range {
                 cutter.cut(layout, (&text, end), false)
             }
         };
-        let refuse = |cause| Err(Error::content(&self.name, Some(cutter.line), cause));
-        if length == 0 && text.len() >= MAX_RECORD {
-            return refuse(too_long());
+        let refuse = |line, cause| Err(Error::content(&self.name, Some(line), cause));
+        if let Some(long) = chunk.records.iter().find(|record| record.span.len() >= MAX_RECORD) {
+            return refuse(long.line, too_long());
+        } else if text.len() - length >= MAX_RECORD {
+            return refuse(cutter.line, too_long());
         } else if cutter.filler > MAX_FILLER {
-            return refuse(no_rows());
+            return refuse(cutter.line, no_rows());
         }
         // Nobody listens after the last range.
         let _ = self.after.send(Seam { offset: start + length as u64, cutter });

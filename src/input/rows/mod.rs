@@ -1,6 +1,7 @@
 //! Records to rows, on any thread, with no allocation for a good row.
 
 mod parsed;
+mod parser;
 mod plain;
 mod prose;
 mod unread;

@@ -175,6 +175,19 @@ fn a_file_with_no_puzzle_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_file_has_the_same_limit_on_a_record_as_a_stream() {
+    let (puzzle, file) = (made(9, 1).remove(0).0, tempfile::NamedTempFile::new().unwrap());
+    for (length, is_refused) in [((1 << 20) - 1000, false), (1 << 20, true)] {
+        let rows = format!("{puzzle},a\n").repeat(900);
+        let text = format!("{rows}{puzzle},{}\n{rows}", "a".repeat(length));
+        std::fs::write(&file, &text).unwrap();
+        for seen in [read(text), read_with(&Corpus::files([&file]), 2)] {
+            assert_eq!(seen.is_err_and(|error| error.contains(":901: the record is")), is_refused);
+        }
+    }
+}
+
+#[test]
 fn a_title_whose_puzzle_is_cut_short_or_missing_is_a_row() {
     let good = format!("Puzzle\n{}\n", made(9, 1)[0].0);
     let seen = read(format!("{good}{good}Puzzle\n1..\n{good}Puzzle\n")).unwrap();

@@ -15,6 +15,8 @@ use crate::input::records::columnar::columns::{Value, narrow};
 
 /// Bytes that are not marked as text, and are on average longer than this, are an image or the like.
 const MAX_BINARY: i64 = 1 << 12;
+/// pyarrow writes empty pages when it is asked for pages smaller than a row.
+const MAX_EMPTY_PAGES: usize = 1024;
 
 pub(super) struct Leaf {
     index: usize,
@@ -269,10 +271,19 @@ impl Batch {
         convert: impl Fn(T::T) -> V,
     ) -> Result<Vec<V>> {
         let (mut values, Self { definitions, repetitions, .. }) = (Vec::new(), self);
-        let (read, ..) =
-            reader.read_records(rows, Some(definitions), Some(repetitions), &mut values)?;
-        if read < rows {
-            return Err(ParquetError::General("a column has too few rows".into()));
+        let (mut read, mut idle) = (0, 0);
+        // The reader stops at an empty page just as it does at the end.
+        while read < rows {
+            let (records, _, levels) = reader.read_records(
+                rows - read,
+                Some(definitions),
+                Some(repetitions),
+                &mut values,
+            )?;
+            (read, idle) = (read + records, if records + levels == 0 { idle + 1 } else { 0 });
+            if idle > MAX_EMPTY_PAGES {
+                return Err(ParquetError::General("a column has too few rows".into()));
+            }
         }
         Ok(values.into_iter().map(convert).collect())
     }

@@ -1,0 +1,212 @@
+//! Reading the records of a chunk.
+
+use std::ops::Range;
+
+use super::parsed::{ParsedRows, Stored};
+use super::plain::PlainLines;
+use super::prose;
+use super::unread;
+use crate::grid::GridList;
+use crate::input::records::columnar::packed::Packed;
+use crate::input::records::{Chunk, Cursor, Field, Form, Kind, Layout, Record};
+
+struct Parser<'a> {
+    layout: &'a Layout,
+    text: &'a [u8],
+    parsed: ParsedRows,
+    puzzles: GridList,
+    /// The counts of both lists, which would take a division to work out.
+    counts: (u32, u32),
+}
+
+impl ParsedRows {
+    /// `layout` is the dataset's, which a chunk of a combined one overrides.
+    pub(crate) fn parse(chunk: Chunk, layout: &Layout) -> (Self, GridList) {
+        let Chunk { text, records, unlisted_from, origin, .. } = chunk;
+        let layout = origin.as_ref().map_or(layout, |origin| &origin.layout);
+        let shape = layout.shape;
+        let grids_a_row = 1 + usize::from(layout.has_solution_column());
+        let count =
+            unlisted_from.map_or(records.len(), |_| text.len() / shape.cells() / grids_a_row);
+        let parsed = Self {
+            text: Vec::new(),
+            rows: Vec::with_capacity(count),
+            solutions: GridList::with_capacity(
+                shape,
+                if layout.has_solution_column() || layout.beside.is_some() { count + 1 } else { 0 },
+            ),
+            faults: Vec::new(),
+            skipped: Default::default(),
+            unread: Vec::new(),
+            origin: origin.clone(),
+        };
+        let puzzles = GridList::with_capacity(shape, count + 1);
+        let mut parser = Parser { layout, text: &text, parsed, puzzles, counts: (0, 0) };
+        let records = unlisted_from.map_or(records, |(offset, line)| {
+            layout.records(
+                &mut parser.add_plain_lines(Cursor { offset, ..Cursor::new(&text, line, true) }),
+            )
+        });
+        let records = parser.add_bare_cells(&records);
+        // A grid in a comment may take several lines.
+        let is_skipped = |record: &Record| matches!(record.kind, Kind::Skipped(_));
+        let is_one_text = |a: &Record, b: &Record| {
+            is_skipped(a) && is_skipped(b) && b.line <= a.line + 2 && b.span.start - a.span.end < 16
+        };
+        records.chunk_by(is_one_text).for_each(|records| parser.add(records));
+        let Parser { parsed, puzzles, .. } = parser;
+        (Self { text, ..parsed }, puzzles)
+    }
+}
+
+impl Parser<'_> {
+    /// Returns where the general reader has to go on. It starts with any row that may have a follower.
+    fn add_plain_lines<'t>(&mut self, mut cursor: Cursor<'t>) -> Cursor<'t> {
+        let Some(lines) = PlainLines::of(self.layout) else { return cursor };
+        let (ParsedRows { rows, solutions, .. }, puzzles) = (&mut self.parsed, &mut self.puzzles);
+        let solutions_a_row = u32::from(self.layout.has_solution_column());
+        while let Some((length, with_end)) =
+            lines.read(&cursor.text[cursor.offset..], puzzles, solutions)
+        {
+            let (index, start) = (rows.len() as u32, cursor.offset as u32);
+            rows.push(Stored {
+                line: cursor.line,
+                record: start..start + length as u32,
+                follower: 0..0,
+                puzzle: Ok(index),
+                solutions: Ok(index * solutions_a_row..(index + 1) * solutions_a_row),
+            });
+            (cursor.offset, cursor.line) = (cursor.offset + with_end, cursor.line + 1);
+        }
+        if let Some(last) = rows.pop() {
+            (cursor.offset, cursor.line) = (last.record.start as usize, last.line);
+        }
+        self.counts = (rows.len() as u32, rows.len() as u32 * solutions_a_row);
+        puzzles.truncate(self.counts.0 as usize);
+        solutions.truncate(self.counts.1 as usize);
+        cursor
+    }
+
+    /// Returns the records from the first that is more than the cells of its grids.
+    fn add_bare_cells<'r>(&mut self, records: &'r [Record]) -> &'r [Record] {
+        let theirs = self.layout.beside.as_deref().unwrap_or(self.layout);
+        if ![self.layout, theirs].iter().all(|layout| matches!(layout.form, Form::Packed(_))) {
+            return records;
+        }
+        for (index, record) in records.iter().enumerate() {
+            let [puzzle, solution] =
+                [&record.span, &record.follower].map(|span| &self.text[span.clone()]);
+            if !Packed::is_bare(puzzle)
+                || !(solution.is_empty() || Packed::is_bare(solution))
+                || record.kind != Kind::Row
+            {
+                return &records[index..];
+            }
+            let (puzzles, solutions) = self.counts;
+            self.puzzles.push_cells(puzzle);
+            if !solution.is_empty() {
+                self.parsed.solutions.push_cells(solution);
+            }
+            self.counts = (puzzles + 1, solutions + u32::from(!solution.is_empty()));
+            self.store(record, Ok(puzzles), Ok(solutions..self.counts.1));
+        }
+        &[]
+    }
+
+    #[inline]
+    fn store(
+        &mut self,
+        record: &Record,
+        puzzle: Result<u32, u32>,
+        solutions: Result<Range<u32>, u32>,
+    ) {
+        let small = |span: &Range<usize>| span.start as u32..span.end as u32;
+        let (line, follower) = (record.line, small(&record.follower));
+        self.parsed.rows.push(Stored {
+            line,
+            record: small(&record.span),
+            follower,
+            puzzle,
+            solutions,
+        });
+    }
+
+    /// Adds one record, or some skipped lines.
+    #[inline]
+    fn add(&mut self, records: &[Record]) {
+        let (first, last) = (&records[0], &records[records.len() - 1]);
+        let text = &self.text[first.span.start..last.span.end];
+        let read = match first.kind {
+            Kind::Row => self.read(first),
+            Kind::Flawed(flaw) => Err(flaw.cause().into()),
+            Kind::Refused => Err(String::from_utf8_lossy(text).into()),
+            Kind::Outside => {
+                return self.parsed.unread.extend(unread::outside(text, first.line, self.layout));
+            }
+            Kind::Skipped(_) => {
+                for record in records {
+                    if let Kind::Skipped(reason) = record.kind {
+                        self.parsed.skipped[reason as usize] += 1;
+                    }
+                }
+                return self.parsed.unread.extend(unread::in_skipped(
+                    text,
+                    first.line,
+                    self.layout,
+                ));
+            }
+        };
+        let (puzzle, solutions) = match read {
+            Ok(solutions) => (Ok(self.counts.0 - 1), solutions),
+            Err(cause) => (Err(self.parsed.fault(cause)), Ok(0..0)),
+        };
+        self.store(first, puzzle, solutions);
+    }
+
+    /// Adds a row's puzzle, and returns its solutions.
+    #[inline]
+    fn read(&mut self, record: &Record) -> Result<Result<Range<u32>, u32>, String> {
+        let layout = self.layout;
+        let cut = layout.cut(&self.text[record.span.clone()])?;
+        self.puzzles.try_push(|cells| prose::read_puzzle(layout, &cut.puzzle, cells))?;
+        self.counts.0 += 1;
+        let first = self.counts.1;
+        let read = match &cut.solution {
+            Some(field) => {
+                self.read_solutions(layout, field, layout.said.puzzles || layout.said.solutions)
+            }
+            None if record.follower.is_empty() || layout.said.no_solutions => Ok(()),
+            None => {
+                let theirs = layout.beside.as_deref().unwrap_or(layout);
+                let cut = theirs.cut(&self.text[record.follower.clone()]);
+                cut.and_then(|cut| self.read_solutions(theirs, &cut.puzzle, theirs.said.puzzles))
+            }
+        };
+        let own = first..self.counts.1;
+        for (name, text) in &cut.others {
+            let is_known = |cells: &[u8]| {
+                self.puzzles.cells_of(self.counts.0 as usize - 1) == cells
+                    || own
+                        .clone()
+                        .any(|index| self.parsed.solutions.cells_of(index as usize) == cells)
+            };
+            let found = unread::in_column((name, text), record.line, layout, is_known);
+            self.parsed.unread.extend(found);
+        }
+        Ok(read.map(|()| own).map_err(|cause| self.parsed.fault(cause)))
+    }
+
+    #[inline]
+    fn read_solutions(
+        &mut self,
+        layout: &Layout,
+        field: &Field<'_>,
+        may_be_prose: bool,
+    ) -> Result<(), String> {
+        let (puzzle, solutions) =
+            (self.puzzles.cells_of(self.counts.0 as usize - 1), &mut self.parsed.solutions);
+        let read = prose::read_solutions(layout, (field, may_be_prose), puzzle, solutions);
+        self.counts.1 = solutions.len() as u32;
+        read
+    }
+}
