@@ -76,8 +76,9 @@ impl OpenDataset<'_> {
         if self.progress.done == 0 {
             sinks.iter().try_for_each(|sink| sink.begin(source))?;
         }
-        // A part of a file of columns is some megabytes, so few may wait their turn.
-        let narrowed = source.has_large_chunks().then(|| pipeline.narrowed());
+        // Few chunks may wait their turn if each is some megabytes, or if the job will hold them all.
+        let is_heavy = source.has_large_chunks() || wanted < u64::MAX;
+        let narrowed = is_heavy.then(|| pipeline.narrowed());
         let pipeline = narrowed.as_ref().unwrap_or(pipeline);
         let enough = self.progress.done.saturating_add(wanted);
         while self.has_more(pipeline) && self.progress.done < enough {

@@ -9,6 +9,7 @@ pub(crate) const SAMPLE_ROWS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Value<'a> {
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     Null,
     Text(&'a [u8]),
     /// One number, or a list of them however nested. NaN stands for a null.
