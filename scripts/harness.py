@@ -54,6 +54,12 @@ def seconds(*commands: Command) -> float:
     return time.perf_counter() - started
 
 
+def footprint(command: Command, rows: int, folder: Path) -> str:
+    time = seconds(["time", "--quiet", "--format", "%M", "--output", folder / "peak", *command])
+    peak = int((folder / "peak").read_text()) * 1024
+    return f"{time / rows * 1e9:,.0f} ns a row, {peak / 1e6:.0f} MB"
+
+
 def in_turns(turns: int, *measures: Callable[[], float]) -> list[list[float]]:
     """Takes each measure once a turn, so that a slow spell falls on all of them."""
     rows = [[measure() for measure in measures] for _ in range(turns)]

@@ -17,6 +17,7 @@ from harness import (
     Command,
     build_ninebench,
     expand,
+    footprint,
     header,
     in_turns,
     isomorphs,
@@ -37,12 +38,6 @@ def threads(ours: Path, corpora: dict[Path, int], folder: Path) -> None:
         alone, together, apart = in_turns(11, *measures)
         # The two processes get through the file twice.
         row(corpus.stem, f"{ratio(alone, together):.2f}", f"{2 * ratio(alone, apart):.2f}")
-
-
-def footprint(command: Command, rows: int, folder: Path) -> str:
-    time = seconds(["time", "--quiet", "--format", "%M", "--output", folder / "peak", *command])
-    peak = int((folder / "peak").read_text()) * 1024
-    return f"{time / rows * 1e9:,.0f} ns a row, {peak / 1e6:.0f} MB"
 
 
 def streaming(ours: Path, corpus: Path, folder: Path) -> None:

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | solve a grid, or count its solutions | [`solve()`], [`count_solutions`], [`solve_all`] |
 //! | check or solve every row of a [`Corpus`] | [`validate`], [`solve`](mod@solve) |
+//! | grade puzzles, or score a model's answers | [`grade`], [`analyze`], [`score`] |
 //! | find repeats, isomorphs and leakage | [`dedupe`], [`Grid9::canonical_form`] |
 //! | make puzzles | [`generate`] |
 //! | race a solver of your own | [`solver::Solver`], then [`bench`](mod@bench), [`report`] and [`compare`] |
@@ -66,8 +67,9 @@ pub use base::error::{Error, Result};
 pub use exec::{Event, Row, Runtime};
 pub use grid::{Alphabet, Conflict, Flaw, Grid, Grid9, GridMut, GridRef, ParseError, Shape};
 pub use input::{Corpus, Format, LayoutKind, Selection, Shard};
-pub use jobs::{bench, compare, dedupe, generate, solve, validate};
-pub use solver::{count_solutions, solve, solve_all};
+pub use jobs::{analyze, bench, compare, dedupe, generate, score, solve, validate};
+pub use solver::{Grade, count_solutions, grade, solve, solve_all};
+pub use stats::Group;
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]

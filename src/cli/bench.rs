@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::flags::{self, Budget, ModeFlag, Outside};
+use super::flags::{self, Budget, GroupBy, ModeFlag, Outside};
 use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::{Error, Result};
@@ -68,6 +68,8 @@ pub(super) struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
+    group: GroupBy,
+    #[command(flatten)]
     gate: GateFlags,
     #[command(flatten)]
     input: InputFlags,
@@ -80,7 +82,7 @@ pub(super) struct Args {
 struct GateFlags {
     /// Race this solver against the baseline until it has passed or regressed (exit status 1), or
     /// else is inconclusive
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["scaling", "repeats", "shard", "blocks"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["scaling", "repeats", "shard", "blocks", "group_by"])]
     gate: Option<String>,
     /// The slowdown to tolerate, in percent
     #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = flags::percent, requires = "gate")]
@@ -126,6 +128,7 @@ impl Args {
             per_puzzle: self.per_puzzle.then(|| folder.path_for_rows()).transpose()?,
             blocks: self.blocks,
             warm_up: self.warm_up,
+            group_by: self.group.group_by,
             gate: gate.map(|solver| Gate { solver, threshold, time: gate_time }),
             ..Options::new(solvers)
         };

@@ -45,12 +45,18 @@ impl Console {
         Self { bar, is_quiet }
     }
 
-    /// Standard output, for rows that come as they are made. The bar gives way to them on a terminal.
+    /// Standard output, for rows that come as they are made. On a terminal the bar gives way to them,
+    /// and what the user's columns hold is kept from acting on it.
     pub(super) fn row_stream(&self) -> Destination<'_> {
-        if io::stdout().is_terminal() {
-            self.bar.set_draw_target(ProgressDrawTarget::hidden());
+        if !io::stdout().is_terminal() {
+            return Destination::Stream(Box::new(|bytes| self.write(bytes)));
         }
-        Destination::Stream(Box::new(|bytes| self.write(bytes)))
+        Destination::Stream(Box::new(|bytes| {
+            self.clear_progress();
+            self.bar.set_draw_target(ProgressDrawTarget::hidden());
+            let text = String::from_utf8_lossy(bytes);
+            self.write(text.split('\n').map(printable).collect::<Vec<_>>().join("\n").as_bytes())
+        }))
     }
 
     pub(super) fn listener(&self) -> impl Fn(Event<'_>) + Send + Sync + use<> {

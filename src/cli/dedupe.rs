@@ -34,13 +34,17 @@ pub(super) struct Args {
     /// Copy the header and the first row of each class, unless it leaked, to this file
     #[arg(long, value_name = "FILE")]
     clean: Option<PathBuf>,
+    /// Have --clean also leave out the rows whose solution is that of a row of OTHER
+    #[arg(long, requires_all = ["against", "clean"])]
+    drop_shared_solutions: bool,
     /// List every matching pair, with its proof, in this CSV file
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
     /// Under each pair shown, print the transformation that turns the one into the other
     #[arg(long)]
     proof: bool,
-    /// Print each row's canonical form; the summary goes to standard error
+    /// Print each row's canonical form, which at other sizes than 9x9 is the puzzle itself; the
+    /// summary goes to standard error
     #[arg(long, conflicts_with = "json")]
     canonical: bool,
     #[command(flatten)]
@@ -83,7 +87,12 @@ impl Args {
             };
         }
         let against = (!self.against.is_empty()).then_some(against);
-        let options = Options { against, clean: self.clean, pairs: self.pairs };
+        let options = Options {
+            against,
+            clean: self.clean,
+            drop_shared_solutions: self.drop_shared_solutions,
+            pairs: self.pairs,
+        };
         let forms = || RowWriter::new(console.row_stream(), RowFormat::Line, &[]);
         let forms = self.canonical.then(forms);
         let sink = forms.as_ref().map(RowWriter::rows);

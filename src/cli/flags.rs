@@ -7,7 +7,6 @@ use clap::{Args, ValueEnum};
 
 use crate::base::error::{Error, Result};
 use crate::grid::Shape;
-use crate::output::RowFormat;
 use crate::run::Mode;
 use crate::solver::Entry;
 
@@ -74,23 +73,11 @@ impl From<ModeFlag> for Mode {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum GridFormat {
-    Line,
-    Board,
-    Csv,
-}
-
-impl GridFormat {
-    /// With `--json`, a stream of grids is JSON Lines.
-    pub(super) fn or_json(self, json: bool) -> RowFormat {
-        match self {
-            _ if json => RowFormat::JsonLines,
-            Self::Line => RowFormat::Line,
-            Self::Board => RowFormat::Board,
-            Self::Csv => RowFormat::Csv,
-        }
-    }
+#[derive(Args)]
+pub(super) struct GroupBy {
+    /// Also give the results for each value of this column, or of `clues` or `grade`
+    #[arg(long, value_name = "COLUMN")]
+    pub(super) group_by: Option<String>,
 }
 
 #[derive(Args)]

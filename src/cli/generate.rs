@@ -2,26 +2,33 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, GridFormat};
+use super::flags;
 use super::input::InputFlags;
+use super::output::{self, OutputFlags};
 use super::{Context, Done};
 use crate::base::error::{Error, Result};
+use crate::base::text::counted;
+use crate::exec::{Event, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
-use crate::jobs::generate::{self, Goal, Options, Sheet, Symmetry};
-use crate::output::{self, Destination, RowWriter};
+use crate::input::Corpus;
+use crate::jobs::generate::{self, Distinct, Goal, Options, Sheet, Summary, Symmetry};
+use crate::output::{Carrier, RowFormat};
+use crate::solver::Grade;
 
 /// Make seeded puzzles, each with one solution
 ///
 /// The same flags give the same puzzles at any thread count. Without --clues a puzzle is minimal:
-/// no clue can go. Above 9x9 it keeps the clues whose removal is too slow to check.
+/// no clue can go. Above 9x9 it keeps the clues whose removal is too slow to check. The default
+/// is one puzzle a line; the formats with columns add its solution and its number of clues.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  ninebench generate --count 1000 --clues 30 --seed 7 --format csv --out puzzles.csv
+  ninebench generate --count 1000 --clues 30 --seed 7 --out puzzles.csv
+  ninebench generate --count 100 --grade locked --distinct
   ninebench generate --symmetry half-turn --format board
   ninebench generate --size 16 --count 10
   ninebench generate --hard --count 4
-  ninebench generate --from puzzles.csv --count 5")]
+  ninebench generate --from puzzles.csv --count 5 --keep-columns")]
 pub(super) struct Args {
     /// How many puzzles; with --from, how many isomorphs of each
     #[arg(long, short = 'n', value_name = "N", default_value = "1", value_parser = flags::count)]
@@ -32,6 +39,13 @@ pub(super) struct Args {
     /// The symmetry of the pattern of clues
     #[arg(long, default_value = "none")]
     symmetry: SymmetryFlag,
+    /// Only puzzles of this grade: naked-singles, hidden-singles, locked, subsets, fish, wings,
+    /// trial or beyond
+    #[arg(long, value_name = "NAME")]
+    grade: Option<Grade>,
+    /// Repeat no puzzle within this run
+    #[arg(long)]
+    distinct: bool,
     /// Climb towards puzzles that need many guesses
     #[arg(long, conflicts_with = "clues")]
     hard: bool,
@@ -39,14 +53,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 20_000, requires = "hard")]
     steps: u32,
     /// Write isomorphs of this file's puzzles instead of new ones
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "hard", "symmetry"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "hard", "symmetry", "grade"])]
     from: Option<PathBuf>,
-    /// How to print each puzzle; csv adds its solution and its number of clues
-    #[arg(long, default_value = "line", conflicts_with = "json")]
-    format: GridFormat,
-    /// Write to this file instead of standard output
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    /// Give each isomorph the columns of its row, with the solution transformed alike
+    #[arg(long, requires = "from")]
+    keep_columns: bool,
+    #[command(flatten)]
+    output: OutputFlags,
     #[command(flatten)]
     input: InputFlags,
 }
@@ -67,21 +80,47 @@ enum SymmetryFlag {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let (corpus, runtime) = (self.input.files(self.from.as_slice())?, &context.runtime);
-        let destination = match &self.out {
-            Some(path) => Destination::File(output::create_file(path, &corpus)?),
-            None => context.console.row_stream(),
+        let (usual, columns) = match self.keep_columns {
+            true => (RowFormat::Csv, &[][..]),
+            false => (RowFormat::Line, generate::COLUMNS),
         };
-        let writer =
-            RowWriter::new(destination, self.format.or_json(context.json), generate::COLUMNS);
-        let summary = if self.from.is_some() {
-            generate::isomorphs(&corpus, self.count, runtime, &writer.sink(Sheet::encode))?
+        let writer = self.output.open(usual, columns, &corpus, context)?;
+        let (summary, has_lost_columns) = if self.keep_columns {
+            let carrier = Carrier::new(&writer, runtime, Sheet::rows);
+            (self.isomorphs(&corpus.copied_if(true), runtime, &carrier)?, carrier.finish()?)
+        } else if self.from.is_some() {
+            (self.isomorphs(&corpus, runtime, &writer.sink(Sheet::encode))?, false)
         } else {
             let options = self.options()?;
-            let alphabet = self.input.alphabet.unwrap_or_else(|| Alphabet::standard(options.shape));
-            generate::run_with(&options, &alphabet, runtime, &writer.sink(Sheet::encode))?
+            let alphabet =
+                self.input.alphabet.clone().unwrap_or_else(|| Alphabet::standard(options.shape));
+            (generate::run_with(&options, &alphabet, runtime, &writer.sink(Sheet::encode))?, false)
         };
-        output::commit([writer.finish()?], summary.partial)?;
-        Ok(Done::findings(summary.malformed > 0))
+        output::close(writer, None, context)?;
+        context.console.clear_progress();
+        let (made, seed) = (counted(summary.made, "puzzle"), self.input.seed);
+        context.console.note(&format!("{made} from seed {seed}; another --seed gives others"));
+        Ok(Done::findings(summary.malformed > 0 || has_lost_columns))
+    }
+
+    fn isomorphs(
+        &self,
+        corpus: &Corpus,
+        runtime: &Runtime,
+        sink: &dyn Sink<Sheet>,
+    ) -> Result<Summary> {
+        if !self.distinct {
+            return generate::isomorphs(corpus, self.count, runtime, sink);
+        }
+        let distinct = Distinct::new(sink);
+        let summary = generate::isomorphs(corpus, self.count, runtime, &distinct)?;
+        if let repeats @ 1.. = summary.made - distinct.passed() {
+            runtime.tell(Event::Warning(&format!(
+                "--distinct left out {}",
+                counted(repeats, "repeat")
+            )));
+        }
+        Ok(Summary { made: distinct.passed(), ..summary })
     }
 
     fn options(&self) -> Result<Options> {
@@ -93,7 +132,9 @@ impl Args {
         let shape = self.input.size.shape()?.unwrap_or(Shape::NINE);
         let goal = match self.clues {
             Some(clues) => Goal::Clues(clues),
-            None if self.hard => Goal::Hard { steps: self.steps },
+            None if self.hard || (self.grade == Some(Grade::Beyond) && shape == Shape::NINE) => {
+                Goal::Hard { steps: self.steps }
+            }
             None => Goal::Minimal,
         };
         let symmetry = match self.symmetry {
@@ -104,6 +145,7 @@ impl Args {
             SymmetryFlag::Flip => Symmetry::Flip,
             SymmetryFlag::Diagonal => Symmetry::Diagonal,
         };
-        Ok(Options { shape, count: self.count, seed: self.input.seed, goal, symmetry })
+        let Self { count, grade, distinct, .. } = *self;
+        Ok(Options { shape, count, seed: self.input.seed, goal, symmetry, grade, distinct })
     }
 }

@@ -91,6 +91,7 @@ impl InputFlags {
             solution_column: self.solution_column.clone(),
             shape: self.size.shape()?,
             alphabet: self.alphabet.clone(),
+            predictions: None,
         };
         corpus.selection = Selection {
             limit: self.limit,

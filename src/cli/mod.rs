@@ -1,14 +1,18 @@
 //! The command line: the only code that parses flags, prints, or picks an exit status.
 
+mod analyze;
 mod bench;
 mod compare;
 mod console;
+mod convert;
 mod dedupe;
 mod flags;
 mod generate;
 mod input;
 mod manual;
+mod output;
 mod report;
+mod score;
 mod solve;
 mod solvers;
 mod validate;
@@ -53,6 +57,9 @@ enum Command {
     Bench(bench::Args),
     Validate(validate::Args),
     Solve(solve::Args),
+    Analyze(analyze::Args),
+    Convert(convert::Args),
+    Score(score::Args),
     Report(report::Args),
     Compare(compare::Args),
     Dedupe(dedupe::Args),
@@ -123,6 +130,9 @@ fn run(command: Command, matches: &ArgMatches, context: &Context) -> Result<Done
         Command::Bench(args) => args.run(context),
         Command::Validate(args) => args.run(context),
         Command::Solve(args) => args.run(context),
+        Command::Analyze(args) => args.run(context),
+        Command::Convert(args) => args.run(context),
+        Command::Score(args) => args.run(context),
         Command::Report(args) => args.run(context),
         Command::Compare(args) => args.run(context),
         Command::Dedupe(args) => args.run(matches, context),

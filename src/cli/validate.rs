@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::flags::Budget;
+use super::flags::{Budget, GroupBy};
 use super::input::InputFlags;
+use super::output::ReportFile;
 use super::{Context, Done};
 use crate::base::error::Result;
 use crate::jobs::validate::{self, Options};
-use crate::sys::atomic_file::{AtomicFile, check_distinct};
+use crate::sys::atomic_file::check_distinct;
 use crate::{output, report};
 
 /// Give every row a status, and check the solutions that it supplies
@@ -32,6 +33,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]
+    group: GroupBy,
+    #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
     input: InputFlags,
@@ -41,19 +44,13 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let corpus = self.input.files_or_puzzles(&self.files)?;
         check_distinct([&self.findings, &self.clean, &self.report])?;
-        let mut report_file =
-            self.report.as_deref().map(|path| output::create_file(path, &corpus)).transpose()?;
+        let report_file = ReportFile::create(self.report.as_deref(), &corpus)?;
         let Budget { max_calls, timeout } = self.budget;
-        let options = Options { max_calls, timeout, findings: self.findings, clean: self.clean };
+        let (findings, clean, group_by) = (self.findings, self.clean, self.group.group_by);
+        let options = Options { max_calls, timeout, findings, clean, group_by };
         let summary = validate::run(&corpus, &options, &context.runtime)?;
-        if let Some((file, path)) = report_file.as_mut().zip(self.report) {
-            let document = report::validation(&summary, true);
-            let is_markdown = path.extension().is_some_and(|extension| extension == "md");
-            file.append(
-                if is_markdown { document.markdown() } else { document.html() }.as_bytes(),
-            )?;
-        }
-        AtomicFile::commit_all(report_file, summary.partial)?;
+        let report_file = report_file.map(|file| file.write(&report::validation(&summary, true)));
+        output::commit([report_file.transpose()?], summary.partial)?;
         if context.json {
             context.console.show_json(&summary)?;
         } else {

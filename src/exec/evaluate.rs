@@ -81,7 +81,11 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
                 }
             }
             let row = Row { content: &content, parsed, value: &() };
-            values.push(self.job.value(Task { row, status }));
+            let value = self.job.value(Task { row, status });
+            if self.job.is_cancelled() {
+                break;
+            }
+            values.push(value);
         }
         let (row_count, is_cut_short) = (values.len(), values.len() < content.rows.len());
         let unread = content.rows.unread.first().filter(|_| !J::LISTS_UNREAD);

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::grid::{Alphabet, GridList, GridRef};
-use crate::input::{Layout, ParsedRow, ParsedRows, Source};
+use crate::grid::{Alphabet, Grid, GridList, GridRef};
+use crate::input::{Column, Layout, ParsedRow, ParsedRows, Source};
 
 pub(crate) struct Page<T> {
     pub(super) content: Arc<Content>,
@@ -123,6 +123,19 @@ impl<'a, T> Row<'a, T> {
     /// The first of those, if it can be read.
     pub(crate) fn supplied_solution(&self) -> Option<GridRef<'a>> {
         self.parsed.solutions().ok()?.next()
+    }
+
+    pub(crate) fn layout(&self) -> &'a Layout {
+        self.content.layout()
+    }
+
+    /// Only a corpus that is [copied](crate::Corpus::copied_if) has them all.
+    pub(crate) fn columns(&self) -> Vec<Column<'a>> {
+        self.parsed.columns(self.layout())
+    }
+
+    pub(crate) fn prediction_beside(&self) -> Option<Grid> {
+        self.parsed.prediction_beside(self.layout())
     }
 
     /// The row as it was written, with all its columns, and then any solution that followed it.

@@ -19,6 +19,12 @@ pub(crate) trait RowJob: Sync {
 
     /// Runs on any worker, and on rows in any order.
     fn value(&self, task: Task<'_>) -> Self::Output;
+
+    /// For a job whose values take long: whether it was cancelled, so that the last may be unfinished.
+    #[inline]
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 impl<T: Send + Sync + 'static, F: Fn(Task<'_>) -> T + Sync> RowJob for F {

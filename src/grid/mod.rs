@@ -11,7 +11,7 @@ mod verify;
 
 pub use alphabet::Alphabet;
 pub(crate) use alphabet::read_decimal_nine;
-pub(crate) use canonical::{Canonical, canonical};
+pub(crate) use canonical::Form;
 pub(crate) use list::GridList;
 pub use parse::ParseError;
 pub(crate) use parse::{count_cells, is_rule, read_cells, read_word};

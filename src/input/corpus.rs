@@ -84,6 +84,10 @@ impl Corpus {
         if copies { Cow::Owned(Self { copies, ..self.clone() }) } else { Cow::Borrowed(self) }
     }
 
+    pub(crate) fn is_copied(&self) -> bool {
+        self.copies
+    }
+
     /// Opens the datasets one after another. After a cancel it ends with no error.
     pub(crate) fn for_each_dataset(
         &self,

@@ -37,7 +37,9 @@ pub use corpus::Corpus;
 pub(crate) use dataset::{Dataset, Source};
 pub use options::{Format, LayoutKind, Selection, Shard};
 pub(crate) use records::{Chunk, Layout, Reason};
-pub(crate) use rows::{ParsedRow, ParsedRows, Unread};
+pub(crate) use rows::{
+    Column, Content, ParsedRow, ParsedRows, Role, Unread, find_column, read_prediction,
+};
 
 #[cfg(test)]
 mod tests;

@@ -23,6 +23,9 @@ pub struct Format {
     pub shape: Option<Shape>,
     /// The symbols of the digits.
     pub alphabet: Option<Alphabet>,
+    /// For a job that reads predictions: their columns, which are never taken for the puzzles. With
+    /// a file of solutions, that file is one of predictions instead.
+    pub(crate) predictions: Option<Vec<String>>,
 }
 
 impl Format {

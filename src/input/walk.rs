@@ -74,8 +74,11 @@ impl Walk<'_> {
         Walk { opener: Opener { format: &ours, ..walk.opener }, ..walk }.only_file(|puzzles| {
             let (shape, puzzle_column) =
                 (Some(puzzles.layout.shape), format.solution_column.clone());
-            let theirs =
-                Format { puzzle_column, shape, alphabet: format.alphabet.clone(), ..ours.clone() };
+            let alphabet = match format.predictions {
+                Some(_) => Some(puzzles.layout.alphabet.clone()),
+                None => format.alphabet.clone(),
+            };
+            let theirs = Format { puzzle_column, shape, alphabet, ..ours.clone() };
             let theirs = Format { layout: None, delimiter: None, ..theirs };
             let opener =
                 Opener { format: &theirs, seeks_solutions: true, copies: false, ..walk.opener };
@@ -97,8 +100,15 @@ impl Walk<'_> {
 
 fn pair<'a>(mut puzzles: Opened<'a>, solutions: Opened<'a>) -> Opened<'a> {
     let description = puzzles.description.replace(", no solutions", "");
-    let description = format!("{description}, solutions in {}", solutions.label.name);
-    puzzles.layout.said.no_solutions = false;
+    let are_predictions = puzzles.layout.said.predictions;
+    let (theirs, name) = (&solutions.layout, &solutions.label.name);
+    let description = match are_predictions {
+        true => {
+            format!("{description}; predictions in {name}: {theirs}").replace(", no solutions", "")
+        }
+        false => format!("{description}, solutions in {name}"),
+    };
+    puzzles.layout.said.no_solutions = are_predictions;
     puzzles.layout.beside = Some(Box::new(solutions.layout));
     let names = [puzzles.label.name.clone(), solutions.label.name];
     Opened {

@@ -1,12 +1,17 @@
 //! What ninebench does. Each job hands typed rows to sinks and returns a summary; none prints, and
 //! none encodes a row. Where its options name a file, it attaches a writer as one more sink.
 
+pub mod analyze;
 pub mod bench;
 pub mod compare;
 pub(crate) mod conformance;
+pub(crate) mod convert;
 pub mod dedupe;
 #[cfg(test)]
 mod example;
 pub mod generate;
+mod grouping;
+mod named;
+pub mod score;
 pub mod solve;
 pub mod validate;

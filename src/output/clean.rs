@@ -2,26 +2,25 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Value, csv};
+use super::{OutputFile, Value, csv};
 use crate::base::error::{Error, Result};
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{Delivery, Page, Row, Sink};
 use crate::input::{Layout, Source};
-use crate::sys::atomic_file::AtomicFile;
 
 /// One file of rows with all their columns, under the header of the first dataset.
 pub(crate) struct CleanFile<T> {
-    file: Mutex<AtomicFile>,
+    file: Mutex<OutputFile>,
     keeps: fn(&T) -> bool,
     first: OnceLock<Source>,
 }
 
 impl<T> CleanFile<T> {
-    pub(crate) fn new(file: AtomicFile, keeps: fn(&T) -> bool) -> Self {
+    pub(crate) fn new(file: OutputFile, keeps: fn(&T) -> bool) -> Self {
         Self { file: Mutex::new(file), keeps, first: OnceLock::new() }
     }
 
-    pub(crate) fn finish(self) -> AtomicFile {
+    pub(crate) fn finish(self) -> OutputFile {
         into_inner(self.file)
     }
 }

@@ -1,23 +1,88 @@
-//! Starting an output file.
+//! An output file, compressed if its name asks for that.
 
+use std::io::{self, Write};
 use std::path::Path;
 
+use flate2::write::GzEncoder;
+
+use super::RowFormat;
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;
 use crate::sys::atomic_file::AtomicFile;
 
-/// Starts a file that appears only when it is committed, unless it would replace an input.
-pub(crate) fn create_file(path: &Path, inputs: &Corpus) -> Result<AtomicFile> {
-    let packed = ["gz", "zst", "xz", "bz2", "zip", "tar", "parquet", "npy", "npz"];
-    let is_packed = path.extension().is_some_and(|ending| packed.iter().any(|one| ending == *one));
-    if is_packed || path == Path::new("-") {
-        return Err(Error::request(format!(
-            "{}: outputs are plain text files; name one, or /dev/stdout",
-            path.display()
-        )));
+/// It appears only when it is [committed](commit).
+pub(crate) struct OutputFile {
+    name: String,
+    stream: Box<Stream>,
+}
+
+enum Stream {
+    Plain(AtomicFile),
+    Gzip(GzEncoder<AtomicFile>),
+    Zstd(zstd::Encoder<'static, AtomicFile>),
+}
+
+impl OutputFile {
+    /// Refuses a file that would replace an input, or whose name promises another format.
+    pub(crate) fn create(path: &Path, format: Option<RowFormat>, inputs: &Corpus) -> Result<Self> {
+        let name = path.display().to_string();
+        let is_unwritten = |ending: String| ["xz", "bz2", "zip", "tar", "tgz"].contains(&&*ending);
+        let binary = RowFormat::of_file(path).filter(|named| !named.is_text());
+        let refusal = match format {
+            _ if name == "-" => Some("name a file, or /dev/stdout"),
+            _ if RowFormat::extension(path).is_some_and(is_unwritten) => {
+                Some("outputs are compressed as .gz or .zst only")
+            }
+            None if binary.is_some() => Some("this output is text; `convert` can make that of it"),
+            Some(_) if binary.is_some() && binary != format => {
+                Some("the name is that of another format than was asked for")
+            }
+            _ => None,
+        };
+        if let Some(refusal) = refusal {
+            return Err(Error::request(format!("{name}: {refusal}")));
+        }
+        check_not_input(path, inputs)?;
+        let file = AtomicFile::create(path)?;
+        let stream = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+            Some(ending) if ending == "gz" => {
+                Stream::Gzip(GzEncoder::new(file, Default::default()))
+            }
+            Some(ending) if ending == "zst" => {
+                Stream::Zstd(zstd(file).map_err(|error| Error::io(&name, error))?)
+            }
+            _ => Stream::Plain(file),
+        };
+        Ok(Self { name, stream: stream.into() })
     }
-    check_not_input(path, inputs)?;
-    AtomicFile::create(path)
+
+    pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = match &mut *self.stream {
+            Stream::Plain(file) => file.write_all(bytes),
+            Stream::Gzip(encoder) => encoder.write_all(bytes),
+            Stream::Zstd(encoder) => encoder.write_all(bytes),
+        };
+        written.map_err(|error| Error::io(&self.name, error))
+    }
+
+    fn finish(self) -> Result<AtomicFile> {
+        let finished = match *self.stream {
+            Stream::Plain(file) => Ok(file),
+            Stream::Gzip(encoder) => encoder.finish(),
+            Stream::Zstd(encoder) => encoder.finish(),
+        };
+        finished.map_err(|error| Error::io(self.name, error))
+    }
+}
+
+fn zstd(file: AtomicFile) -> io::Result<zstd::Encoder<'static, AtomicFile>> {
+    let mut encoder = zstd::Encoder::new(file, zstd::DEFAULT_COMPRESSION_LEVEL)?;
+    encoder.include_checksum(true).map(|()| encoder)
+}
+
+/// Starts a file of text.
+pub(crate) fn create_file(path: &Path, inputs: &Corpus) -> Result<OutputFile> {
+    OutputFile::create(path, None, inputs)
 }
 
 /// Refuses an output that is one of the inputs, under whatever name.
@@ -33,8 +98,9 @@ pub(crate) fn check_not_input(path: &Path, inputs: &Corpus) -> Result<()> {
 
 /// Moves the files that a job was asked for into place together, or none if one cannot be written.
 pub(crate) fn commit<const N: usize>(
-    files: [Option<AtomicFile>; N],
+    files: [Option<OutputFile>; N],
     is_partial: bool,
 ) -> Result<()> {
-    AtomicFile::commit_all(files.into_iter().flatten(), is_partial)
+    let files = files.into_iter().flatten().map(OutputFile::finish);
+    AtomicFile::commit_all(files.collect::<Result<Vec<_>>>()?, is_partial)
 }

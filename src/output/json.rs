@@ -1,26 +1,38 @@
-//! JSON Lines, with the keys in alphabetical order.
+//! JSON Lines.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
+use super::plain::write_bare;
 use super::{Field, Value};
 
-pub(super) fn write_object(out: &mut Vec<u8>, fields: &[Field<'_>]) {
-    let mut sorted: Vec<&Field<'_>> = fields.iter().collect();
-    sorted.sort_unstable_by_key(|(name, _)| *name);
-    serde_json::Serializer::new(&mut *out)
-        .collect_map(sorted.into_iter().map(|(name, value)| (name, value)))
-        .expect("memory takes any write");
-    out.push(b'\n');
+/// The keys are in alphabetical order, unless the fields have one of their own.
+pub(super) fn write_object(out: &mut Vec<u8>, fields: &[Field<'_>], is_ordered: bool) {
+    let mut fields: Vec<&Field<'_>> = fields.iter().collect();
+    if !is_ordered {
+        fields.sort_unstable_by_key(|(name, _)| *name);
+    }
+    out.push(b'{');
+    for (index, (name, value)) in fields.into_iter().enumerate() {
+        out.extend((index > 0).then_some(b','));
+        write_plain(out, name);
+        out.push(b':');
+        write_value(out, value);
+    }
+    out.extend_from_slice(b"}\n");
 }
 
-impl Serialize for Value<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Absent => serializer.serialize_none(),
-            Self::Flag(flag) => serializer.serialize_bool(*flag),
-            Self::Count(count) => serializer.serialize_u64(*count),
-            Self::Verbatim(text) | Self::Text(text) => serializer.serialize_str(text),
-            Self::Grid(grid, alphabet) => serializer.serialize_str(&grid.line_in(alphabet)),
+fn write_value(out: &mut Vec<u8>, value: &Value<'_>) {
+    match value {
+        Value::Absent => out.extend_from_slice(b"null"),
+        Value::Flag(_) | Value::Count(_) | Value::Number(_) | Value::Json(_) => {
+            write_bare(out, value)
         }
+        Value::Verbatim(text) | Value::Text(text) => write_plain(out, text),
+        Value::Copied(text) => write_plain(out, &String::from_utf8_lossy(text)),
+        Value::Grid(grid, alphabet) => write_plain(out, &grid.line_in(alphabet)),
     }
+}
+
+fn write_plain(out: &mut Vec<u8>, text: &impl Serialize) {
+    serde_json::to_writer(out, text).expect("memory takes any write");
 }

@@ -55,6 +55,8 @@ pub(super) enum Mark {
     /// Markers alone, each with its label and its interval along x.
     Estimates(Vec<(String, Option<(f64, f64)>)>),
     Bars,
+    /// Bars along x, each with its label.
+    Rows(Vec<String>),
 }
 
 impl Chart {

@@ -81,6 +81,14 @@ impl Document {
         }
     }
 
+    /// Says that the job of that name was interrupted, if it was.
+    pub(super) fn add_partial(&mut self, is_partial: bool, job: &str) {
+        let warning = format!(
+            "{job} was interrupted, so these counts are partial: they cover only the first rows."
+        );
+        self.add(Block::Warnings(is_partial.then_some(warning).into_iter().collect()));
+    }
+
     /// Adds the charts that have any data.
     pub(super) fn add_charts(&mut self, charts: impl IntoIterator<Item = Chart>) {
         self.add(Block::Charts(charts.into_iter().filter(Chart::has_data).collect()));

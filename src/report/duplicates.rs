@@ -57,7 +57,7 @@ pub(crate) fn duplicates(summary: &Summary, with_proofs: bool) -> Document {
     let warnings = [
         (!sizes.is_empty()).then(|| {
             format!(
-                "At {sizes} only exact repeats were looked for. Isomorphs are found at 9x9 alone."
+                "At {sizes} only exact repeats were looked for. Isomorphs are found at 4x4, 6x6 and 9x9."
             )
         }),
         summary.partial.then(|| "The search was interrupted, so these counts are partial.".into()),

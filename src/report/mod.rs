@@ -3,23 +3,28 @@
 //! Each kind of result is turned into a document of headings, sentences, tables and charts, and one
 //! renderer for each format does the rest. So users' text is escaped in one place a format.
 
+mod analysis;
 mod benchmark;
 mod chart;
 mod comparison;
+mod counts;
 mod document;
 mod duplicates;
 mod export;
 pub(crate) mod folder;
 mod render;
+mod scores;
 mod solvers;
 mod units;
 mod validation;
 
+pub(crate) use analysis::analysis;
 pub(crate) use benchmark::summary;
 pub(crate) use comparison::{comparison, comparison_json, github_benchmark};
 pub(crate) use document::Document;
 pub(crate) use duplicates::duplicates;
 pub use folder::save;
+pub(crate) use scores::scores;
 pub(crate) use solvers::{conformance, solvers};
 pub(crate) use validation::validation;
 

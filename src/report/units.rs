@@ -105,6 +105,14 @@ pub(super) fn unless_zero(count: u64) -> String {
     if count == 0 { String::new() } else { grouped(count) }
 }
 
+pub(super) fn group_name(value: &str) -> String {
+    match value.chars().count() {
+        0 => "(none)".into(),
+        1..=40 => value.into(),
+        _ => format!("{value:.39}…"),
+    }
+}
+
 /// A name that is safe in a file name on any system.
 pub(super) fn slug(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

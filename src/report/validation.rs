@@ -1,10 +1,11 @@
 //! The document of a validation.
 
-use super::chart::{Axis, Chart, Mark, Scale, Series};
+use super::counts::{bars, clue_chart, clue_ranges};
 use super::document::{Block, Document, Table};
-use super::units::{percent, unless_zero};
+use super::units::{group_name, percent, unless_zero};
 use crate::base::text::{counted, grouped};
 use crate::jobs::validate::{Counts, Status, Summary};
+use crate::stats::Group;
 
 const MEANINGS: [&str; 6] = [
     "exactly one solution",
@@ -19,9 +20,7 @@ const MEANINGS: [&str; 6] = [
 pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
     let (counts, mut document) = (&summary.counts, Document::titled("ninebench validation"));
     document.add(Block::Paragraph(headline(counts)));
-    let partial =
-        "Validation was interrupted, so these counts are partial: they cover only the first rows.";
-    document.add(Block::Warnings(summary.partial.then(|| partial.into()).into_iter().collect()));
+    document.add_partial(summary.partial, "Validation");
 
     let statuses = Status::ALL.into_iter().zip(MEANINGS).zip(counts.statuses()).map(
         |((status, meaning), count)| {
@@ -34,28 +33,29 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
         },
     );
     document.add(Block::Table(Table::new(&["status", "meaning", "rows", "share"], 2, statuses)));
+    let header = |first: &[_]| {
+        [first, &["rows"], &Status::ALL.map(Status::name), &["wrong_solution"]].concat()
+    };
     if is_page || summary.datasets.len() > 1 {
-        let header = [
-            &["dataset", "read as", "rows"],
-            &Status::ALL.map(Status::name)[..],
-            &["wrong_solution"],
-        ]
-        .concat();
         let rows = summary.datasets.iter().map(|dataset| {
-            let first = [
-                dataset.name.clone(),
-                if is_page { dataset.layout.clone() } else { String::new() },
-                grouped(dataset.counts.rows),
-            ];
-            let counts =
-                dataset.counts.statuses().into_iter().chain([dataset.counts.wrong_solution]);
-            first.into_iter().chain(counts.map(unless_zero)).collect()
+            let layout = if is_page { dataset.layout.clone() } else { String::new() };
+            [dataset.name.clone(), layout].into_iter().chain(cells(&dataset.counts)).collect()
         });
-        document.add(Block::Table(Table::new(&header, 2, rows)));
+        document.add(Block::Table(Table::new(&header(&["dataset", "read as"]), 2, rows)));
+    }
+    if let Some(column) = &summary.group_by {
+        let row = |group: &Group<Counts>| {
+            [group_name(&group.value)].into_iter().chain(cells(&group.results)).collect()
+        };
+        document.add(Block::Table(Table::new(
+            &header(&[column]),
+            1,
+            summary.groups.iter().map(row),
+        )));
     }
 
-    document.add(Block::Sketch(clue_bars(counts)));
-    document.add_charts([clue_chart(counts)]);
+    document.add(Block::Sketch(bars(["clues", "puzzles"], &clue_ranges(&counts.clues))));
+    document.add_charts([clue_chart(&counts.clues)]);
     document.add(Block::Verbatim(summary.findings.iter().map(ToString::to_string).collect()));
     if counts.findings() > summary.findings.len() as u64 {
         let more = grouped(counts.findings() - summary.findings.len() as u64);
@@ -93,40 +93,7 @@ fn headline(counts: &Counts) -> String {
     sentences.join(" ")
 }
 
-/// A bar for each number of clues, or for each range of them if there are many.
-fn clue_bars(counts: &Counts) -> Vec<String> {
-    let Some((&least, &most)) = counts.clues.keys().next().zip(counts.clues.keys().last()) else {
-        return Vec::new();
-    };
-    let step = (most - least + 1).div_ceil(12);
-    let bin = |first: usize| {
-        let last = most.min(first + step - 1);
-        let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
-        (label, counts.clues.range(first..=last).map(|entry| entry.1).sum::<u64>())
-    };
-    let bins: Vec<(String, u64)> = (least..=most).step_by(step).map(bin).collect();
-    let tallest = bins.iter().map(|bin| bin.1).fold(1, u64::max);
-    let width = grouped(tallest).len().max(7);
-    let line = |(label, count): &(String, u64)| {
-        format!(
-            "{label:<7} {:>width$} {}",
-            grouped(*count),
-            "█".repeat((20 * count).div_ceil(tallest) as usize)
-        )
-        .trim_end()
-        .into()
-    };
-    [format!("clues   {:>width$}", "puzzles")].into_iter().chain(bins.iter().map(line)).collect()
-}
-
-fn clue_chart(counts: &Counts) -> Chart {
-    let points = counts.clues.iter().map(|(&clues, &count)| (clues as f64, count as f64)).collect();
-    Chart {
-        id: "clues".into(),
-        title: "Puzzles by number of clues".into(),
-        caption: "Every row that could be read, whatever its status.".into(),
-        x: Axis::new("clues", Scale::Whole),
-        y: Axis::new("puzzles", Scale::Amount),
-        series: vec![Series { name: String::new(), style: 3, mark: Mark::Bars, points }],
-    }
+fn cells(counts: &Counts) -> impl Iterator<Item = String> {
+    let faults = counts.statuses().into_iter().chain([counts.wrong_solution]);
+    [grouped(counts.rows)].into_iter().chain(faults.map(unless_zero))
 }

@@ -3,7 +3,8 @@
 use super::{EXAMPLES, Run, Settings};
 use crate::base::error::{Error, Result};
 use crate::input::Shard;
-use crate::solver::Timing;
+use crate::solver::{Grade, Timing};
+use crate::stats::Groups;
 
 impl Run {
     /// Merges all the shards of one run, given in any order.
@@ -124,6 +125,8 @@ impl Run {
                 .zip(&theirs.results)
                 .for_each(|(ours, theirs)| ours.merge(theirs));
             ours.pairs.iter_mut().zip(&theirs.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
+            ours.groups = Groups::join([&ours.groups, &theirs.groups]);
+            Grade::sort(&mut ours.groups);
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod clocks;
 mod file;
+mod group;
 mod json;
 mod lead;
 mod machine;
@@ -20,6 +21,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 pub(crate) use clocks::Padding;
+pub(crate) use group::{GroupRecord, GroupTally};
 pub(crate) use lead::Lead;
 use machine::{Build, Machine};
 pub use measurement::Measurement;
@@ -36,6 +38,7 @@ pub use verdict::{Slowdown, Verdict};
 use crate::grid::Shape;
 use crate::input::Selection;
 use crate::solver::{CallKind, Entry, Timing};
+use crate::stats::Group;
 
 /// The version of the format that this build writes.
 pub(crate) const FORMAT: u32 = 1;
@@ -116,6 +119,8 @@ pub(crate) struct Settings {
     /// How long each solver practised at the start of a block. Absent in a run without blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) warm_up_ns: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) group_by: Option<String>,
     #[serde(flatten)]
     pub(crate) selection: Selection,
 }
@@ -145,6 +150,9 @@ pub(crate) struct DatasetRecord {
     pub(crate) results: Vec<Tally>,
     /// One for each two solvers that were timed puzzle by puzzle.
     pub(crate) pairs: Vec<Pair>,
+    /// One for each value of the column that the run was grouped by.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) groups: Vec<Group<GroupRecord>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

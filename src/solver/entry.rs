@@ -75,7 +75,7 @@ impl Entry {
         solutions: u64,
     ) -> Limits {
         let usual = match self.kind {
-            Kind::Propagate if shape.side() > 9 => Some(GUESS_BUDGET),
+            Kind::Propagate => Limits::for_propagate(shape, None, None).max_calls,
             Kind::Backtracking { is_hopeless: true, .. } => Some(PLACEMENT_BUDGET),
             _ => (shape.side() > 9).then_some(PLACEMENT_BUDGET),
         };
@@ -101,6 +101,18 @@ impl Entry {
             return Err(Error::request(format!("{} solves 9x9 only, not {shape}", self.name)));
         }
         self.kind.start(shape, limits)
+    }
+}
+
+impl Limits {
+    /// For a proof of uniqueness by `propagate`, which needs a budget only above 9x9.
+    pub(crate) fn for_propagate(
+        shape: Shape,
+        max_calls: Option<u64>,
+        timeout: Option<Duration>,
+    ) -> Self {
+        let usual = (shape.side() > 9).then_some(GUESS_BUDGET);
+        Self { max_calls: max_calls.or(usual), timeout, ..Self::up_to(2) }
     }
 }
 

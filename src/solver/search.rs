@@ -20,6 +20,8 @@ pub(super) struct Search<'a> {
     max_depth: u64,
     backtracks: u64,
     solutions: u64,
+    /// Which solution to keep, counted from 0.
+    pub(super) kept: u64,
     stopped: Option<Stop>,
 }
 
@@ -37,6 +39,7 @@ impl<'a> Search<'a> {
             max_depth: 0,
             backtracks: 0,
             solutions: 0,
+            kept: 0,
             stopped: None,
         }
     }
@@ -60,10 +63,10 @@ impl<'a> Search<'a> {
         self.backtracks += 1;
     }
 
-    /// Counts a solution, and calls `keep` if it is the first.
+    /// Counts a solution, and calls `keep` if it is the one to keep.
     #[inline]
     pub(super) fn found(&mut self, keep: impl FnOnce()) -> Flow {
-        if self.solutions == 0 {
+        if self.solutions == self.kept {
             keep();
         }
         self.solutions += 1;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Values up to 2,048 are stored exactly, and larger ones to within 1 part in 1,024.
-const SIGNIFICANT_DIGITS: u8 = 3;
+use super::buckets::{Buckets, bounds};
+
 /// Larger values are clamped. As nanoseconds this is 146 years.
 const LARGEST: u64 = u64::MAX / 4;
 
@@ -12,7 +12,8 @@ const LARGEST: u64 = u64::MAX / 4;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub(crate) struct Histogram {
-    buckets: hdrhistogram::Histogram<u64>,
+    buckets: Buckets,
+    count: u64,
     min: u64,
     max: u64,
     sum: u64,
@@ -28,8 +29,7 @@ pub(crate) struct Bucket {
 
 impl Default for Histogram {
     fn default() -> Self {
-        let buckets = hdrhistogram::Histogram::new(SIGNIFICANT_DIGITS).expect("a valid precision");
-        Self { buckets, min: u64::MAX, max: 0, sum: 0 }
+        Self { buckets: Buckets::List(Vec::new()), count: 0, min: u64::MAX, max: 0, sum: 0 }
     }
 }
 
@@ -45,7 +45,8 @@ impl Histogram {
 
     #[inline]
     fn count_in(&mut self, value: u64, count: u64) {
-        self.buckets.record_n(value.min(LARGEST), count).expect("the histogram grows to fit");
+        self.buckets.add(value.min(LARGEST), count);
+        self.count = self.count.saturating_add(count);
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
@@ -56,7 +57,7 @@ impl Histogram {
     }
 
     pub(crate) fn count(&self) -> u64 {
-        self.buckets.len()
+        self.count
     }
 
     pub(crate) fn sum(&self) -> u64 {
@@ -73,16 +74,15 @@ impl Histogram {
 
     /// The buckets that hold samples, in rising order, cut to the exact extremes.
     pub(crate) fn buckets(&self) -> impl Iterator<Item = Bucket> {
-        self.buckets.iter_recorded().map(|step| Bucket {
-            low: self.buckets.lowest_equivalent(step.value_iterated_to()).max(self.min),
-            high: step.value_iterated_to().min(self.max),
-            count: step.count_at_value(),
+        self.buckets.iter().map(|(value, count)| {
+            let (low, high) = bounds(value);
+            Bucket { low: low.max(self.min), high: high.min(self.max), count }
         })
     }
 
     /// The samples in the bucket of `value` and above.
     pub(crate) fn count_from(&self, value: u64) -> u64 {
-        let lowest = self.buckets.lowest_equivalent(value);
+        let lowest = bounds(value).0;
         self.buckets().filter(|bucket| bucket.high >= lowest).map(|bucket| bucket.count).sum()
     }
 
@@ -185,7 +185,7 @@ impl Censored {
         let value = self.all().quantile(q)?;
         Some(match self.censored.min() {
             Some(least) if value >= least => {
-                let low = self.finished.buckets.lowest_equivalent(value).max(least);
+                let low = bounds(value).0.max(least);
                 let exact_top = self.censored.max().filter(|&max| q >= 1.0 && max <= value);
                 Quantile { value: exact_top.map_or(low, |_| value), is_lower_bound: true }
             }

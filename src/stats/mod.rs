@@ -1,14 +1,20 @@
 //! Statistics that take constant memory and merge exactly.
 
 mod blocks;
+mod buckets;
+mod groups;
 mod histogram;
 mod moments;
+mod proportion;
 
 pub(crate) use blocks::Blocks;
+pub use groups::Group;
+pub(crate) use groups::{Groups, Key, MOST_TEXTS, Merge};
 pub use histogram::Quantile;
 pub(crate) use histogram::{Bucket, Censored, Histogram};
 pub use moments::Interval;
 pub(crate) use moments::Moments;
+pub(crate) use proportion::{mcnemar, wilson};
 
 /// Adds each of `more` to the total in the same place.
 pub(crate) fn add_each(totals: &mut [u64], more: &[u64]) {

@@ -113,7 +113,7 @@ fn canonical_forms_are_one_a_row_and_never_change() {
 #[test]
 fn other_sizes_get_exact_repeats_and_are_told_so() {
     let folder = Folder::new();
-    for size in [4, 12, 16] {
+    for size in [8, 12, 16] {
         folder.shell(
             0,
             &format!(
@@ -124,4 +124,27 @@ fn other_sizes_get_exact_repeats_and_are_told_so() {
         assert_eq!(folder.run(1, "dedupe in.txt --json").counts(KEYS), [4, 3, 1, 0, 0]);
         assert!(folder.run(1, "dedupe in.txt").out.contains("only exact repeats"));
     }
+}
+
+#[test]
+fn isomorphs_are_found_at_4x4_and_6x6() {
+    let folder = Folder::new();
+    for size in ["--size 4", "--size 6", "--box 3x2"] {
+        folder.run(0, &format!("generate {size} --out one.txt"));
+        folder.run(0, &format!("generate {size} --from one.txt -n 40 --out many.txt"));
+        let ran = folder.run(1, &format!("dedupe many.txt --against one.txt {size} --json"));
+        assert_eq!(ran.counts("classes leaked"), [1, 40]);
+        assert_eq!(ran.json()["exact_only"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn a_clean_file_can_leave_out_shared_solutions_too() {
+    let (folder, fuller) = (Folder::new(), PUZZLE.replacen('.', "4", 1));
+    folder.lines("train.txt", &[PUZZLE]).lines("test.txt", &[&fuller, SLOW]);
+    let command = "dedupe test.txt --against train.txt --clean out.txt";
+    folder.run(0, command);
+    assert_eq!(folder.read("out.txt").lines().count(), 2);
+    folder.run(0, &format!("{command} --drop-shared-solutions"));
+    assert_eq!(folder.read("out.txt").trim(), SLOW);
 }

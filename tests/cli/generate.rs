@@ -122,3 +122,37 @@ fn isomorphs_share_their_original_s_canonical_form() {
         30
     );
 }
+
+#[test]
+fn a_grade_is_met_at_any_thread_count_and_an_impossible_one_is_refused() {
+    let folder = Folder::new();
+    let flags = "generate --grade subsets -n 6 --seed 4";
+    let ran = folder.run(0, &format!("{flags} -j 1"));
+    assert_eq!(folder.run(0, &format!("{flags} -j 3")).out, ran.out);
+    assert!(ran.err.contains("seed 4"));
+    let rows = folder.write("in.txt", ran.out).run(0, "analyze in.txt --add grade,minimal").csv();
+    assert_eq!(rows.iter().filter(|row| fields(row, "grade minimal") == "subsets,true").count(), 6);
+    assert!(
+        folder.run(2, "generate --size 4 --grade fish").err.contains("no puzzle of the grade fish")
+    );
+}
+
+#[test]
+fn distinct_makes_up_for_repeats_until_there_are_no_more_puzzles() {
+    let (folder, full) = (Folder::new(), "generate --size 4 --clues 16");
+    let distinct = |text: &str| text.lines().collect::<std::collections::HashSet<_>>().len();
+    assert!(distinct(&folder.run(0, &format!("{full} -n 200")).out) < 200);
+    let ran = folder.run(0, &format!("{full} -n 200 --distinct"));
+    assert_eq!((ran.out.lines().count(), distinct(&ran.out)), (200, 200));
+    assert!(folder.run(2, &format!("{full} -n 289 --distinct")).err.contains("only 288 distinct"));
+}
+
+#[test]
+fn isomorphs_keep_their_rows_columns_and_a_solution_that_fits() {
+    let folder = Folder::new();
+    folder.write("in.csv", format!("id,quiz,answer,note\n007,{PUZZLE},{SOLUTION},\"a, b\"\n"));
+    folder.run(0, "generate --from in.csv -n 3 --keep-columns --out more.csv");
+    let rows = folder.csv("more.csv");
+    assert!(rows.iter().all(|row| fields(row, "id note") == "007,a, b" && row["quiz"] != PUZZLE));
+    assert_eq!(folder.run(0, "validate more.csv --json").counts("good supplied_solutions"), [3, 3]);
+}

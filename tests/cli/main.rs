@@ -1,16 +1,20 @@
 //! The command, run as its users run it.
 
+mod analyze;
 mod bench;
 mod compare;
+mod convert;
 mod dedupe;
 mod gate;
 mod generate;
+mod groups;
 mod inputs;
 mod intervals;
 mod opt_in;
 mod outside;
 mod plugin;
 mod report;
+mod score;
 mod signals;
 mod solve;
 mod support;

@@ -179,3 +179,53 @@ fn gnu_parallel_reruns_only_a_killed_shard() {
         crate::report::exact_part(&folder, "whole")
     );
 }
+
+#[test]
+#[ignore = "needs NINEBENCH_DATA"]
+fn the_hardest_known_puzzles_are_beyond_every_rung() {
+    let command = format!("analyze {} --limit 300 --add grade", data("corpora/hardest-11plus.txt"));
+    let rows = Folder::new().run(0, &command).csv();
+    assert_eq!(rows.iter().filter(|row| row["grade"] == "beyond").count(), 300);
+}
+
+#[test]
+#[ignore = "needs qqwing"]
+fn grades_agree_with_qqwing_on_its_own_fresh_puzzles() {
+    let folder = Folder::new();
+    folder.shell(0, "qqwing --generate 600 --csv --stats > fresh.csv");
+    let rows = folder.run(0, "analyze fresh.csv --add grade").csv();
+    assert_eq!(rows.len(), 600);
+    for row in rows {
+        let allowed = match &*row["Difficulty"] {
+            "Simple" => "naked-singles",
+            "Easy" => "hidden-singles",
+            "Intermediate" => "locked subsets",
+            _ => "subsets fish wings trial beyond",
+        };
+        assert!(allowed.split(' ').any(|grade| grade == row["grade"]), "{row:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs pandas and pyarrow"]
+fn each_format_opens_in_pandas_or_numpy_with_its_leading_zeros() {
+    let (folder, puzzle) = (Folder::new(), SLOW.replace('.', "0"));
+    folder.write("in.csv", format!("id,puzzle\n007,{puzzle}\n"));
+    let mut names = vec!["a.csv.gz", "a.jsonl", "a.npy", "a.npz"];
+    names.extend(cfg!(feature = "parquet").then_some("a.parquet"));
+    for name in names {
+        folder.run(0, &format!("analyze in.csv --add clues,minimal --out {name}"));
+        let table = |call| format!("print(*pandas.{call}.iloc[0])");
+        let (code, expected) = match name {
+            "a.csv.gz" => (table("read_csv(f, dtype=str)"), format!("007 {puzzle} 17 true")),
+            "a.jsonl" => {
+                (table("read_json(f, lines=True, dtype=False)"), format!("007 {puzzle} 17 True"))
+            }
+            "a.parquet" => (table("read_parquet(f)"), format!("007 {puzzle} 17 True")),
+            "a.npy" => ("print(*numpy.load(f)[0], sep='')".into(), puzzle.clone()),
+            _ => ("print(*numpy.load(f)['puzzle'][0], sep='')".into(), puzzle.clone()),
+        };
+        folder.write("open.py", format!("import numpy, pandas\nf = '{name}'\n{code}\n"));
+        assert_eq!(folder.shell(0, "python3 open.py").out.trim(), expected, "{name}");
+    }
+}

@@ -115,3 +115,21 @@ fn the_rows_before_damage_get_their_traces_and_isomorphs() {
     }
     assert!(folder.run(2, "solve cut.gz --trace --threads 4").out.lines().count() > 2000);
 }
+
+#[test]
+fn all_lists_each_solution_once_and_says_where_it_stops() {
+    let folder = Folder::new();
+    folder.lines("in.txt", &[TWOFOLD, UNSOLVABLE, PUZZLE]);
+    let expected = format!("{SOLUTION}\n{OTHER_SOLUTION}\n\nunsolvable\n\n{SOLUTION}\n");
+    assert_eq!(folder.run(1, "solve in.txt --all").out, expected);
+    let ran = folder.run(1, "solve in.txt --all --max-solutions 1 --format csv");
+    let rows: Vec<_> = ran.csv().iter().map(|row| fields(row, "line number status")).collect();
+    assert_eq!(rows, ["1,1,solved", "2,,unsolvable", "3,1,solved"]);
+    assert!(ran.err.contains("1 of 3 lists stop at 1"), "{}", ran.err);
+}
+
+#[test]
+fn a_multiple_finding_names_a_cell_where_two_solutions_differ() {
+    let found = Folder::new().run(1, &format!("validate {TWOFOLD} --json")).json();
+    assert_eq!(found["findings"][0]["cause"], "multiple solutions: r4c6 can be 1 or 3");
+}

@@ -22,6 +22,12 @@ pub const SLOW: &str =
 pub const UNSOLVABLE: &str =
     "8..6..5....3.4..2.6..5.9...........1.95.2.38.....38.4.56248......4.....2..8....5.";
 
+/// It has two solutions, which exchange the 1 and the 3 in r4c6, r4c9, r5c6 and r5c9.
+pub const TWOFOLD: &str =
+    "53467891267219534819834256785976.42.42685.79.713924856961537284287419635345286179";
+pub const OTHER_SOLUTION: &str =
+    "534678912672195348198342567859763421426851793713924856961537284287419635345286179";
+
 pub fn padded(start: &str) -> String {
     format!("{start:.<81}")
 }
@@ -37,6 +43,10 @@ pub struct Ran {
 impl Ran {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap()
+    }
+
+    pub fn csv(&self) -> Vec<Record> {
+        csv::Reader::from_reader(self.out.as_bytes()).deserialize().map(Result::unwrap).collect()
     }
 
     /// Some numbers of the JSON output, named in a list with spaces.

@@ -37,7 +37,7 @@ fn every_row_gets_one_status_and_every_finding_its_line() {
         findings,
         [
             "5,unique,wrong solution: r1c1 differs from the given",
-            "6,multiple,multiple solutions",
+            "6,multiple,multiple solutions: r1c4 can be 6 or 8",
             "7,unsolvable,unsolvable",
             "8,conflict,conflict: r1c1 and r1c3 both hold 1",
             "9,malformed,80 cells, expected 81",
@@ -154,5 +154,5 @@ fn standard_output_is_appended_to_and_never_replaced() {
     folder.lines("in.txt", &[PUZZLE]).write("log", "before\n");
     folder.shell(0, "$NINEBENCH validate in.txt --clean /dev/stdout >> log");
     assert!(folder.read("log").starts_with(&format!("before\n{PUZZLE}\n1 row")));
-    assert!(folder.run(2, "validate in.txt --clean out.csv.gz").err.contains("plain text"));
+    assert!(folder.run(2, "validate in.txt --clean out.parquet").err.contains("is text"));
 }

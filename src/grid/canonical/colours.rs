@@ -10,9 +10,9 @@ const LINES: usize = 18;
 
 /// An isomorph of a grid, and the transform that leads to it.
 #[derive(Clone, Copy)]
-pub(crate) struct Canonical {
-    pub(crate) form: Grid9,
-    pub(crate) transform: Transform,
+pub(super) struct Canonical {
+    pub(super) form: Grid9,
+    pub(super) transform: Transform,
 }
 
 impl Canonical {

@@ -1,6 +1,6 @@
-//! One representative for each class of isomorphic 9x9 grids.
+//! One representative for each class of isomorphic grids, at 9x9 and at the [`small`] sizes.
 //!
-//! The method is that of graph canonicalisers: refine, then individualise. Each of the 18 lines
+//! At 9x9 the method is that of graph canonicalisers: refine, then individualise. Each of the 18 lines
 //! gets a *colour*, a hash of how it sits among the givens that does not depend on how the grid is
 //! written down. Once all colours differ, sorting by colour fixes the order of axes, bands and
 //! lines, and digits are numbered as they appear. While some lines tie, each of them in turn is
@@ -14,13 +14,47 @@
 
 mod colours;
 mod known;
+mod small;
 mod tree;
 
-pub(crate) use colours::Canonical;
-
-use self::colours::{Colours, Painter};
+use self::colours::{Canonical, Colours, Painter};
 use self::tree::Tree;
-use super::Grid9;
+use super::{Grid, Grid9, GridRef, Shape, Transform};
+
+/// The grid that stands for a class, and the transform that leads there from one of its members.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Form {
+    cells: [u8; 81],
+    pub(crate) transform: Transform,
+}
+
+impl Form {
+    pub(crate) fn exists_at(shape: Shape) -> bool {
+        shape == Shape::NINE || shape.side() <= small::MAX_SIDE
+    }
+
+    pub(crate) fn of(grid: GridRef<'_>) -> Option<Self> {
+        if let Some(Canonical { form, transform }) = grid.to_grid9().as_ref().map(canonical) {
+            return Some(Self { cells: form.cells, transform });
+        }
+        let (shape, mut cells) = (grid.shape, [0; 81]);
+        let transform = Self::exists_at(shape).then(|| small::least(grid))?;
+        transform.apply_into(grid, Grid { shape, cells: &mut cells[..shape.cells()] });
+        Some(Self { cells, transform })
+    }
+
+    pub(crate) fn grid(&self) -> GridRef<'_> {
+        let shape = self.transform.shape;
+        Grid { shape, cells: &self.cells[..shape.cells()] }
+    }
+}
+
+impl<Cells: AsRef<[u8]>> Grid<Cells> {
+    /// As [`Grid9::canonical_form`], for 4x4, 6x6 and 9x9. Other sizes have none.
+    pub fn canonical(&self) -> Option<Grid> {
+        Form::of(self.view()).map(|form| form.grid().to_grid())
+    }
+}
 
 impl Grid9 {
     /// The one grid that stands for this grid and all its isomorphs: those reached by transposing,
@@ -42,7 +76,7 @@ impl Grid9 {
     }
 }
 
-pub(crate) fn canonical(grid: &Grid9) -> Canonical {
+fn canonical(grid: &Grid9) -> Canonical {
     let (painter, mut colours) = (Painter::new(grid), Colours::default());
     let Some(mut tied) = painter.settle(&mut colours) else { return painter.arrange(&colours) };
     let first = loop {

@@ -34,7 +34,9 @@ pub(crate) fn detect_columns(
         [only] if only.is_empty() => kind.into(),
         _ => format!("{kind}{}", describe_columns(&puzzle, &solution)),
     };
-    let watches_others = brief.puzzle_column().is_none() || brief.format.solution_column.is_none();
+    let watches_others = brief.puzzle_column().is_none()
+        || brief.format.solution_column.is_none()
+        || (copies && !columns.has_text());
     let lacks_solutions = solution.is_empty() && brief.format.solution_column.is_none();
     let wanted = Wanted { puzzle, solution, watches_others, lacks_solutions, copies };
     let packed = Packed { wanted: wanted.clone(), has_text: columns.has_text(), description };

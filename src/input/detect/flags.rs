@@ -25,5 +25,6 @@ pub(super) fn apply(layout: &mut Layout, brief: &Brief<'_>) -> Result<(), String
     layout.said.puzzles = brief.puzzle_column().is_some();
     layout.said.solutions = format.solution_column.is_some();
     layout.said.no_solutions = format.ignores_solutions();
+    layout.said.predictions = format.predictions.is_some();
     Ok(())
 }

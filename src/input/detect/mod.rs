@@ -17,6 +17,7 @@ mod json;
 mod names;
 mod order;
 mod preamble;
+mod predictions;
 mod roles;
 mod runs;
 mod sheet;
@@ -30,4 +31,19 @@ pub(super) use columnar::{detect_columns, explain_array};
 pub(super) use diagnose::Diagnosis;
 pub(super) use guess::Guess;
 pub(super) use json::needs_whole;
-pub(super) use text::detect_text;
+
+use super::records::Cursor;
+use super::records::json::plan::Text;
+
+/// A guess, and whether it rests on enough rows that a longer sample would not change it.
+/// `whole` is the document, if its records cannot be told from its start.
+pub(super) fn detect_text(
+    sample: Cursor<'_>,
+    whole: Option<&Text>,
+    brief: &Brief<'_>,
+) -> Result<(Guess, bool), Diagnosis> {
+    if brief.seeks_solutions && brief.format.predictions.is_some() {
+        return predictions::detect(sample, whole, brief).map(|guess| (guess, true));
+    }
+    text::detect_puzzles(sample, whole, brief)
+}

@@ -5,6 +5,16 @@ const PUZZLE_WORDS: [&str; 12] = [
     "board", "sudoku", "grid",
 ];
 const SOLUTION_WORDS: [&str; 6] = ["solution", "answer", "solved", "target", "label", "output"];
+pub(super) const PREDICTION_NAMES: [&str; 8] = [
+    "prediction",
+    "predictions",
+    "predicted",
+    "pred",
+    "response",
+    "completion",
+    "model_output",
+    "output",
+];
 
 pub(super) fn names_solutions(name: &str) -> bool {
     let name = name.to_lowercase();

@@ -46,7 +46,11 @@ pub(super) fn assign(
     brief: &Brief<'_>,
 ) -> Result<Option<Roles>, String> {
     let alphabet = alphabet_in(columns, shape, brief)?;
-    let survey = Survey::of(columns, shape, &alphabet);
+    let mut survey = Survey::of(columns, shape, &alphabet);
+    let predictions = brief.format.predictions.iter().flatten();
+    for index in predictions.filter_map(|wanted| position(columns, wanted)) {
+        survey.contents[index] = Content::Other;
+    }
     let given_solution = brief.solution_column().and_then(|wanted| position(columns, wanted));
     let given_cells =
         brief.solution_column().and_then(|wanted| range(wanted, shape.cells(), columns.len()));
@@ -208,8 +212,10 @@ impl<'s, 'a> Survey<'s, 'a> {
         let least = candidates.iter().map(depth).min();
         let outer: Vec<usize> =
             candidates.iter().copied().filter(|index| Some(depth(index)) == least).collect();
+        // `analyze` may have put its own solutions beside the user's.
+        let is_named = |name: &str| fits(name) && !name.starts_with("computed_");
         let named: Vec<usize> =
-            outer.iter().copied().filter(|&index| fits(self.name(index))).collect();
+            outer.iter().copied().filter(|&index| is_named(self.name(index))).collect();
         match (&outer[..], &named[..]) {
             ([], _) => Ok(None),
             ([only], _) | (_, [only]) => Ok(Some(*only)),

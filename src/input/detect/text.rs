@@ -10,9 +10,7 @@ use crate::input::options::LayoutKind::{self, Grid, Json, Table};
 use crate::input::records::Cursor;
 use crate::input::records::json::plan::Text;
 
-/// A guess, and whether it rests on enough rows that a longer sample would not change it.
-/// `whole` is the document, if its records cannot be told from its start.
-pub(crate) fn detect_text(
+pub(super) fn detect_puzzles(
     sample: Cursor<'_>,
     whole: Option<&Text>,
     brief: &Brief<'_>,

@@ -47,10 +47,10 @@ impl<'a> Beside<'a> {
         }
     }
 
-    fn unequal(&self, shorter: usize) -> Error {
+    fn unequal(&self, shorter: usize, layout: &Layout) -> Error {
+        let flag = if layout.said.predictions { "--predictions" } else { "--solutions" };
         let (rows, longer) = (counted(self.paired, "row"), &self.names[1 - shorter]);
-        let cause =
-            format!("it has {rows}, and {longer} has more; --solutions needs as many in each");
+        let cause = format!("it has {rows}, and {longer} has more; {flag} needs as many in each");
         Error::content(&self.names[shorter], None, cause)
     }
 }
@@ -59,14 +59,18 @@ impl Records for Beside<'_> {
     fn next(&mut self, layout: &Layout, _: bool) -> Result<Option<Chunk>> {
         let theirs = layout.beside.as_deref().unwrap_or(layout);
         let Some(mut chunk) = self.puzzles.next(layout, true)? else {
-            let has_more = self.next_solution(theirs)?.is_some();
-            return if has_more { Err(self.unequal(0)) } else { Ok(None) };
+            while let Some(surplus) = self.next_solution(theirs)? {
+                if !surplus.trim_ascii().is_empty() || !theirs.has_lines() || theirs.has_columns() {
+                    return Err(self.unequal(0, layout));
+                }
+            }
+            return Ok(None);
         };
         for record in chunk.records.iter_mut().filter(|record| record.is_row()) {
             let start = chunk.text.len();
             match self.next_solution(theirs)? {
                 Some(solution) => chunk.text.extend_from_slice(solution),
-                None => return Err(self.unequal(1)),
+                None => return Err(self.unequal(1, layout)),
             }
             record.follower = start..chunk.text.len();
             self.paired += 1;

@@ -1,8 +1,10 @@
 //! One puzzle a record, alone or among delimited fields.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::cut::{Cut, Field};
 use super::damage::{is_absent, resembles_cells};
@@ -35,6 +37,10 @@ pub(crate) struct Delimited {
     pub(crate) is_multiline: bool,
     /// Whether rows start with `#`, so that such a line may not be a comment.
     pub(crate) has_hash_rows: bool,
+    /// Whether every line is a row, even an empty one.
+    pub(crate) has_only_rows: bool,
+    /// Those of the header, once they have been asked for.
+    pub(crate) names: OnceLock<Vec<String>>,
 }
 
 impl Delimited {
@@ -50,13 +56,15 @@ impl Delimited {
             let line = cursor.next_line()?;
             let text = cursor.text_of(&line);
             let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x1A;
-            if text.iter().all(is_blank) {
-                continue;
+            if !self.has_only_rows {
+                if text.iter().all(is_blank) {
+                    continue;
+                }
+                if let Some(reason) = self.reason_to_skip(notation, text) {
+                    return Some(line.of_kind(Kind::Skipped(reason)));
+                }
             }
-            if let Some(reason) = self.reason_to_skip(notation, text) {
-                return Some(line.of_kind(Kind::Skipped(reason)));
-            }
-            if !may_quote {
+            if !may_quote || (self.has_only_rows && !self.is_multiline) {
                 return Some(line);
             }
             let record = quotes::extend(line, cursor, self.delimiter, self.is_multiline);
@@ -223,8 +231,28 @@ impl Delimited {
         fields(header, delimiter).map(|field| name(&field.1)).collect()
     }
 
+    /// The names in the header, with a number added to any that repeats an earlier one.
+    pub(crate) fn column_names(&self) -> &[String] {
+        self.names.get_or_init(|| {
+            let names = self
+                .header
+                .as_ref()
+                .map_or(Vec::new(), |header| Self::names(header, self.delimiter));
+            let mut seen = HashMap::new();
+            let distinct = |name: String| match *seen
+                .entry(name.clone())
+                .and_modify(|count| *count += 1)
+                .or_insert(1)
+            {
+                count if count == 1 || (name.is_empty() && self.delimiter == Some(b'|')) => name,
+                count => format!("{name}_{count}"),
+            };
+            names.into_iter().map(distinct).collect()
+        })
+    }
+
     /// Whether it is more than one puzzle a line, with perhaps some words after it.
-    pub(super) fn has_columns(&self) -> bool {
+    pub(crate) fn has_columns(&self) -> bool {
         let is_line =
             self.delimiter == Some(b' ') && self.puzzle == (0..1) && self.solution.is_empty();
         self.delimiter.is_some() && !is_line

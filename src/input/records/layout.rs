@@ -42,6 +42,8 @@ pub(crate) struct Said {
     pub(crate) puzzles: bool,
     pub(crate) solutions: bool,
     pub(crate) no_solutions: bool,
+    /// Whether the job reads predictions, so that other columns are expected to hold grids.
+    pub(crate) predictions: bool,
     /// A column of solutions that the sample lacks, and that some later row must have.
     pub(crate) awaited: Option<String>,
 }
@@ -204,6 +206,15 @@ impl Layout {
             Form::Grids(_) => false,
             Form::Json(json) => !json.puzzle.is_empty(),
             Form::Packed(_) => true,
+        }
+    }
+
+    /// Whether every row has the same columns, so that the first one shows them all.
+    pub(crate) fn has_fixed_columns(&self) -> bool {
+        match &self.form {
+            Form::Delimited(table) => table.header.is_some(),
+            Form::Json(json) => json.puzzle.is_empty(),
+            Form::Grids(_) | Form::Packed(_) => true,
         }
     }
 

@@ -67,11 +67,15 @@ impl<'a> ParsedRow<'a> {
         self.stored.line
     }
 
+    pub(super) fn record(self) -> &'a [u8] {
+        self.rows.text(&self.stored.record)
+    }
+
     /// The row as it was written, with all its columns, and then any solution that followed it.
     #[inline]
     pub(crate) fn records(self) -> impl Iterator<Item = &'a [u8]> {
         let follower = Some(self.rows.text(&self.stored.follower)).filter(|text| !text.is_empty());
-        [self.rows.text(&self.stored.record)].into_iter().chain(follower)
+        [self.record()].into_iter().chain(follower)
     }
 
     /// The index of the row's puzzle among those of its chunk, or why the row is malformed.

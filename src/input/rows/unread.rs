@@ -78,7 +78,7 @@ pub(super) fn in_column(
     layout: &Layout,
     is_known: impl Fn(&[u8]) -> bool,
 ) -> Option<Unread> {
-    if layout.said.puzzles && layout.said.solutions {
+    if layout.said.predictions || (layout.said.puzzles && layout.said.solutions) {
         return None;
     }
     let is_new = |sighting: &Sighting| {

@@ -6,7 +6,9 @@ use super::portion::{Origin, Portion};
 use crate::base::error::Result;
 use crate::exec::{self, OpenDataset, Pipeline, Row, Task};
 use crate::grid::{Conflict, GridList};
+use crate::jobs::grouping::Grouping;
 use crate::run::{Rejected, Settings};
+use crate::stats::Key;
 
 /// A row that reaches no solver.
 pub(super) struct Reject {
@@ -18,6 +20,7 @@ pub(super) struct Reject {
 pub(super) struct Intake<'a> {
     dataset: OpenDataset<'a>,
     settings: &'a Settings,
+    grouping: Option<&'a Grouping<'a>>,
     hasher: Xxh3,
     /// The rows read so far, of all shards.
     position: u64,
@@ -25,7 +28,11 @@ pub(super) struct Intake<'a> {
 
 impl<'a> Intake<'a> {
     pub(super) fn new(dataset: OpenDataset<'a>, settings: &'a Settings) -> Self {
-        Self { dataset, settings, hasher: Xxh3::new(), position: 0 }
+        Self { dataset, settings, grouping: None, hasher: Xxh3::new(), position: 0 }
+    }
+
+    pub(super) fn with_groups(self, grouping: Option<&'a Grouping<'a>>) -> Self {
+        Self { grouping, ..self }
     }
 
     fn shards(&self) -> u64 {
@@ -42,11 +49,17 @@ impl<'a> Intake<'a> {
             return Ok(None);
         }
         let puzzles = GridList::with_capacity(self.dataset.source().layout.shape, 0);
-        let mut portion = Portion { puzzles, origins: Vec::new(), width: 1 };
+        let mut portion = Portion { puzzles, origins: Vec::new(), width: 1, keys: Vec::new() };
         let (mut rejects, wanted) = (Vec::new(), self.shards().saturating_mul(size as u64));
         let is_combined = self.dataset.source().is_combined;
-        let conflict = |task: Task<'_>| task.row.puzzle().ok()?.conflict();
-        let admit = |row: Row<'_, Option<Conflict>>| {
+        let grouping = self.grouping;
+        let examine = |Task { row, .. }: Task<'_>| {
+            (
+                row.puzzle().ok().and_then(|puzzle| puzzle.conflict()),
+                grouping.map(|grouping| grouping.key(row)),
+            )
+        };
+        let admit = |row: Row<'_, (Option<Conflict>, Option<Key>)>| {
             let (position, puzzle) = (self.position, row.puzzle());
             // A run names a puzzle by its dataset and one number.
             let line = if is_combined { position + 1 } else { row.line() };
@@ -60,14 +73,16 @@ impl<'a> Intake<'a> {
             };
             match (puzzle, row.value()) {
                 (Err(cause), _) => reject(false, cause.into()),
-                (Ok(_), Some(conflict)) => reject(true, conflict.to_string()),
-                (Ok(puzzle), None) => {
+                (Ok(_), (Some(conflict), _)) => reject(true, conflict.to_string()),
+                (Ok(puzzle), (None, key)) => {
+                    portion.keys.extend(key.clone());
                     portion.puzzles.push(puzzle);
                     portion.origins.push(Origin { line, position });
                 }
             }
         };
-        self.dataset.read(pipeline, &conflict, &[&exec::each_row(admit)], wanted)?;
+        let required = grouping.map_or(&None, |grouping| &grouping.required);
+        self.dataset.read(pipeline, &examine, &[required, &exec::each_row(admit)], wanted)?;
         Ok(Some((portion, rejects)))
     }
 

@@ -124,7 +124,7 @@ fn race_all(
 
     corpus.check_layouts(&runtime.cancel)?;
     // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.
-    let mut whole = corpus.clone();
+    let mut whole = corpus.copied_if(options.group_by.is_some()).into_owned();
     whole.selection.shard = None;
     let plan = Plan { options, settings: &settings, runtime, sinks };
     match &options.gate {

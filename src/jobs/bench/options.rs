@@ -44,6 +44,8 @@ pub struct Options {
     pub blocks: Option<NonZeroU32>,
     /// How long each solver practises, unscored, after every start. By default 3 ms.
     pub warm_up: Option<Duration>,
+    /// Also keep each value of this column by itself, or each of `clues` or `grade`.
+    pub group_by: Option<String>,
     /// Race one solver against the baseline until it is clear whether it has regressed.
     pub(crate) gate: Option<Gate>,
 }
@@ -64,6 +66,7 @@ impl Options {
             per_puzzle: None,
             blocks: None,
             warm_up: None,
+            group_by: None,
             gate: None,
         }
     }
@@ -103,6 +106,14 @@ impl Options {
                 "repeats times isomorphs may be at most {MAX_COPIES}"
             )));
         }
+        let has_times = !self.throughput
+            && !self.scaling
+            && self.solvers.iter().any(|entry| !entry.kind.is_batch());
+        if self.group_by.is_some() && !has_times {
+            return Err(Error::request(
+                "--group-by needs a time for each puzzle, which throughput does not give",
+            ));
+        }
         // A gate compares its two solvers in one way only.
         let least_timed = if self.gate.is_some() { 2 } else { 1 };
         Ok(Settings {
@@ -120,6 +131,7 @@ impl Options {
             baseline: baseline.into(),
             blocks: self.blocks.map(NonZeroU32::get),
             warm_up_ns: Some(nanoseconds(self.warm_up.unwrap_or(WARM_UP))),
+            group_by: self.group_by.clone(),
             selection: corpus.selection,
         })
     }

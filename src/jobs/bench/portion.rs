@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::base::random::Random;
 use crate::grid::{Grid, GridList, Transform};
 use crate::run::Settings;
+use crate::stats::Key;
 
 /// Where a puzzle came from.
 #[derive(Clone, Copy)]
@@ -19,6 +20,8 @@ pub(super) struct Portion {
     pub(super) puzzles: GridList,
     pub(super) origins: Vec<Origin>,
     pub(super) width: usize,
+    /// The group of each origin, if the run has groups.
+    pub(super) keys: Vec<Key>,
 }
 
 impl Portion {
@@ -67,6 +70,7 @@ impl Portion {
             }
             puzzles
         };
-        Self { puzzles, origins: self.origins[origins].to_vec(), width }
+        let keys = self.keys.get(origins.clone()).unwrap_or_default().to_vec();
+        Self { puzzles, origins: self.origins[origins].to_vec(), width, keys }
     }
 }

@@ -15,9 +15,10 @@ use super::{Plan, attempt, nanoseconds, tail, tallying};
 use crate::base::error::{Error, Result};
 use crate::exec::{Event, OpenDataset};
 use crate::input::Source;
-use crate::run::{DatasetRecord, Outside, Pair, Run, Tally};
+use crate::jobs::grouping::Grouping;
+use crate::run::{DatasetRecord, GroupRecord, Outside, Pair, Run, Tally};
 use crate::solver::{Entry, Limits, Timing, external};
-use crate::stats::Blocks;
+use crate::stats::{Blocks, Groups};
 
 /// The cells in a portion for every two threads: 32,768 puzzles at 9x9. `sliced` needs that many to
 /// keep its lanes full, and their samples take a few megabytes a solver.
@@ -35,6 +36,7 @@ pub(super) struct Race<'a> {
     pub(super) timed: Vec<usize>,
     judge: Judge,
     pub(super) record: DatasetRecord,
+    groups: Groups<GroupRecord>,
     /// The position of the last row that every solver has had.
     reached: u64,
 }
@@ -63,7 +65,17 @@ impl<'a> Race<'a> {
         let timed: Vec<usize> = (0..entries.len()).filter(is_timed).collect();
         let judge = Judge::new(&workers.pipeline, shape, options.mode)?;
         let record = empty_record(source, &entries, &workers, &timed);
-        Ok(Self { plan, entries, workers, smaller, timed, judge, record, reached: 0 })
+        Ok(Self {
+            plan,
+            entries,
+            workers,
+            smaller,
+            timed,
+            judge,
+            record,
+            groups: Groups::default(),
+            reached: 0,
+        })
     }
 
     /// Races the whole dataset, and returns its hash.
@@ -71,8 +83,16 @@ impl<'a> Race<'a> {
         let Plan { settings, runtime, .. } = self.plan;
         let size = PORTION_CELLS * settings.threads.div_ceil(2) / self.record.shape.cells();
         let fitting = (size / settings.shuffle.unwrap_or(1) as usize).max(1);
-        let mut intake = Intake::new(dataset, settings);
+        let grouping =
+            settings.group_by.as_deref().map(|column| Grouping::by(column, &runtime.cancel));
+        let mut intake = Intake::new(dataset, settings).with_groups(grouping.as_ref());
         while let Some((read, rejects)) = intake.next(&self.workers.pipeline, size)? {
+            // Too many groups are refused before their puzzles are timed.
+            if let Some(grouping) = &grouping {
+                for (key, origin) in read.keys.iter().zip(&read.origins) {
+                    grouping.entry(&mut self.groups, key, (&self.record.name, origin.line))?;
+                }
+            }
             // Reading overshoots a little, and even steps spare `sliced` a short last portion.
             let count = read.origins.len();
             let step = count.div_ceil((count / fitting).max(1)).max(1);
@@ -86,6 +106,9 @@ impl<'a> Race<'a> {
             }
             self.add_rejects(rejects);
         }
+        if let Some(grouping) = &grouping {
+            self.record.groups = grouping.finish(std::mem::take(&mut self.groups))?;
+        }
         Ok(intake.hash())
     }
 
@@ -97,6 +120,14 @@ impl<'a> Race<'a> {
 
         for origin in complete {
             tallying::add_origin(&mut self.record, portion, origin, &samples);
+            if let Some(key) = portion.keys.get(origin) {
+                tallying::add_to_group(
+                    self.groups.entry(key),
+                    &self.record,
+                    portion.puzzles_of(origin),
+                    &samples,
+                );
+            }
             self.reached = portion.origins[origin].position;
             for &sink in self.plan.sinks {
                 attempt::report(sink, &self.record, portion, origin, &samples)?;
@@ -222,5 +253,6 @@ fn empty_record(
         rejected: Vec::new(),
         results: (0..entries.len()).map(tally).collect(),
         pairs: pairs_of(timed).map(pair).collect(),
+        groups: Vec::new(),
     }
 }

@@ -1,14 +1,18 @@
 //! Folding samples into the record.
 
+use std::ops::Range;
+
 use super::intake::Reject;
 use super::portion::Portion;
 use super::sample::Sample;
 use super::tail::Retimed;
 use crate::grid::GridRef;
 use crate::run::{
-    Case, Cost, DatasetRecord, EXAMPLES, LISTED_UNFINISHED, Outcome, Outside, Pair, Tally,
+    Case, Cost, DatasetRecord, EXAMPLES, GroupRecord, GroupTally, LISTED_UNFINISHED, Outcome,
+    Outside, Pair, Tally,
 };
 use crate::solver::external::Observed;
+use crate::stats::Censored;
 
 pub(super) fn add_reject(record: &mut DatasetRecord, reject: Reject) {
     record.rows += 1;
@@ -31,6 +35,39 @@ pub(super) fn add_origin(
         for (tally, samples) in record.results.iter_mut().zip(samples) {
             puzzle.add_to(tally, &samples[index]);
         }
+    }
+}
+
+/// Adds the isomorphs of one source puzzle, which lie at those places among the samples.
+pub(super) fn add_to_group(
+    group: &mut GroupRecord,
+    record: &DatasetRecord,
+    places: Range<usize>,
+    samples: &[Vec<Sample>],
+) {
+    group.rows += 1;
+    if group.results.is_empty() {
+        let start =
+            |tally: &Tally| GroupTally { solver: tally.solver.clone(), ..GroupTally::default() };
+        group.results = record.results.iter().map(start).collect();
+    }
+    for (tally, samples) in group.results.iter_mut().zip(samples) {
+        for sample in samples[places.clone()].iter().filter(|sample| sample.outcome.is_some()) {
+            tally.puzzles += 1;
+            tally.finished += u64::from(sample.is_finished());
+            if !matches!(sample.outcome, Some(Outcome::Wrong | Outcome::Crashed)) {
+                add_costs([&mut tally.time_ns, &mut tally.calls], sample);
+            }
+        }
+    }
+}
+
+#[inline]
+fn add_costs([time_ns, calls]: [&mut Censored; 2], sample: &Sample) {
+    for (measure, value) in [(time_ns, sample.ns), (calls, sample.counters.calls)] {
+        let histogram =
+            if sample.is_finished() { &mut measure.finished } else { &mut measure.censored };
+        value.into_iter().for_each(|value| histogram.record(value));
     }
 }
 
@@ -137,10 +174,7 @@ impl<'a> Puzzle<'a> {
         tally.unchecked += u64::from(sample.is_unchecked);
 
         tally.add_counters(counters.backtracks, counters.checks, counters.max_depth);
-        for (measure, value) in [(&mut tally.time_ns, ns), (&mut tally.calls, counters.calls)] {
-            let histogram = if is_finished { &mut measure.finished } else { &mut measure.censored };
-            value.into_iter().for_each(|value| histogram.record(value));
-        }
+        add_costs([&mut tally.time_ns, &mut tally.calls], sample);
         let Some(ns) = ns else { return };
         if is_finished {
             tally.log_ns.add((ns.max(1) as f64).ln());

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Likeness;
-use crate::grid::{Canonical, Grid, Grid9, GridRef, Shape, Transform, canonical};
+use crate::grid::{Form, Grid, GridRef, Shape, Transform};
 use crate::solver::{Limits, Propagate, Solver};
 
 /// A row: the index of its file and its line, in eight bytes.
@@ -31,16 +31,16 @@ impl Place {
 
 /// What a worker computes about a row.
 pub(super) struct Keys {
-    /// Absent at sizes other than 9x9.
-    pub(super) form: Option<Canonical>,
-    solution: Option<Box<Canonical>>,
+    /// Absent at the sizes that have no forms.
+    pub(super) form: Option<Form>,
+    solution: Option<Box<Form>>,
 }
 
 impl Keys {
     pub(super) fn of(puzzle: GridRef<'_>, with_solution: bool) -> Self {
-        let nine = puzzle.to_grid9();
-        let solution = nine.filter(|_| with_solution).and_then(solution_form).map(Box::new);
-        Self { form: nine.as_ref().map(canonical), solution }
+        let form = Form::of(puzzle);
+        let solution = form.filter(|_| with_solution).and_then(|_| solution_form(puzzle.to_grid()));
+        Self { form, solution: solution.map(Box::new) }
     }
 
     /// Forgets the solution, which matters only against the other corpus.
@@ -49,9 +49,9 @@ impl Keys {
     }
 }
 
-fn solution_form(mut grid: Grid9) -> Option<Canonical> {
+fn solution_form(mut grid: Grid) -> Option<Form> {
     let answer = Propagate::default().solve(grid.view_mut(), &Limits::up_to(2));
-    (answer.solutions == 1).then(|| canonical(&grid))
+    (answer.solutions == 1).then(|| Form::of(grid.view()))?
 }
 
 pub(super) struct Hit {
@@ -129,14 +129,19 @@ impl Index {
             .or_else(|| self.confirm(Likeness::SharedSolution, keys.solution.as_ref()?))
     }
 
-    fn confirm(&self, likeness: Likeness, ours: &Canonical) -> Option<Hit> {
+    fn confirm(&self, likeness: Likeness, ours: &Form) -> Option<Hit> {
         let by_solution = likeness == Likeness::SharedSolution;
         let table = if by_solution { &self.by_solution } else { &self.by_form };
-        table.nominees(ours.form.cells()).find_map(|row| {
-            let stored = self.stored(row).to_grid9()?;
-            let theirs = if by_solution { solution_form(stored)? } else { canonical(&stored) };
+        table.nominees(ours.grid().cells()).find_map(|row| {
+            let stored = self.stored(row);
+            let theirs =
+                if by_solution { solution_form(stored)? } else { Form::of(stored.view())? };
             let proof = Some(ours.transform.then(&theirs.transform.inverse()));
-            (theirs.form == ours.form).then_some(Hit { likeness, earlier: self.places[row], proof })
+            (theirs.grid() == ours.grid()).then_some(Hit {
+                likeness,
+                earlier: self.places[row],
+                proof,
+            })
         })
     }
 
@@ -153,10 +158,10 @@ impl Index {
         self.packed.extend(puzzle.cells().chunks(self.cells_in_a_byte()).map(pack));
         self.by_cells.insert(puzzle.cells(), row);
         if let Some(ours) = keys.form.as_ref().filter(|_| likeness != Some(Likeness::Isomorphic)) {
-            self.by_form.insert(ours.form.cells(), row);
+            self.by_form.insert(ours.grid().cells(), row);
         }
         if let Some(ours) = keys.solution.as_ref().filter(|_| likeness.is_none()) {
-            self.by_solution.insert(ours.form.cells(), row);
+            self.by_solution.insert(ours.grid().cells(), row);
         }
         found
     }

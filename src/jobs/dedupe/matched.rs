@@ -57,6 +57,11 @@ impl Matched {
     pub fn is_kept(&self) -> bool {
         self.is_puzzle && self.repeat.is_none() && !self.has_leaked()
     }
+
+    /// Whether it is kept, and shares no solution with the other corpus either.
+    pub(super) fn is_wholly_new(&self) -> bool {
+        self.is_kept() && self.leak.is_none()
+    }
 }
 
 /// A row, and the earlier row or the row of the other corpus that it matches.
@@ -81,7 +86,7 @@ pub struct Duplicate {
 
 impl<'a> Row<'a, Matched> {
     /// The grid that the puzzle shares with all its isomorphs. At sizes other than 9x9 that is the
-    /// puzzle itself.
+    /// puzzle itself; [`Grid::canonical`](crate::Grid::canonical) also serves 4x4 and 6x6.
     pub fn canonical_form(&self) -> Option<GridRef<'a>> {
         self.value().form.as_ref().map(Grid9::view).or(self.puzzle().ok())
     }

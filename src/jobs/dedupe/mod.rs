@@ -42,6 +42,8 @@ pub struct Options {
     pub against: Option<Corpus>,
     /// Where to copy the header and the first row of each class, unless it leaked.
     pub clean: Option<PathBuf>,
+    /// Whether that copy also leaves out the rows that share a solution with the other corpus.
+    pub drop_shared_solutions: bool,
     /// Where to list every matching pair as CSV.
     pub pairs: Option<PathBuf>,
 }
@@ -85,7 +87,9 @@ pub(crate) fn run_with(
         output::create_file(path, corpus)
     };
     let clean = options.clean.as_ref().map(create).transpose()?;
-    let clean = clean.map(|file| CleanFile::new(file, Matched::is_kept));
+    let keeps =
+        if options.drop_shared_solutions { Matched::is_wholly_new } else { Matched::is_kept };
+    let clean = clean.map(|file| CleanFile::new(file, keeps));
     let pairs = options.pairs.as_ref().map(create).transpose()?;
     let pairs = pairs.map(|file| RowWriter::csv_file(file, matched::PAIR_COLUMNS));
     let summary = search(
@@ -117,7 +121,7 @@ fn search(
     Ok(summary)
 }
 
-fn list_pairs(page: &Page<Matched>, out: &mut Encoder) {
+fn list_pairs(page: &Page<Matched>, out: &mut Encoder<'_>) {
     for row in page.rows() {
         row.repeat().into_iter().chain(row.leak()).for_each(|duplicate| out.add(&duplicate));
     }

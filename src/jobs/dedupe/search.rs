@@ -9,7 +9,7 @@ use super::summary::{Leakage, Summary};
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::exec::{self, Delivery, Page, Row, Sink};
-use crate::grid::Shape;
+use crate::grid::{Form, Shape};
 use crate::input::Source;
 
 /// A malformed row has no keys.
@@ -34,7 +34,7 @@ impl Seen {
 
     fn begin(&mut self, source: &Source) {
         let size = source.layout.shape.to_string();
-        if source.layout.shape != Shape::NINE && !self.summary.exact_only.contains(&size) {
+        if !Form::exists_at(source.layout.shape) && !self.summary.exact_only.contains(&size) {
             self.summary.exact_only.push(size);
         }
     }
@@ -72,7 +72,7 @@ impl Seen {
             let (file, line) = (self.names[earlier.file()].clone(), earlier.line());
             Box::new(Earlier { likeness, file, line, proof })
         };
-        let form = keys.form.map(|canonical| canonical.form);
+        let form = keys.form.and_then(|form| form.grid().to_grid9());
         Matched { is_puzzle: true, form, repeat: repeat.map(named), leak: leak.map(named) }
     }
 }

@@ -1,8 +1,11 @@
 //! The rows that `generate` yields.
 
+use std::sync::Arc;
+
 use crate::exec::{self, Sink};
 use crate::grid::{Alphabet, GridList, GridRef, Shape};
-use crate::output::{Encoder, Field, Fields, Value};
+use crate::input::Column;
+use crate::output::{Carried, Encoder, Field, Fields, Value};
 
 /// A new puzzle, or an isomorph of one from a corpus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +23,8 @@ pub(crate) struct Sheet {
     solutions: GridList,
     /// For each puzzle, its place among the solutions.
     places: Vec<Option<usize>>,
+    /// For each puzzle, the columns of the row that it comes from, if they are kept.
+    pub(super) columns: Vec<Arc<[Column<'static>]>>,
     alphabet: Alphabet,
 }
 
@@ -30,6 +35,7 @@ impl Sheet {
             puzzles,
             solutions,
             places: Vec::with_capacity(capacity),
+            columns: Vec::new(),
             alphabet: alphabet.clone(),
         }
     }
@@ -51,8 +57,30 @@ impl Sheet {
         Generated { puzzle: self.puzzles.get(index), solution }
     }
 
-    pub(crate) fn encode(&self, out: &mut Encoder) {
+    pub(crate) fn encode(&self, out: &mut Encoder<'_>) {
         (0..self.len()).for_each(|index| out.add(&(self.get(index), &self.alphabet)));
+    }
+
+    /// For a sheet that has kept its columns.
+    pub(crate) fn rows(&self, each: &mut dyn FnMut(Carried<'_>)) {
+        for (index, columns) in self.columns.iter().enumerate() {
+            let Generated { puzzle, solution } = self.get(index);
+            each(Carried {
+                columns,
+                grids: [Some(puzzle), solution],
+                alphabet: &self.alphabet,
+                added: &[],
+            });
+        }
+    }
+
+    pub(super) fn filtered(&self, mut keeps: impl FnMut(GridRef<'_>) -> bool) -> Self {
+        let mut kept = Self::new(self.puzzles.shape(), &self.alphabet, self.len());
+        for index in (0..self.len()).filter(|&index| keeps(self.puzzles.get(index))) {
+            kept.push(self.get(index));
+            kept.columns.extend(self.columns.get(index).cloned());
+        }
+        kept
     }
 
     /// A sink that shows a function every puzzle, in order.

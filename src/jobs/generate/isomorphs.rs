@@ -1,11 +1,13 @@
 //! Seeded isomorphs of the puzzles in a corpus.
 
+use std::sync::Arc;
+
 use super::{Generated, Sheet, Summary};
 use crate::base::error::Result;
 use crate::base::random::Random;
-use crate::exec::{self, Complaints, OpenDataset, Pipeline, Row, Runtime, Sink, Task};
+use crate::exec::{self, Complaints, Pipeline, Row, Runtime, Sink, Task};
 use crate::grid::{Grid, Transform};
-use crate::input::Corpus;
+use crate::input::{Column, Content, Corpus, Role};
 
 /// The rows that are read at a time.
 const ORIGINALS: u64 = 4096;
@@ -26,6 +28,7 @@ pub fn for_each_isomorph(
     isomorphs(corpus, copies, runtime, &Sheet::each(each))
 }
 
+/// The sheets keep the rows' columns if the corpus is one whose rows are copied.
 pub(crate) fn isomorphs(
     corpus: &Corpus,
     copies: u64,
@@ -42,7 +45,16 @@ pub(crate) fn isomorphs(
         sink.begin(&source)?;
         while dataset.has_more(&reader) {
             let mut originals = Sheet::new(shape, alphabet, 0);
-            let reading = read(&mut dataset, &reader, &complaints, &mut originals, &mut summary);
+            let keep = exec::each_row(|row: Row<'_, ()>| match row.puzzle() {
+                Ok(puzzle) => {
+                    originals.push(Generated { puzzle, solution: row.supplied_solution() });
+                    originals.columns.extend(corpus.is_copied().then(|| columns_to_keep(row)));
+                }
+                Err(_) => summary.malformed += 1,
+            });
+            let reading =
+                dataset.read(&reader, &|_: Task<'_>| (), &[&complaints, &keep], ORIGINALS);
+            drop(keep);
             let (seed, numbered) = (corpus.selection.seed, summary.made);
             let total = copies.saturating_mul(originals.len() as u64);
             let draw = |start: u64| {
@@ -52,11 +64,9 @@ pub(crate) fn isomorphs(
                     // Every isomorph is numbered, and the number picks its stream of the seed.
                     let transform =
                         Transform::random(shape, &mut Random::new(seed, numbered + index));
-                    sheet.push(transformed(
-                        originals.get((index / copies) as usize),
-                        &transform,
-                        &mut scratch,
-                    ));
+                    let original = (index / copies) as usize;
+                    sheet.push(transformed(originals.get(original), &transform, &mut scratch));
+                    sheet.columns.extend(originals.columns.get(original).cloned());
                 }
                 (sheet.len() as u64, exec::prepare(&[sink], sheet))
             };
@@ -92,17 +102,13 @@ fn transformed<'a>(
     }
 }
 
-/// Adds the next puzzles, each with any solution that its row supplies.
-fn read(
-    dataset: &mut OpenDataset<'_>,
-    pipeline: &Pipeline,
-    complaints: &Complaints<'_>,
-    originals: &mut Sheet,
-    summary: &mut Summary,
-) -> Result<()> {
-    let keep = |row: Row<'_, ()>| match row.puzzle() {
-        Ok(puzzle) => originals.push(Generated { puzzle, solution: row.supplied_solution() }),
-        Err(_) => summary.malformed += 1,
+/// Any text around a grid would show the original, so only the grid stays.
+fn columns_to_keep(row: Row<'_, ()>) -> Arc<[Column<'static>]> {
+    let keep = |mut column: Column<'_>| {
+        if column.role != Role::Other && !matches!(column.content, Content::Grid(_)) {
+            column.content = Content::Grid(None);
+        }
+        column.into_owned()
     };
-    dataset.read(pipeline, &|_: Task<'_>| (), &[complaints, &exec::each_row(keep)], ORIGINALS)
+    row.columns().into_iter().map(keep).collect()
 }

@@ -26,12 +26,21 @@ pub(crate) struct Maker {
     pub(crate) random: Random,
     solver: Propagate,
     limits: Limits,
+    /// The searches so far, which measure its work.
+    pub(super) searches: u64,
 }
 
 impl Maker {
     pub(crate) fn new(shape: Shape, symmetry: Symmetry, random: Random, cancel: Cancel) -> Self {
         let limits = Limits { cancel, ..Limits::default() };
-        Self { shape, orbits: symmetry.orbits(shape), random, solver: Propagate::default(), limits }
+        Self {
+            shape,
+            orbits: symmetry.orbits(shape),
+            random,
+            solver: Propagate::default(),
+            limits,
+            searches: 0,
+        }
     }
 
     pub(crate) fn minimal(&mut self) -> Result<Made> {
@@ -62,6 +71,7 @@ impl Maker {
         let budget = if solutions == 1 { 20 * self.shape.cells() as u64 } else { LARGE_BUDGET };
         (self.limits.solutions, self.limits.max_calls) =
             (solutions, (self.shape.side() > 9).then_some(budget));
+        self.searches += 1;
         let mut grid = puzzle.clone();
         let answer = self.solver.solve(grid.view_mut(), &self.limits);
         let is_cancelled =

@@ -14,11 +14,13 @@
 //! ```
 
 mod climb;
+mod distinct;
 mod generated;
 mod isomorphs;
 mod maker;
 mod symmetry;
 
+pub(crate) use distinct::Distinct;
 pub use generated::Generated;
 pub(crate) use generated::{COLUMNS, Sheet};
 pub use isomorphs::for_each_isomorph;
@@ -26,10 +28,18 @@ pub(crate) use isomorphs::isomorphs;
 pub(crate) use maker::Maker;
 pub use symmetry::Symmetry;
 
+use self::maker::Made;
+use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::random::Random;
 use crate::exec::{self, Delivery, Event, Pipeline, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
+use crate::solver::Grade;
+
+/// A grade is given up after so many searches for one 9x9 puzzle: about 100,000 minimal ones.
+const PATIENCE: u64 = 8_000_000;
+/// So many repeats in a row show that hardly any new puzzle is left.
+const MOST_REPEATS: u64 = 20_000;
 
 /// What puzzles to make. The default is one minimal 9x9.
 #[derive(Clone, Debug)]
@@ -45,6 +55,10 @@ pub struct Options {
     pub goal: Goal,
     /// The symmetry of their pattern of clues.
     pub symmetry: Symmetry,
+    /// Draw each puzzle again until it has this grade.
+    pub grade: Option<Grade>,
+    /// Pass over any puzzle that this run has already made. It takes 20 to 40 bytes for each.
+    pub distinct: bool,
 }
 
 impl Default for Options {
@@ -55,6 +69,8 @@ impl Default for Options {
             seed: 0,
             goal: Goal::Minimal,
             symmetry: Symmetry::None,
+            grade: None,
+            distinct: false,
         }
     }
 }
@@ -99,9 +115,40 @@ impl Options {
             Goal::Clues(clues) if !self.symmetry.allows(shape, clues) => {
                 format!("no {shape} pattern with that symmetry has exactly {clues} clues")
             }
+            Goal::Minimal | Goal::Clues(_)
+                if self.grade == Some(Grade::Beyond) && shape.side() <= 9 =>
+            {
+                "random puzzles of this size are almost never `beyond`; at 9x9, add --hard".into()
+            }
             _ => return Ok(()),
         };
         Err(Error::Request(refusal))
+    }
+
+    /// Puzzle `number` of the seed.
+    fn make(&self, number: u64, cancel: &Cancel) -> Result<Made> {
+        let random = Random::new(self.seed, number);
+        let mut maker = Maker::new(self.shape, self.symmetry, random, cancel.clone());
+        // At the other sizes, a search is far slower or there is far less to find.
+        let patience = PATIENCE / if self.shape == Shape::NINE { 1 } else { 20 };
+        let mut attempts = 0;
+        loop {
+            attempts += 1;
+            let made = match self.goal {
+                Goal::Minimal => maker.minimal(),
+                Goal::Clues(clues) => maker.with_clues(clues),
+                Goal::Hard { steps } => climb::hard(&mut maker, steps),
+            }?;
+            match self.grade.filter(|grade| !grade.is_that_of(made.puzzle.view())) {
+                None => return Ok(made),
+                Some(grade) if maker.searches > patience => {
+                    return Err(Error::request(format!(
+                        "found no puzzle of the grade {grade} in {attempts} attempts; harder grades need fewer clues and larger grids"
+                    )));
+                }
+                Some(_) => {}
+            }
+        }
     }
 }
 
@@ -137,30 +184,35 @@ pub(crate) fn run_with(
 ) -> Result<Summary> {
     options.check(alphabet)?;
     let pipeline = Pipeline::new(runtime)?.with_window(4096);
-    let (mut numbers, mut done) = (0..options.count, 0);
+    let distinct = options.distinct.then(|| Distinct::new(sink));
+    let sink = distinct.as_ref().map_or(sink, |distinct| distinct);
     let make = |number: u64| {
-        let random = Random::new(options.seed, number);
-        let mut maker =
-            Maker::new(options.shape, options.symmetry, random, pipeline.cancel.clone());
-        let made = match options.goal {
-            Goal::Minimal => maker.minimal(),
-            Goal::Clues(clues) => maker.with_clues(clues),
-            Goal::Hard { steps } => climb::hard(&mut maker, steps),
-        }?;
+        let Made { puzzle, solution } = options.make(number, &pipeline.cancel)?;
         let mut sheet = Sheet::new(options.shape, alphabet, 1);
-        sheet.push(Generated { puzzle: made.puzzle.view(), solution: Some(made.solution.view()) });
+        sheet.push(Generated { puzzle: puzzle.view(), solution: Some(solution.view()) });
         Ok(exec::prepare(&[sink], sheet))
     };
-    let deliver = |prepared: Result<Vec<Delivery<'_>>>| {
-        exec::deliver(prepared?)?;
-        done += 1;
-        runtime.tell(Event::Progress { done, total: Some(options.count) });
-        Ok(())
-    };
-    match pipeline.map(|| Ok(numbers.next()), make, deliver) {
-        Ok(()) | Err(Error::Interrupted) => {
-            Ok(Summary { made: done, malformed: 0, partial: runtime.cancel.is_cancelled() })
+    let (mut drawn, mut done) = (0_u64, 0);
+    // Repeats leave a shortfall, which the next numbers make up.
+    while done < options.count && !pipeline.cancel.is_cancelled() {
+        let mut numbers = drawn..drawn.saturating_add(options.count - done);
+        drawn = numbers.end;
+        let deliver = |prepared: Result<Vec<Delivery<'_>>>| {
+            exec::deliver(prepared?)?;
+            done = distinct.as_ref().map_or(done + 1, Distinct::passed);
+            runtime.tell(Event::Progress { done, total: Some(options.count) });
+            if distinct.as_ref().is_some_and(|distinct| distinct.repeats_in_a_row() >= MOST_REPEATS)
+            {
+                return Err(Error::request(format!(
+                    "found only {done} distinct puzzles of this kind; ask for fewer"
+                )));
+            }
+            Ok(())
+        };
+        match pipeline.map(|| Ok(numbers.next()), make, deliver) {
+            Ok(()) | Err(Error::Interrupted) => {}
+            Err(error) => return Err(error),
         }
-        Err(error) => Err(error),
     }
+    Ok(Summary { made: done, malformed: 0, partial: runtime.cancel.is_cancelled() })
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), ninebench::Error>(())
 //! ```
 
+pub(crate) mod all;
 mod resolution;
 pub(crate) mod trace;
 

@@ -7,6 +7,8 @@ use serde::Serialize;
 use super::Checked;
 use crate::exec::Page;
 use crate::input::Reason;
+use crate::solver::Status;
+use crate::stats::Merge;
 
 /// How many rows had each status. The six statuses add up to `rows`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -58,9 +60,7 @@ impl Counts {
         let mut by_clues = vec![0; page.source().layout.shape.cells() + 1];
         for checked in page.values() {
             statuses[checked.status as usize] += 1;
-            counts.supplied_solutions += u64::from(checked.supplies_solution);
-            counts.wrong_solution += u64::from(checked.has_wrong_solution());
-            counts.good += u64::from(checked.is_good());
+            counts.add_verdicts(checked);
             if let Some(clues) = checked.clues {
                 by_clues[usize::from(clues)] += 1;
             }
@@ -89,7 +89,24 @@ impl Counts {
         }
     }
 
-    pub(super) fn add(&mut self, other: &Self) {
+    pub(super) fn add_row(&mut self, checked: &Checked) {
+        self.add_statuses(Status::ALL.map(|status| u64::from(status == checked.status)));
+        self.add_verdicts(checked);
+        if let Some(clues) = checked.clues {
+            *self.clues.entry(clues.into()).or_default() += 1;
+        }
+    }
+
+    #[inline]
+    fn add_verdicts(&mut self, checked: &Checked) {
+        self.supplied_solutions += u64::from(checked.supplies_solution);
+        self.wrong_solution += u64::from(checked.has_wrong_solution());
+        self.good += u64::from(checked.is_good());
+    }
+}
+
+impl Merge for Counts {
+    fn merge(&mut self, other: &Self) {
         self.add_skipped(other.skipped_as.clone());
         self.unread_grids += other.unread_grids;
         self.add_statuses(other.statuses());

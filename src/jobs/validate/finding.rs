@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::Checked;
 use crate::exec::{Page, Row};
+use crate::grid::cell_name;
 use crate::input::Unread;
 use crate::output::{Field, Fields, Value};
-use crate::solver::Status;
+use crate::solver::{Difference, Limits, Status, difference};
 
 /// A row that is not good, or a grid that lies where no row is read.
 #[derive(Clone, Debug, Serialize)]
@@ -55,7 +56,15 @@ impl Row<'_, Checked> {
                 .map(|conflict| format!("conflict: {conflict}"))
                 .unwrap_or_default()
                 .into(),
-            (_, Status::Multiple) => "multiple solutions".into(),
+            (Ok(puzzle), Status::Multiple) => {
+                let limits = Limits::for_propagate(puzzle.shape(), None, None);
+                let example = |Difference { cell, digits }| {
+                    let [a, b] = digits.map(|digit| self.alphabet().word(digit));
+                    format!(": {} can be {a} or {b}", cell_name(puzzle.shape(), cell))
+                };
+                let example = difference(puzzle, &limits).map(example).unwrap_or_default();
+                format!("multiple solutions{example}").into()
+            }
             (_, Status::Unsolvable) => "unsolvable".into(),
             (_, Status::Undecided) => {
                 "undecided: the budget ran out; raise --max-calls or --timeout".into()

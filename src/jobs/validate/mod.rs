@@ -16,6 +16,7 @@
 mod check;
 mod counts;
 mod finding;
+mod groups;
 mod summary;
 
 use std::path::PathBuf;
@@ -27,7 +28,9 @@ pub use finding::Finding;
 pub use summary::{DatasetSummary, Summary};
 
 use self::check::Check;
+use self::groups::Grouped;
 use self::summary::Summing;
+use super::grouping::Grouping;
 use crate::base::error::Result;
 use crate::exec::{self, Discard, Page, Row, Runtime, Sink};
 use crate::input::Corpus;
@@ -48,6 +51,8 @@ pub struct Options {
     pub findings: Option<PathBuf>,
     /// Where to copy the header and the good rows.
     pub clean: Option<PathBuf>,
+    /// Also count each value of this column by itself, or each of `clues` or `grade`.
+    pub group_by: Option<String>,
 }
 
 /// Validates every row with the fastest solver that fits its size.
@@ -101,19 +106,29 @@ fn run_with(
         create(&options.findings)?.map(|file| RowWriter::csv_file(file, finding::COLUMNS));
     let clean = create(&options.clean)?.map(|file| CleanFile::new(file, Checked::is_good));
     let summing = Summing::default();
+    let group_by = options.group_by.clone();
+    let grouped =
+        group_by.as_deref().map(|column| Grouped::new(Grouping::by(column, &runtime.cancel)));
     exec::for_each_row(
-        &corpus.copied_if(clean.is_some()),
+        &corpus.copied_if(clean.is_some() || grouped.is_some()),
         runtime,
         &Check(options),
-        &[&summing, &findings.as_ref().map(|writer| writer.sink(list_findings)), &clean, sink],
+        &[
+            &summing,
+            &grouped,
+            &findings.as_ref().map(|writer| writer.sink(list_findings)),
+            &clean,
+            sink,
+        ],
     )?;
 
+    let groups = grouped.map_or(Ok(Vec::new()), Grouped::finish)?;
     let partial = runtime.cancel.is_cancelled();
     let findings = findings.map_or(Ok(None), RowWriter::finish)?;
     output::commit([findings, clean.map(CleanFile::finish)], partial)?;
-    Ok(summing.finish(partial))
+    Ok(Summary { group_by, groups, ..summing.finish(partial) })
 }
 
-fn list_findings(page: &Page<Checked>, out: &mut Encoder) {
+fn list_findings(page: &Page<Checked>, out: &mut Encoder<'_>) {
     finding::findings(page, usize::MAX).iter().for_each(|finding| out.add(finding));
 }

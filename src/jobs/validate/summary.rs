@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{Delivery, Page, Sink};
 use crate::input::Source;
+use crate::stats::{Group, Merge};
 
 /// How many findings a summary lists.
 const FIRST_FINDINGS: usize = 10;
@@ -27,6 +28,12 @@ pub struct Summary {
     pub datasets: Vec<DatasetSummary>,
     /// The first ten findings.
     pub findings: Vec<Finding>,
+    /// The column that the rows were grouped by.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group_by: Option<String>,
+    /// The rows with each of its values, over all datasets.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group<Counts>>,
 }
 
 /// What validation found in one dataset.
@@ -49,7 +56,7 @@ pub(super) struct Summing(Mutex<Summary>);
 impl Summing {
     pub(super) fn finish(self, partial: bool) -> Summary {
         let mut summary = Summary { partial, ..into_inner(self.0) };
-        summary.datasets.iter().for_each(|dataset| summary.counts.add(&dataset.counts));
+        summary.datasets.iter().for_each(|dataset| summary.counts.merge(&dataset.counts));
         summary
     }
 }
@@ -72,7 +79,7 @@ impl Sink<Page<Checked>> for Summing {
             summary.findings.extend(findings);
             summary.findings.truncate(FIRST_FINDINGS);
             if let Some(dataset) = summary.datasets.last_mut() {
-                dataset.counts.add(&counts);
+                dataset.counts.merge(&counts);
             }
             Ok(())
         })

@@ -35,8 +35,14 @@ pub(super) fn report(run: &Run) -> Document {
         if run.datasets.len() > 1 && run.gate.is_none() {
             document.add(Block::List(findings::against_baseline(run, dataset)));
         }
-        let tables =
-            [tables::outcomes, tables::speed_ups, tables::times, tables::calls, tables::throughput];
+        let tables = [
+            tables::outcomes,
+            tables::speed_ups,
+            tables::times,
+            tables::calls,
+            tables::throughput,
+            tables::groups,
+        ];
         tables.into_iter().for_each(|table| document.add(Block::Table(table(run, dataset))));
         document.add(Block::Note(bounds_note(dataset)));
         document.add(Block::Sketch(sketch::histograms(dataset, 100)));
@@ -69,6 +75,7 @@ pub(crate) fn summary(run: &Run, width: usize) -> Document {
         document.add(Block::Verbatim(defects(dataset)));
         document.add(Block::Table(tables::overview(run, dataset)));
         document.add(Block::Table(tables::throughput(run, dataset)));
+        document.add(Block::Table(tables::groups(run, dataset)));
         document.add(Block::Note(bounds_note(dataset)));
         document.add(Block::Sketch(sketch::histograms(dataset, width)));
     }

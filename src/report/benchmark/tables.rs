@@ -181,6 +181,27 @@ pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
     })
 }
 
+/// Each solver on the rows with each value of the column that the run was grouped by.
+pub(super) fn groups(run: &Run, dataset: &DatasetRecord) -> Table {
+    let rows = dataset.groups.iter().flat_map(|group| {
+        let both = group.results.results.iter().zip(&dataset.results);
+        both.map(|(own, tally)| {
+            let calls = mark(run, tally, bounded(own.calls.quantile(0.5), units::count));
+            let names = vec![units::group_name(&group.value), label(tally)];
+            let counts =
+                vec![grouped(own.puzzles), unless_zero(own.puzzles.saturating_sub(own.finished))];
+            let times = quantiles(&own.time_ns, &[0.5, 0.99], units::time);
+            [names, counts, times, vec![mean(&own.time_ns, units::time), calls]].concat()
+        })
+    });
+    let column = run.settings.group_by.as_deref().unwrap_or_default();
+    Table::new(
+        &[column, "solver", "puzzles", "unfinished", "median", "p99", "mean", "median calls"],
+        2,
+        rows,
+    )
+}
+
 /// A rate over what the same threads would reach if each kept the speed of one alone.
 pub(super) fn efficiency(tally: &Tally, index: usize) -> Option<f64> {
     let (single, rate) =

@@ -125,6 +125,20 @@ impl Series {
                     )
                 })
             }
+            Mark::Rows(labels) => {
+                self.points.iter().zip(labels).try_for_each(|(&(x, y), label)| {
+                    let (start, end) = (pixel((0.0, y)), pixel((x, y)));
+                    area.draw(&Rectangle::new(
+                        [(start.0, start.1 - 6), (end.0 + 1, end.1 + 6)],
+                        self.colour().filled(),
+                    ))?;
+                    area.draw_text(
+                        label,
+                        &font(12.0).pos(Pos::new(HPos::Left, VPos::Center)),
+                        (end.0 + 6, end.1),
+                    )
+                })
+            }
             Mark::Bars => self.points.iter().try_for_each(|&(x, y)| {
                 area.draw(&Rectangle::new(
                     [pixel((x - 0.42, y)), pixel((x + 0.42, 0.0))],

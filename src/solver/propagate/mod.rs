@@ -72,9 +72,23 @@ impl Patience {
 }
 
 impl Solver for Propagate {
-    fn solve(&mut self, mut grid: GridMut<'_>, limits: &Limits) -> Answer {
+    fn solve(&mut self, grid: GridMut<'_>, limits: &Limits) -> Answer {
+        self.solve_keeping(0, grid, limits)
+    }
+}
+
+impl Propagate {
+    /// Leaves the solution with that index in the grid. The search is the same for every index.
+    #[inline]
+    pub(super) fn solve_keeping(
+        &mut self,
+        index: u64,
+        mut grid: GridMut<'_>,
+        limits: &Limits,
+    ) -> Answer {
         let shape = grid.shape();
         let mut search = Search::new(limits, if shape == Shape::NINE { 256 } else { 16 });
+        search.kept = index;
         if let Some(puzzle) = grid.to_grid9() {
             if self.vectors.run(bands::Solve(grid.cells_mut(), &mut search))
                 != Attempt::Break(Halt::Restart)

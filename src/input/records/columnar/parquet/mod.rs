@@ -210,7 +210,7 @@ impl Columns for Parquet {
         let Some(rows) = &mut self.whole_rows else { return Ok(None) };
         let line = guarded(|| Ok(rows.next().transpose()?.map(|row| copy::to_json(&row))));
         line.map_err(|_| {
-            io::Error::other("--clean cannot copy one of its columns; drop that column first")
+            io::Error::other("one of its columns cannot be copied; drop that column first")
         })
     }
 

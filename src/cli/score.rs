@@ -1,0 +1,59 @@
+//! `ninebench score`
+
+use std::path::PathBuf;
+
+use super::flags::{Budget, GroupBy};
+use super::input::InputFlags;
+use super::{Context, Done};
+use crate::base::error::Result;
+use crate::jobs::score::{self, Options};
+use crate::report;
+
+/// Score a model's predictions
+///
+/// A prediction is correct if it keeps the rules and the givens. A missing or unreadable one is
+/// wrong. In prose, the last full grid is the answer.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ninebench score results.jsonl --prediction-column response
+  ninebench score test.csv --predictions predicted.npy --json
+  ninebench score results.csv --prediction-column small,large --group-by rating")]
+pub(super) struct Args {
+    /// Files or folders of puzzles, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The column of the predictions; several are compared pair by pair
+    #[arg(
+        long,
+        value_name = "COLUMN",
+        value_delimiter = ',',
+        required_unless_present = "predictions"
+    )]
+    prediction_column: Vec<String>,
+    /// Take the predictions from this second file, row by row; --prediction-column is then one of its
+    #[arg(long, value_name = "FILE", conflicts_with = "combine")]
+    predictions: Option<PathBuf>,
+    #[command(flatten)]
+    group: GroupBy,
+    #[command(flatten)]
+    budget: Budget,
+    #[command(flatten)]
+    input: InputFlags,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Done> {
+        let Budget { max_calls, timeout } = self.budget;
+        let (columns, file, group_by) =
+            (self.prediction_column, self.predictions, self.group.group_by);
+        let options = Options { columns, file, group_by, max_calls, timeout };
+        let summary = score::run(&self.input.files(&self.files)?, &options, &context.runtime)?;
+        if context.json {
+            context.console.show_json(&summary)?;
+        } else {
+            context.console.show(&report::scores(&summary))?;
+        }
+        Ok(Done::findings(summary.scores.defective > 0))
+    }
+}

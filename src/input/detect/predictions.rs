@@ -1,0 +1,67 @@
+//! Detecting a file of predictions, in which a line with no grid is a row like any other.
+
+use super::brief::Brief;
+use super::diagnose::Diagnosis;
+use super::guess::Guess;
+use super::names::{PREDICTION_NAMES, names_solutions};
+use super::text::detect_puzzles;
+use crate::grid::{Alphabet, Shape};
+use crate::input::options::Format;
+use crate::input::records::json::plan::Text;
+use crate::input::records::{Cursor, Delimited, Form, Layout};
+
+pub(super) fn detect(
+    sample: Cursor<'_>,
+    whole: Option<&Text>,
+    brief: &Brief<'_>,
+) -> Result<Guess, Diagnosis> {
+    let mut rows = sample;
+    let first = rows.next_line().map_or(&[][..], |line| sample.text_of(&line).trim_ascii());
+    let name = String::from_utf8_lossy(first).trim_matches('"').to_lowercase();
+    let is_header = match brief.puzzle_column() {
+        Some(wanted) => name.eq_ignore_ascii_case(wanted),
+        None => {
+            PREDICTION_NAMES.contains(&&*name)
+                || (names_solutions(&name) && name.chars().all(|c| c.is_alphabetic() || c == '_'))
+        }
+    };
+    if is_header {
+        let layout = lines(brief, Some(first.into()));
+        return Ok(Guess { offset: rows.offset, line: rows.line, ..Guess::whole(layout) });
+    }
+    let detect = |brief: &Brief<'_>| detect_puzzles(sample, whole, brief).map(|found| found.0);
+    if brief.puzzle_column().is_some() {
+        return detect(brief);
+    }
+    // A column that is called the predictions goes before one of true solutions.
+    let by_name = |name: &&str| {
+        memchr::memmem::find(sample.text, name.as_bytes())?;
+        let format = Format { puzzle_column: Some((*name).into()), ..brief.format.clone() };
+        detect(&Brief { is_whole: brief.is_whole, ..Brief::new(&format, true).ok()? }).ok()
+    };
+    if let Some(guess) = PREDICTION_NAMES.iter().find_map(by_name) {
+        return Ok(guess);
+    }
+    let is_lines = |guess: &Guess| match &guess.layout.form {
+        Form::Delimited(table) => table.header.is_none() || !table.has_columns(),
+        form => {
+            matches!(form, Form::Json(json) if json.puzzle.is_empty() && guess.layout.has_lines())
+        }
+    };
+    match detect(brief) {
+        Ok(guess) if !is_lines(&guess) => Ok(guess),
+        Err(_) if first.starts_with(b"{") || first == b"[" => {
+            Err(Diagnosis::other("say which key holds the predictions, with --prediction-column"))
+        }
+        _ => Ok(Guess::whole(lines(brief, None))),
+    }
+}
+
+fn lines(brief: &Brief<'_>, header: Option<Vec<u8>>) -> Layout {
+    let shape = brief.format.shape.unwrap_or(Shape::NINE);
+    let alphabet = brief.format.alphabet.clone().unwrap_or_else(|| Alphabet::standard(shape));
+    let (puzzle, is_multiline) = (0..1, header.is_some());
+    let table =
+        Delimited { puzzle, header, is_multiline, has_only_rows: true, ..Delimited::default() };
+    Layout::new(shape, alphabet, Form::Delimited(table))
+}

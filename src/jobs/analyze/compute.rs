@@ -1,0 +1,113 @@
+//! Working the facts out.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{Analysis, Fact, Options};
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::random::Random;
+use crate::exec::{RowJob, Runtime, SolverChoice, Task};
+use crate::grid::{Form, Grid, GridRef, Shape, Transform};
+use crate::jobs::generate::Symmetry;
+use crate::solver::{Answer, Entry, Grade, Limits, Propagate, Solver, Status, Want};
+
+/// The isomorphs over which guesses are averaged.
+const ISOMORPHS: u32 = 16;
+
+pub(super) struct Compute<'a> {
+    options: &'a Options,
+    asked: Arc<[Fact]>,
+    seed: u64,
+    cancel: &'a Cancel,
+}
+
+impl RowJob for Compute<'_> {
+    type Output = Analysis;
+
+    fn solver(&self, shape: Shape) -> Result<Option<SolverChoice>> {
+        let Options { max_calls, timeout, .. } = *self.options;
+        let entry = Entry::best_for(shape, max_calls)?;
+        let limits = entry.limits(shape, max_calls, timeout, 2);
+        Ok(Some(SolverChoice { entry, limits, want: Want::Solutions }))
+    }
+
+    fn value(&self, Task { row, status }: Task<'_>) -> Analysis {
+        let status = status.unwrap_or(Status::Malformed);
+        let any = |fact| row.puzzle().ok().filter(|_| self.asked.contains(&fact));
+        let unique = |fact| any(fact).filter(|_| status == Status::Unique);
+        let searched =
+            |fact| any(fact).filter(|_| ![Status::Conflict, Status::Undecided].contains(&status));
+        Analysis {
+            status,
+            solutions: any(Fact::Solutions).and_then(|puzzle| self.solutions(puzzle, status)),
+            grade: unique(Fact::Grade).map(Grade::of_unique),
+            minimal: unique(Fact::Minimal).and_then(|puzzle| self.is_minimal(puzzle)),
+            symmetry: any(Fact::Symmetry).map(Symmetry::all_of),
+            guesses: searched(Fact::Guesses).and_then(|puzzle| self.guesses(puzzle)),
+            class: any(Fact::Class).and_then(|puzzle| key('p', puzzle)),
+            solution_class: unique(Fact::SolutionClass).and_then(|_| key('s', row.solved()?)),
+            asked: self.asked.clone(),
+        }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+}
+
+impl<'a> Compute<'a> {
+    pub(super) fn new(options: &'a Options, seed: u64, runtime: &'a Runtime) -> Self {
+        Self { options, asked: options.facts[..].into(), seed, cancel: &runtime.cancel }
+    }
+
+    /// `None` if the search was stopped.
+    fn search(&self, mut grid: Grid, solutions: u64) -> Option<Answer> {
+        let budget =
+            Limits::for_propagate(grid.shape(), self.options.max_calls, self.options.timeout);
+        let limits = Limits { solutions, cancel: self.cancel.clone(), ..budget };
+        let answer = Propagate::default().solve(grid.view_mut(), &limits);
+        (answer.stopped.is_none() && !self.cancel.is_cancelled()).then_some(answer)
+    }
+
+    fn solutions(&self, puzzle: GridRef<'_>, status: Status) -> Option<u64> {
+        let most = self.options.max_solutions;
+        match status {
+            Status::Unique => Some(1),
+            Status::Multiple => Some(self.search(puzzle.to_grid(), most)?.solutions.min(most)),
+            Status::Unsolvable | Status::Conflict => Some(0),
+            Status::Malformed | Status::Undecided => None,
+        }
+    }
+
+    fn is_minimal(&self, puzzle: GridRef<'_>) -> Option<bool> {
+        let mut is_settled = true;
+        for cell in (0..puzzle.cells().len()).filter(|&cell| puzzle.cells()[cell] != 0) {
+            let mut fewer = puzzle.to_grid();
+            fewer.set(cell, 0);
+            match self.search(fewer, 2) {
+                Some(answer) if answer.solutions == 1 => return Some(false),
+                answer => is_settled &= answer.is_some(),
+            }
+        }
+        is_settled.then_some(true)
+    }
+
+    /// The isomorphs are those of the canonical form, so that a class has one value.
+    fn guesses(&self, puzzle: GridRef<'_>) -> Option<f64> {
+        let (form, mut random, mut total) = (Form::of(puzzle), Random::new(self.seed, 0), 0);
+        for _ in 0..ISOMORPHS {
+            let transform = Transform::random(puzzle.shape(), &mut random);
+            let isomorph = transform.apply(form.as_ref().map_or(puzzle, Form::grid));
+            total += self.search(isomorph, 2)?.counters.calls? - 1;
+        }
+        Some(total as f64 / f64::from(ISOMORPHS))
+    }
+}
+
+/// 80 bits of a hash of the canonical form. The form itself would be a second grid in the row, and
+/// the letter keeps a data frame from reading a number.
+fn key(letter: char, grid: GridRef<'_>) -> Option<String> {
+    Some(format!("{letter}{:020x}", xxh3_128(Form::of(grid)?.grid().cells()) >> 48))
+}

@@ -1,0 +1,74 @@
+//! Sorting rows into groups: by a column of theirs, or else by their clues or their grade.
+
+use super::named::Required;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::exec::Row;
+use crate::grid::GridRef;
+use crate::input::find_column;
+use crate::solver::{Grade, Limits, Propagate, Solver};
+use crate::stats::{Group, Groups, Key, MOST_TEXTS, Merge};
+
+pub(super) struct Grouping<'a> {
+    column: &'a str,
+    cancel: &'a Cancel,
+    /// A sink for the job's rows, unless every puzzle has what is asked for.
+    pub(super) required: Option<Required<'a>>,
+}
+
+impl<'a> Grouping<'a> {
+    pub(super) fn by(column: &'a str, cancel: &'a Cancel) -> Self {
+        let is_computed = ["clues", "grade"].contains(&column);
+        Self {
+            column,
+            cancel,
+            required: (!is_computed).then(|| Required::new("--group-by", column)),
+        }
+    }
+
+    pub(super) fn key<T>(&self, row: Row<'_, T>) -> Key {
+        match (find_column(&row.columns(), self.column), row.puzzle(), self.column) {
+            (Some(value), ..) => Key::of(String::from_utf8_lossy(&value).trim()),
+            (None, Ok(puzzle), "clues") => Key::number(puzzle.clues() as f64),
+            (None, Ok(puzzle), "grade") => {
+                Key::Text(self.grade(puzzle).map_or("", Grade::name).into())
+            }
+            _ => Key::Text(String::new()),
+        }
+    }
+
+    fn grade(&self, puzzle: GridRef<'_>) -> Option<Grade> {
+        let limits = Limits {
+            cancel: self.cancel.clone(),
+            ..Limits::for_propagate(puzzle.shape(), None, None)
+        };
+        let answer = Propagate::default().solve(puzzle.to_grid().view_mut(), &limits);
+        (answer.solutions == 1 && answer.stopped.is_none()).then(|| Grade::of_unique(puzzle))
+    }
+
+    /// The results of a row's group. `place` is its file and its line.
+    pub(super) fn entry<'g, T: Merge>(
+        &self,
+        groups: &'g mut Groups<T>,
+        key: &Key,
+        (file, line): (&str, u64),
+    ) -> Result<&'g mut T> {
+        if groups.has_room_for(key) {
+            return Ok(groups.entry(key));
+        }
+        let cause = format!(
+            "--group-by: column {:?} has more than {MOST_TEXTS} values that are no numbers; choose one with fewer",
+            self.column
+        );
+        Err(Error::content(file, Some(line), cause))
+    }
+
+    pub(super) fn finish<T: Merge>(&self, groups: Groups<T>) -> Result<Vec<Group<T>>> {
+        if let Some(required) = self.required.as_ref().filter(|_| !self.cancel.is_cancelled()) {
+            required.finish()?;
+        }
+        let mut groups = groups.finish();
+        Grade::sort(&mut groups);
+        Ok(groups)
+    }
+}

@@ -1,0 +1,94 @@
+//! Marking the predictions of one row.
+
+use super::Options;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::exec::{Row, RowJob, SolverChoice, Task};
+use crate::grid::{Grid, GridRef, Shape};
+use crate::input::{find_column, read_prediction};
+use crate::jobs::grouping::Grouping;
+use crate::solver::{Entry, Limits, Propagate, Solver, Status, Want};
+use crate::stats::Key;
+
+pub(super) struct Marked {
+    /// One for each model, or none if the puzzle is defective.
+    pub(super) marks: Vec<Mark>,
+    /// The cells that were compared with a solution.
+    pub(super) blanks: u64,
+    pub(super) group: Option<Key>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) is_correct: bool,
+    pub(super) is_missing: bool,
+    pub(super) right_cells: u64,
+}
+
+pub(super) struct Marking<'a> {
+    pub(super) options: &'a Options,
+    pub(super) grouping: &'a Option<Grouping<'a>>,
+    pub(super) cancel: &'a Cancel,
+}
+
+impl RowJob for Marking<'_> {
+    type Output = Marked;
+
+    fn solver(&self, shape: Shape) -> Result<Option<SolverChoice>> {
+        let Options { max_calls, timeout, .. } = *self.options;
+        let entry = Entry::best_for(shape, max_calls)?;
+        let limits = entry.limits(shape, max_calls, timeout, 2);
+        Ok(Some(SolverChoice { entry, limits, want: Want::Solutions }))
+    }
+
+    fn value(&self, Task { row, status }: Task<'_>) -> Marked {
+        let group = self.grouping.as_ref().map(|grouping| grouping.key(row));
+        let (puzzle, solution) = match (row.puzzle(), status) {
+            (Ok(puzzle), Some(Status::Unique)) => (puzzle, row.solved().map(|grid| grid.to_grid())),
+            (Ok(puzzle), Some(Status::Multiple)) => (puzzle, self.first_solution(puzzle)),
+            (Ok(puzzle), Some(Status::Undecided)) => (puzzle, None),
+            _ => return Marked { marks: Vec::new(), blanks: 0, group },
+        };
+        let blanks = solution.as_ref().map_or(0, |_| puzzle.cells().len() - puzzle.clues()) as u64;
+        let mark = |prediction: Option<Grid>| {
+            let is_correct =
+                prediction.as_ref().is_some_and(|grid| grid.check_solves(&puzzle).is_ok());
+            let right_cells = match (&prediction, &solution) {
+                _ if is_correct => blanks,
+                (Some(prediction), Some(solution)) => right_cells(puzzle, prediction, solution),
+                _ => 0,
+            };
+            Mark { is_correct, is_missing: prediction.is_none(), right_cells }
+        };
+        Marked { marks: self.predictions(row).into_iter().map(mark).collect(), blanks, group }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+}
+
+impl Marking<'_> {
+    fn predictions(&self, row: Row<'_, ()>) -> Vec<Option<Grid>> {
+        if self.options.file.is_some() {
+            return vec![row.prediction_beside()];
+        }
+        let columns = row.columns();
+        let read = |name: &String| read_prediction(row.layout(), &find_column(&columns, name)?);
+        self.options.columns.iter().map(read).collect()
+    }
+
+    /// The batch solver's choice among several would change from run to run.
+    fn first_solution(&self, puzzle: GridRef<'_>) -> Option<Grid> {
+        let budget =
+            Limits::for_propagate(puzzle.shape(), self.options.max_calls, self.options.timeout);
+        let (mut grid, limits) =
+            (puzzle.to_grid(), Limits { solutions: 1, cancel: self.cancel.clone(), ..budget });
+        (Propagate::default().solve(grid.view_mut(), &limits).solutions > 0).then_some(grid)
+    }
+}
+
+fn right_cells(puzzle: GridRef<'_>, prediction: &Grid, solution: &Grid) -> u64 {
+    let cells = puzzle.cells().iter().zip(prediction.cells()).zip(solution.cells());
+    cells.filter(|&((&given, predicted), right)| given == 0 && predicted == right).count() as u64
+}

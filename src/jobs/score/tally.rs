@@ -1,0 +1,85 @@
+//! Adding up marks.
+
+use super::mark::Marked;
+use super::{Duel, Score, Scores};
+use crate::stats::{Merge, grow_and_add, mcnemar, wilson};
+
+/// Each list has a count for each model, once a row has been marked.
+#[derive(Default)]
+pub(super) struct Tally {
+    rows: u64,
+    scored: u64,
+    blanks: u64,
+    correct: Vec<u64>,
+    missing: Vec<u64>,
+    right_cells: Vec<u64>,
+    /// For each model in turn and each other one, the rows that only the first had right.
+    alone: Vec<u64>,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, Marked { marks, blanks, .. }: &Marked) {
+        self.rows += 1;
+        self.scored += u64::from(!marks.is_empty());
+        self.blanks += blanks;
+        add(&mut self.correct, marks.iter().map(|mark| mark.is_correct.into()));
+        add(&mut self.missing, marks.iter().map(|mark| mark.is_missing.into()));
+        add(&mut self.right_cells, marks.iter().map(|mark| mark.right_cells));
+        let pairs = marks.iter().flat_map(|a| marks.iter().map(move |b| (a, b)));
+        add(&mut self.alone, pairs.map(|(a, b)| (a.is_correct && !b.is_correct).into()));
+    }
+
+    pub(super) fn scores(&self, names: &[String]) -> Scores {
+        let at = |counts: &[u64], index: usize| counts.get(index).copied().unwrap_or(0);
+        let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
+        let score = |(index, name): (usize, &String)| Score {
+            name: name.clone(),
+            correct: at(&self.correct, index),
+            missing: at(&self.missing, index),
+            accuracy: share(at(&self.correct, index), self.scored),
+            accuracy_interval: wilson(at(&self.correct, index), self.scored),
+            cell_accuracy: share(at(&self.right_cells, index), self.blanks),
+        };
+        let duel = |(a, b): (usize, usize)| {
+            let [only_first, only_second] =
+                [(a, b), (b, a)].map(|(a, b)| at(&self.alone, a * names.len() + b));
+            let (first, second) = (names[a].clone(), names[b].clone());
+            Duel {
+                first,
+                second,
+                only_first,
+                only_second,
+                p_value: mcnemar(only_first, only_second),
+            }
+        };
+        let pairs = (0..names.len()).flat_map(|a| (a + 1..names.len()).map(move |b| (a, b)));
+        let predictions: Vec<Score> = names.iter().enumerate().map(score).collect();
+        Scores {
+            rows: self.rows,
+            scored: self.scored,
+            defective: self.rows - self.scored,
+            first: predictions[0].clone(),
+            predictions,
+            pairs: pairs.map(duel).collect(),
+        }
+    }
+}
+
+fn add(totals: &mut Vec<u64>, more: impl Iterator<Item = u64>) {
+    for (index, count) in more.enumerate() {
+        totals.resize(totals.len().max(index + 1), 0);
+        totals[index] += count;
+    }
+}
+
+impl Merge for Tally {
+    fn merge(&mut self, other: &Self) {
+        self.rows += other.rows;
+        self.scored += other.scored;
+        self.blanks += other.blanks;
+        grow_and_add(&mut self.correct, &other.correct);
+        grow_and_add(&mut self.missing, &other.missing);
+        grow_and_add(&mut self.right_cells, &other.right_cells);
+        grow_and_add(&mut self.alone, &other.alone);
+    }
+}

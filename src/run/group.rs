@@ -1,0 +1,36 @@
+//! What is kept about the rows of a dataset that share a value.
+
+use serde::{Deserialize, Serialize};
+
+use crate::stats::{Censored, Merge};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct GroupRecord {
+    /// Those that reached the solvers.
+    pub(crate) rows: u64,
+    /// In the order of the dataset's own.
+    pub(crate) results: Vec<GroupTally>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct GroupTally {
+    pub(crate) solver: String,
+    pub(crate) puzzles: u64,
+    pub(crate) finished: u64,
+    pub(crate) time_ns: Censored,
+    pub(crate) calls: Censored,
+}
+
+impl Merge for GroupRecord {
+    fn merge(&mut self, other: &Self) {
+        self.rows = self.rows.saturating_add(other.rows);
+        self.results.resize_with(self.results.len().max(other.results.len()), GroupTally::default);
+        for (ours, theirs) in self.results.iter_mut().zip(&other.results) {
+            ours.solver.clone_from(&theirs.solver);
+            ours.puzzles = ours.puzzles.saturating_add(theirs.puzzles);
+            ours.finished = ours.finished.saturating_add(theirs.finished);
+            ours.time_ns.merge(&theirs.time_ns);
+            ours.calls.merge(&theirs.calls);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! A digit with one place in a unit goes there.
+
+use super::marks::Marks;
+use super::sets::members;
+
+pub(super) fn apply(marks: &mut Marks) -> bool {
+    let mut has_changed = false;
+    for unit in &marks.geometry.units {
+        let (mut once, mut twice) = (0, 0);
+        for &cell in unit {
+            twice |= once & marks.candidates[cell];
+            once |= marks.candidates[cell];
+        }
+        for digit in members(once & !twice).map(|digit| 1 << digit) {
+            // Under a false assumption, another digit may just have taken its place.
+            if let Some(&cell) = unit.iter().find(|&&cell| marks.candidates[cell] & digit != 0) {
+                marks.fill(cell, digit);
+                has_changed = true;
+            }
+        }
+    }
+    has_changed
+}

@@ -1,0 +1,79 @@
+//! A grid with its pencil marks.
+
+use super::geometry::Geometry;
+use super::sets::Set;
+use crate::grid::{GridRef, MAX_SIDE};
+
+#[derive(Clone)]
+pub(super) struct Marks {
+    pub(super) geometry: &'static Geometry,
+    /// Bit `d` stands for the digit `d + 1`. A filled cell has no candidates.
+    pub(super) candidates: Vec<Set>,
+    /// The digit in each cell, as a set of one, or none.
+    pub(super) filled: Vec<Set>,
+    open: usize,
+}
+
+impl Marks {
+    pub(super) fn of(puzzle: GridRef<'_>) -> Self {
+        let shape = puzzle.shape();
+        let mut marks = Self {
+            geometry: Geometry::of(shape),
+            candidates: vec![(1 << shape.side()) - 1; shape.cells()],
+            filled: vec![0; shape.cells()],
+            open: shape.cells(),
+        };
+        for (cell, &digit) in puzzle.cells().iter().enumerate().filter(|given| *given.1 != 0) {
+            marks.fill(cell, 1 << (digit - 1));
+        }
+        marks
+    }
+
+    pub(super) fn is_filled(&self) -> bool {
+        self.open == 0
+    }
+
+    pub(super) fn fill(&mut self, cell: usize, digit: Set) {
+        (self.candidates[cell], self.filled[cell]) = (0, digit);
+        self.open -= 1;
+        self.geometry.peers[cell].iter().for_each(|&peer| self.candidates[peer] &= !digit);
+    }
+
+    /// Returns whether any of those digits was a candidate in any of those cells.
+    pub(super) fn remove(&mut self, cells: impl IntoIterator<Item = usize>, digits: Set) -> bool {
+        let mut removed = 0;
+        for cell in cells {
+            removed |= self.candidates[cell] & digits;
+            self.candidates[cell] &= !digits;
+        }
+        removed != 0
+    }
+
+    pub(super) fn candidates_in(&self, cells: &[usize]) -> Set {
+        cells.iter().fold(0, |digits, &cell| digits | self.candidates[cell])
+    }
+
+    /// The places in a unit where a digit may go.
+    pub(super) fn places(&self, unit: &[usize], digit: Set) -> Set {
+        let place = |(place, &cell): (usize, &usize)| {
+            Set::from(self.candidates[cell] & digit != 0) << place
+        };
+        unit.iter().enumerate().map(place).sum()
+    }
+
+    /// A set for each number below the grid's side, and empty ones for the rest.
+    pub(super) fn each(&self, set: impl Fn(usize) -> Set) -> [Set; MAX_SIDE] {
+        std::array::from_fn(|index| if index < self.geometry.shape.side() { set(index) } else { 0 })
+    }
+
+    /// Whether a cell has no candidate left, or a unit no place for some digit.
+    pub(super) fn has_contradiction(&self) -> bool {
+        let options = |cell: usize| self.candidates[cell] | self.filled[cell];
+        let lacks_a_digit = |unit: &Vec<usize>| {
+            let digits = unit.iter().fold(0, |digits, &cell| digits | options(cell));
+            (digits.count_ones() as usize) < unit.len()
+        };
+        (0..self.filled.len()).any(|cell| options(cell) == 0)
+            || self.geometry.units.iter().any(lacks_a_digit)
+    }
+}

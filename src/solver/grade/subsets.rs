@@ -1,0 +1,24 @@
+//! Some cells of a unit with only as many candidates keep those digits from its other cells (naked).
+//! Some digits with only as many places keep those cells from the other digits (hidden).
+
+use super::marks::Marks;
+use super::sets::{for_each_tight_choice, members};
+
+pub(super) fn apply(marks: &mut Marks) -> bool {
+    let mut has_changed = false;
+    for unit in &marks.geometry.units {
+        let everywhere = (1 << unit.len()) - 1;
+        let cells = |places| members(places).map(|place| unit[place]);
+
+        let digits_by_place = marks.each(|place| marks.candidates[unit[place]]);
+        for_each_tight_choice(&digits_by_place, |places, digits| {
+            has_changed |= marks.remove(cells(everywhere & !places), digits);
+        });
+
+        let places_by_digit = marks.each(|digit| marks.places(unit, 1 << digit));
+        for_each_tight_choice(&places_by_digit, |digits, places| {
+            has_changed |= marks.remove(cells(places), !digits);
+        });
+    }
+    has_changed
+}

@@ -1,0 +1,35 @@
+//! A pivot of `xy` sees a pincer of `xz` and one of `yz`. One pincer must then be `z`, so no cell
+//! that sees both is (XY-wing). A pivot of `xyz` may be the `z` itself, so the cell has to see it
+//! too (XYZ-wing).
+
+use super::geometry::sees;
+use super::marks::Marks;
+
+pub(super) fn apply(marks: &mut Marks) -> bool {
+    let mut has_changed = false;
+    for (pivot, peers) in marks.geometry.peers.iter().enumerate() {
+        if !matches!(marks.candidates[pivot].count_ones(), 2 | 3) {
+            continue;
+        }
+        let is_pincer = |&cell: &usize| marks.candidates[cell].count_ones() == 2;
+        let pincers: Vec<usize> = peers.iter().copied().filter(is_pincer).collect();
+        for (index, &a) in pincers.iter().enumerate() {
+            for &b in &pincers[..index] {
+                has_changed |= pinch(marks, pivot, [a, b]);
+            }
+        }
+    }
+    has_changed
+}
+
+fn pinch(marks: &mut Marks, pivot: usize, [a, b]: [usize; 2]) -> bool {
+    let [at_pivot, at_a, at_b] = [pivot, a, b].map(|cell| marks.candidates[cell]);
+    let (z, xy) = (at_a & at_b, at_a ^ at_b);
+    if !z.is_power_of_two() || xy.count_ones() != 2 || at_pivot & !z != xy {
+        return false;
+    }
+    let shape = marks.geometry.shape;
+    let sees_every_z =
+        |&cell: &usize| sees(shape, cell, b) && (at_pivot & z == 0 || sees(shape, cell, pivot));
+    marks.remove(marks.geometry.peers[a].iter().copied().filter(sees_every_z), z)
+}
