@@ -1,27 +1,32 @@
-"""Opens reports in headless Chromium: `python3 tests/page.py NINEBENCH [SCREENSHOT_FOLDER]`."""
+"""Works the pages in headless Chromium: `python3 tests/page.py NINEBENCH [SCREENSHOT_FOLDER]`."""
 
+import json
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-DATASETS = Path(__file__).resolve().parents[1] / "datasets"
-HARD, EASY = str(DATASETS / "hard.csv"), str(DATASETS / "easy.csv")
+ROOT = Path(__file__).resolve().parents[1]
+HARD, EASY = str(ROOT / "datasets/hard.csv"), str(ROOT / "datasets/easy.csv")
 EIGHT = "brute,naive,cursor,bitmask,mrv-scan,mrv,dlx,propagate"
 HOSTILE = "<img src=x onerror=alert(1)>.csv"
+PUZZLE = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 # For each page: the arguments that make it, and the number of charts on it.
 PAGES = {
-    "default": (["bench", "--limit", "100"], 25),
-    "one-solver": (["bench", EASY, "--solvers", "mrv"], 6),
-    "eight-solvers": (["bench", EASY, "--solvers", EIGHT, "--max-calls", "20000"], 7),
-    "one-puzzle": (["bench", HARD, "--limit", "1"], 7),
-    "all-gave-up": (["bench", HARD, "--solvers", "naive,mrv", "--max-calls", "10"], 5),
+    "default": (["bench", "--limit", "100", "--label", "first"], 29),
+    "one-solver": (["bench", EASY, "--solvers", "mrv", "--limit", "100"], 5),
+    "eight-solvers": (["bench", EASY, "--solvers", EIGHT, "--max-calls", "20000"], 9),
+    "one-puzzle": (["bench", HARD, "--limit", "1"], 6),
+    "all-gave-up": (["bench", HARD, "--solvers", "naive,mrv", "--max-calls", "10"], 4),
     "scaling": (["bench", EASY, "--solvers", "mrv,sliced", "--scaling", "--threads", "2"], 5),
-    "hostile": (["bench", HOSTILE, "--limit", "5"], 7),
+    "hostile": (["bench", HOSTILE, HARD, "--limit", "5", "--label", HOSTILE], 16),
+    "released": (["report", str(ROOT / "tests/fixtures/run-format-1.json")], 0),
+    "history": (["report", "default", "one-solver", "hostile", "--history"], 12),
     "validation": (["validate", HOSTILE, HARD], 1),
+    "analysis": (["analyze", str(ROOT / "tests/fixtures/grades.csv")], 4),
 }
 FIND_CLIPPED_TEXT = """[...document.querySelectorAll('svg text')].filter(text => {
     const inner = text.getBoundingClientRect();
@@ -30,40 +35,153 @@ FIND_CLIPPED_TEXT = """[...document.querySelectorAll('svg text')].filter(text =>
 }).map(text => text.textContent)"""
 
 
-def make(ninebench, folder, name, arguments):
-    page = folder / name / "report.html"
-    page.parent.mkdir()
-    output = ["--out", name] if arguments[0] == "bench" else ["--report", page]
-    subprocess.run([ninebench, *arguments, *output], cwd=folder, check=True, capture_output=True)
-    return page
+class Visit:
+    """A page that must cause no console message, no error and no request."""
+
+    def __init__(self, browser, path, **options):
+        self.page, self.path, self.problems = browser.new_page(**options), path, []
+
+    def __enter__(self):
+        page, uri, note = self.page, self.path.as_uri(), self.problems.append
+        page.on("console", lambda message: note(message.text))
+        page.on("pageerror", lambda error: note(error))
+        page.on("request", lambda request: request.url == uri or note(request.url))
+        page.goto(uri)
+        return page
+
+    def __exit__(self, *_):
+        self.page.close()
+        assert not self.problems, self.problems
 
 
-def check(browser, path, charts, screenshots):
-    page, problems = browser.new_page(), []
-    page.on("console", lambda message: problems.append(message.text))
-    page.on("pageerror", problems.append)
-    page.on("request", lambda request: request.url == path.as_uri() or problems.append(request.url))
-    page.goto(path.as_uri())
-    assert page.locator("figure svg").count() == charts, page.locator("figure svg").count()
-    assert page.locator("img, script").count() == 0
-    for device, width in [("phone", 375), ("desktop", 1100)]:
+def run(*arguments):
+    ran = subprocess.run([NINEBENCH, *arguments], cwd=FOLDER, capture_output=True, check=False)
+    assert ran.returncode in (0, 1), ran.stderr
+    return ran.stdout
+
+
+def check_looks(page, name):
+    for device, width in [("phone", 375), ("desktop", 1200)]:
         page.set_viewport_size({"width": width, "height": 800})
-        if screenshots:
-            page.screenshot(path=f"{screenshots}/{path.parent.name}-{device}.png", full_page=True)
+        backgrounds = set()
+        for scheme in ["dark", "light"]:
+            page.emulate_media(color_scheme=scheme)
+            backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
+            if SCREENSHOTS:
+                page.screenshot(path=f"{SCREENSHOTS}/{name}-{device}-{scheme}.png", full_page=True)
+        assert len(backgrounds) == 2
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        problems += page.evaluate(FIND_CLIPPED_TEXT)
-    assert not problems, problems
+        assert page.evaluate(FIND_CLIPPED_TEXT) == []
 
 
-def main():
-    ninebench, screenshots = Path(sys.argv[1]).resolve(), "".join(sys.argv[2:3])
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        shutil.copy(EASY, Path(folder) / HOSTILE)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for name, (arguments, charts) in PAGES.items():
-            print(name, flush=True)
-            check(browser, make(ninebench, Path(folder), name, arguments), charts, screenshots)
-    print(f"{len(PAGES)} passed, 0 failed")
+def check_report(browser, name, arguments, charts):
+    path = FOLDER / name / "report.html"
+    path.parent.mkdir()
+    run(*arguments, *(["--out", name] if arguments[0] in ("bench", "report") else ["--report", path]))
+    with Visit(browser, path) as page:
+        assert page.locator("figure svg").count() == charts, page.locator("figure svg").count()
+        assert page.locator("img, script, table.data:not(:has(caption))").count() == 0
+        check_looks(page, name)
 
 
-main()
+def check_report_controls(browser):
+    size = {"width": 1200, "height": 800}
+    path = FOLDER / "default/report.html"
+    with Visit(browser, path, java_script_enabled=False, viewport=size) as page:
+        for first in ["table.data", "#naive-bitmask-time svg", "#naive-bitmask-calls svg"]:
+            expect(page.locator(first).first).to_be_in_viewport(ratio=1)
+        step = page.locator("#naive-bitmask-time .s3 .target").nth(3)
+        step.hover()
+        expect(step).to_have_css("fill-opacity", "0.45")
+        assert step.text_content().startswith("bitmask, ") and step.text_content().endswith("%")
+
+        column, curves = page.locator("th", has_text="propagate"), page.locator("g.s7:visible")
+        page.get_by_role("checkbox", name="propagate").uncheck()
+        expect(column).to_be_hidden()
+        assert curves.count() == 0 < page.locator("g.s5:visible").count()
+        page.emulate_media(media="print")
+        expect(column).to_be_visible()
+        page.emulate_media(media="screen")
+        page.get_by_role("checkbox", name="propagate").check()
+        assert curves.count() > 0
+
+        page.get_by_role("link", name="minimal").click()
+        expect(page.get_by_role("heading", name="minimal")).to_be_in_viewport()
+
+
+def shown(page, solver):
+    panel = page.locator(f"[data-solver='{solver}']")
+    board = "".join(cell or "." for cell in panel.locator("td").all_text_contents())
+    counts = panel.locator("dd").all()
+    names = (count.get_attribute("data-counter") for count in counts)
+    return board, dict(zip(names, (int(n.text_content().replace(",", "")) for n in counts)))
+
+
+def check_replay_controls(browser):
+    run("replay", PUZZLE, "--out", "replay.html")
+    with Visit(browser, FOLDER / "replay.html") as page:
+        naive, position = page.locator("[data-solver=naive]"), page.locator("#position")
+        page.get_by_label("Step forward").click()
+        for _ in range(3):
+            page.keyboard.press("ArrowRight")
+        page.get_by_label("Step back").click()
+        page.keyboard.press("ArrowLeft")
+        expect(naive.locator(".said")).to_have_text("Try 1 in r1c4: r1c3 has it already.")
+        assert naive.locator("td").nth(2).get_attribute("class").endswith("blocking")
+        page.locator("#scrubber").fill("30")
+        check_looks(page, "replay")
+
+        page.keyboard.press("Space")
+        expect(position).not_to_contain_text("step 30 ")
+        page.get_by_role("button", name="Pause").click()
+        paused = position.text_content()
+        page.wait_for_timeout(300)
+        assert position.text_content() == paused
+        page.locator("#speed").select_option("10000")
+        page.keyboard.press("+")
+        page.get_by_role("button", name="Play").click()
+        expect(naive.locator(".said")).to_have_text("Solved.")
+        assert shown(page, "naive")[1]["calls"] == 4209
+        page.keyboard.press("Home")
+        assert shown(page, "naive")[0] == shown(page, "mrv")[0] == PUZZLE
+
+
+def check_replay_counters(browser, puzzle, solvers, limit):
+    """The page counts the steps itself, and must come to what the solver reports."""
+    budget = ["--max-calls", "50000"]
+    run("replay", puzzle, "--solvers", solvers, *budget, "--trace-limit", limit, "--out", "a.html")
+    with Visit(browser, FOLDER / "a.html") as page:
+        for solver in solvers.split(","):
+            trace = run("solve", puzzle, "--solver", solver, *budget, "--trace", "--json")
+            end = json.loads(trace.splitlines()[-1])
+            keys = ["calls", "backtracks", "max_depth", "checks"]
+            counters = {key: end[key] for key in keys if end[key] is not None}
+            page.keyboard.press("End")
+            board, final = shown(page, solver)
+            assert final == counters and end["solution"] in (board, None), solver
+            panel = page.locator(f"[data-solver='{solver}']")
+            if "not shown" not in panel.locator(".said").text_content():
+                steps = panel.locator("figcaption").text_content().split()[-1].strip(".")
+                page.locator("#scrubber").fill(steps.replace(",", ""))
+                counted = shown(page, solver)[1]
+                assert all(counted[key] == counters[key] for key in keys[:3]), solver
+        check_looks(page, f"replay-{len(puzzle)}")
+
+
+NINEBENCH, SCREENSHOTS = Path(sys.argv[1]).resolve(), "".join(sys.argv[2:3])
+with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
+    FOLDER = Path(temporary)
+    shutil.copy(EASY, FOLDER / HOSTILE)
+    chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    large = run("generate", "--size", "16", "--clues", "170").decode().strip()
+    checks = [(check_report, name, *page) for name, page in PAGES.items()] + [
+        (check_report_controls,),
+        (check_replay_controls,),
+        (check_replay_counters, PUZZLE, "brute,naive,cursor,bitmask,mrv-scan,mrv", "45000"),
+        (check_replay_counters, "1.....2..3.....4", "naive,mrv", "9"),
+        (check_replay_counters, large, "bitmask,mrv", "100000"),
+    ]
+    for check, *details in checks:
+        print(check.__name__, *details[:1], flush=True)
+        check(chromium, *details)
+print(f"{len(checks)} passed, 0 failed")

@@ -10,8 +10,8 @@ use super::{Context, Done};
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;
 use crate::jobs::bench::{self, Gate, Options, Run};
-use crate::report;
 use crate::report::folder::NewRun;
+use crate::report::{self, View};
 use crate::solver::Entry;
 
 const DEFAULT_SOLVERS: [&str; 4] = ["naive", "bitmask", "mrv", "propagate"];
@@ -61,6 +61,9 @@ pub(super) struct Args {
     /// Also write puzzles.csv, with a row for each puzzle and solver
     #[arg(long)]
     per_puzzle: bool,
+    /// What to call the run in its report and in a history, such as a commit
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    label: Option<String>,
     /// The folder for the run [default: results/TIME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -129,6 +132,7 @@ impl Args {
             blocks: self.blocks,
             warm_up: self.warm_up,
             group_by: self.group.group_by,
+            label: self.label,
             gate: gate.map(|solver| Gate { solver, threshold, time: gate_time }),
             ..Options::new(solvers)
         };
@@ -140,19 +144,19 @@ impl Args {
             return Err(Error::Interrupted);
         }
         let report_file = folder.save(&run, context.runtime.cancel.is_cancelled())?;
-        show(&run, &report_file, context)
+        show(&run, &View::default(), &report_file, context)
     }
 }
 
 /// Prints a run that has been rendered, and where its report is.
-pub(super) fn show(run: &Run, report_file: &Path, context: &Context) -> Result<Done> {
+pub(super) fn show(run: &Run, view: &View, report_file: &Path, context: &Context) -> Result<Done> {
     let console = &context.console;
     if context.json {
         console.show_json(run)?;
     } else {
         console.clear_progress();
         console.note("");
-        console.show(&report::summary(run, console.width()))?;
+        console.show(&report::summary(run, view, console.width()))?;
         console.note("");
     }
     console.note(&format!("Report: {}", report_file.display()));

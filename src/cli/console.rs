@@ -1,48 +1,29 @@
 //! Results to standard output; progress, notes and errors to standard error.
 
-use std::io::{self, IsTerminal, Write};
-use std::time::Duration;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
-
+use super::progress::Progress;
 use crate::base::error::{Error, Result};
-use crate::base::text::{grouped, printable};
+use crate::base::text::printable;
 use crate::exec::Event;
 use crate::output::Destination;
 use crate::report::Document;
 
 /// The width of output that goes to a file or a pipe.
 const LOG_WIDTH: usize = 100;
-/// A job that is over sooner than this never shows a bar.
-const BAR_DELAY: Duration = Duration::from_millis(150);
+/// The datasets whose layouts are told.
+const MOST_TOLD: usize = 50;
 
 #[derive(Clone)]
 pub(super) struct Console {
-    bar: ProgressBar,
+    progress: Progress,
     is_quiet: bool,
 }
 
 impl Console {
     pub(super) fn new(is_quiet: bool) -> Self {
-        // The bar hides itself unless standard error is a terminal.
-        let target = if is_quiet {
-            ProgressDrawTarget::hidden()
-        } else {
-            ProgressDrawTarget::stderr_with_hz(10)
-        };
-        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let _ = write!(out, "{}/s", grouped(state.per_sec() as u64));
-        };
-        let left = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            let left = humantime::format_duration(Duration::from_secs(state.eta().as_secs()));
-            let _ = state.len().map(|_| write!(out, "{left} left"));
-        };
-        let style =
-            ProgressStyle::with_template("{prefix} {wide_bar} {human_pos} rows, {rate}, {left}")
-                .expect("a valid template");
-        let bar = ProgressBar::with_draw_target(None, target)
-            .with_style(style.with_key("rate", rate).with_key("left", left));
-        Self { bar, is_quiet }
+        Self { progress: Progress::new(!is_quiet), is_quiet }
     }
 
     /// Standard output, for rows that come as they are made. On a terminal the bar gives way to them,
@@ -52,38 +33,34 @@ impl Console {
             return Destination::Stream(Box::new(|bytes| self.write(bytes)));
         }
         Destination::Stream(Box::new(|bytes| {
-            self.clear_progress();
-            self.bar.set_draw_target(ProgressDrawTarget::hidden());
+            self.progress.hide();
             let text = String::from_utf8_lossy(bytes);
             self.write(text.split('\n').map(printable).collect::<Vec<_>>().join("\n").as_bytes())
         }))
     }
 
     pub(super) fn listener(&self) -> impl Fn(Event<'_>) + Send + Sync + use<> {
-        let console = self.clone();
+        let (console, opened) = (self.clone(), AtomicUsize::new(0));
         move |event| match event {
             Event::Opened { name, layout } => {
                 console.clear_progress();
-                console.note(&format!("{name}: {layout}"));
-                console.bar.set_prefix(format!(
-                    "{:.24}",
-                    printable(name.rsplit('/').next().unwrap_or(name))
-                ));
-                console.bar.reset();
+                match opened.fetch_add(1, Ordering::Relaxed) {
+                    ..MOST_TOLD => console.note(&format!("{name}: {layout}")),
+                    MOST_TOLD => {
+                        console.note("and more datasets; `validate --json` has the layout of each")
+                    }
+                    _ => {}
+                }
+                let name = printable(name.rsplit('/').next().unwrap_or(name));
+                console.progress.begin(format!("{name:.24}"));
             }
-            Event::Progress { done, total }
-                if !console.bar.is_hidden() && console.bar.elapsed() > BAR_DELAY =>
-            {
-                total.inspect(|&total| console.bar.set_length(total.max(done)));
-                console.bar.set_position(done);
-            }
-            Event::Progress { .. } => {}
+            Event::Progress { done, total } => console.progress.advance(done, total),
             Event::Warning(text) => console.say(&format!("warning: {}", printable(text))),
         }
     }
 
     pub(super) fn clear_progress(&self) {
-        self.bar.finish_and_clear();
+        self.progress.clear();
     }
 
     /// Says something that `--quiet` leaves out.
@@ -112,12 +89,7 @@ impl Console {
     /// The bar's own `println` would drop the line whenever the bar is hidden.
     fn say(&self, line: &str) {
         // With standard error gone there is nobody left to tell.
-        let say = || drop(writeln!(io::stderr(), "{line}"));
-        if self.bar.position() > 0 && !self.bar.is_finished() {
-            self.bar.suspend(say)
-        } else {
-            say()
-        }
+        self.progress.aside(|| drop(writeln!(io::stderr(), "{line}")));
     }
 
     pub(super) fn width(&self) -> usize {
@@ -136,6 +108,14 @@ impl Console {
         write_to(anstream::stdout().lock(), document.terminal(self.width()).as_bytes())
     }
 
+    /// Text without its colours, if the user wants none.
+    pub(super) fn coloured(&self, text: &str) -> String {
+        match anstream::AutoStream::choice(&io::stdout()) {
+            anstream::ColorChoice::Never => anstream::adapter::strip_str(text).to_string(),
+            _ => text.into(),
+        }
+    }
+
     /// Shows a document on standard error, when standard output is taken by something else.
     pub(super) fn show_aside(&self, document: &Document) {
         self.clear_progress();
@@ -145,9 +125,11 @@ impl Console {
     }
 
     pub(super) fn show_json(&self, value: &impl serde::Serialize) -> Result<()> {
-        self.show_text(
-            &(serde_json::to_string(value).expect("results hold only plain data") + "\n"),
-        )
+        self.clear_progress();
+        let mut stdout = BufWriter::new(io::stdout().lock());
+        serde_json::to_writer(&mut stdout, value)
+            .map_err(|error| Error::io("standard output", error.into()))?;
+        write_to(stdout, b"\n")
     }
 
     pub(super) fn show_text(&self, text: &str) -> Result<()> {

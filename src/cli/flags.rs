@@ -47,7 +47,7 @@ impl Size {
 
 #[derive(Args)]
 pub(super) struct Budget {
-    /// Give up on a puzzle after N calls, or `none` [default: 10000000 in bench; elsewhere none up
+    /// Give up on a puzzle after N calls, or `none` [default: 10000000 in bench and replay; elsewhere none up
     /// to 9x9, except for brute, and some seconds' worth above]
     #[arg(long, value_name = "N", value_parser = max_calls)]
     pub(super) max_calls: Option<u64>,

@@ -11,6 +11,8 @@ mod generate;
 mod input;
 mod manual;
 mod output;
+mod progress;
+mod replay;
 mod report;
 mod score;
 mod solve;
@@ -61,6 +63,7 @@ enum Command {
     Convert(convert::Args),
     Score(score::Args),
     Report(report::Args),
+    Replay(replay::Args),
     Compare(compare::Args),
     Dedupe(dedupe::Args),
     Generate(generate::Args),
@@ -134,6 +137,7 @@ fn run(command: Command, matches: &ArgMatches, context: &Context) -> Result<Done
         Command::Convert(args) => args.run(context),
         Command::Score(args) => args.run(context),
         Command::Report(args) => args.run(context),
+        Command::Replay(args) => args.run(context),
         Command::Compare(args) => args.run(context),
         Command::Dedupe(args) => args.run(matches, context),
         Command::Generate(args) => args.run(context),

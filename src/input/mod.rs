@@ -36,6 +36,7 @@ pub(crate) use container::Input;
 pub use corpus::Corpus;
 pub(crate) use dataset::{Dataset, Source};
 pub use options::{Format, LayoutKind, Selection, Shard};
+pub(crate) use records::columnar::columns::NO_GRID;
 pub(crate) use records::{Chunk, Layout, Reason};
 pub(crate) use rows::{
     Column, Content, ParsedRow, ParsedRows, Role, Unread, find_column, read_prediction,

@@ -104,7 +104,9 @@ fn pair<'a>(mut puzzles: Opened<'a>, solutions: Opened<'a>) -> Opened<'a> {
     let (theirs, name) = (&solutions.layout, &solutions.label.name);
     let description = match are_predictions {
         true => {
-            format!("{description}; predictions in {name}: {theirs}").replace(", no solutions", "")
+            let theirs =
+                theirs.to_string().replace(", no solutions", "").replace("puzzle", "prediction");
+            format!("{description}; predictions from {name}: {theirs}")
         }
         false => format!("{description}, solutions in {name}"),
     };

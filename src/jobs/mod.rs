@@ -12,6 +12,7 @@ mod example;
 pub mod generate;
 mod grouping;
 mod named;
+pub(crate) mod replay;
 pub mod score;
 pub mod solve;
 pub mod validate;

@@ -3,14 +3,15 @@
 //! A table needs its columns before its first row, and JSON or a second file may bring new ones at
 //! any time. So the first rows wait, and between them decide.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Encoder, Field, Fields, RowFormat, RowWriter, Value};
+use super::{Encoder, Field, Fields, RowFormat, RowWriter, Value, csv};
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::exec::{Delivery, Event, Row, Runtime, Sink};
-use crate::grid::{Alphabet, GridRef};
-use crate::input::{Column, Content, Role};
+use crate::grid::{Alphabet, GridRef, Shape};
+use crate::input::{Column, Content, Role, Source};
 
 /// The rows that decide the columns, unless they take more bytes than the next.
 const FIRST_ROWS: usize = 1000;
@@ -46,6 +47,9 @@ pub(crate) struct Carrier<'w, 'a, P> {
     names: OnceLock<Names>,
     /// The columns that came too late for a table.
     lost: Mutex<Vec<String>>,
+    has_formulas: AtomicBool,
+    /// How the first dataset's grids are written.
+    notation: OnceLock<(Shape, Alphabet)>,
 }
 
 struct Waiting<P> {
@@ -67,13 +71,25 @@ struct Names {
 impl<'w, 'a, P> Carrier<'w, 'a, P> {
     pub(crate) fn new(writer: &'w RowWriter<'a>, runtime: &'w Runtime, rows: Rows<P>) -> Self {
         let waiting = Waiting { pages: Vec::new(), names: Names::default(), rows: 0, bytes: 0 };
-        let (names, lost) = Default::default();
-        Self { writer, runtime, rows, waiting: Mutex::new(waiting), names, lost }
+        let (names, lost, has_formulas, notation) = Default::default();
+        Self {
+            writer,
+            runtime,
+            rows,
+            waiting: Mutex::new(waiting),
+            names,
+            lost,
+            has_formulas,
+            notation,
+        }
     }
 
     /// Writes any rows that still wait. Returns whether a column was lost.
     pub(crate) fn finish(self) -> Result<bool> {
         self.release(&mut lock(&self.waiting))?;
+        if self.has_formulas.load(Ordering::Relaxed) {
+            self.warn("text that a spreadsheet would run as a formula got a leading '; JSON Lines and Parquet keep it as it is");
+        }
         let lost = lock(&self.lost);
         if !lost.is_empty() {
             let lost = lost.join(", ");
@@ -125,6 +141,11 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
             (self.names.get().expect("the names come first"), self.writer.encoder());
         (self.rows)(page, &mut |row| {
             let (values, late) = names.arrange(&row);
+            let is_formula =
+                |value: &Value<'_>| matches!(value, Value::Copied(text) if csv::is_formula(text));
+            if self.writer.format == RowFormat::Csv && values.iter().any(is_formula) {
+                self.has_formulas.store(true, Ordering::Relaxed);
+            }
             let late_names: Vec<String> =
                 late.iter().map(|column| unused(&column.name, &names.written)).collect();
             let values = values.into_iter().chain(late.iter().map(|column| row.value(column)));
@@ -145,6 +166,18 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
 }
 
 impl<P: Send + Sync> Sink<P> for Carrier<'_, '_, P> {
+    fn begin(&self, Source { name, layout, .. }: &Source) -> Result<()> {
+        let (shape, alphabet) =
+            self.notation.get_or_init(|| (layout.shape, layout.alphabet.clone()));
+        if *shape != layout.shape
+            || (*alphabet != layout.alphabet && self.writer.format.has_symbols())
+        {
+            let theirs = format!("{} in {}", layout.shape, layout.alphabet);
+            self.warn(&format!("{name} is {theirs}, unlike the first file, so the output will not read back as one dataset"));
+        }
+        Ok(())
+    }
+
     fn prepare(&self, page: &Arc<P>) -> Delivery<'_> {
         if self.names.get().is_some() {
             let encoder = self.encode(page);
@@ -203,10 +236,10 @@ impl Names {
             RowFormat::Line | RowFormat::Board | RowFormat::Npy => &[Role::Puzzle],
         };
         let own = self.own.iter().filter(|(role, _)| !held.contains(role)).map(|own| &own.1);
-        let names: Vec<&str> = own
-            .chain(&self.added)
-            .map(|name| if name.is_empty() { "\"\"" } else { name })
-            .collect();
+        let added =
+            self.added.iter().filter(|name| format != RowFormat::Npz || *name != "solution");
+        let names: Vec<&str> =
+            own.chain(added).map(|name| if name.is_empty() { "\"\"" } else { name }).collect();
         let more = if names.len() > LISTED { " and more" } else { "" };
         Some(names[..names.len().min(LISTED)].join(", ") + more)
     }
@@ -270,7 +303,8 @@ impl Fields for Arranged<'_> {
     }
 
     fn grids(&self) -> [Option<GridRef<'_>>; 2] {
-        self.row.grids
+        let computed = self.row.added.iter().find(|field| field.0 == "solution");
+        [self.row.grids[0], computed.map_or(self.row.grids[1], |field| field.1.as_grid())]
     }
 
     fn blank(&self) -> Option<u8> {

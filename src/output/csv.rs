@@ -48,7 +48,7 @@ pub(crate) fn write_row<'a>(
 }
 
 /// A signed number, or a grid with dashes for blanks, is data and can call nothing.
-fn is_formula(text: &[u8]) -> bool {
+pub(super) fn is_formula(text: &[u8]) -> bool {
     let is_number = || str::from_utf8(text).is_ok_and(|text| text.trim().parse::<f64>().is_ok());
     match text.trim_ascii_start() {
         [b'=' | b'@', ..] => true,

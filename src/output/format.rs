@@ -41,6 +41,10 @@ impl RowFormat {
         !matches!(self, Self::Npy | Self::Npz | Self::Parquet)
     }
 
+    pub(super) fn has_symbols(self) -> bool {
+        !matches!(self, Self::Npy | Self::Npz)
+    }
+
     pub(crate) fn check_is_built(self) -> Result<()> {
         if self == Self::Parquet && !cfg!(feature = "parquet") {
             return Err(Error::request(

@@ -11,9 +11,7 @@ use super::RowFormat;
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::grid::{GridRef, Shape};
-
-/// Fills a row that has no grid. Zeros would pass for the empty puzzle.
-const NO_GRID: u8 = u8::MAX;
+use crate::input::NO_GRID;
 
 /// A grid on its way to [`Arrays::add`] is its side and its cells, and no grid is a zero.
 pub(super) fn encode(out: &mut Vec<u8>, grid: Option<GridRef<'_>>) {

@@ -11,10 +11,12 @@ pub(super) struct Chart {
     pub(super) x: Axis,
     pub(super) y: Axis,
     pub(super) series: Vec<Series>,
+    /// Places along x that no line crosses, each with its reason.
+    pub(super) dividers: Vec<(f64, String)>,
 }
 
 pub(super) struct Axis {
-    pub(super) label: &'static str,
+    pub(super) label: String,
     pub(super) scale: Scale,
 }
 
@@ -46,28 +48,71 @@ pub(super) struct Series {
     pub(super) points: Vec<(f64, f64)>,
 }
 
-#[derive(PartialEq)]
 pub(super) enum Mark {
     /// A line with a few markers, which tell it from others in print.
     Curve,
+    /// Likewise, along the tops of bins: a point to start, two for each bin, and one to end.
+    Outline,
+    /// Two corners for each cell, with its count.
+    Density(Vec<u64>),
     /// A line with a marker on every point.
     Points,
     /// Markers alone, each with its label and its interval along x.
-    Estimates(Vec<(String, Option<(f64, f64)>)>),
+    Estimates(Vec<Estimate>),
     Bars,
     /// Bars along x, each with its label.
     Rows(Vec<String>),
 }
 
+/// A label, and the ends of an interval.
+pub(super) type Estimate = (String, Option<(f64, f64)>);
+
 impl Chart {
-    pub(super) fn has_data(&self) -> bool {
-        self.series.iter().any(|series| !series.points.is_empty())
+    pub(super) fn new(
+        id: impl Into<String>,
+        title: impl Into<String>,
+        caption: impl Into<String>,
+        (x, y): (Axis, Axis),
+        series: Vec<Series>,
+    ) -> Self {
+        Self {
+            id: id.into(),
+            title: title.into(),
+            caption: caption.into(),
+            x,
+            y,
+            series,
+            dividers: Vec::new(),
+        }
+    }
+
+    /// Points that all lie at one place along x show no trend, unless that place has a name.
+    pub(super) fn says_something(&self) -> bool {
+        let is_trend =
+            |series: &Series| matches!(series.mark, Mark::Points | Mark::Bars | Mark::Curve);
+        let needs_spread =
+            self.series.iter().all(is_trend) && !matches!(self.x.scale, Scale::Names(_));
+        let has_points = |series: &Series| match &series.points[..] {
+            [] => false,
+            [first, rest @ ..] => !needs_spread || rest.iter().any(|point| point.0 != first.0),
+        };
+        self.series.iter().any(has_points)
+    }
+
+    /// Whether both axes show the same thing.
+    pub(super) fn is_square(&self) -> bool {
+        matches!((&self.x.scale, &self.y.scale), (Scale::Time, Scale::Time))
     }
 }
 
 impl Axis {
-    pub(super) fn new(label: &'static str, scale: Scale) -> Self {
-        Self { label, scale }
+    pub(super) fn new(label: impl Into<String>, scale: Scale) -> Self {
+        Self { label: label.into(), scale }
+    }
+
+    /// A value with what it is of.
+    pub(super) fn spell(&self, value: f64) -> String {
+        format!("{} {}", self.label, self.scale.spell(value)).trim().into()
     }
 }
 
@@ -85,6 +130,19 @@ impl Scale {
             Self::Ratio => value.clamp(1e-12, 1e12).log10(),
             Self::Nines => -(1.0 - value).max(1e-12).log10(),
             Self::Amount | Self::Percent | Self::Whole | Self::Names(_) => value,
+        }
+    }
+
+    pub(super) fn spell(&self, value: f64) -> String {
+        match self {
+            Self::Time => units::time(value),
+            Self::Count | Self::Amount | Self::Whole => units::count(value),
+            Self::Ratio => units::ratio(value),
+            Self::Percent => format!("{}%", units::figures(value)),
+            Self::Nines => {
+                units::trimmed(&format!("{:.*}", self.position(value) as usize, 100.0 * value))
+            }
+            Self::Names(names) => names.get(value as usize).cloned().unwrap_or_default(),
         }
     }
 

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::document::{Block, Document, Table};
+use super::document::{Block, Document};
+use super::table::Table;
 use super::units;
 use crate::base::text::{counted, grouped};
 use crate::jobs::compare::{Change, Comparison, Figures};

@@ -35,14 +35,13 @@ pub(super) fn clue_ranges(clues: &BTreeMap<usize, u64>) -> Vec<(String, u64)> {
 
 pub(super) fn clue_chart(clues: &BTreeMap<usize, u64>) -> Chart {
     let points = clues.iter().map(|(&clues, &count)| (clues as f64, count as f64)).collect();
-    Chart {
-        id: "clues".into(),
-        title: "Puzzles by number of clues".into(),
-        caption: "Every row that could be read, whatever its status.".into(),
-        x: Axis::new("clues", Scale::Whole),
-        y: Axis::new("puzzles", Scale::Amount),
-        series: vec![Series { name: String::new(), style: 3, mark: Mark::Bars, points }],
-    }
+    Chart::new(
+        "clues",
+        "Puzzles by number of clues",
+        "Every row that could be read, whatever its status.",
+        (Axis::new("clues", Scale::Whole), Axis::new("puzzles", Scale::Amount)),
+        vec![Series { name: String::new(), style: 3, mark: Mark::Bars, points }],
+    )
 }
 
 /// A bar for each name, from the top.
@@ -51,12 +50,8 @@ pub(super) fn chart(what: &str, caption: &str, counts: &[(String, u64)]) -> Char
     let points =
         upwards.clone().zip(0..).map(|(entry, row)| (entry.1 as f64, f64::from(row))).collect();
     let labels = upwards.clone().map(|entry| percent(entry.1, total)).collect();
-    Chart {
-        id: what.into(),
-        title: format!("Puzzles by {what}"),
-        caption: caption.into(),
-        x: Axis::new("puzzles", Scale::Amount),
-        y: Axis::new("", Scale::Names(upwards.map(|entry| entry.0.clone()).collect())),
-        series: vec![Series { name: String::new(), style: 3, mark: Mark::Rows(labels), points }],
-    }
+    let names = Scale::Names(upwards.map(|entry| entry.0.clone()).collect());
+    let series = Series { name: String::new(), style: 3, mark: Mark::Rows(labels), points };
+    let axes = (Axis::new("puzzles", Scale::Amount), Axis::new("", names));
+    Chart::new(what, format!("Puzzles by {what}"), caption, axes, vec![series])
 }

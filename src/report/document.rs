@@ -1,12 +1,15 @@
 //! A report before it has a format. Every string in it is plain text.
 
 use super::chart::Chart;
+use super::table::Table;
 use crate::grid::Grid;
 
 #[derive(Default)]
 pub(crate) struct Document {
     pub(super) title: String,
     pub(super) blocks: Vec<Block>,
+    /// Those that a page lets its reader switch off, each with its style.
+    pub(super) solvers: Vec<(String, usize)>,
 }
 
 pub(super) enum Block {
@@ -24,41 +27,21 @@ pub(super) enum Block {
     Charts(Vec<Chart>),
     /// A picture in characters, shown only where there are no graphics.
     Sketch(Vec<String>),
-    Boards(Vec<(String, Grid)>),
+    Boards(Vec<Board>),
+    /// A label, and text in another format for a reader to copy. Shown only in a page.
+    Source(&'static str, String),
 }
 
-pub(super) struct Table {
-    pub(super) header: Vec<String>,
-    pub(super) rows: Vec<Vec<String>>,
-    /// How many columns hold words. The rest hold numbers, and are aligned right.
-    pub(super) text_columns: usize,
-}
-
-impl Table {
-    /// Leaves out the columns that are empty in every row.
-    pub(super) fn new(
-        header: &[&str],
-        text_columns: usize,
-        rows: impl IntoIterator<Item = Vec<String>>,
-    ) -> Self {
-        let rows: Vec<Vec<String>> = rows.into_iter().collect();
-        let used: Vec<usize> = (0..header.len())
-            .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
-            .collect();
-        Self {
-            header: used.iter().map(|&column| header[column].into()).collect(),
-            rows: rows
-                .iter()
-                .map(|row| used.iter().map(|&column| row[column].clone()).collect())
-                .collect(),
-            text_columns: used.iter().filter(|&&column| column < text_columns).count(),
-        }
-    }
+pub(super) struct Board {
+    pub(super) caption: String,
+    pub(super) grid: Grid,
+    /// The style of the solver that it is about.
+    pub(super) solver: usize,
 }
 
 impl Document {
     pub(super) fn titled(title: impl Into<String>) -> Self {
-        Self { title: title.into(), blocks: Vec::new() }
+        Self { title: title.into(), ..Self::default() }
     }
 
     /// Adds a block, unless it has nothing to show.
@@ -67,7 +50,8 @@ impl Document {
             Block::Heading(text)
             | Block::Subheading(text)
             | Block::Paragraph(text)
-            | Block::Note(text) => text.is_empty(),
+            | Block::Note(text)
+            | Block::Source(_, text) => text.is_empty(),
             Block::List(lines)
             | Block::Warnings(lines)
             | Block::Verbatim(lines)
@@ -89,9 +73,9 @@ impl Document {
         self.add(Block::Warnings(is_partial.then_some(warning).into_iter().collect()));
     }
 
-    /// Adds the charts that have any data.
+    /// Adds the charts that say something.
     pub(super) fn add_charts(&mut self, charts: impl IntoIterator<Item = Chart>) {
-        self.add(Block::Charts(charts.into_iter().filter(Chart::has_data).collect()));
+        self.add(Block::Charts(charts.into_iter().filter(Chart::says_something).collect()));
     }
 
     pub(super) fn charts(&self) -> impl Iterator<Item = &Chart> {

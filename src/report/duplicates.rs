@@ -1,6 +1,7 @@
 //! The document of a search for duplicates.
 
-use super::document::{Block, Document, Table};
+use super::document::{Block, Document};
+use super::table::Table;
 use crate::base::text::grouped;
 use crate::jobs::dedupe::{Duplicate, Likeness, Summary};
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::benchmark::tag;
-use super::units::slug;
+use super::units::{six_figures, slug};
 use crate::output::{Value, csv};
 use crate::run::{DatasetRecord, Outcome, Run, Tally};
 use crate::stats::{Bucket, Censored, Histogram};
@@ -23,9 +23,7 @@ fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String
     let (mut row, mut bounds) = (Vec::new(), Vec::new());
     let mut add = |name: &str, value: String| row.push((name.to_owned(), value));
     let total = |measure: &Censored| text((measure.count() > 0).then(|| measure.sum()));
-    let real = |value: Option<f64>| {
-        text(value.and_then(|value| format!("{value:.5e}").parse::<f64>().ok()))
-    };
+    let real = |value: Option<f64>| text(value.and_then(six_figures));
 
     add("dataset", dataset.name.clone());
     add("solver", tally.solver.clone());
@@ -114,9 +112,9 @@ pub(super) fn histograms(run: &Run) -> Vec<u8> {
 }
 
 /// The name, without its extension, and the content of each `.hgrm` file.
-pub(super) fn hgrm_files(run: &Run) -> Vec<(String, String)> {
+pub(super) fn hgrm_files(datasets: &[(usize, &DatasetRecord)]) -> Vec<(String, String)> {
     let mut files = Vec::new();
-    for (index, dataset) in run.datasets.iter().enumerate() {
+    for &(index, dataset) in datasets {
         for (number, tally) in (1..).zip(&dataset.results) {
             for (metric, measure) in
                 measures(tally).into_iter().filter(|measure| measure.1.count() > 0)
@@ -130,27 +128,33 @@ pub(super) fn hgrm_files(run: &Run) -> Vec<(String, String)> {
     files
 }
 
-/// The percentile listing of HdrHistogram's plotter: five steps for each halving of the tail.
+/// The percentile listing of HdrHistogram's plotter: from 0, in five steps for each halving of the tail,
+/// until only the maximum is left. The plotter passes over the last line, which has no fourth column.
 fn hgrm(histogram: &Histogram) -> String {
     let (total, max) = (histogram.count(), histogram.max().unwrap_or(0));
     let mut text = format!(
         "{:>12} {:>14} {:>10} {:>14}\n\n",
         "Value", "Percentile", "TotalCount", "1/(1-Percentile)"
     );
-    let (mut seen, mut wanted, mut squares) = (0, 0.0, 0.0);
-    let mean = histogram.sum() as f64 / total as f64;
-    for bucket in histogram.buckets() {
-        seen += bucket.count;
-        squares += bucket.count as f64 * (bucket.low.midpoint(bucket.high) as f64 - mean).powi(2);
-        let (share, value) = (seen as f64 / total as f64, bucket.high as f64);
-        if seen == total {
-            let _ = writeln!(text, "{value:12.3} {share:14.12} {seen:10}");
-        } else if share >= wanted {
-            let _ =
-                writeln!(text, "{value:12.3} {share:14.12} {seen:10} {:14.2}", 1.0 / (1.0 - share));
-            wanted = 1.0 - (1.0 - share) * 0.5_f64.powf(0.2);
+    for step in 0.. {
+        let tail = 0.5_f64.powf(f64::from(step) / 5.0);
+        let (share, value) = (1.0 - tail, histogram.quantile(1.0 - tail).unwrap_or(0));
+        let seen = histogram
+            .buckets()
+            .take_while(|bucket| bucket.low <= value)
+            .map(|bucket| bucket.count)
+            .sum::<u64>();
+        let _ = writeln!(text, "{:12.3} {share:14.12} {seen:10} {:14.2}", value as f64, 1.0 / tail);
+        if tail * (total as f64) < 0.9 {
+            break;
         }
     }
+    let _ = writeln!(text, "{:12.3} {:14.12} {total:10}", max as f64, 1.0);
+    let mean = histogram.sum() as f64 / total as f64;
+    let square = |bucket: Bucket| {
+        bucket.count as f64 * (bucket.low.midpoint(bucket.high) as f64 - mean).powi(2)
+    };
+    let squares: f64 = histogram.buckets().map(square).sum();
     let deviation = (squares / total as f64).sqrt();
     text + &format!(
         "#[Mean    = {mean:12.3}, StdDeviation   = {deviation:12.3}]\n#[Max     = {:12.3}, Total count    = {total:12}]\n",

@@ -12,18 +12,25 @@ mod document;
 mod duplicates;
 mod export;
 pub(crate) mod folder;
+mod history;
 mod render;
+mod replay;
 mod scores;
 mod solvers;
+mod table;
 mod units;
 mod validation;
 
 pub(crate) use analysis::analysis;
-pub(crate) use benchmark::summary;
+pub(crate) use benchmark::{View, summary};
 pub(crate) use comparison::{comparison, comparison_json, github_benchmark};
 pub(crate) use document::Document;
 pub(crate) use duplicates::duplicates;
 pub use folder::save;
+pub(crate) use history::{history, history_json};
+#[cfg(feature = "cli")]
+pub(crate) use replay::Screen;
+pub(crate) use replay::replay_page;
 pub(crate) use scores::scores;
 pub(crate) use solvers::{conformance, solvers};
 pub(crate) use validation::validation;
@@ -32,10 +39,10 @@ use crate::run::Run;
 
 /// The full report of a run in Markdown.
 pub fn markdown(run: &Run) -> String {
-    benchmark::report(run).markdown()
+    benchmark::report(run, &View::default()).markdown()
 }
 
 /// The full report of a run as one HTML page, with its charts inline.
 pub fn html(run: &Run) -> String {
-    benchmark::report(run).html()
+    benchmark::report(run, &View::default()).html()
 }

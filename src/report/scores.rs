@@ -1,7 +1,8 @@
 //! The document of some models' scores.
 
-use super::document::{Block, Document, Table};
-use super::units::{figures, group_name, percent, unless_zero};
+use super::document::{Block, Document};
+use super::table::Table;
+use super::units::{figures, group_name, percent};
 use crate::base::text::{counted, grouped};
 use crate::jobs::score::{Duel, Score, Scores, Summary};
 
@@ -42,7 +43,7 @@ fn rows(scores: &Scores) -> impl Iterator<Item = Vec<String>> {
                 .map(|share| percent((share * 1e12).round() as u64, 1_000_000_000_000));
             let accuracy = (scores.scored > 0).then(|| percent(*correct, scores.scored));
             let counts =
-                [name.clone(), grouped(scores.scored), grouped(*correct), unless_zero(*missing)];
+                [name.clone(), grouped(scores.scored), grouped(*correct), grouped(*missing)];
             counts
                 .into_iter()
                 .chain([accuracy, interval, cells].map(Option::unwrap_or_default))

@@ -1,6 +1,7 @@
 //! The documents of the `solvers` command.
 
-use super::document::{Block, Document, Table};
+use super::document::{Block, Document};
+use super::table::Table;
 use crate::base::text::counted;
 use crate::jobs::conformance::Report;
 use crate::solver::{CallKind, Entry};

@@ -113,6 +113,21 @@ pub(super) fn group_name(value: &str) -> String {
     }
 }
 
+/// Enough for a program, without the noise of the last digits.
+pub(super) fn six_figures(value: f64) -> Option<f64> {
+    format!("{value:.5e}").parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// Paths without the folders that they all start with.
+pub(super) fn without_common_folder<'a>(
+    paths: impl Iterator<Item = &'a str> + Clone,
+) -> Vec<&'a str> {
+    let first = paths.clone().next().unwrap_or_default();
+    let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+    let common = folders.find(|folder| paths.clone().all(|path| path.starts_with(folder)));
+    paths.map(|path| &path[common.map_or(0, str::len)..]).collect()
+}
+
 /// A name that is safe in a file name on any system.
 pub(super) fn slug(name: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());

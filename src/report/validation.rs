@@ -1,7 +1,8 @@
 //! The document of a validation.
 
 use super::counts::{bars, clue_chart, clue_ranges};
-use super::document::{Block, Document, Table};
+use super::document::{Block, Document};
+use super::table::Table;
 use super::units::{group_name, percent, unless_zero};
 use crate::base::text::{counted, grouped};
 use crate::jobs::validate::{Counts, Status, Summary};
@@ -32,7 +33,13 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
             ]
         },
     );
-    document.add(Block::Table(Table::new(&["status", "meaning", "rows", "share"], 2, statuses)));
+    document.add(Block::Table(
+        Table::new(&["status", "meaning", "rows", "share"], 2, statuses).titled(if is_page {
+            "Rows by status"
+        } else {
+            ""
+        }),
+    ));
     let header = |first: &[_]| {
         [first, &["rows"], &Status::ALL.map(Status::name), &["wrong_solution"]].concat()
     };
@@ -41,17 +48,17 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
             let layout = if is_page { dataset.layout.clone() } else { String::new() };
             [dataset.name.clone(), layout].into_iter().chain(cells(&dataset.counts)).collect()
         });
-        document.add(Block::Table(Table::new(&header(&["dataset", "read as"]), 2, rows)));
+        document.add(Block::Table(
+            Table::new(&header(&["dataset", "read as"]), 2, rows).titled("Datasets"),
+        ));
     }
     if let Some(column) = &summary.group_by {
         let row = |group: &Group<Counts>| {
             [group_name(&group.value)].into_iter().chain(cells(&group.results)).collect()
         };
-        document.add(Block::Table(Table::new(
-            &header(&[column]),
-            1,
-            summary.groups.iter().map(row),
-        )));
+        document.add(Block::Table(
+            Table::new(&header(&[column]), 1, summary.groups.iter().map(row)).titled("Groups"),
+        ));
     }
 
     document.add(Block::Sketch(bars(["clues", "puzzles"], &clue_ranges(&counts.clues))));

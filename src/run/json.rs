@@ -8,12 +8,9 @@ use serde_json::ser::{Formatter, Serializer};
 use super::Run;
 
 impl Run {
-    pub(crate) fn to_json(&self) -> Vec<u8> {
-        let mut json = Vec::new();
-        self.serialize(&mut Serializer::with_formatter(&mut json, Readable::default()))
-            .expect("a run holds only plain data");
-        json.push(b'\n');
-        json
+    pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        self.serialize(&mut Serializer::with_formatter(&mut *out, Readable::default()))?;
+        out.write_all(b"\n")
     }
 }
 
@@ -97,6 +94,8 @@ mod tests {
     fn a_released_record_is_written_again_to_the_byte() {
         let saved = include_str!("../../tests/fixtures/run-format-1.json");
         let run: Run = serde_json::from_str(saved).unwrap();
-        assert!(run.to_json() == saved.as_bytes());
+        let mut written = Vec::new();
+        run.write_json(&mut written).unwrap();
+        assert!(written == saved.as_bytes());
     }
 }

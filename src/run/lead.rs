@@ -28,9 +28,8 @@ impl Run {
     }
 
     fn weakest_lead<'a>(&self, dataset: &'a DatasetRecord, solver: &'a str) -> Option<Lead<'a>> {
-        // One ranking never mixes latency with throughput.
-        let by_rate = dataset.results.iter().any(|tally| !tally.throughput.is_empty());
-        let compare = if by_rate { Self::speed_up_by_throughput } else { Self::speed_up };
+        let compare =
+            if dataset.is_by_rate() { Self::speed_up_by_throughput } else { Self::speed_up };
         let over = |rival: &'a Tally| {
             let speed_up = compare(self, dataset, &rival.solver, solver)?;
             Some(Lead { solver, rival: &rival.solver, speed_up })

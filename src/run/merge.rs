@@ -19,10 +19,7 @@ impl Run {
         let mut merged = Self { path: None, ..shards.remove(0) };
         shards.iter().for_each(|shard| merged.absorb(shard));
         merged.settings.selection.shard = None;
-        if let Some(at) = merged.command.iter().position(|word| word.starts_with("--shard")) {
-            let length = if merged.command[at] == "--shard" { 2 } else { 1 };
-            merged.command.drain(at..merged.command.len().min(at + length));
-        }
+        merged.drop_flag("--shard");
         Ok(merged)
     }
 

@@ -3,8 +3,10 @@
 //! Every report is rendered from the record; `docs/run-format.md` describes it as JSON.
 
 mod clocks;
+mod duel;
 mod file;
 mod group;
+mod history;
 mod json;
 mod lead;
 mod machine;
@@ -21,7 +23,9 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 pub(crate) use clocks::Padding;
+pub(crate) use duel::{Duel, Loss, WORST};
 pub(crate) use group::{GroupRecord, GroupTally};
+pub(crate) use history::{History, Point, Track};
 pub(crate) use lead::Lead;
 use machine::{Build, Machine};
 pub use measurement::Measurement;
@@ -35,9 +39,10 @@ pub(crate) use throughput::Throughput;
 pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS};
 pub use verdict::{Slowdown, Verdict};
 
+use crate::base::error::{Error, Result};
 use crate::grid::Shape;
 use crate::input::Selection;
-use crate::solver::{CallKind, Entry, Timing};
+use crate::solver::{CallKind, Entry, Timing, unknown_solver};
 use crate::stats::Group;
 
 /// The version of the format that this build writes.
@@ -82,6 +87,8 @@ pub struct Run {
     pub(crate) format: u32,
     /// The words of the command that repeats the run. Empty for a run made through the library.
     pub(crate) command: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) label: Option<String>,
     pub(crate) started: String,
     pub(crate) elapsed_ns: u64,
     pub(crate) partial: bool,
@@ -173,6 +180,7 @@ impl Run {
         Self {
             format: FORMAT,
             command: Vec::new(),
+            label: None,
             started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             elapsed_ns: 0,
             partial: false,
@@ -193,6 +201,54 @@ impl Run {
         self.path
             .as_ref()
             .map_or(format!("the run of {}", self.started), |path| path.display().to_string())
+    }
+
+    /// Makes speed-ups refer to another of its solvers, as if it had been run so.
+    ///
+    /// # Errors
+    /// If it has no such solver, or is a gate, whose verdict is about its baseline.
+    pub fn set_baseline(&mut self, name: &str) -> Result<()> {
+        if self.solver(name).is_none() {
+            let unknown = unknown_solver(name, self.solvers.iter().map(|solver| &*solver.name));
+            return Err(Error::request(format!(
+                "the baseline must be in {}: {unknown}",
+                self.name()
+            )));
+        }
+        if self.gate.is_some() && name != self.settings.baseline {
+            return Err(Error::request(format!(
+                "{} is a gate, and its verdict needs its baseline",
+                self.name()
+            )));
+        }
+        self.settings.baseline = name.into();
+        if !self.command.is_empty() {
+            self.drop_flag("--baseline");
+            self.command.push(format!("--baseline={name}"));
+        }
+        Ok(())
+    }
+
+    /// Takes a flag and its value out of the command that repeats the run.
+    fn drop_flag(&mut self, flag: &str) {
+        if let Some(at) = self.command.iter().position(|word| word.split('=').next() == Some(flag))
+        {
+            let length = if self.command[at] == flag { 2 } else { 1 };
+            self.command.drain(at..self.command.len().min(at + length));
+        }
+    }
+
+    /// Whether two records are of one measurement, whatever baseline each has been given.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let identity = |run: &Self| {
+            let times = run
+                .datasets
+                .iter()
+                .flat_map(|dataset| &dataset.results)
+                .map(|tally| tally.time_ns.sum());
+            (run.started.clone(), run.elapsed_ns, run.machines.clone(), times.collect::<Vec<_>>())
+        };
+        identity(self) == identity(other)
     }
 
     /// Whether the run was interrupted, and holds only what was finished by then.
@@ -235,6 +291,11 @@ impl DatasetRecord {
     /// The name without its folders, for where there is little room.
     pub(crate) fn short_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Whether its solvers are ranked by throughput. One ranking never mixes that with latency.
+    pub(crate) fn is_by_rate(&self) -> bool {
+        self.results.iter().any(|tally| !tally.throughput.is_empty())
     }
 
     /// The rows that reached the solvers.

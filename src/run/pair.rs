@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cost;
+use super::{Cost, Duel};
 use crate::stats::{Blocks, Moments};
 
 /// A time or a count of zero is taken for one.
@@ -24,6 +24,8 @@ pub(crate) struct Pair {
     /// Each block's sum of the logarithms of the time ratios, weighted by its puzzles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) blocks: Option<Blocks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) duel: Option<Duel>,
 }
 
 impl Pair {
@@ -62,6 +64,11 @@ impl Pair {
         if let Some(blocks) = &other.blocks {
             self.blocks.get_or_insert_default().merge(blocks);
         }
+        // One that covers only some shards would mislead.
+        match (&mut self.duel, &other.duel) {
+            (Some(ours), Some(theirs)) => ours.merge(theirs),
+            _ => self.duel = None,
+        }
     }
 
     pub(super) fn reversed(&self) -> Self {
@@ -72,6 +79,7 @@ impl Pair {
         pair.log_time_ratio = pair.log_time_ratio.negated();
         pair.log_calls_ratio = pair.log_calls_ratio.negated();
         pair.blocks = self.blocks.as_ref().map(Blocks::negated);
+        pair.duel = self.duel.as_ref().map(Duel::reversed);
         pair
     }
 }

@@ -20,7 +20,7 @@ pub(crate) struct SpeedUp {
 /// What was compared.
 #[derive(Clone, Debug)]
 pub(crate) enum Basis {
-    Puzzles(Pair),
+    Puzzles(Box<Pair>),
     /// Throughputs, on enough blocks to show the effect of the choice of puzzles.
     Blocks,
     /// Throughputs, with only the repeats to show their spread.
@@ -59,7 +59,7 @@ impl Run {
         };
         let ratio = (logs.count > 0).then(|| Interval::around(logs.mean, margin).exp())?;
         let padding = both.map(|tally| self.latency_padding(tally));
-        Some(self.weigh(ratio, Basis::Puzzles(pair), both, padding))
+        Some(self.weigh(ratio, Basis::Puzzles(pair.into()), both, padding))
     }
 
     pub(crate) fn speed_up_by_throughput(

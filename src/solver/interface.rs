@@ -72,6 +72,13 @@ pub struct Counters {
     pub checks: Option<u64>,
 }
 
+impl Counters {
+    pub(crate) fn named(self) -> [(&'static str, Option<u64>); 4] {
+        let Self { calls, backtracks, max_depth, checks } = self;
+        [("calls", calls), ("backtracks", backtracks), ("max_depth", max_depth), ("checks", checks)]
+    }
+}
+
 /// The result of one search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -46,10 +46,6 @@ impl AtomicFile {
         Ok(Self { name: path.to_owned(), writer: BufWriter::new(file), staged })
     }
 
-    pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
-        self.writer.write_all(bytes).map_err(|error| Error::io(self.name.display(), error))
-    }
-
     /// Commits files that belong together: none appears unless all could be written.
     pub(crate) fn commit_all(
         files: impl IntoIterator<Item = Self>,
@@ -145,7 +141,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out.csv");
         fs::write(&path, "old").unwrap();
-        AtomicFile::create(&path).unwrap().append(b"new").unwrap();
+        AtomicFile::create(&path).unwrap().write_all(b"new").unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -38,7 +38,8 @@ fn users_columns_keep_their_text_and_none_becomes_a_formula() {
     let folder = Folder::new();
     let notes = ["007", "-1.5e3", " a, \"b\"\n c ", "é\u{1b}[0m", "=1+1", "-cmd|x"];
     let rows = notes.map(|note| json!({"note": note, "puzzle": PUZZLE}).to_string());
-    folder.write("in.jsonl", rows.join("\n")).run(0, "convert in.jsonl --out a.csv");
+    let ran = folder.write("in.jsonl", rows.join("\n")).run(0, "convert in.jsonl --out a.csv");
+    assert!(ran.err.contains("got a leading '"));
     let back = objects(&folder.run(0, "convert a.csv --json").out);
     let back: Vec<&str> = back.iter().map(|row| row["note"].as_str().unwrap()).collect();
     assert_eq!(back, [&notes[..4], &["'=1+1", "'-cmd|x"]].concat());
@@ -107,4 +108,20 @@ fn a_clean_file_is_compressed_by_its_extension() {
     let folder = Folder::new();
     folder.lines("in.txt", &[PUZZLE, TWOFOLD]).run(1, "validate in.txt --clean good.txt.gz");
     assert_eq!(folder.shell(0, "gzip -dc good.txt.gz").out.trim(), PUZZLE);
+}
+
+#[test]
+fn arrays_keep_an_absent_solution_absent_and_take_computed_ones() {
+    let folder = Folder::new();
+    folder.lines(
+        "in.csv",
+        &["puzzle,solution", &format!("{SLOW},"), &format!("{PUZZLE},{SOLUTION}")],
+    );
+    for (job, supplied) in [("convert in.csv", 1), ("analyze in.csv --add solution", 2)] {
+        folder.run(0, &format!("{job} --out a.npz"));
+        assert_eq!(
+            folder.run(0, "validate a.npz --json").counts("good supplied_solutions"),
+            [2, supplied]
+        );
+    }
 }

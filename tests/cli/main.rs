@@ -13,6 +13,7 @@ mod intervals;
 mod opt_in;
 mod outside;
 mod plugin;
+mod publish;
 mod report;
 mod score;
 mod signals;

@@ -92,3 +92,17 @@ fn a_column_that_is_not_there_is_refused_and_not_scored_as_missing() {
         );
     }
 }
+
+#[test]
+fn the_true_solutions_in_a_file_of_predictions_are_never_taken_for_them() {
+    let folder = Folder::new();
+    folder.lines("in.txt", &[PUZZLE]);
+    for content in [
+        format!("puzzle,solution,model\n{PUZZLE},{SOLUTION},I give up\n"),
+        format!("{PUZZLE},{SOLUTION},I give up\n"),
+        json!({"target": SOLUTION, "answers": [["none"]]}).to_string(),
+    ] {
+        let ran = folder.write("p", &content).run(2, "score in.txt --predictions p");
+        assert!(ran.err.contains("with --prediction-column"), "{content}: {}", ran.err);
+    }
+}

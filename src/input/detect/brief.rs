@@ -29,6 +29,11 @@ impl<'a> Brief<'a> {
             .map(str::trim)
     }
 
+    /// Whether the file is one of predictions, which are sought as solutions are.
+    pub(super) fn seeks_predictions(&self) -> bool {
+        self.seeks_solutions && self.format.predictions.is_some()
+    }
+
     /// The columns that the user has named.
     pub(crate) fn named(&self) -> Vec<&'a str> {
         self.puzzle_column().into_iter().chain(self.solution_column()).collect()

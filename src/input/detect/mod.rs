@@ -42,7 +42,7 @@ pub(super) fn detect_text(
     whole: Option<&Text>,
     brief: &Brief<'_>,
 ) -> Result<(Guess, bool), Diagnosis> {
-    if brief.seeks_solutions && brief.format.predictions.is_some() {
+    if brief.seeks_predictions() {
         return predictions::detect(sample, whole, brief).map(|guess| (guess, true));
     }
     text::detect_puzzles(sample, whole, brief)

@@ -4,6 +4,7 @@ use super::brief::Brief;
 use super::diagnose::Diagnosis;
 use super::guess::Guess;
 use super::names::{PREDICTION_NAMES, names_solutions};
+use super::roles::WHICH_PREDICTIONS;
 use super::text::detect_puzzles;
 use crate::grid::{Alphabet, Shape};
 use crate::input::options::Format;
@@ -50,8 +51,9 @@ pub(super) fn detect(
     };
     match detect(brief) {
         Ok(guess) if !is_lines(&guess) => Ok(guess),
+        Err(question) if question.cause == WHICH_PREDICTIONS => Err(question),
         Err(_) if first.starts_with(b"{") || first == b"[" => {
-            Err(Diagnosis::other("say which key holds the predictions, with --prediction-column"))
+            Err(Diagnosis::other(WHICH_PREDICTIONS))
         }
         _ => Ok(Guess::whole(lines(brief, None))),
     }

@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use super::brief::Brief;
 use super::columns::{Column, Content, list, position};
-use super::names::{names_one_solution, names_puzzles, names_solutions};
+use super::names::{PREDICTION_NAMES, names_one_solution, names_puzzles, names_solutions};
 use super::runs::{cell_columns, range, runs};
 use super::symbols::{read_all, sight_all};
 use crate::grid::{Alphabet, Shape};
 use crate::input::records::{Form, Layout};
+
+pub(super) const WHICH_PREDICTIONS: &str =
+    "say which of its columns holds the predictions, with --prediction-column";
 
 /// The columns that hold grids, and how those are written.
 pub(super) struct Roles {
@@ -62,9 +65,14 @@ pub(super) fn assign(
     }
     let puzzle = match brief.puzzle_column() {
         Some(wanted) => {
-            let flag = if brief.seeks_solutions { "--solution-column" } else { "--puzzle-column" };
+            let flag = match (brief.seeks_solutions, brief.seeks_predictions()) {
+                (_, true) => "--prediction-column",
+                (true, _) => "--solution-column",
+                _ => "--puzzle-column",
+            };
             Some(position(columns, wanted).ok_or_else(|| no_column(columns, flag, wanted))?)
         }
+        None if brief.seeks_predictions() => survey.predictions()?,
         None if brief.seeks_solutions => {
             survey.full(None)?.map_or_else(|| survey.puzzles(None), |full| Ok(Some(full)))?
         }
@@ -176,6 +184,23 @@ impl<'s, 'a> Survey<'s, 'a> {
             _ => false,
         };
         (0..self.columns.len()).find(is_lost).filter(|_| !names_puzzles(self.name(full)))
+    }
+
+    /// Beside other columns, one that is called the solutions may well be the truth, and no guess.
+    fn predictions(&self) -> Result<Option<usize>, String> {
+        let grids = self.holding(&[Content::Full, Content::Open], None);
+        let is_named =
+            |&index: &usize| PREDICTION_NAMES.contains(&&*self.name(index).to_lowercase());
+        let may_be_truth = |index: usize| {
+            self.columns.len() > 1
+                && (names_solutions(self.name(index)) || names_puzzles(self.name(index)))
+        };
+        match (grids.iter().copied().find(is_named), &grids[..]) {
+            (Some(named), _) => Ok(Some(named)),
+            (None, []) => Ok(None),
+            (None, &[only]) if !may_be_truth(only) => Ok(Some(only)),
+            (None, _) => Err(WHICH_PREDICTIONS.into()),
+        }
     }
 
     pub(super) fn full(&self, taken: Option<usize>) -> Result<Option<usize>, String> {

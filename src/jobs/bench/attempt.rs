@@ -63,19 +63,9 @@ pub(super) fn report(
     Ok(())
 }
 
-pub(super) fn columns(has_isomorphs: bool) -> &'static [&'static str] {
-    const ALL: &[&str] = &[
-        "dataset",
-        "line",
-        "solver",
-        "outcome",
-        "ns",
-        "calls",
-        "backtracks",
-        "max_depth",
-        "isomorph",
-    ];
-    if has_isomorphs { ALL } else { &ALL[..ALL.len() - 1] }
+pub(super) fn columns(has_isomorphs: bool) -> Vec<&'static str> {
+    let first = ["dataset", "line", "solver", "outcome", "ns", "calls", "backtracks", "max_depth"];
+    first.into_iter().chain(has_isomorphs.then_some("isomorph")).chain(["puzzle"]).collect()
 }
 
 impl Fields for Attempt<'_> {
@@ -90,6 +80,7 @@ impl Fields for Attempt<'_> {
             ("backtracks", Value::count(self.counters.backtracks)),
             ("max_depth", Value::count(self.counters.max_depth)),
             ("isomorph", Value::Count(self.isomorph)),
+            ("puzzle", Value::verbatim(self.puzzle.to_string())),
         ]
     }
 }

@@ -31,6 +31,7 @@
 //! ```
 
 mod attempt;
+mod duels;
 mod gate;
 mod intake;
 mod judge;
@@ -102,7 +103,7 @@ fn run_with(
     let file =
         options.per_puzzle.as_ref().map(|path| output::create_file(path, corpus)).transpose()?;
     let writer =
-        file.map(|file| RowWriter::csv_file(file, attempt::columns(options.shuffle.is_some())));
+        file.map(|file| RowWriter::csv_file(file, &attempt::columns(options.shuffle.is_some())));
     let write = writer.as_ref().map(|writer| |attempt: Attempt<'_>| writer.write_row(&attempt));
     let sinks: Vec<AttemptSink<'_>> =
         write.iter().map(|write| write as AttemptSink<'_>).chain(other).collect();
@@ -120,7 +121,8 @@ fn race_all(
     let started = Instant::now();
     let options = &options.narrowed_by_gate(runtime)?;
     let settings = options.settings(corpus, runtime)?;
-    let mut run = Run::begin(settings.clone(), &options.solvers);
+    let mut run =
+        Run { label: options.label.clone(), ..Run::begin(settings.clone(), &options.solvers) };
 
     corpus.check_layouts(&runtime.cancel)?;
     // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.

@@ -46,6 +46,8 @@ pub struct Options {
     pub warm_up: Option<Duration>,
     /// Also keep each value of this column by itself, or each of `clues` or `grade`.
     pub group_by: Option<String>,
+    /// What to call the run in its report and in a history, such as a commit.
+    pub label: Option<String>,
     /// Race one solver against the baseline until it is clear whether it has regressed.
     pub(crate) gate: Option<Gate>,
 }
@@ -67,6 +69,7 @@ impl Options {
             blocks: None,
             warm_up: None,
             group_by: None,
+            label: None,
             gate: None,
         }
     }

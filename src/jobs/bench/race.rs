@@ -11,7 +11,7 @@ use super::measure::Measured;
 use super::portion::Portion;
 use super::sample::Sample;
 use super::workers::Workers;
-use super::{Plan, attempt, nanoseconds, tail, tallying};
+use super::{Plan, attempt, duels, nanoseconds, tail, tallying};
 use crate::base::error::{Error, Result};
 use crate::exec::{Event, OpenDataset};
 use crate::input::Source;
@@ -138,6 +138,12 @@ impl<'a> Race<'a> {
             blocks.iter().for_each(|origins| tallying::add_block(pair, portion, origins, both));
         }
         self.confirm_slowest(portion, &samples);
+        duels::add(
+            &self.workers,
+            self.record.pairs.iter_mut().zip(pairs_of(&self.timed)),
+            portion,
+            &samples,
+        );
         Ok(())
     }
 

@@ -50,6 +50,10 @@ impl Sample {
         self.outcome.is_some_and(Outcome::is_finished)
     }
 
+    pub(super) fn is_fault(&self) -> bool {
+        matches!(self.outcome, Some(Outcome::Wrong | Outcome::Crashed))
+    }
+
     /// Whether it proves that the puzzle has a solution.
     pub(super) fn has_verified_grid(&self) -> bool {
         self.outcome == Some(Outcome::Solved) && !self.is_count_only

@@ -62,7 +62,7 @@ pub(super) fn retime(
 }
 
 /// Leaves out a puzzle on which the solver now fails, since nothing confirms its time.
-fn try_again(
+pub(super) fn try_again(
     workers: &Workers,
     pool: &SolverPool,
     puzzles: &GridList,
@@ -93,6 +93,6 @@ fn total_ns(puzzles: &[Retimed]) -> f64 {
 }
 
 /// A timeout's time is only the limit, and a fault's means nothing.
-fn has_own_time(sample: &Sample) -> bool {
+pub(super) fn has_own_time(sample: &Sample) -> bool {
     sample.is_finished() || sample.outcome == Some(Outcome::GaveUp)
 }

@@ -55,7 +55,7 @@ pub(super) fn add_to_group(
         for sample in samples[places.clone()].iter().filter(|sample| sample.outcome.is_some()) {
             tally.puzzles += 1;
             tally.finished += u64::from(sample.is_finished());
-            if !matches!(sample.outcome, Some(Outcome::Wrong | Outcome::Crashed)) {
+            if !sample.is_fault() {
                 add_costs([&mut tally.time_ns, &mut tally.calls], sample);
             }
         }
@@ -165,7 +165,7 @@ impl<'a> Puzzle<'a> {
         } else if tally.unfinished.len() < LISTED_UNFINISHED {
             tally.unfinished.push(self.position);
         }
-        if matches!(outcome, Outcome::Wrong | Outcome::Crashed) {
+        if sample.is_fault() {
             if tally.faults.len() < EXAMPLES {
                 tally.faults.extend(self.case(sample));
             }

@@ -105,7 +105,9 @@ fn transformed<'a>(
 /// Any text around a grid would show the original, so only the grid stays.
 fn columns_to_keep(row: Row<'_, ()>) -> Arc<[Column<'static>]> {
     let keep = |mut column: Column<'_>| {
-        if column.role != Role::Other && !matches!(column.content, Content::Grid(_)) {
+        let is_read = column.role == Role::Puzzle
+            || (column.role == Role::Solution && row.supplied_solution().is_some());
+        if is_read && !matches!(column.content, Content::Grid(_)) {
             column.content = Content::Grid(None);
         }
         column.into_owned()

@@ -106,6 +106,9 @@ impl Options {
         };
         let refusal = match self.goal {
             Goal::Hard { .. } if shape != Shape::NINE => "--hard makes 9x9 puzzles only".into(),
+            Goal::Hard { .. } if self.grade.is_some_and(|grade| grade < Grade::Trial) => {
+                "--hard climbs past that grade; leave one of them out".into()
+            }
             Goal::Clues(clues) if clues < fewest => {
                 format!("no {shape} puzzle with fewer than {fewest} clues has a unique solution")
             }
@@ -193,6 +196,7 @@ pub(crate) fn run_with(
         Ok(exec::prepare(&[sink], sheet))
     };
     let (mut drawn, mut done) = (0_u64, 0);
+    runtime.tell(Event::Progress { done, total: Some(options.count) });
     // Repeats leave a shortfall, which the next numbers make up.
     while done < options.count && !pipeline.cancel.is_cancelled() {
         let mut numbers = drawn..drawn.saturating_add(options.count - done);

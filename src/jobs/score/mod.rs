@@ -26,7 +26,7 @@ use self::tally::Tally;
 use super::grouping::Grouping;
 use super::named::Required;
 use crate::base::error::{Error, Result};
-use crate::exec::{self, Complaints, Page, Runtime, Sink};
+use crate::exec::{self, Complaints, Event, Page, Runtime, Sink};
 use crate::input::Corpus;
 use crate::stats::Groups;
 
@@ -124,5 +124,16 @@ pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summ
     required.iter().filter(|_| !partial).try_for_each(Required::finish)?;
     let groups = grouping.map_or(Ok(Vec::new()), |grouping| grouping.finish(groups))?;
     let groups = groups.into_iter().map(|group| group.map(|tally| tally.scores(&names))).collect();
-    Ok(Summary { scores: all.scores(&names), group_by: options.group_by.clone(), groups, partial })
+    let scores = all.scores(&names);
+    // Even a guess has some cells right.
+    for Score { name, .. } in scores
+        .predictions
+        .iter()
+        .filter(|score| score.cell_accuracy == Some(0.0) && score.missing < scores.scored)
+    {
+        runtime.tell(Event::Warning(&format!(
+            "{name} has no cell right; if it counts digits from 0, as `argmax` does, add 1"
+        )));
+    }
+    Ok(Summary { scores, group_by: options.group_by.clone(), groups, partial })
 }

@@ -18,7 +18,9 @@ pub(crate) struct Traced<'a> {
 
 enum Moment<'a> {
     Step {
-        step: Step,
+        event: &'static str,
+        cell: usize,
+        digit: u8,
         depth: u64,
         shape: Shape,
     },
@@ -41,7 +43,7 @@ pub(crate) fn run(
     sink: &(dyn Fn(&Traced<'_>) -> Result<()> + Sync),
 ) -> Result<Summary> {
     let entry = options.solver.clone().map_or_else(|| Entry::named("naive"), Ok)?;
-    let trace = entry.kind.trace().ok_or_else(|| untraceable(&entry))?;
+    let trace = tracer_of(&entry)?;
     let mut one_thread = runtime.clone();
     one_thread.threads = NonZeroUsize::MIN;
     let (pipeline, mut summary) = (Pipeline::new(&one_thread)?, Summary::default());
@@ -61,6 +63,10 @@ pub(crate) fn run(
     })?;
     drop(searches);
     Ok(Summary { partial: runtime.cancel.is_cancelled(), ..summary })
+}
+
+pub(in crate::jobs) fn tracer_of(entry: &Entry) -> Result<Trace> {
+    entry.kind.trace().ok_or_else(|| untraceable(entry))
 }
 
 fn untraceable(entry: &Entry) -> Error {
@@ -102,11 +108,18 @@ impl Tracer<'_> {
         }
         let (shape, mut steps, mut depth, mut shown) = (grid.shape(), 0, 0, Ok(()));
         let mut watch = |step: Step| {
+            let (event, cell, digit) = match step {
+                Step::Choose { cell, digit } => ("choose", cell, digit),
+                Step::Undo { cell, digit } => ("undo", cell, digit),
+                _ => return,
+            };
             steps += 1;
             depth += u64::from(matches!(step, Step::Choose { .. }));
             if steps <= self.limit && shown.is_ok() {
-                shown =
-                    (self.sink)(&Traced { alphabet, moment: Moment::Step { step, depth, shape } });
+                shown = (self.sink)(&Traced {
+                    alphabet,
+                    moment: Moment::Step { event, cell, digit, depth, shape },
+                });
                 if shown.is_err() {
                     self.limits.cancel.cancel();
                 }
@@ -118,23 +131,10 @@ impl Tracer<'_> {
     }
 }
 
-fn parts(step: Step) -> (&'static str, usize, u8) {
-    match step {
-        Step::Choose { cell, digit } => ("choose", cell, digit),
-        Step::Undo { cell, digit } => ("undo", cell, digit),
-    }
-}
-
-fn named(counters: Counters) -> [(&'static str, Option<u64>); 4] {
-    let Counters { calls, backtracks, max_depth, checks } = counters;
-    [("calls", calls), ("backtracks", backtracks), ("max_depth", max_depth), ("checks", checks)]
-}
-
 impl Fields for Traced<'_> {
     fn fields(&self) -> impl AsRef<[Field<'_>]> {
         match self.moment {
-            Moment::Step { step, depth, shape } => {
-                let (event, cell, digit) = parts(step);
+            Moment::Step { event, cell, digit, depth, shape } => {
                 let [row, column, _] = shape.units(cell).map(|index| index as u64 + 1);
                 let counts =
                     [("depth", depth), ("row", row), ("column", column), ("digit", digit.into())];
@@ -150,7 +150,7 @@ impl Fields for Traced<'_> {
                     ("solution", Value::grid(solution, self.alphabet)),
                     ("omitted", Value::Count(omitted)),
                 ];
-                fields.extend(named(counters).map(|(name, count)| (name, Value::count(count))));
+                fields.extend(counters.named().map(|(name, count)| (name, Value::count(count))));
                 fields
             }
         }
@@ -158,8 +158,7 @@ impl Fields for Traced<'_> {
 
     fn headline(&self) -> Value<'_> {
         match self.moment {
-            Moment::Step { step, depth, shape } => {
-                let (event, cell, digit) = parts(step);
+            Moment::Step { event, cell, digit, depth, shape } => {
                 let (cell, digit) = (cell_name(shape, cell), self.alphabet.word(digit));
                 Value::verbatim(format!("{depth:>3} {event:<6} {cell} = {digit}"))
             }
@@ -170,7 +169,7 @@ impl Fields for Traced<'_> {
                 }
                 text +=
                     &solution.map_or(resolution.name().into(), |grid| grid.line_in(self.alphabet));
-                for (name, count) in named(counters) {
+                for (name, count) in counters.named() {
                     text += &count.map_or(String::new(), |count| format!(" {name}={count}"));
                 }
                 Value::verbatim(text)

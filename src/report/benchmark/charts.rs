@@ -1,7 +1,9 @@
 //! The charts of a run.
 
+use std::sync::LazyLock;
+
 use super::tables::{efficiency, median_at, rate_note, sizes};
-use crate::report::chart::{Axis, Chart, Mark, Scale, Series};
+use crate::report::chart::{Axis, Chart, Estimate, Mark, Scale, Series};
 use crate::report::units;
 use crate::run::{Cost, DatasetRecord, Run, Tally};
 use crate::solver::Entry;
@@ -9,61 +11,55 @@ use crate::stats::{Censored, Histogram};
 
 type Points = Vec<(f64, f64)>;
 
+/// So few puzzles have no tail to speak of.
+const FEWEST_FOR_A_TAIL: u64 = 10;
+
+pub(super) fn style(run: &Run, solver: &str) -> usize {
+    style_among(run.solvers.iter().map(|solver| &*solver.name), solver)
+}
+
 /// A built-in solver has the same style in every report. Others take the styles after those.
-fn style(run: &Run, solver: &str) -> usize {
-    let built_in = Entry::built_in();
-    let place = |name: &str| built_in.iter().position(|entry| entry.name() == name);
-    let others = run
-        .solvers
-        .iter()
-        .filter(|other| place(&other.name).is_none())
-        .take_while(|other| other.name != solver);
-    place(solver).unwrap_or_else(|| built_in.len() + others.count())
+pub(in crate::report) fn style_among<'a>(
+    all: impl Iterator<Item = &'a str>,
+    solver: &str,
+) -> usize {
+    static BUILT_IN: LazyLock<Vec<Entry>> = LazyLock::new(Entry::built_in);
+    let place = |name: &str| BUILT_IN.iter().position(|entry| entry.name() == name);
+    let others = all.filter(|other| place(other).is_none()).take_while(|&other| other != solver);
+    place(solver).unwrap_or_else(|| BUILT_IN.len() + others.count())
 }
 
 fn series(run: &Run, solver: &str, mark: Mark, points: Points) -> Series {
     Series { name: solver.into(), style: style(run, solver), mark, points }
 }
 
-fn chart(
-    id: String,
-    title: impl Into<String>,
-    caption: &str,
-    (x, y): (Axis, Axis),
-    series: Vec<Series>,
-) -> Chart {
-    Chart { id, title: title.into(), caption: caption.into(), x, y, series }
-}
-
-/// A value, its label and its interval.
-type Estimate = (f64, String, Option<(f64, f64)>);
-
 /// One line for each dataset and solver that has an estimate, with the datasets named at the side.
 fn estimates(
     run: &Run,
-    estimate: impl Fn(&DatasetRecord, &Tally) -> Option<Estimate>,
+    datasets: &[&DatasetRecord],
+    estimate: impl Fn(&DatasetRecord, &Tally) -> Option<(f64, Estimate)>,
 ) -> (Axis, Vec<Series>) {
     let (mut names, mut found) = (Vec::new(), Vec::new());
-    for dataset in run.datasets.iter().rev() {
+    let short = units::without_common_folder(datasets.iter().map(|dataset| &*dataset.name));
+    for (dataset, name) in datasets.iter().zip(&short).rev() {
         let before = names.len();
         for tally in dataset.results.iter().rev() {
             let Some(estimate) = estimate(dataset, tally) else { continue };
             found.push((&tally.solver, names.len() as f64, estimate));
-            names.push(if run.datasets.len() == 1 { tally.solver.clone() } else { String::new() });
+            names.push(if datasets.len() == 1 { tally.solver.clone() } else { String::new() });
         }
-        if names.len() > before && run.datasets.len() > 1 {
+        if names.len() > before && datasets.len() > 1 {
             names.pop();
-            names.extend([dataset.short_name().to_owned(), String::new()]);
+            names.extend([(*name).to_owned(), String::new()]);
         }
     }
-    if run.datasets.len() > 1 {
+    if datasets.len() > 1 {
         names.pop();
     }
     let of_solver = |solver: &String| {
         let own = found.iter().filter(|found| found.0 == solver);
-        let (points, labels) = own
-            .map(|(_, line, (value, label, range))| ((*value, *line), (label.clone(), *range)))
-            .unzip();
+        let (points, labels) =
+            own.map(|(_, line, (value, estimate))| ((*value, *line), estimate.clone())).unzip();
         series(run, solver, Mark::Estimates(labels), points)
     };
     (
@@ -72,15 +68,15 @@ fn estimates(
     )
 }
 
-pub(super) fn speed_ups(run: &Run) -> Chart {
-    let (y, series) = estimates(run, |dataset, tally| {
+pub(super) fn speed_ups(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
+    let (y, series) = estimates(run, datasets, |dataset, tally| {
         let ratio = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?.ratio;
         let mark = if ratio.range.is_some() { "" } else { "?" };
-        Some((ratio.estimate, units::ratio(ratio.estimate) + mark, ratio.range))
+        Some((ratio.estimate, (units::ratio(ratio.estimate) + mark, ratio.range)))
     });
     let caption = "Geometric means over the puzzles that both solvers finished, or ratios of throughput. The bars are 95% intervals, and a marker can hide a narrow one. A ? marks a figure that has none.";
-    chart(
-        "speed-up".into(),
+    Chart::new(
+        "speed-up",
         format!("Speed-up over {}", run.settings.baseline),
         caption,
         (Axis::new("times as fast", Scale::Ratio), y),
@@ -88,15 +84,15 @@ pub(super) fn speed_ups(run: &Run) -> Chart {
     )
 }
 
-pub(super) fn throughput(run: &Run) -> Chart {
-    let (y, series) = estimates(run, |_, tally| {
+pub(super) fn throughput(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
+    let (y, series) = estimates(run, datasets, |_, tally| {
         let rate = tally.throughput.last()?;
         let mark = rate_note(run, tally, rate).map_or("", |_| "*");
-        rate.per_second().map(|rate| (rate, units::short(rate) + mark, None))
+        rate.per_second().map(|rate| (rate, (units::short(rate) + mark, None)))
     });
     let caption = "Whole batches on all threads, whatever each puzzle's outcome. A * marks a rate that is self-reported, or includes a pipe or start-up.";
-    chart(
-        "throughput".into(),
+    Chart::new(
+        "throughput",
         "Throughput",
         caption,
         (Axis::new("puzzles a second", Scale::Count), y),
@@ -119,7 +115,7 @@ pub(super) fn growth(run: &Run) -> [Chart; 2] {
             .iter()
             .map(|solver| series(run, &solver.name, Mark::Points, medians(&solver.name)));
         let caption = "Medians over the datasets of each size. Where the budget stopped most puzzles, the true median is higher.";
-        chart(
+        Chart::new(
             format!("growth-{what}"),
             format!("Median {what} by size"),
             caption,
@@ -138,12 +134,11 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
                 title: &str,
                 caption: &str,
                 axes,
-                is_curve: bool,
+                mark: fn() -> Mark,
                 points: &dyn Fn(&Tally) -> Points| {
-        let mark = || if is_curve { Mark::Curve } else { Mark::Points };
         let series =
             dataset.results.iter().map(|tally| series(run, &tally.solver, mark(), points(tally)));
-        chart(format!("{tag}-{id}"), title, caption, axes, series.collect())
+        Chart::new(format!("{tag}-{id}"), title, caption, axes, series.collect())
     };
     let time = || Axis::new("time a puzzle", Scale::Time);
     let calls = || Axis::new("calls a puzzle", Scale::Count);
@@ -160,7 +155,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "Histogram of time",
             "Further left is faster. A puzzle that ran out of budget counts where it was stopped.",
             (time(), share()),
-            true,
+            || Mark::Outline,
             &|tally| outline(&tally.time_ns.all(), 8.0),
         ),
         draw(
@@ -168,7 +163,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "Histogram of calls",
             "Solvers that search the same tree have the same outline, drawn one over the other. The solvers table says what each counts as a call.",
             (calls(), share()),
-            true,
+            || Mark::Outline,
             &|tally| outline(&tally.calls.all(), 5.0),
         ),
         draw(
@@ -176,7 +171,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "The slow tail",
             "Each step to the right looks at a tenth as many puzzles. Among puzzles that ran out of budget, a curve is a lower bound.",
             (Axis::new("percentile", Scale::Nines), time()),
-            true,
+            || Mark::Curve,
             &|tally| tail(&tally.time_ns.all()),
         ),
         draw(
@@ -184,7 +179,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "Puzzles finished within a time",
             "A cactus plot: each solver's puzzles from its fastest to its slowest. Lower and further right is better.",
             (Axis::new("puzzles finished", Scale::Amount), time()),
-            true,
+            || Mark::Curve,
             &|tally| cactus(&tally.time_ns.finished),
         ),
         draw(
@@ -192,7 +187,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "Time against calls",
             "Means of the puzzles with about as many calls. The height of a line is the cost of a call.",
             (calls(), time()),
-            false,
+            || Mark::Points,
             &|tally| {
                 tally
                     .by_calls
@@ -206,7 +201,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "Cost by number of clues",
             "The mean time of the puzzles with each number of clues.",
             (Axis::new("clues", Scale::Whole), time()),
-            false,
+            || Mark::Points,
             &|tally| {
                 tally
                     .by_clues
@@ -220,7 +215,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "Throughput by threads",
             "Whole batches.",
             (threads(), Axis::new("puzzles a second", Scale::Count)),
-            false,
+            || Mark::Points,
             &|tally| scaling(tally, &|index| tally.throughput[index].per_second()),
         ),
         draw(
@@ -228,8 +223,38 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "Efficiency by threads",
             "At 100%, each thread is as fast as one alone.",
             (threads(), Axis::new("efficiency", Scale::Percent)),
-            false,
+            || Mark::Points,
             &|tally| scaling(tally, &|index| efficiency(tally, index)),
+        ),
+    ]
+}
+
+/// The histograms of some solvers, each over all the puzzles of the run.
+pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
+    let draw = |what: &str, scale, caption: &str, points: fn(&Tally) -> Points| {
+        let series =
+            tallies.iter().map(|tally| series(run, &tally.solver, Mark::Outline, points(tally)));
+        let axes = (
+            Axis::new(format!("{what} a puzzle"), scale),
+            Axis::new("share of puzzles", Scale::Percent),
+        );
+        Chart::new(
+            format!("naive-bitmask-{what}"),
+            format!("naive against bitmask: {what}"),
+            caption,
+            axes,
+            series.collect(),
+        )
+    };
+    [
+        draw("time", Scale::Time, "All the puzzles of the run. Further left is faster.", |tally| {
+            outline(&tally.time_ns.all(), 8.0)
+        }),
+        draw(
+            "calls",
+            Scale::Count,
+            "They search the same tree, so bitmask's gain is all in the cost of a call.",
+            |tally| outline(&tally.calls.all(), 5.0),
         ),
     ]
 }
@@ -258,7 +283,7 @@ fn tail(histogram: &Histogram) -> Points {
         let q = 1.0 - 10_f64.powf(-nines * f64::from(step) / 48.0);
         Some((q, histogram.quantile(if step == 48 { 1.0 } else { q })? as f64))
     };
-    (0..=48).filter_map(point).collect()
+    (0..=48).filter(|_| histogram.count() >= FEWEST_FOR_A_TAIL).filter_map(point).collect()
 }
 
 fn cactus(finished: &Histogram) -> Points {

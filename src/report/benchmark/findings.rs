@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use crate::base::text::{counted, grouped};
 use crate::report::units::{self, ratio};
 use crate::run::{Basis, DatasetRecord, Doubt, FEWEST_PUZZLES, Lead, Run, SpeedUp, Tally};
+use crate::solver::Entry;
 
 /// What a speed-up rests on: its interval, and the puzzles or the timing if those are unusual.
 fn support(run: &Run, dataset: &DatasetRecord, found: &SpeedUp, solvers: [&str; 2]) -> String {
@@ -55,8 +56,8 @@ fn with_reason(sentence: String, found: &SpeedUp) -> String {
     reason(found).into_iter().fold(sentence, |sentence, reason| format!("{sentence} {reason}"))
 }
 
-/// The first thing that a reader sees: for each dataset, who leads, by how much and why.
-pub(super) fn headlines(run: &Run) -> Vec<String> {
+/// For each dataset: who leads, by how much and why.
+pub(super) fn headlines(run: &Run, datasets: &[&DatasetRecord]) -> Vec<String> {
     if let [dataset] = &run.datasets[..] {
         let leader = leader(run, dataset).filter(|_| dataset.results.len() > 2);
         return leader.into_iter().chain(against_baseline(run, dataset)).collect();
@@ -73,7 +74,7 @@ pub(super) fn headlines(run: &Run) -> Vec<String> {
             .max_by(|a, b| gain(a).partial_cmp(&gain(b)).unwrap_or(Ordering::Equal));
         let details = best_explained.map_or_else(
             || against_baseline(run, dataset),
-            |tally| vec![versus(run, dataset, tally)],
+            |tally| vec![versus(run, dataset, &run.settings.baseline, tally)],
         );
         let sentences: Vec<String> = leader(run, dataset)
             .filter(|_| dataset.results.len() > 2)
@@ -82,7 +83,23 @@ pub(super) fn headlines(run: &Run) -> Vec<String> {
             .collect();
         format!("{}: {}", dataset.name, sentences.join(" "))
     };
-    run.datasets.iter().map(headline).collect()
+    datasets.iter().copied().map(headline).collect()
+}
+
+/// Each textbook solver against the one before it, and `mrv` against `bitmask`, from which it
+/// differs in its order of cells alone. Those against the baseline are told already.
+pub(super) fn steps(run: &Run, dataset: &DatasetRecord) -> Vec<String> {
+    let lesson = Entry::built_in().into_iter().filter(|entry| entry.kind.trace().is_some());
+    let lesson: Vec<&Tally> = lesson.filter_map(|entry| dataset.tally(entry.name())).collect();
+    let mut steps: Vec<(&str, &Tally)> =
+        lesson.windows(2).map(|pair| (&*pair[0].solver, pair[1])).collect();
+    if dataset.tally("bitmask").and(dataset.tally("mrv-scan")).is_some() {
+        steps.extend(dataset.tally("mrv").map(|mrv| ("bitmask", mrv)));
+    }
+    steps.retain(|(before, tally)| {
+        *before != run.settings.baseline && run.speed_up(dataset, before, &tally.solver).is_some()
+    });
+    steps.into_iter().map(|(before, tally)| versus(run, dataset, before, tally)).collect()
 }
 
 /// Names the solver that beats every other, if one does.
@@ -113,7 +130,7 @@ pub(super) fn against_baseline(run: &Run, dataset: &DatasetRecord) -> Vec<String
             counted(tally.outcomes.wrong, "wrong answer")
         )),
         _ if run.speed_up(dataset, &run.settings.baseline, &tally.solver).is_some() => {
-            Some(versus(run, dataset, tally))
+            Some(versus(run, dataset, &run.settings.baseline, tally))
         }
         Some(baseline)
             if baseline.solver == tally.solver
@@ -144,8 +161,8 @@ fn alone(tally: &Tally) -> String {
     )
 }
 
-fn versus(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> String {
-    let (name, baseline) = (&tally.solver, &run.settings.baseline);
+fn versus(run: &Run, dataset: &DatasetRecord, baseline: &str, tally: &Tally) -> String {
+    let name = &*tally.solver;
     let Some(found) = run.speed_up(dataset, baseline, name) else { return alone(tally) };
     let (size, support) =
         (ratio(found.ratio.estimate), support(run, dataset, &found, [baseline, name]));

@@ -1,7 +1,8 @@
 //! The verdict of `bench --gate`.
 
 use crate::base::text::grouped;
-use crate::report::document::{Block, Document, Table};
+use crate::report::document::{Block, Document};
+use crate::report::table::Table;
 use crate::report::units::{change, change_range, share};
 use crate::run::{GateRecord, GatedDataset, Run, Verdict};
 use crate::stats::Interval;
@@ -18,7 +19,9 @@ pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
     };
     let header =
         ["dataset", "verdict", "total time", "interval", "typical time", "interval", "blocks"];
-    document.add(Block::Table(Table::new(&header, 2, gate.datasets.iter().map(row))));
+    document.add(Block::Table(
+        Table::new(&header, 2, gate.datasets.iter().map(row)).titled("The gate"),
+    ));
 
     let (solver, baseline, limit) = (&gate.solver, &run.settings.baseline, share(gate.threshold));
     let claim = match gate.verdict {

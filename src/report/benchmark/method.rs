@@ -1,9 +1,10 @@
 //! How a run was made, so that it can be judged and repeated.
 
 use crate::base::text::{counted, grouped};
-use crate::report::document::{Block, Document, Table};
+use crate::report::document::{Block, Document};
+use crate::report::table::Table;
 use crate::report::units::time;
-use crate::run::{Run, SolverInfo, Tally};
+use crate::run::{DatasetRecord, Run, SolverInfo, Tally};
 use crate::solver::{CallKind, Timing};
 
 const DEFINITIONS: [[&str; 2]; 9] = [
@@ -29,6 +30,9 @@ const DEFINITIONS: [[&str; 2]; 9] = [
     ["PAR-2", "The mean time, with every unfinished puzzle charged twice the time limit."],
     ["noise", "The standard deviation of the total time from repeat to repeat."],
 ];
+
+/// A pattern may have become thousands of names.
+const LONGEST_COMMAND: usize = 4000;
 
 const INTERVAL_WITHOUT_BLOCKS: &str = "How far the speed-up could move with other puzzles of the same kind. For throughput it is taken over repeats. It leaves out the noise between one process and the next.";
 
@@ -122,21 +126,22 @@ pub(super) fn caveats(run: &Run) -> Vec<String> {
     sentences
 }
 
-pub(super) fn describe(run: &Run, document: &mut Document) {
+pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Document) {
     document.add(Block::Heading("Solvers and terms".into()));
     let solvers = run.solvers.iter().map(|solver| {
         vec![solver.name.clone(), solver.about.clone(), calls(solver).into(), timing(run, solver)]
     });
-    document.add(Block::Table(Table::new(
-        &["solver", "what it is", "its calls", "its time"],
-        4,
-        solvers,
-    )));
+    document.add(Block::Table(
+        Table::new(&["solver", "what it is", "its calls", "its time"], 4, solvers)
+            .titled("Solvers"),
+    ));
     let definition = |[term, meaning]: [&str; 2]| {
         let is_narrow = term == "95% interval" && !run.has_blocks();
         vec![term.into(), if is_narrow { INTERVAL_WITHOUT_BLOCKS } else { meaning }.into()]
     };
-    document.add(Block::Table(Table::new(&["term", "meaning"], 2, DEFINITIONS.map(definition))));
+    document.add(Block::Table(
+        Table::new(&["term", "meaning"], 2, DEFINITIONS.map(definition)).titled("Terms"),
+    ));
 
     document.add(Block::Heading("This run".into()));
     let (build, settings) = (&run.build, &run.settings);
@@ -162,17 +167,22 @@ pub(super) fn describe(run: &Run, document: &mut Document) {
         ("seed", settings.selection.seed.to_string()),
         ("duration", time(run.elapsed_ns as f64)),
     ];
-    let hashes = run
-        .datasets
+    let hashes = datasets
         .iter()
         .map(|dataset| ("dataset", format!("{}, hash {}", dataset.name, dataset.hash)));
     let rows = machines.chain(facts).chain(hashes).map(|(name, value)| vec![name.into(), value]);
-    document.add(Block::Table(Table::new(&["item", "value"], 2, rows)));
+    document
+        .add(Block::Table(Table::new(&["item", "value"], 2, rows).titled("Machine and settings")));
     if let Some(command) = shlex::try_join(run.command.iter().map(String::as_str))
         .ok()
         .filter(|command| !command.is_empty())
     {
         document.add(Block::Paragraph("To repeat it:".into()));
-        document.add(Block::Verbatim(vec![command]));
+        let is_short = command.len() <= LONGEST_COMMAND;
+        document.add(Block::Verbatim(vec![if is_short {
+            command
+        } else {
+            "the `command` in run.json".into()
+        }]));
     }
 }

@@ -1,26 +1,26 @@
 //! Histograms in characters: one line a solver, over a shared logarithmic axis.
 
 use crate::report::units;
-use crate::run::{DatasetRecord, Tally};
+use crate::run::Tally;
 use crate::stats::{Censored, Histogram};
 
 const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-pub(super) fn histograms(dataset: &DatasetRecord, width: usize) -> Vec<String> {
-    let time = draw(dataset, "time", |tally| &tally.time_ns, units::time, width);
-    let calls = draw(dataset, "calls", |tally| &tally.calls, units::short, width);
+pub(super) fn histograms(tallies: &[Tally], width: usize) -> Vec<String> {
+    let time = draw(tallies, "time", |tally| &tally.time_ns, units::time, width);
+    let calls = draw(tallies, "calls", |tally| &tally.calls, units::short, width);
     let gap = (!time.is_empty() && !calls.is_empty()).then(String::new);
     time.into_iter().chain(gap).chain(calls).collect()
 }
 
 fn draw(
-    dataset: &DatasetRecord,
+    tallies: &[Tally],
     title: &str,
     measure: fn(&Tally) -> &Censored,
     unit: fn(f64) -> String,
     width: usize,
 ) -> Vec<String> {
-    let rows = dataset.results.iter().map(|tally| (&tally.solver, measure(tally).all()));
+    let rows = tallies.iter().map(|tally| (&tally.solver, measure(tally).all()));
     let rows: Vec<(&String, Histogram)> = rows.filter(|row| row.1.count() > 0).collect();
     let (Some(min), Some(max)) = (
         rows.iter().filter_map(|row| row.1.min()).min(),

@@ -1,14 +1,15 @@
 //! The tables of a run. A column with nothing in it is left out.
 
+use super::charts::style;
 use crate::base::text::grouped;
 use crate::grid::Shape;
-use crate::report::document::Table;
+use crate::report::table::{Cell, Owner, Table};
 use crate::report::units::{self, bounded, ratio, unless_zero};
 use crate::run::{DatasetRecord, Outcome, Run, SpeedUp, Tally, Throughput};
 use crate::solver::{CallKind, Timing};
 use crate::stats::{Censored, Moments, Quantile};
 
-fn label(tally: &Tally) -> String {
+pub(super) fn label(tally: &Tally) -> String {
     let note = if tally.only_counts() { " (counts only)" } else { "" };
     format!("{}{note}", tally.solver)
 }
@@ -17,14 +18,33 @@ fn memory(tally: &Tally) -> String {
     tally.peak_memory().map_or(String::new(), units::bytes)
 }
 
+/// A table whose rows each have a solver's name in that column, and go when it is switched off.
+fn of_solvers<'a>(
+    run: &Run,
+    header: &[&str],
+    column: usize,
+    rows: impl Iterator<Item = (&'a str, Vec<String>)>,
+) -> Table {
+    let row = |(solver, cells): (&str, Vec<String>)| {
+        let mut cells: Vec<Cell> = cells.into_iter().map(Cell::from).collect();
+        cells[column].owner = Owner::Row(style(run, solver));
+        cells
+    };
+    Table::of_cells(header.iter().copied().map(Cell::from).collect(), column + 1, rows.map(row))
+}
+
 /// A table with the solver's name first, and a row for each solver that `cells` has something for.
 fn by_solver(
+    run: &Run,
     dataset: &DatasetRecord,
     header: &[&str],
     cells: impl Fn(&Tally) -> Option<Vec<String>>,
 ) -> Table {
-    let row = |tally: &Tally| Some([vec![label(tally)], cells(tally)?].concat());
-    Table::new(&[&["solver"], header].concat(), 1, dataset.results.iter().filter_map(row))
+    let rows = dataset
+        .results
+        .iter()
+        .filter_map(|tally| Some((&*tally.solver, [vec![label(tally)], cells(tally)?].concat())));
+    of_solvers(run, &[&["solver"], header].concat(), 0, rows)
 }
 
 fn outcome_cells(tally: &Tally) -> Vec<String> {
@@ -76,7 +96,7 @@ pub(super) fn overview(run: &Run, dataset: &DatasetRecord) -> Table {
         &["median", "p99", "max", "median calls", "p99 calls", &versus, "PAR-2", "noise", "memory"],
     ]
     .concat();
-    by_solver(dataset, &header, |tally| {
+    by_solver(run, dataset, &header, |tally| {
         let found = run
             .speed_up(dataset, &run.settings.baseline, &tally.solver)
             .filter(|found| found.pair().is_some());
@@ -104,10 +124,14 @@ fn par2(run: &Run, tally: &Tally) -> String {
     tally.par2(run.settings.timeout_ns).map_or(String::new(), units::time)
 }
 
+/// It is empty if all puzzles were solved and there is nothing else to tell.
 pub(super) fn outcomes(run: &Run, dataset: &DatasetRecord) -> Table {
     let header = [&Outcome::ALL.map(Outcome::name)[..], &["PAR-2", "peak memory"]].concat();
-    by_solver(dataset, &header, |tally| {
-        Some([outcome_cells(tally), vec![par2(run, tally), memory(tally)]].concat())
+    let is_plain =
+        |tally: &Tally| tally.outcomes.solved == tally.outcomes.total() && memory(tally).is_empty();
+    let is_telling = !dataset.results.iter().all(is_plain);
+    by_solver(run, dataset, &header, |tally| {
+        is_telling.then(|| [outcome_cells(tally), vec![par2(run, tally), memory(tally)]].concat())
     })
 }
 
@@ -123,7 +147,7 @@ pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
         "losses",
         "puzzles paired",
     ];
-    by_solver(dataset, &header, |tally| {
+    by_solver(run, dataset, &header, |tally| {
         let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
         let pair = found.pair()?;
         let split = found
@@ -142,8 +166,9 @@ pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
     })
 }
 
-pub(super) fn times(_: &Run, dataset: &DatasetRecord) -> Table {
+pub(super) fn times(run: &Run, dataset: &DatasetRecord) -> Table {
     by_solver(
+        run,
         dataset,
         &["least time", "median", "p90", "p99", "max", "mean", "noise between repeats"],
         |tally| {
@@ -167,7 +192,7 @@ pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
         "total checks",
         "max_depth",
     ];
-    by_solver(dataset, &header, |tally| {
+    by_solver(run, dataset, &header, |tally| {
         let spread = quantiles(&tally.calls, &[0.5, 0.9, 0.99, 1.0], units::count)
             .into_iter()
             .chain([mean(&tally.calls, units::short)]);
@@ -191,13 +216,17 @@ pub(super) fn groups(run: &Run, dataset: &DatasetRecord) -> Table {
             let counts =
                 vec![grouped(own.puzzles), unless_zero(own.puzzles.saturating_sub(own.finished))];
             let times = quantiles(&own.time_ns, &[0.5, 0.99], units::time);
-            [names, counts, times, vec![mean(&own.time_ns, units::time), calls]].concat()
+            (
+                &*tally.solver,
+                [names, counts, times, vec![mean(&own.time_ns, units::time), calls]].concat(),
+            )
         })
     });
     let column = run.settings.group_by.as_deref().unwrap_or_default();
-    Table::new(
+    of_solvers(
+        run,
         &[column, "solver", "puzzles", "unfinished", "median", "p99", "mean", "median calls"],
-        2,
+        1,
         rows,
     )
 }
@@ -233,10 +262,14 @@ pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
             let first = [label(tally), rate.threads.to_string()]
                 .into_iter()
                 .chain(speed.map(Option::unwrap_or_default));
-            first.chain(ratio_cells(found.as_ref())).chain([noise(&rate.repeat_ns)]).collect()
+            (
+                &*tally.solver,
+                first.chain(ratio_cells(found.as_ref())).chain([noise(&rate.repeat_ns)]).collect(),
+            )
         })
     });
-    Table::new(
+    of_solvers(
+        run,
         &[
             "solver",
             "threads",
@@ -247,7 +280,7 @@ pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
             "95% interval",
             "noise",
         ],
-        1,
+        0,
         rows,
     )
 }
@@ -278,16 +311,14 @@ pub(super) fn median_at(
 pub(super) fn growth(run: &Run) -> Table {
     let sizes = sizes(run);
     let names: Vec<String> =
-        ["median time".into()].into_iter().chain(sizes.iter().map(Shape::to_string)).collect();
+        ["solver".into()].into_iter().chain(sizes.iter().map(Shape::to_string)).collect();
     let rows = run.solvers.iter().map(|solver| {
         let medians = sizes.iter().map(|&size| {
             bounded(median_at(run, &solver.name, size, |tally| &tally.time_ns), units::time)
         });
-        [solver.name.clone()].into_iter().chain(medians).collect::<Vec<_>>()
+        (&*solver.name, [solver.name.clone()].into_iter().chain(medians).collect::<Vec<_>>())
     });
-    Table::new(
-        &names.iter().map(String::as_str).collect::<Vec<_>>(),
-        1,
-        rows.filter(|row| row[1..].iter().any(|cell| !cell.is_empty())),
-    )
+    let rows = rows.filter(|(_, row)| row[1..].iter().any(|cell| !cell.is_empty()));
+    of_solvers(run, &names.iter().map(String::as_str).collect::<Vec<_>>(), 0, rows)
+        .titled("Median time by size")
 }

@@ -8,6 +8,8 @@ use crate::stats::Quantile;
 
 /// A time is doubtful unless it is this many times the cost of taking it.
 const RESOLUTION: u64 = 20;
+/// So many datasets are counted, and fewer are named.
+const LISTED: usize = 7;
 
 pub(super) fn all(run: &Run) -> Vec<String> {
     about_validity(run).into_iter().chain(about_tails(run)).collect()
@@ -172,6 +174,7 @@ fn culprits(run: &Run, holds: impl Fn(&Tally) -> bool) -> Option<String> {
         match (datasets.len(), run.datasets.len()) {
             (0, _) => None,
             (_, 1) => Some(name.clone()),
+            (count @ LISTED.., _) => Some(format!("{name} ({})", counted(count as u64, "dataset"))),
             _ => Some(format!("{name} ({})", datasets.join(", "))),
         }
     };

@@ -1,83 +1,113 @@
 //! The files of a run's folder.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
+use crate::report::benchmark::{self, View, quoted};
 use crate::report::document::Document;
-use crate::report::{benchmark, export};
+use crate::report::export;
 use crate::run::Run;
 use crate::sys::atomic_file::{AtomicFile, Staged};
 
 pub(super) const RECORD: &str = "run.json";
 pub(super) const PER_PUZZLE: &str = "puzzles.csv";
+pub(super) const MARKDOWN: &str = "report.md";
 pub(super) const HTML: &str = "report.html";
-const RENDERED: [&str; 4] = ["summary.csv", "histograms.csv", "report.md", HTML];
 const CHARTS: &str = "charts";
 const HISTOGRAMS: &str = "histograms";
 
+type Render = fn(&Run, &Document) -> Vec<u8>;
+
+const RENDERED: [(&str, Render); 6] = [
+    ("summary.csv", |run, _| export::summary(run)),
+    ("histograms.csv", |run, _| export::histograms(run)),
+    ("rates.csv", |run, _| quoted::csv(run)),
+    ("rates.md", |run, _| quoted::table(run, &Vec::from_iter(&run.datasets)).markdown().into()),
+    (MARKDOWN, |_, document| document.markdown().into()),
+    (HTML, |_, document| document.html().into()),
+];
+
 /// Every file that a run may have directly in its folder.
 pub(super) fn all() -> impl Iterator<Item = &'static str> {
-    [RECORD, PER_PUZZLE].into_iter().chain(RENDERED)
+    [RECORD, PER_PUZZLE].into_iter().chain(RENDERED.map(|file| file.0))
 }
 
 /// Which files to write, beside those that are always rendered.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
+pub(super) struct Wanted<'a> {
     pub(super) record: bool,
     /// Each chart and each histogram as a file of its own.
     pub(super) extras: bool,
+    pub(super) view: &'a View,
 }
 
-type File = (PathBuf, Vec<u8>);
+fn extras(run: &Run, view: &View, document: &Document, folder: &Path) -> Vec<(PathBuf, String)> {
+    let charts = document
+        .charts()
+        .map(|chart| (folder.join(CHARTS).join(format!("{}.svg", chart.id)), chart.svg()));
+    let histograms = export::hgrm_files(&view.sections(run)).into_iter();
+    charts
+        .chain(histograms.map(|(name, text)| (folder.join(HISTOGRAMS).join(name + ".hgrm"), text)))
+        .collect()
+}
 
-fn extras(run: &Run, document: &Document, folder: &Path) -> Vec<File> {
-    let file =
-        |subfolder, name: String, text: String| (folder.join(subfolder).join(name), text.into());
-    let charts =
-        document.charts().map(|chart| file(CHARTS, format!("{}.svg", chart.id), chart.svg()));
-    let histograms = export::hgrm_files(run).into_iter();
-    charts.chain(histograms.map(|(name, text)| file(HISTOGRAMS, name + ".hgrm", text))).collect()
+/// Files that are written in full, one at a time, and are to appear together.
+#[derive(Default)]
+pub(super) struct Staging(Vec<(PathBuf, Staged)>);
+
+impl Staging {
+    pub(super) fn add(
+        &mut self,
+        path: PathBuf,
+        write: impl FnOnce(&mut AtomicFile) -> io::Result<()>,
+    ) -> Result<()> {
+        let parent = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(parent).map_err(|error| Error::io(parent.display(), error))?;
+        let mut file = AtomicFile::create(&path)?;
+        write(&mut file).map_err(|error| Error::io(path.display(), error))?;
+        self.0.push((path, file.close()?));
+        Ok(())
+    }
+
+    /// Returns their paths.
+    pub(super) fn commit(self) -> Result<Vec<PathBuf>> {
+        self.0.into_iter().map(|(path, file)| file.commit(false).map(|()| path)).collect()
+    }
 }
 
 /// None appears unless all could be written. Returns their paths.
-pub(super) fn write(run: &Run, folder: &Path, wanted: Wanted) -> Result<Vec<PathBuf>> {
-    let document = benchmark::report(run);
-    let (markdown, html) = (document.markdown().into(), document.html().into());
-    let rendered = [export::summary(run), export::histograms(run), markdown, html];
-    let mut files: Vec<File> =
-        RENDERED.iter().map(|name| folder.join(name)).zip(rendered).collect();
+pub(super) fn write(run: &Run, folder: &Path, wanted: Wanted<'_>) -> Result<Vec<PathBuf>> {
+    let (document, mut files) = (benchmark::report(run, wanted.view), Staging::default());
+    for (name, render) in RENDERED {
+        files.add(folder.join(name), |file| file.write_all(&render(run, &document)))?;
+    }
     if wanted.extras {
-        files.extend(extras(run, &document, folder));
+        for (path, text) in extras(run, wanted.view, &document, folder) {
+            files.add(path, |file| file.write_all(text.as_bytes()))?;
+        }
     }
     // The record comes last, so a folder that has one is complete.
     if wanted.record {
-        files.push((folder.join(RECORD), run.to_json()));
+        files.add(folder.join(RECORD), |file| run.write_json(file))?;
     }
-
-    let stage = |(path, content): &File| {
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(|error| Error::io(parent.display(), error))?;
-        let mut file = AtomicFile::create(path)?;
-        file.append(content)?;
-        file.close()
-    };
-    let staged: Vec<Staged> = files.iter().map(stage).collect::<Result<_>>()?;
-    staged.into_iter().try_for_each(|file| file.commit(false))?;
-    Ok(files.into_iter().map(|(path, _)| path).collect())
+    files.commit()
 }
 
-/// Removes the charts and histograms of a run that has been replaced, unless the new run has them.
-pub(super) fn remove_extras(old: &Run, folder: &Path, kept: &[PathBuf]) {
-    let subfolders = [CHARTS, HISTOGRAMS].map(|name| folder.join(name));
-    if !subfolders.iter().any(|subfolder| subfolder.exists()) {
-        return;
-    }
-    // Any of them may be gone already, and a folder that holds other files is meant to stay.
-    for (path, _) in extras(old, &benchmark::report(old), folder) {
-        if !kept.contains(&path) {
-            drop(fs::remove_file(path));
-        }
-    }
-    subfolders.iter().for_each(|subfolder| drop(fs::remove_dir(subfolder)));
+/// The charts and histograms that the run which is in a folder may have there.
+pub(super) fn old_extras(folder: &Path) -> Vec<PathBuf> {
+    let has_extras = [CHARTS, HISTOGRAMS].iter().any(|name| folder.join(name).exists());
+    let Some(old) = has_extras.then(|| Run::load(folder).ok()).flatten() else { return Vec::new() };
+    let view = View::default();
+    extras(&old, &view, &benchmark::report(&old, &view), folder)
+        .into_iter()
+        .map(|file| file.0)
+        .collect()
+}
+
+/// Any of them may be gone already, and a folder that holds other files is meant to stay.
+pub(super) fn remove_extras(paths: impl Iterator<Item = PathBuf>, folder: &Path) {
+    paths.for_each(|path| drop(fs::remove_file(path)));
+    [CHARTS, HISTOGRAMS].iter().for_each(|name| drop(fs::remove_dir(folder.join(name))));
 }

@@ -3,12 +3,14 @@
 mod claim;
 mod files;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
 use self::claim::Claim;
-use self::files::{HTML, PER_PUZZLE, RECORD, Wanted};
+use self::files::{HTML, MARKDOWN, PER_PUZZLE, RECORD, Staging, Wanted};
+use super::{Document, View, history};
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;
 use crate::output;
@@ -50,13 +52,18 @@ pub(crate) fn load_all(path: &Path) -> Result<Vec<Run>> {
     folders.iter().map(Run::load).collect()
 }
 
-/// Writes `run.json`, `summary.csv`, `histograms.csv`, `report.md` and `report.html` into a folder,
-/// and replaces any that are there.
+/// Writes `run.json`, its CSV files and tables, `report.md` and `report.html` into a folder, and
+/// replaces any that are there.
 ///
 /// # Errors
 /// If the folder cannot be made or a file cannot be written. No file has then been replaced.
 pub fn save(run: &Run, folder: impl AsRef<Path>) -> Result<()> {
-    files::write(run, folder.as_ref(), Wanted { record: true, extras: false }).map(drop)
+    files::write(
+        run,
+        folder.as_ref(),
+        Wanted { record: true, extras: false, view: &View::default() },
+    )
+    .map(drop)
 }
 
 /// The folder of a run that is about to be made.
@@ -92,23 +99,51 @@ impl NewRun {
         let aside = || Claim::numbered(&self.folder.path, "partial");
         let aside = (was_interrupted && holds_whole()).then(aside).transpose()?;
         let rows = self.rows.map_or(RowsFile::Remove, RowsFile::New);
-        let wanted = Wanted { record: true, extras: false };
+        let wanted = Wanted { record: true, extras: false, view: &View::default() };
         replace(aside.as_ref().unwrap_or(&self.folder), run, wanted, rows)
     }
 }
 
 /// Renders a run again, with its charts and histograms as files too: into `out`, or else where it
 /// was loaded from, or else into a new folder. Returns the path of the HTML report.
-pub(crate) fn render(run: &Run, out: Option<PathBuf>, force: bool) -> Result<PathBuf> {
+pub(crate) fn render(run: &Run, view: &View, out: Option<PathBuf>, force: bool) -> Result<PathBuf> {
     if let Some(home) = run.home().filter(|_| out.as_ref().is_none_or(|out| run.lives_in(out))) {
         let folder = Claim::new(Some(home.into()), true)?;
-        return replace(&folder, run, Wanted { record: false, extras: true }, RowsFile::Keep);
+        return replace(&folder, run, Wanted { record: false, extras: true, view }, RowsFile::Keep);
     }
     // Rendering the same run into the same folder again replaces no earlier run.
-    let old = out.as_ref().and_then(|out| Run::load(out).ok());
-    let is_repeat = old.is_some_and(|old| old.to_json() == run.to_json());
+    let is_repeat =
+        out.as_ref().and_then(|out| Run::load(out).ok()).is_some_and(|old| old.is_same_as(run));
     let rows = if is_repeat { RowsFile::Keep } else { RowsFile::Remove };
-    replace(&Claim::new(out, force || is_repeat)?, run, Wanted { record: true, extras: true }, rows)
+    replace(
+        &Claim::new(out, force || is_repeat)?,
+        run,
+        Wanted { record: true, extras: true, view },
+        rows,
+    )
+}
+
+/// Writes a history into a folder that holds no run, and returns the path of its page. An earlier
+/// history is replaced, since it can always be made again.
+pub(crate) fn save_history(
+    document: &Document,
+    out: Option<PathBuf>,
+    force: bool,
+) -> Result<PathBuf> {
+    if let Some(out) = out.as_ref().filter(|out| out.join(RECORD).exists()) {
+        return Err(Error::request(format!(
+            "{} holds a run; give the history a folder of its own",
+            out.display()
+        )));
+    }
+    let earlier = out.as_ref().and_then(|out| std::fs::read_to_string(out.join(MARKDOWN)).ok());
+    let is_repeat =
+        earlier.is_some_and(|text| text.starts_with(&format!("# {}\n", history::TITLE)));
+    let (folder, mut files) = (Claim::new(out, force || is_repeat)?, Staging::default());
+    for (name, text) in [(MARKDOWN, document.markdown()), (HTML, document.html())] {
+        files.add(folder.path.join(name), |file| file.write_all(text.as_bytes()))?;
+    }
+    files.commit().map(|_| folder.path.join(HTML))
 }
 
 /// What becomes of `puzzles.csv`.
@@ -120,12 +155,10 @@ enum RowsFile {
 
 /// Saves a run in place of any earlier one. Nothing of that is touched until every new file has
 /// been written in full.
-fn replace(folder: &Claim, run: &Run, wanted: Wanted, rows: RowsFile) -> Result<PathBuf> {
-    let old = Run::load(&folder.path).ok().filter(|_| wanted.record);
+fn replace(folder: &Claim, run: &Run, wanted: Wanted<'_>, rows: RowsFile) -> Result<PathBuf> {
+    let old = if wanted.record { files::old_extras(&folder.path) } else { Vec::new() };
     let written = files::write(run, &folder.path, wanted)?;
-    if let Some(old) = old {
-        files::remove_extras(&old, &folder.path, &written);
-    }
+    files::remove_extras(old.into_iter().filter(|path| !written.contains(path)), &folder.path);
     let path = folder.path.join(PER_PUZZLE);
     let replaced = match rows {
         RowsFile::New(rows) => rows.persist(&path).map_err(|error| error.error),

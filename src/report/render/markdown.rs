@@ -1,7 +1,8 @@
 //! A document as GitHub-flavoured Markdown.
 
 use crate::base::text::printable;
-use crate::report::document::{Block, Document, Table};
+use crate::report::document::{Block, Document};
+use crate::report::table::{Cell, Table};
 
 /// Escapes whatever could start markup, a link, a formula, a mention or a table cell.
 fn escape(text: &str) -> String {
@@ -37,14 +38,27 @@ fn fenced(lines: impl Iterator<Item = impl AsRef<str>>) -> String {
     format!("{fence}text\n{text}{fence}\n")
 }
 
-fn table(table: &Table) -> String {
-    let row = |cells: &Vec<String>| {
-        format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
-    };
-    let rule: String = (0..table.header.len())
-        .map(|column| if column < table.text_columns { "|---" } else { "|---:" })
-        .collect();
-    format!("{}{rule}|\n{}", row(&table.header), table.rows.iter().map(row).collect::<String>())
+impl Table {
+    pub(in crate::report) fn markdown(&self) -> String {
+        let row = |cells: &Vec<Cell>| {
+            format!(
+                "| {} |\n",
+                cells.iter().map(|cell| escape(&cell.whole())).collect::<Vec<_>>().join(" | ")
+            )
+        };
+        let align = |column| if column < self.text_columns { "|---" } else { "|---:" };
+        let rule: String = (0..self.header.len()).map(align).collect();
+        let title = if self.title.is_empty() {
+            String::new()
+        } else {
+            format!("**{}**\n\n", escape(&self.title))
+        };
+        format!(
+            "{title}{}{rule}|\n{}",
+            row(&self.header),
+            self.rows.iter().map(row).collect::<String>()
+        )
+    }
 }
 
 impl Document {
@@ -59,14 +73,14 @@ impl Document {
                 Block::Paragraph(text) | Block::Note(text) => format!("{}\n", escape(text)),
                 Block::List(items) => list("- ", items),
                 Block::Warnings(items) => list("> - **Warning:** ", items),
-                Block::Table(content) => table(content),
+                Block::Table(table) => table.markdown(),
                 Block::Verbatim(lines) | Block::Sketch(lines) => fenced(lines.iter()),
                 Block::Boards(boards) => fenced(
                     boards
                         .iter()
-                        .flat_map(|(caption, grid)| [caption.clone(), format!("  {grid}")]),
+                        .flat_map(|board| [board.caption.clone(), format!("  {}", board.grid)]),
                 ),
-                Block::Charts(_) => return None,
+                Block::Charts(_) | Block::Source(..) => return None,
             })
         };
         let title = format!("# {}\n", escape(&self.title));

@@ -1,6 +1,6 @@
 //! One renderer for each format.
 
-mod html;
+pub(super) mod html;
 mod markdown;
 mod svg;
 #[cfg(feature = "cli")]

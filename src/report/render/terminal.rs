@@ -4,7 +4,11 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
 
 use crate::base::text::printable;
-use crate::report::document::{Block, Document, Table};
+use crate::report::document::{Block, Document};
+use crate::report::table::{Cell, Table};
+
+/// What is left of a long path in a table that is short of room.
+const SHORTEST_PATH: usize = 22;
 
 fn wrapped(text: &str, prefix: &str, width: usize) -> String {
     let indent = " ".repeat(prefix.len().min(2));
@@ -16,12 +20,19 @@ fn wrapped(text: &str, prefix: &str, width: usize) -> String {
     textwrap::fill(&printable(text), options) + "\n"
 }
 
-fn draw(table: &Table, columns: &[usize], width: Option<usize>) -> String {
+/// `paths` is the most characters that a name with no space in it may keep.
+fn draw(table: &Table, columns: &[usize], paths: usize, width: Option<usize>) -> String {
     let mut drawn = comfy_table::Table::new();
     drawn.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
-    let pick = |row: &Vec<String>| {
-        columns.iter().map(|&column| printable(&row[column]).into_owned()).collect::<Vec<_>>()
+    let text = |cell: &Cell| {
+        printable(&cell.whole())
+            .split(' ')
+            .map(|word| elided(word, paths))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
+    let pick =
+        |row: &Vec<Cell>| columns.iter().map(|&column| text(&row[column])).collect::<Vec<_>>();
     drawn.set_header(pick(&table.header)).add_rows(table.rows.iter().map(pick));
     if let Some(width) = width {
         drawn
@@ -39,21 +50,53 @@ fn draw(table: &Table, columns: &[usize], width: Option<usize>) -> String {
     drawn.trim_fmt() + "\n"
 }
 
-/// Numbers are never broken: a table that is too wide goes on below, with its first column again.
+/// Keeps the start of a long word, and more of its end.
+fn elided(word: &str, most: usize) -> String {
+    let (letters, start): (Vec<char>, _) = (word.chars().collect(), most / 4);
+    match letters.len() > most {
+        true => [&letters[..start], &['…'], &letters[letters.len() - (most - start - 1)..]]
+            .concat()
+            .into_iter()
+            .collect(),
+        false => word.into(),
+    }
+}
+
+/// Long paths give way first. Numbers are never broken: a table that is still too wide goes on
+/// below, with its names again.
 fn table(table: &Table, width: usize) -> String {
-    let fits = |columns: &[usize]| {
-        draw(table, columns, None).lines().all(|line| textwrap::core::display_width(line) <= width)
+    let drawn_width = |columns: &[usize], paths| {
+        draw(table, columns, paths, None)
+            .lines()
+            .map(textwrap::core::display_width)
+            .max()
+            .unwrap_or(0)
     };
+    let all: Vec<usize> = (0..table.header.len()).collect();
+    let paths = match drawn_width(&all, usize::MAX) <= width {
+        true => usize::MAX,
+        false => SHORTEST_PATH + width.saturating_sub(drawn_width(&all, SHORTEST_PATH)),
+    };
+    let fits = |columns: &[usize]| drawn_width(columns, paths) <= width;
+    let has_repeats = table.rows.windows(2).any(|pair| pair[0][0].text == pair[1][0].text);
+    let keys = if has_repeats && table.text_columns > 1 { &[0, 1][..] } else { &[0] };
     let mut parts = vec![(0..table.text_columns.max(1)).collect::<Vec<_>>()];
     for column in table.text_columns.max(1)..table.header.len() {
         let last = parts.len() - 1;
         parts[last].push(column);
-        if parts[last].len() > 2 && !fits(&parts[last]) {
+        if parts[last].len() > keys.len() + 1 && !fits(&parts[last]) {
             parts[last].pop();
-            parts.push(vec![0, column]);
+            parts.push([keys, &[column]].concat());
         }
     }
-    parts.iter().map(|columns| draw(table, columns, Some(width))).collect::<Vec<_>>().join("\n")
+    let title =
+        if table.title.is_empty() { String::new() } else { wrapped(&table.title, "", width) };
+    title
+        + &parts
+            .iter()
+            .map(|columns| draw(table, columns, paths, Some(width)))
+            .collect::<Vec<_>>()
+            .join("\n")
 }
 
 impl Document {
@@ -78,7 +121,7 @@ impl Document {
                 Block::Verbatim(lines) | Block::Sketch(lines) => {
                     lines.iter().map(|line| format!("{}\n", printable(line))).collect()
                 }
-                Block::Charts(_) | Block::Boards(_) => return None,
+                Block::Charts(_) | Block::Boards(_) | Block::Source(..) => return None,
             })
         };
         self.blocks.iter().filter_map(render).collect::<Vec<_>>().join("\n").replace('\u{a0}', " ")

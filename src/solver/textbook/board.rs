@@ -73,8 +73,27 @@ impl Geometry for &AnyShape {
 /// One move of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
-    Choose { cell: usize, digit: u8 },
-    Undo { cell: usize, digit: u8 },
+    Choose {
+        cell: usize,
+        digit: u8,
+    },
+    Undo {
+        cell: usize,
+        digit: u8,
+    },
+    /// It has picked the cell to fill next.
+    Visit {
+        cell: usize,
+    },
+    /// A validity check of one digit, or of a full board.
+    Scan {
+        cell: usize,
+        digit: u8,
+        fits: bool,
+    },
+    ScanAll {
+        fits: bool,
+    },
 }
 
 pub(crate) trait Watcher: FnMut(Step) {}
@@ -111,8 +130,15 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
     }
 
     /// The first empty cell at or after `start`, in reading order.
-    pub(super) fn empty_cell_from(&self, start: usize) -> Option<usize> {
-        (start..self.shape().cells()).find(|&cell| self.cells[cell] == 0)
+    #[inline]
+    pub(super) fn empty_cell_from(&mut self, start: usize) -> Option<usize> {
+        let cell = (start..self.shape().cells()).find(|&cell| self.cells[cell] == 0);
+        cell.inspect(|&cell| self.visit(cell))
+    }
+
+    #[inline]
+    pub(super) fn visit(&mut self, cell: usize) {
+        (self.watcher)(Step::Visit { cell });
     }
 
     /// One validity check: scans the row, the column and the box of an empty cell for `digit`.
@@ -123,23 +149,28 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
         let side = shape.side();
         let (top, left) = (row - row % shape.box_rows(), column - column % shape.box_columns());
         let holds = |row: usize, column: usize| self.cells[row * side + column] == digit;
-        !(0..side).any(|column| holds(row, column))
+        let fits = !(0..side).any(|column| holds(row, column))
             && !(0..side).any(|row| holds(row, column))
-            && !(0..shape.box_rows())
-                .any(|down| (0..shape.box_columns()).any(|across| holds(top + down, left + across)))
+            && !(0..shape.box_rows()).any(|down| {
+                (0..shape.box_columns()).any(|across| holds(top + down, left + across))
+            });
+        (self.watcher)(Step::Scan { cell, digit, fits });
+        fits
     }
 
     /// One validity check: scans a full board for a digit that repeats in any unit.
     pub(super) fn scan_whole(&mut self) -> bool {
         self.checks += 1;
         let mut seen = [[0_u32; 32]; 3];
-        self.cells().iter().enumerate().all(|(cell, &digit)| {
+        let fits = self.cells().iter().enumerate().all(|(cell, &digit)| {
             seen.iter_mut().zip(self.units(cell)).all(|(units, unit)| {
                 let before = units[unit];
                 units[unit] |= 1 << digit;
                 units[unit] != before
             })
-        })
+        });
+        (self.watcher)(Step::ScanAll { fits });
+        fits
     }
 
     /// Places a digit, or breaks if the budget has run out.

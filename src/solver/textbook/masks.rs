@@ -86,5 +86,5 @@ pub(super) fn tightest<'a, G: Geometry, W: Watcher>(
             }
         }
     }
-    best
+    best.inspect(|&(cell, _)| board.visit(cell))
 }

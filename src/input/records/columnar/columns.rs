@@ -9,11 +9,26 @@ pub(crate) const SAMPLE_ROWS: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Value<'a> {
-    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     Null,
     Text(&'a [u8]),
     /// One number, or a list of them however nested. NaN stands for a null.
     Numbers(&'a [f32]),
+}
+
+/// What fills a row of an array of bytes that has no grid. Zeros would pass for the empty puzzle.
+pub(crate) const NO_GRID: u8 = u8::MAX;
+
+impl Value<'_> {
+    pub(super) fn or_null(self) -> Self {
+        match self {
+            Self::Numbers(cells @ [_, _, ..])
+                if cells.iter().all(|&cell| cell == f32::from(NO_GRID)) =>
+            {
+                Self::Null
+            }
+            value => value,
+        }
+    }
 }
 
 /// The columns to read.

@@ -109,7 +109,9 @@ impl Columns for Arrays<'_> {
             self.columns.iter_mut().filter(|column| self.row < column.array.rows)
         {
             for (part, name) in names.iter().enumerate() {
-                array.with_value(self.row, (part, names.len()), |value| each(name, value))?;
+                array.with_value(self.row, (part, names.len()), |value| {
+                    each(name, value.or_null())
+                })?;
             }
         }
         self.row += 1;

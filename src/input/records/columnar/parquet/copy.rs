@@ -32,6 +32,9 @@ fn spell(field: &Field) -> String {
         Field::TimestampMicros(time) if time.unsigned_abs() / 1_000_000 > MAX_SECONDS => {
             time.to_string()
         }
+        // JSON has no word for infinity, but readers take a number this large for it.
+        Field::Double(number) if number.is_infinite() => format!("{}e999", number.signum()),
+        Field::Float(number) if number.is_infinite() => format!("{}e999", number.signum()),
         _ => field.to_json_value().to_string(),
     }
 }

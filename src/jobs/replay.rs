@@ -1,0 +1,258 @@
+//! Recording the real searches of textbook solvers on one puzzle, to be played back.
+
+use super::solve::trace::tracer_of;
+use crate::base::error::{Error, Result};
+use crate::exec::{self, Event, Page, Runtime, Task};
+use crate::grid::{Alphabet, Grid, GridRef};
+use crate::input::Corpus;
+use crate::solver::{Answer, Entry, Limits, PLACEMENT_BUDGET, Step, Stop};
+
+pub(crate) struct Replay {
+    pub(crate) puzzle: Grid,
+    pub(crate) alphabet: Alphabet,
+    pub(crate) searches: Vec<Recording>,
+}
+
+pub(crate) struct Recording {
+    pub(crate) solver: Entry,
+    pub(crate) moves: Vec<Move>,
+    /// The moves past the limit. The search made them, and they are in its counters.
+    pub(crate) omitted: u64,
+    pub(crate) answer: Answer,
+    pub(crate) solution: Option<Grid>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Move {
+    pub(crate) action: Action,
+    pub(crate) cell: usize,
+    /// 0 at a dead end.
+    pub(crate) digit: u8,
+    /// The cells that hold the digits which were refused or passed over.
+    pub(crate) blockers: Vec<usize>,
+    /// The solver's validity scans so far.
+    pub(crate) checks: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Choose,
+    Undo,
+    /// A scan found the digit in another cell.
+    Refuse,
+    /// A cell's candidates were worked out together, and there are none.
+    DeadEnd,
+}
+
+pub(crate) struct Options {
+    pub(crate) solvers: Vec<Entry>,
+    /// The most moves to keep of each search.
+    pub(crate) most_moves: usize,
+    pub(crate) max_calls: Option<u64>,
+    pub(crate) timeout: Option<std::time::Duration>,
+}
+
+/// Records the first puzzle of a corpus.
+pub(crate) fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Replay> {
+    options.solvers.iter().try_for_each(|entry| tracer_of(entry).map(drop))?;
+    let (puzzle, alphabet) = first_puzzle(corpus, runtime)?;
+    let max_calls = Some(options.max_calls.unwrap_or(PLACEMENT_BUDGET));
+    let limits = Limits {
+        max_calls,
+        timeout: options.timeout,
+        cancel: runtime.cancel.clone(),
+        ..Limits::default()
+    };
+    let record = |solver: &Entry| {
+        let (mut grid, mut recorder) =
+            (puzzle.clone(), Recorder::new(puzzle.clone(), options.most_moves));
+        let answer = tracer_of(solver)?(grid.view_mut(), &limits, &mut |step| recorder.watch(step));
+        if answer.stopped == Some(Stop::Cancelled) {
+            return Err(Error::Interrupted);
+        }
+        if answer.stopped.is_none() {
+            recorder.leave_cell();
+        }
+        let (Recorder { moves, omitted, .. }, solution) =
+            (recorder, (answer.solutions > 0).then_some(grid));
+        Ok(Recording { solver: solver.clone(), moves, omitted, answer, solution })
+    };
+    let searches = options.solvers.iter().map(record).collect::<Result<_>>()?;
+    Ok(Replay { puzzle, alphabet, searches })
+}
+
+fn first_puzzle(corpus: &Corpus, runtime: &Runtime) -> Result<(Grid, Alphabet)> {
+    let (mut corpus, mut first, mut rows) = (corpus.clone(), None, 0);
+    let selection = &mut corpus.selection;
+    if selection.limit.or(selection.sample).is_none() && selection.shard.is_none() {
+        selection.limit = Some(2);
+    }
+    let take = exec::in_order(|page: &Page<()>| {
+        rows += page.len();
+        if let (None, Some(row)) = (&first, page.rows().next()) {
+            let refuse = |cause: &dyn ToString| {
+                Error::content(row.file(), Some(row.line()), cause.to_string())
+            };
+            let puzzle = row.puzzle().map_err(|cause| refuse(&cause))?;
+            if let Some(conflict) = puzzle.conflict() {
+                return Err(refuse(&format!("there is nothing to search: {conflict}")));
+            }
+            first = Some((puzzle.to_grid(), row.alphabet().clone()));
+        }
+        Ok(())
+    });
+    exec::for_each_row(&corpus, runtime, &|_: Task<'_>| (), &[&take])?;
+    drop(take);
+    if rows > 1 {
+        runtime.tell(Event::Warning(
+            "only the first puzzle is replayed; for another, give it as the argument",
+        ));
+    }
+    first.ok_or_else(|| Error::request("no row is selected"))
+}
+
+/// Follows a search on a board of its own, to tell which cells stand in its way.
+struct Recorder {
+    board: Grid,
+    /// The cell that the solver is at, and the last digit that it tried there.
+    at: Option<(usize, u8)>,
+    checks: u64,
+    moves: Vec<Move>,
+    most: usize,
+    omitted: u64,
+}
+
+impl Recorder {
+    fn new(board: Grid, most: usize) -> Self {
+        Self { board, at: None, checks: 0, moves: Vec::new(), most, omitted: 0 }
+    }
+
+    fn watch(&mut self, step: Step) {
+        match step {
+            Step::Visit { cell } => self.at = Some((cell, 0)),
+            Step::Scan { cell, digit, fits } => {
+                self.checks += 1;
+                // A solver that scans all cells to pick one has not come to any yet.
+                if !fits && self.at.is_some_and(|(at, _)| at == cell) {
+                    self.add(Action::Refuse, cell, digit, digit..=digit);
+                    self.at = Some((cell, digit));
+                }
+            }
+            Step::ScanAll { fits } => {
+                self.checks += 1;
+                let conflict = (!fits && self.moves.len() < self.most)
+                    .then(|| self.board.conflict())
+                    .flatten();
+                match conflict {
+                    Some(conflict) => self.add(
+                        Action::Refuse,
+                        conflict.cells[1],
+                        conflict.digit,
+                        conflict.digit..=conflict.digit,
+                    ),
+                    None => self.omitted += u64::from(!fits),
+                }
+            }
+            Step::Choose { cell, digit } => {
+                let tried = self.at.take().map_or(0, |(_, tried)| tried);
+                self.add(Action::Choose, cell, digit, tried + 1..=digit - 1);
+                self.board.set(cell, digit);
+            }
+            Step::Undo { cell, digit } => {
+                self.leave_cell();
+                self.board.set(cell, 0);
+                self.add(Action::Undo, cell, digit, []);
+                self.at = Some((cell, digit));
+            }
+        }
+    }
+
+    fn leave_cell(&mut self) {
+        if let Some((cell, 0)) = self.at {
+            self.add(Action::DeadEnd, cell, 0, 1..=self.board.shape().side() as u8);
+        }
+    }
+
+    fn add(
+        &mut self,
+        action: Action,
+        cell: usize,
+        digit: u8,
+        ruled_out: impl IntoIterator<Item = u8>,
+    ) {
+        if self.moves.len() == self.most {
+            self.omitted += 1;
+            return;
+        }
+        let blockers = ruled_out
+            .into_iter()
+            .filter_map(|digit| blocker(self.board.view(), cell, digit))
+            .collect();
+        self.moves.push(Move { action, cell, digit, blockers, checks: self.checks });
+    }
+}
+
+/// The cell that a scan of the row, the column and then the box would find.
+fn blocker(board: GridRef<'_>, cell: usize, digit: u8) -> Option<usize> {
+    let (shape, cells) = (board.shape(), board.cells());
+    let holders = || (0..cells.len()).filter(|&other| other != cell && cells[other] == digit);
+    (0..3).find_map(|unit| {
+        holders().find(|&other| shape.units(other)[unit] == shape.units(cell)[unit])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn recorded(puzzle: &str, solver: &str, most_moves: usize) -> Recording {
+        let options = Options {
+            solvers: vec![Entry::named(solver).unwrap()],
+            most_moves,
+            max_calls: None,
+            timeout: None,
+        };
+        run(&Corpus::memory("", puzzle), &options, &Runtime::default()).unwrap().searches.remove(0)
+    }
+
+    #[test]
+    fn a_refusal_names_the_cell_that_a_scan_would_find() {
+        let moves = recorded("1.....2..3.....4", "naive", 3).moves;
+        let told: Vec<_> =
+            moves.iter().map(|one| (one.action, one.cell, one.digit, &one.blockers[..])).collect();
+        assert_eq!(
+            told,
+            [
+                (Action::Refuse, 1, 1, &[0][..]),
+                (Action::Choose, 1, 2, &[]),
+                (Action::Refuse, 2, 1, &[0])
+            ]
+        );
+    }
+
+    #[test]
+    fn the_moves_add_up_to_the_counters_of_an_untraced_search() {
+        let hard =
+            "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+        let cases = ["naive", "cursor", "bitmask", "mrv-scan", "mrv"].map(|solver| (hard, solver));
+        for (puzzle, solver) in cases.into_iter().chain([("1.4334.143122.34", "brute")]) {
+            let Recording { moves, solver: entry, .. } = recorded(puzzle, solver, usize::MAX);
+            let counters = entry
+                .solve(&mut puzzle.parse::<Grid>().unwrap(), &Limits::default())
+                .unwrap()
+                .counters;
+            let count = |action| moves.iter().filter(|one| one.action == action).count() as u64;
+            assert_eq!(
+                [Some(1 + count(Action::Choose)), Some(count(Action::Undo))],
+                [counters.calls, counters.backtracks]
+            );
+            assert!(
+                moves.iter().all(|one| one.action != Action::DeadEnd || one.blockers.len() == 9)
+            );
+            if solver == "naive" {
+                assert_eq!(Some(count(Action::Choose) + count(Action::Refuse)), counters.checks);
+            }
+            assert_eq!(recorded(puzzle, solver, 5).omitted as usize, moves.len() - 5, "{solver}");
+        }
+    }
+}

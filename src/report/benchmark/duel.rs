@@ -1,0 +1,91 @@
+//! Two solvers head to head: their times against each other, and where each loses worst.
+
+use super::View;
+use super::charts::style;
+use crate::base::text::{counted, grouped};
+use crate::grid::Grid;
+use crate::report::chart::{Axis, Chart, Mark, Scale, Series};
+use crate::report::document::{Block, Board, Document};
+use crate::report::units::{ratio, time};
+use crate::run::{DatasetRecord, Duel, Loss, Pair, Run};
+
+/// Adds nothing for a run that did not record it.
+pub(super) fn describe(
+    run: &Run,
+    (tag, dataset): (&str, &DatasetRecord),
+    view: &View,
+    document: &mut Document,
+) {
+    let Some(Pair { solvers, wins, duel: Some(duel), .. }) = pair(dataset, view) else { return };
+    if duel.density.is_empty() && duel.losses.iter().all(Vec::is_empty) {
+        return;
+    }
+    let [a, b] = &solvers;
+    document.add(Block::Subheading(format!("Head to head: {a} and {b}")));
+    let (first, second) = (counted(wins[0], "puzzle"), grouped(wins[1]));
+    let others = if dataset.pairs.len() > 1 {
+        " For another two, use `ninebench report RUN --head-to-head A,B`."
+    } else {
+        ""
+    };
+    document.add(Block::Paragraph(format!(
+        "Where both finished, {a} was the faster on {first} and {b} on {second}.{others}"
+    )));
+    document.add_charts([density(tag, &solvers, &duel)]);
+    for (side, losses) in duel.losses.iter().enumerate() {
+        let (loser, winner) = (&solvers[side], &solvers[1 - side]);
+        document.add(Block::Note(match losses.len() {
+            0 => format!("No loss of {loser} held when it was timed again."),
+            _ => format!("Where {loser} loses worst, confirmed by timing it again:"),
+        }));
+        let board = |loss: &Loss| {
+            let grid = Grid::parse(dataset.shape, &loss.puzzle).ok()?;
+            let (place, bound) =
+                (super::place(run, dataset, loss.line), if loss.is_unfinished { "≥" } else { "" });
+            let (own, other, factor) =
+                (time(loss.ns as f64), time(loss.winner_ns as f64), ratio(loss.factor()));
+            let caption =
+                format!("{place}: {loser} {bound}{own}, {winner} {other} ({bound}{factor})");
+            Some(Board { caption, grid, solver: style(run, loser) })
+        };
+        document.add(Block::Boards(losses.iter().filter_map(board).collect()));
+    }
+}
+
+/// The two that were asked for, or else the two that finished the most puzzles soonest.
+fn pair(dataset: &DatasetRecord, view: &View) -> Option<Pair> {
+    if let Some([a, b]) = &view.rivals {
+        return dataset.pair(a, b);
+    }
+    let timed = dataset
+        .results
+        .iter()
+        .filter(|tally| tally.time_ns.count() > 0 && tally.outcomes.wrong == 0);
+    let mut ranked: Vec<_> = timed.collect();
+    ranked.sort_by(|a, b| {
+        b.outcomes
+            .finished()
+            .cmp(&a.outcomes.finished())
+            .then(a.log_ns.mean.total_cmp(&b.log_ns.mean))
+    });
+    dataset.pair(&ranked.get(1)?.solver, &ranked[0].solver)
+}
+
+fn density(tag: &str, [a, b]: &[String; 2], duel: &Duel) -> Chart {
+    let corners = |&([x, y], _): &([u8; 2], u64)| {
+        [0.0, 1.0].map(|step| (Duel::ns(f64::from(x) + step), Duel::ns(f64::from(y) + step)))
+    };
+    let (points, counts) = (
+        duel.density.iter().flat_map(corners).collect(),
+        duel.density.iter().map(|cell| cell.1).collect(),
+    );
+    Chart::new(
+        format!("{tag}-head-to-head"),
+        "Time against time",
+        format!(
+            "A stronger shade is more puzzles. Below the diagonal {b} is the faster, and above it {a}. Each is one timing, so strays may be interruptions."
+        ),
+        (Axis::new(a, Scale::Time), Axis::new(b, Scale::Time)),
+        vec![Series { name: String::new(), style: 3, mark: Mark::Density(counts), points }],
+    )
+}

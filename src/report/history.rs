@@ -1,0 +1,175 @@
+//! The document and the JSON of several runs over time.
+
+use serde_json::{Value, json};
+
+use super::benchmark::{MOST_SECTIONS, View, style_among, tag};
+use super::chart::{Axis, Chart, Mark, Scale, Series};
+use super::document::{Block, Document};
+use super::table::{Cell, Owner, Table};
+use super::units;
+use crate::base::text::{counted, grouped};
+use crate::run::{History, Point, Run, Track};
+
+pub(super) const TITLE: &str = "ninebench history";
+/// The runs that a dataset's table lists, counted from the latest.
+const LISTED: usize = 30;
+
+pub(crate) fn history(history: &History, view: &View) -> Document {
+    let (mut document, tracks) = (Document::titled(TITLE), history.tracks());
+    let mut names: Vec<&str> = Vec::new();
+    for solver in history.runs.iter().flat_map(|run| &run.solvers) {
+        names.extend((!names.contains(&&*solver.name)).then_some(&*solver.name));
+    }
+    let style = |name: &&str| (name.to_string(), style_among(names.iter().copied(), name));
+    let solvers: Vec<(String, usize)> = names.iter().map(style).collect();
+
+    document.add(Block::Table(runs(history).titled(counted(history.runs.len() as u64, "run"))));
+    document.add(Block::Note(
+        "Runs at different times differ by the machine's noise too, so a step in time is no verdict: `compare` and \
+         `bench --gate` give one. Calls do not depend on the machine."
+            .into(),
+    ));
+    let is_shown = |(_, track): &(usize, &Track<'_>)| {
+        view.datasets.is_empty() || view.shows(&track.latest().name, 0)
+    };
+    let shown: Vec<_> = tracks.iter().enumerate().filter(is_shown).collect();
+    if shown.len() > MOST_SECTIONS {
+        let all = grouped(shown.len() as u64);
+        document.add(Block::Note(format!(
+            "These are the first {MOST_SECTIONS} of {all} datasets; add --dataset NAME for another."
+        )));
+    }
+    for (index, track) in shown.into_iter().take(MOST_SECTIONS) {
+        let section = Section { history, solvers: &solvers, points: track.points() };
+        section.describe(&tag(index, track.latest()), track, &mut document);
+    }
+    document.solvers = solvers;
+    document
+}
+
+fn name(history: &History, run: usize) -> String {
+    history.runs[run].label.clone().unwrap_or_else(|| format!("run {}", run + 1))
+}
+
+fn runs(history: &History) -> Table {
+    let row = |(index, run): (usize, &Run)| {
+        let machines: Vec<String> = run.machines.iter().map(ToString::to_string).collect();
+        let machine = match index == 0 || history.changes_machine(index) {
+            true => Cell {
+                remark: if index > 0 { "a change of machine" } else { "" }.into(),
+                ..machines.join("; ").into()
+            },
+            false => "the same".into(),
+        };
+        let remarks = [(run.partial, "interrupted"), (run.build.debug, "debug build")];
+        let remarks: Vec<&str> =
+            remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect();
+        let name =
+            Cell { remark: remarks.join(", "), hint: run.name(), ..name(history, index).into() };
+        vec![name, (&*run.started).into(), machine, run.settings.threads.to_string().into()]
+    };
+    Table::of_cells(
+        ["run", "started", "machine", "threads"].map(Cell::from).into(),
+        3,
+        history.runs.iter().enumerate().map(row),
+    )
+}
+
+type Measure = fn(&Point<'_>) -> Option<f64>;
+
+struct Section<'a> {
+    history: &'a History,
+    solvers: &'a [(String, usize)],
+    points: Vec<Point<'a>>,
+}
+
+impl Section<'_> {
+    fn describe(&self, tag: &str, track: &Track<'_>, document: &mut Document) {
+        let (dataset, runs) = (track.latest(), &self.history.runs);
+        let mode = runs[track.records[0].0].settings.mode.name();
+        document.add(Block::Heading(dataset.name.clone()));
+        let (puzzles, share) = (
+            counted(dataset.puzzles(), "puzzle"),
+            format!("{} of {}", track.records.len(), runs.len()),
+        );
+        document.add(Block::Note(format!(
+            "The same {puzzles} of {} in mode {mode}, in {share} runs.",
+            dataset.shape
+        )));
+        let time =
+            if dataset.is_by_rate() { "Time a puzzle, by throughput" } else { "Median time" };
+        let (ns, calls): (Measure, Measure) = (|point| point.ns, |point| point.mean_calls);
+        document.add_charts([
+            self.chart(format!("{tag}-time"), time, Axis::new("time", Scale::Time), ns),
+            self.chart(
+                format!("{tag}-calls"),
+                "Mean calls",
+                Axis::new("calls", Scale::Count),
+                calls,
+            ),
+        ]);
+        document.add(Block::Table(self.table(track, ns, units::time).titled(time)));
+        document.add(Block::Table(self.table(track, calls, units::short).titled("Mean calls")));
+    }
+
+    fn chart(&self, id: String, title: &str, y: Axis, measure: Measure) -> Chart {
+        let runs = 0..self.history.runs.len();
+        let series = |(name, style): &(String, usize)| {
+            let own = self.points.iter().filter(|point| point.solver == name);
+            let points =
+                own.filter_map(|point| Some((point.run as f64, measure(point)?))).collect();
+            Series { name: name.clone(), style: *style, mark: Mark::Points, points }
+        };
+        let changes = runs
+            .clone()
+            .filter(|&run| self.history.changes_machine(run) && matches!(y.scale, Scale::Time));
+        let dividers: Vec<_> =
+            changes.map(|run| (run as f64 - 0.5, "a change of machine".to_owned())).collect();
+        let caption = if dividers.is_empty() {
+            ""
+        } else {
+            "A dashed line is a change of machine, across which times do not compare."
+        };
+        let x = Axis::new("", Scale::Names(runs.map(|run| name(self.history, run)).collect()));
+        Chart {
+            dividers,
+            ..Chart::new(id, title, caption, (x, y), self.solvers.iter().map(series).collect())
+        }
+    }
+
+    fn table(&self, track: &Track<'_>, measure: Measure, unit: fn(f64) -> String) -> Table {
+        let row = |&(run, _): &(usize, _)| {
+            let cell = |(name, style): &(String, usize)| {
+                let point =
+                    self.points.iter().find(|point| point.run == run && point.solver == name);
+                let text = point.and_then(measure).map_or(String::new(), unit);
+                let unfinished = point.filter(|point| point.unfinished > 0 && !text.is_empty());
+                let remark = unfinished.map_or(String::new(), |point| {
+                    format!("{} unfinished", grouped(point.unfinished))
+                });
+                Cell { remark, ..Cell::owned_by(text, Owner::Cell(*style)) }
+            };
+            let remark = if self.history.changes_machine(run) { "new machine" } else { "" }.into();
+            [Cell { remark, ..name(self.history, run).into() }]
+                .into_iter()
+                .chain(self.solvers.iter().map(cell))
+                .collect()
+        };
+        let names =
+            self.solvers.iter().map(|(name, style)| Cell::owned_by(name, Owner::Cell(*style)));
+        let rows = track.records[track.records.len().saturating_sub(LISTED)..].iter().map(row);
+        let mut table =
+            Table::of_cells([Cell::from("run")].into_iter().chain(names).collect(), 1, rows);
+        table.rows.retain(|row| row.len() > 1);
+        table
+    }
+}
+
+pub(crate) fn history_json(history: &History) -> Value {
+    let run = |(index, run): (usize, &Run)| json!({"label": run.label, "started": run.started, "machines": run.machines, "changes_machine": history.changes_machine(index)});
+    let dataset = |track: &Track<'_>| json!({"name": track.latest().name, "hash": track.latest().hash, "points": track.points()});
+    json!({
+        "runs": history.runs.iter().enumerate().map(run).collect::<Value>(),
+        "datasets": history.tracks().iter().map(dataset).collect::<Value>(),
+    })
+}

@@ -1,0 +1,127 @@
+//! The plotting area of a chart: where values fall, and the axes around them.
+
+use std::ops::Range;
+
+use super::{CHARACTER, Element, Pixel, WIDTH, shortened, width_of};
+use crate::report::chart::{Chart, Fitted, Mark, Scale};
+
+/// The room under the plot for its ticks and its label.
+const FOOT: i32 = 44;
+
+pub(super) struct Frame<'a> {
+    pub(super) chart: &'a Chart,
+    x: Fitted,
+    y: Fitted,
+    across: Range<i32>,
+    down: Range<i32>,
+}
+
+impl<'a> Frame<'a> {
+    pub(super) fn of(chart: &'a Chart, top: i32) -> Self {
+        let points = || chart.series.iter().flat_map(|series| &series.points);
+        let ends = chart.series.iter().flat_map(|series| match &series.mark {
+            Mark::Estimates(labels) => {
+                labels.iter().filter_map(|label| label.1).flat_map(<[f64; 2]>::from).collect()
+            }
+            _ => Vec::new(),
+        });
+        let (xs, ys) = (points().map(|point| point.0).chain(ends), points().map(|point| point.1));
+        // Two solvers' times share one range, so that the diagonal is the line of equal times.
+        let (x, y) = match chart.is_square() {
+            true => [(); 2].map(|()| chart.x.scale.fit(xs.clone().chain(ys.clone()))).into(),
+            false => (chart.x.scale.fit(xs), chart.y.scale.fit(ys)),
+        };
+        let widest =
+            y.ticks.iter().map(|tick| width_of(&shortened(&tick.1, 22))).max().unwrap_or(0);
+        let (left, right) = if chart.y.label.is_empty() { (18, 48) } else { (36, 28) };
+        let height = match &chart.y.scale {
+            Scale::Names(names) => 17 * names.len() as i32 + 16,
+            _ if chart.is_square() => 300,
+            _ => 210,
+        };
+        Self { chart, x, y, across: left + widest..WIDTH - right, down: top..top + height }
+    }
+
+    pub(super) fn height(&self) -> i32 {
+        self.down.end + FOOT
+    }
+
+    pub(super) fn pixel(&self, (x, y): (f64, f64)) -> Pixel {
+        (self.column(self.chart.x.scale.position(x)), self.row(self.chart.y.scale.position(y)))
+    }
+
+    fn column(&self, position: f64) -> i32 {
+        self.across.start + self.x.share(position, self.across.len())
+    }
+
+    fn row(&self, position: f64) -> i32 {
+        self.down.end - self.y.share(position, self.down.len())
+    }
+
+    pub(super) fn axes(&self) -> Vec<Element> {
+        let (Range { start: left, end: right }, Range { start: top, end: bottom }) =
+            (self.across.clone(), self.down.clone());
+        let (chart, mut elements) = (self.chart, Vec::new());
+        for (x, label) in self.x_ticks() {
+            elements.push(Element::line("grid", &[(x, top), (x, bottom)]));
+            elements.push(Element::text("middle", (x, bottom + 12), label));
+        }
+        for (position, label) in &self.y.ticks {
+            let y = self.row(*position);
+            // Lines across named rows would run through their labels.
+            if !matches!(chart.y.scale, Scale::Names(_)) {
+                elements.push(Element::line("grid", &[(left, y), (right, y)]));
+            }
+            elements.push(Element::text("end", (left - 6, y), shortened(label, 22)));
+        }
+        elements.push(Element::line("axis", &[(left, top), (left, bottom), (right, bottom)]));
+        elements.push(Element::text(
+            "middle",
+            (left.midpoint(right), bottom + 32),
+            shortened(&chart.x.label, 40),
+        ));
+        elements.push(Element::Upright {
+            at: (12, top.midpoint(bottom)),
+            text: shortened(&chart.y.label, 30),
+        });
+
+        if matches!(chart.x.scale, Scale::Ratio) {
+            elements.push(Element::line("level", &[top, bottom].map(|y| (self.column(0.0), y))));
+        }
+        if chart.is_square() {
+            elements.push(Element::line("level", &[(left, bottom), (right, top)]));
+        }
+        for (at, label) in &chart.dividers {
+            let x = self.column(chart.x.scale.position(*at));
+            elements.push(Element::line("divider", &[(x, top), (x, bottom)]).hinted(label.clone()));
+        }
+        elements
+    }
+
+    /// Names that are too long are cut, and if there are many, some are left out.
+    fn x_ticks(&self) -> impl Iterator<Item = (i32, String)> {
+        let room = self.across.len() / self.x.ticks.len().max(1);
+        let (stride, letters) = match self.chart.x.scale {
+            Scale::Names(_) => {
+                let longest =
+                    self.x.ticks.iter().map(|tick| tick.1.chars().count()).fold(1, usize::max);
+                let stride = ((longest.min(8) + 1) * CHARACTER as usize).div_ceil(room.max(1));
+                (stride, (stride * room / CHARACTER as usize - 1).clamp(2, 14))
+            }
+            _ => (1, usize::MAX),
+        };
+        self.x
+            .ticks
+            .iter()
+            .step_by(stride)
+            .map(move |(position, label)| (self.column(*position), shortened(label, letters)))
+    }
+}
+
+impl Fitted {
+    /// How many of so many pixels lie before a position.
+    fn share(&self, position: f64, pixels: usize) -> i32 {
+        let share = (position - self.range.start) / (self.range.end - self.range.start);
+        (pixels as f64 * share.clamp(0.0, 1.0)).round() as i32
+    }
+}

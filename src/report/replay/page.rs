@@ -1,0 +1,59 @@
+//! A replay as one HTML page. `templates/replay.js` plays it.
+
+use askama::Template;
+use serde_json::{Value, json};
+
+use super::ending;
+use crate::base::text::grouped;
+use crate::grid::{Alphabet, Grid};
+use crate::jobs::replay::{Move, Recording, Replay};
+
+const SCRIPT: &str = include_str!("../../../templates/replay.js");
+
+#[derive(Template)]
+#[template(path = "replay.html")]
+struct Page<'a> {
+    grid: &'a Grid,
+    alphabet: &'a Alphabet,
+    searches: &'a [Recording],
+    /// JSON of numbers, our own words and an alphabet's letters, so nothing in it can end its element.
+    data: String,
+}
+
+pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> String {
+    let search = |recording: &Recording| {
+        let checks_before = [0].into_iter().chain(recording.moves.iter().map(|one| one.checks));
+        let numbers =
+            |(Move { action, cell, digit, blockers, checks }, before): (&Move, u64)| -> Vec<usize> {
+                [
+                    &[*action as usize, *cell, usize::from(*digit), (checks - before) as usize],
+                    &blockers[..],
+                ]
+                .concat()
+            };
+        let moves: Vec<_> = recording.moves.iter().zip(checks_before).map(numbers).collect();
+        let end = json!({
+            "text": ending(recording),
+            "cells": recording.solution.as_ref().map(Grid::cells),
+            "counters": totals(recording).into_iter().map(|(name, count)| (name.into(), count.into())).collect::<serde_json::Map<_, _>>(),
+        });
+        format!(
+            "{{\"end\":{end},\"moves\":{}}}",
+            serde_json::to_string(&moves).expect("plain numbers")
+        )
+    };
+    let symbols: Value =
+        (0..=puzzle.shape().side() as u8).map(|digit| alphabet.word(digit)).collect();
+    let (cells, all) =
+        (json!(puzzle.cells()), searches.iter().map(search).collect::<Vec<_>>().join(","));
+    let data = format!("{{\"puzzle\":{cells},\"symbols\":{symbols},\"searches\":[{all}]}}");
+    Page { grid: puzzle, alphabet, searches, data }
+        .render()
+        .expect("writing to a string cannot fail")
+}
+
+/// The counters that the solver has, as it gave them at its end.
+fn totals(recording: &Recording) -> Vec<(&'static str, u64)> {
+    let named = recording.answer.counters.named().into_iter();
+    named.filter_map(|(name, count)| Some((name, count?))).collect()
+}

@@ -1,0 +1,201 @@
+// Plays recorded searches. It decides nothing about them: every move is one that a solver made.
+
+/**
+ * @typedef {number[]} Move An action, a cell, a digit, the scans since the last move, and then any blocking cells.
+ * @typedef {Record<string, number>} Counters
+ * @typedef {{moves: Move[], end: {text: string, cells: number[] | null, counters: Counters}}} Search
+ */
+
+const [CHOOSE, UNDO, REFUSE] = [0, 1, 2];
+/** Steps a second. */
+const SPEEDS = [1, 3, 10, 30, 100, 1000, 10000, 100000];
+/** The columns of a chart of depth. */
+const COLUMNS = 400;
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} type
+ * @param {ParentNode} root
+ * @returns {T}
+ */
+function find(selector, type, root = document) {
+  const element = root.querySelector(selector);
+  if (!(element instanceof type)) throw new Error(`the page has no ${selector}`);
+  return element;
+}
+
+/** @type {{puzzle: number[], symbols: string[], searches: Search[]}} */
+const { puzzle, symbols, searches } = JSON.parse(find("#data", HTMLScriptElement).text);
+const side = symbols.length - 1;
+
+/** @type {(count: number) => string} */
+const grouped = (count) => count.toLocaleString("en");
+/** @type {(cell: number) => string} */
+const cellName = (cell) => `r${Math.floor(cell / side) + 1}c${(cell % side) + 1}`;
+
+/** @type {(move: Move) => string} */
+function describe([action, cell, digit, , ...blockers]) {
+  const [at, symbol] = [cellName(cell), symbols[digit]];
+  if (action === CHOOSE) return `Place ${symbol} in ${at}${blockers.length ? ", past the digits that are taken" : ""}.`;
+  if (action === UNDO) return `Undo the ${symbol} in ${at}.`;
+  if (action === REFUSE) return `Try ${symbol} in ${at}: ${cellName(blockers[0])} has it already.`;
+  return `No digit fits ${at}.`;
+}
+
+/** One search on its board. */
+class Panel {
+  /**
+   * @param {HTMLElement} root
+   * @param {Search} search
+   */
+  constructor(root, { moves, end }) {
+    this.root = root;
+    this.moves = moves;
+    this.end = end;
+    this.cells = [...puzzle];
+    /** The moves that are on the board. */
+    this.played = 0;
+    /** @type {Counters[]} The counters before any move, and after each. */
+    this.history = [{ calls: 1, backtracks: 0, max_depth: 0, checks: 0, depth: 0 }];
+    for (const [action, , , scans] of moves) {
+      const before = this.history[this.history.length - 1];
+      const [down, up] = [Number(action === CHOOSE), Number(action === UNDO)];
+      const depth = before.depth + down - up;
+      const [calls, backtracks] = [before.calls + down, before.backtracks + up];
+      this.history.push({ calls, backtracks, max_depth: Math.max(before.max_depth, depth), checks: before.checks + scans, depth });
+    }
+    find(".depth", HTMLElement, root).hidden = false;
+    find(".all", SVGPathElement, root).setAttribute("d", this.outline(moves.length));
+  }
+
+  /** @type {(steps: number) => string} The area under the depth, up to that step. */
+  outline(steps) {
+    const [all, deepest] = [this.moves.length, this.history[this.moves.length].max_depth];
+    let path = "M0,60";
+    for (let column = 1; all > 0 && column <= (COLUMNS * steps) / all; column++) {
+      const { depth } = this.history[Math.ceil((column * all) / COLUMNS)];
+      path += `V${60 - (58 * depth) / Math.max(deepest, 1)}H${column}`;
+    }
+    return `${path}V60z`;
+  }
+
+  /** @param {number} step One past the last move is the end, as the solver gave it. */
+  show(step) {
+    const target = Math.min(step, this.moves.length);
+    while (this.played !== target) {
+      const isForward = this.played < target;
+      const [action, cell, digit] = this.moves[isForward ? this.played++ : --this.played];
+      if (action === CHOOSE || action === UNDO) this.cells[cell] = (action === CHOOSE) === isForward ? digit : 0;
+    }
+    const isOver = step > this.moves.length;
+    const move = isOver ? undefined : this.moves[target - 1];
+    this.drawBoard((isOver && this.end.cells) || this.cells, move);
+    find(".said", HTMLElement, this.root).textContent = isOver ? this.end.text : move ? describe(move) : "The puzzle.";
+    const counters = isOver ? this.end.counters : this.history[target];
+    for (const element of this.root.querySelectorAll("dd")) {
+      element.textContent = grouped(counters[element.dataset.counter ?? ""]);
+    }
+    find(".past", SVGPathElement, this.root).setAttribute("d", this.outline(target));
+    const caption = `Depth ${this.history[target].depth}, at step ${grouped(target)} of its ${grouped(this.moves.length)}.`;
+    find("figcaption", HTMLElement, this.root).textContent = caption;
+  }
+
+  /** @type {(cells: number[], move: Move | undefined) => void} */
+  drawBoard(cells, move) {
+    const [action, at, digit, , ...blockers] = move ?? [];
+    this.root.querySelectorAll("td").forEach((element, cell) => {
+      const isGone = cell === at && (action === UNDO || action === REFUSE);
+      const value = isGone ? digit : cells[cell];
+      element.textContent = value ? symbols[value] : "";
+      element.classList.toggle("open", puzzle[cell] === 0);
+      element.classList.toggle("trying", cell === at);
+      element.classList.toggle("gone", isGone);
+      element.classList.toggle("blocking", blockers.includes(cell));
+    });
+  }
+}
+
+const panels = [...document.querySelectorAll("section")].map((root, index) => new Panel(root, searches[index]));
+const last = 1 + Math.max(...searches.map((search) => search.moves.length));
+const [play, speed] = [find("#play", HTMLButtonElement), find("#speed", HTMLSelectElement)];
+const scrubber = find("#scrubber", HTMLInputElement);
+/** With the fraction of a step that playing has got into the next. */
+let position = 0;
+/** The frame that playing waits for, or 0 when paused. */
+let request = 0;
+
+/** @param {number} wanted */
+function seek(wanted) {
+  position = Math.min(Math.max(wanted, 0), last);
+  const step = Math.floor(position);
+  panels.forEach((panel) => panel.show(step));
+  scrubber.value = String(step);
+  find("#position", HTMLOutputElement).value = `step ${grouped(step)} of ${grouped(last)}`;
+}
+
+function pause() {
+  cancelAnimationFrame(request);
+  request = 0;
+  play.textContent = "Play";
+}
+
+function toggle() {
+  if (request) return pause();
+  if (position === last) seek(0);
+  let before = performance.now();
+  const tick = () => {
+    const now = performance.now();
+    // A tab that was hidden goes on where it was.
+    seek(position + (Math.min(now - before, 250) / 1000) * SPEEDS[speed.selectedIndex]);
+    before = now;
+    if (position === last) pause();
+    else request = requestAnimationFrame(tick);
+  };
+  request = requestAnimationFrame(tick);
+  play.textContent = "Pause";
+}
+
+/** @param {number} steps */
+function move(steps) {
+  pause();
+  seek(Math.floor(position) + steps);
+}
+
+/** @param {number} change */
+function shiftSpeed(change) {
+  speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + change, 0), SPEEDS.length - 1);
+}
+
+/** @type {Record<string, (() => void) | undefined>} */
+const KEYS = {
+  " ": toggle,
+  ArrowLeft: () => move(-1),
+  ArrowRight: () => move(1),
+  PageUp: () => move(-100),
+  PageDown: () => move(100),
+  Home: () => move(-last),
+  End: () => move(last),
+  "-": () => shiftSpeed(-1),
+  "+": () => shiftSpeed(1),
+  "=": () => shiftSpeed(1),
+};
+
+document.addEventListener("keydown", (event) => {
+  const act = KEYS[event.key];
+  if (!act || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  act();
+});
+// Some browsers press the button that has the focus when the space bar comes up.
+document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+play.addEventListener("click", toggle);
+find("#back", HTMLButtonElement).addEventListener("click", () => move(-1));
+find("#forward", HTMLButtonElement).addEventListener("click", () => move(1));
+scrubber.addEventListener("input", () => move(scrubber.valueAsNumber - Math.floor(position)));
+
+speed.append(...SPEEDS.map((steps) => new Option(`${grouped(steps)} a second`, String(steps))));
+speed.selectedIndex = 2;
+scrubber.max = String(last);
+find("#controls", HTMLElement).hidden = false;
+seek(0);
