@@ -25,7 +25,7 @@ def build_peer() -> Path:
     """The `sudoku` crate as a command, built for this very processor."""
     folder = ROOT / "benches/peer"
     environment = {**os.environ, "RUSTFLAGS": "-C target-cpu=native"}
-    build = ["cargo", "build", "--release", "--locked", "-q"]
+    build = ["cargo", "build", "--release", "--locked", "-q", "--target-dir", "target"]
     subprocess.run(build, cwd=folder, env=environment, check=True)
     return folder / "target/release/peer"
 

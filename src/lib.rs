@@ -3,6 +3,7 @@
 //! | to | start at |
 //! |---|---|
 //! | solve a grid, or count its solutions | [`solve()`], [`count_solutions`], [`solve_all`] |
+//! | do so for many in memory, on all threads | [`many`] |
 //! | check or solve every row of a [`Corpus`] | [`validate`], [`solve`](mod@solve) |
 //! | grade puzzles, or score a model's answers | [`grade`], [`analyze`], [`score`] |
 //! | find repeats, isomorphs and leakage | [`dedupe`], [`Grid9::canonical_form`] |
@@ -67,7 +68,7 @@ pub use base::error::{Error, Result};
 pub use exec::{Event, Row, Runtime};
 pub use grid::{Alphabet, Conflict, Flaw, Grid, Grid9, GridMut, GridRef, ParseError, Shape};
 pub use input::{Corpus, Format, LayoutKind, Selection, Shard};
-pub use jobs::{analyze, bench, compare, dedupe, generate, score, solve, validate};
+pub use jobs::{analyze, bench, compare, dedupe, generate, many, score, solve, validate};
 pub use solver::{Grade, count_solutions, grade, solve, solve_all};
 pub use stats::Group;
 

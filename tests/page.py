@@ -22,9 +22,9 @@ PAGES = {
     "one-puzzle": (["bench", HARD, "--limit", "1"], 6),
     "all-gave-up": (["bench", HARD, "--solvers", "naive,mrv", "--max-calls", "10"], 4),
     "scaling": (["bench", EASY, "--solvers", "mrv,sliced", "--scaling", "--threads", "2"], 5),
-    "hostile": (["bench", HOSTILE, HARD, "--limit", "5", "--label", HOSTILE], 16),
-    "released": (["report", str(ROOT / "tests/fixtures/run-format-1.json")], 0),
-    "history": (["report", "default", "one-solver", "hostile", "--history"], 12),
+    "hostile": (["bench", HOSTILE, HARD, "--limit", "5", "--label", HOSTILE], 13),
+    "released": (["report", str(ROOT / "tests/fixtures/run-format-1.json")], 14),
+    "history": (["report", "default", "one-solver", "hostile", "--history"], 2),
     "validation": (["validate", HOSTILE, HARD], 1),
     "analysis": (["analyze", str(ROOT / "tests/fixtures/grades.csv")], 4),
 }
@@ -77,7 +77,10 @@ def check_looks(page, name):
 def check_report(browser, name, arguments, charts):
     path = FOLDER / name / "report.html"
     path.parent.mkdir()
-    run(*arguments, *(["--out", name] if arguments[0] in ("bench", "report") else ["--report", path]))
+    run(
+        *arguments,
+        *(["--out", name] if arguments[0] in ("bench", "report") else ["--report", path]),
+    )
     with Visit(browser, path) as page:
         assert page.locator("figure svg").count() == charts, page.locator("figure svg").count()
         assert page.locator("img, script, table.data:not(:has(caption))").count() == 0
@@ -112,9 +115,8 @@ def check_report_controls(browser):
 def shown(page, solver):
     panel = page.locator(f"[data-solver='{solver}']")
     board = "".join(cell or "." for cell in panel.locator("td").all_text_contents())
-    counts = panel.locator("dd").all()
-    names = (count.get_attribute("data-counter") for count in counts)
-    return board, dict(zip(names, (int(n.text_content().replace(",", "")) for n in counts)))
+    counts = {n.get_attribute("data-counter"): n.text_content() for n in panel.locator("dd").all()}
+    return board, {name: int(text.replace(",", "")) for name, text in counts.items()}
 
 
 def check_replay_controls(browser):

@@ -96,8 +96,8 @@ struct GateFlags {
 }
 
 impl Args {
-    fn entries(&self) -> Result<Vec<Entry>> {
-        let outside = self.outside.entries()?;
+    fn entries(&self, context: &Context) -> Result<Vec<Entry>> {
+        let outside = self.outside.entries(context)?;
         let names: Vec<String> = match (&self.solvers, &self.gate.gate) {
             (Some(names), _) => names.clone(),
             (None, None) => DEFAULT_SOLVERS.map(String::from).into(),
@@ -116,7 +116,7 @@ impl Args {
         let corpus =
             if self.files.is_empty() { Corpus::bundled() } else { Corpus::files(&self.files) };
         let corpus = self.input.apply(corpus)?;
-        let solvers = self.entries()?;
+        let solvers = self.entries(context)?;
         let GateFlags { gate, threshold, gate_time } = self.gate;
         let mut folder = NewRun::claim(self.out, self.force, &corpus)?;
         let options = Options {
@@ -137,7 +137,7 @@ impl Args {
             ..Options::new(solvers)
         };
         let run = Run {
-            command: repeating_command(),
+            command: repeating_command(context),
             ..bench::run(&corpus, &options, &context.runtime)?
         };
         if run.datasets.is_empty() {
@@ -164,8 +164,8 @@ pub(super) fn show(run: &Run, view: &View, report_file: &Path, context: &Context
 }
 
 /// This command without its destination, which a repeat must not overwrite.
-fn repeating_command() -> Vec<String> {
-    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+fn repeating_command(context: &Context) -> Vec<String> {
+    let mut words = context.arguments.iter().map(|word| word.to_string_lossy().into_owned());
     let mut command = vec!["ninebench".to_owned()];
     while let Some(word) = words.next() {
         if word == "--out" {

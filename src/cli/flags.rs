@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use super::Context;
 use crate::base::error::{Error, Result};
 use crate::grid::Shape;
 use crate::run::Mode;
@@ -95,11 +96,12 @@ pub(super) struct Outside {
 }
 
 impl Outside {
-    pub(super) fn entries(&self) -> Result<Vec<Entry>> {
-        let host = || -> Result<Vec<String>> {
-            let program = std::env::current_exe()
-                .map_err(|error| Error::io("this program's own path", error))?;
-            Ok(vec![program.to_string_lossy().into_owned(), "plugin-host".into(), "--".into()])
+    pub(super) fn entries(&self, context: &Context) -> Result<Vec<Entry>> {
+        let host = || match &context.program {
+            Ok(program) => Ok([program.clone(), vec!["plugin-host".into(), "--".into()]].concat()),
+            Err(error) => {
+                Err(Error::request(format!("cannot find this program's own path: {error}")))
+            }
         };
         let execs = self.exec.iter().map(|(name, command)| Entry::exec(name, command));
         let plugins = self.plugin.iter().map(|(name, plugin)| Entry::plugin(name, plugin, host()?));

@@ -50,7 +50,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "clues")]
     hard: bool,
     /// The steps of each climb
-    #[arg(long, value_name = "N", default_value_t = 20_000, requires = "hard")]
+    #[arg(long, value_name = "N", default_value_t = generate::USUAL_STEPS, requires = "hard")]
     steps: u32,
     /// Write isomorphs of this file's puzzles instead of new ones
     #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "hard", "symmetry", "grade"])]

@@ -19,6 +19,8 @@ mod solve;
 mod solvers;
 mod validate;
 
+use std::ffi::OsString;
+use std::io;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -95,17 +97,28 @@ struct Context {
     runtime: Runtime,
     console: Console,
     json: bool,
+    /// The words that start this program again.
+    program: io::Result<Vec<String>>,
+    arguments: Vec<OsString>,
 }
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let program = std::env::current_exe().map(|path| vec![path.to_string_lossy().into_owned()]);
+    run_as(program, std::env::args_os().skip(1).collect()).into()
+}
+
+/// Runs a command in a process that some other `program` has started, such as Python, and returns its
+/// exit status. It takes over the signals, and may end the process.
+pub fn run_as(program: io::Result<Vec<String>>, arguments: Vec<OsString>) -> u8 {
+    let matches =
+        Cli::command().get_matches_from([&"ninebench".into()].into_iter().chain(&arguments));
     let Cli { command, common } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(common.quiet);
     let threads = common.threads.map_or_else(crate::exec::cores, usize::from);
     let runtime = Runtime::with_threads(threads).with_listener(console.listener());
-    let context = Context { runtime, console, json: common.json };
+    let context = Context { runtime, console, json: common.json, program, arguments };
     let result = run(command, matches.subcommand().map_or(&matches, |own| own.1), &context);
     context.console.clear_progress();
     match result {
@@ -114,13 +127,13 @@ pub fn main() -> ExitCode {
                 Err(error @ Error::Io { .. }) => context.console.error(&error),
                 _ => context.console.note("interrupted"),
             }
-            ExitCode::from(130)
+            130
         }
-        Ok(Done::Clean) => ExitCode::SUCCESS,
-        Ok(Done::WithFindings) => ExitCode::from(1),
+        Ok(Done::Clean) => 0,
+        Ok(Done::WithFindings) => 1,
         Err(error) => {
             context.console.error(&error);
-            ExitCode::from(2)
+            2
         }
     }
 }

@@ -39,7 +39,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let (console, shape) = (&context.console, self.size.shape()?.unwrap_or(Shape::NINE));
-        let mut entries = [flags::built_in(&self.names)?, self.outside.entries()?].concat();
+        let mut entries = [flags::built_in(&self.names)?, self.outside.entries(context)?].concat();
         if entries.is_empty() {
             entries = Entry::built_in().into_iter().filter(|entry| entry.fits(shape)).collect();
         }

@@ -11,8 +11,12 @@ pub mod dedupe;
 mod example;
 pub mod generate;
 mod grouping;
+pub mod many;
 mod named;
 pub(crate) mod replay;
 pub mod score;
 pub mod solve;
 pub mod validate;
+
+#[cfg(test)]
+mod tests;

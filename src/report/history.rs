@@ -99,7 +99,7 @@ impl Section<'_> {
         let time =
             if dataset.is_by_rate() { "Time a puzzle, by throughput" } else { "Median time" };
         let (ns, calls): (Measure, Measure) = (|point| point.ns, |point| point.mean_calls);
-        document.add_charts([
+        let charts = [
             self.chart(format!("{tag}-time"), time, Axis::new("time", Scale::Time), ns),
             self.chart(
                 format!("{tag}-calls"),
@@ -107,7 +107,8 @@ impl Section<'_> {
                 Axis::new("calls", Scale::Count),
                 calls,
             ),
-        ]);
+        ];
+        document.add_charts(charts.into_iter().filter(|_| track.records.len() > 1));
         document.add(Block::Table(self.table(track, ns, units::time).titled(time)));
         document.add(Block::Table(self.table(track, calls, units::short).titled("Mean calls")));
     }

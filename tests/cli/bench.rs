@@ -8,7 +8,16 @@ fn a_run_has_its_files_and_is_replaced_only_by_force() {
     let ran = folder.run(0, "bench --limit 3 --per-puzzle --out run");
     assert_eq!(
         folder.list("run"),
-        ["histograms.csv", "puzzles.csv", "report.html", "report.md", "run.json", "summary.csv"]
+        [
+            "histograms.csv",
+            "puzzles.csv",
+            "rates.csv",
+            "rates.md",
+            "report.html",
+            "report.md",
+            "run.json",
+            "summary.csv"
+        ]
     );
     assert!(ran.out.contains("vs naive") && !ran.out.contains('\x1b') && !ran.err.contains('\r'));
     assert_eq!(folder.csv("run/summary.csv").len(), 16);
@@ -183,7 +192,7 @@ fn a_run_over_several_sizes_shows_the_growth() {
         folder.run(0, &format!("generate --size {size} --clues {clues} -n 3 --out {size}.txt"));
     }
     let ran = folder.run(0, "bench 16.txt 4.txt 6.txt 9.txt --solvers naive,dlx,sliced --out run");
-    assert!(unwrapped(&ran.out).contains("median time 4x4 6x6 9x9 16x16"));
+    assert!(unwrapped(&ran.out).contains("Median time by size solver 4x4 6x6 9x9 16x16"));
     assert!(ran.err.contains("sliced solves 9x9 only, not 4x4"));
     assert!(folder.read("run/report.html").contains("Median calls by size"));
 }

@@ -11,7 +11,7 @@ fn every_format_reads_back_as_the_same_puzzles() {
     let folder = Folder::new();
     let mut outputs =
         vec!["a.csv", "a.jsonl.gz", "a.txt.zst", "a.npy", "a.npz", "a.x --format board"];
-    outputs.extend(cfg!(feature = "parquet").then_some("a.parquet"));
+    outputs.extend(has_parquet().then_some("a.parquet"));
     for size in ["4", "9", "16 --clues 160"] {
         let puzzles = folder.run(0, &format!("generate -n 5 --size {size}")).out;
         // An array has no alphabet, so all are compared as one.
@@ -55,7 +55,7 @@ fn json_keeps_its_types_and_its_order() {
     );
     let expected = format!("{{\"meta.z\":[1,2],\"meta.quiz\":\"{PUZZLE}\",{rest}}}\n");
     assert_eq!(folder.run(0, "convert in.json --json").out, expected);
-    if cfg!(feature = "parquet") {
+    if has_parquet() {
         folder.run(0, "convert in.json --out a.parquet");
         assert!(folder.run(0, "convert a.parquet --json").out.ends_with(&format!("{rest}}}\n")));
     }

@@ -41,7 +41,7 @@ fn check_expected(folder: &str) {
             "read-or-explain" => is_read || is_explained,
             _ => is_read || is_flagged,
         };
-        let lacks_parquet = !cfg!(feature = "parquet") && err.contains("--features parquet");
+        let lacks_parquet = !has_parquet() && err.contains("--features parquet");
         assert!(is_right || lacks_parquet, "{file}: {err}{out}");
     }
 }
@@ -212,7 +212,7 @@ fn each_format_opens_in_pandas_or_numpy_with_its_leading_zeros() {
     let (folder, puzzle) = (Folder::new(), SLOW.replace('.', "0"));
     folder.write("in.csv", format!("id,puzzle\n007,{puzzle}\n"));
     let mut names = vec!["a.csv.gz", "a.jsonl", "a.npy", "a.npz"];
-    names.extend(cfg!(feature = "parquet").then_some("a.parquet"));
+    names.extend(has_parquet().then_some("a.parquet"));
     for name in names {
         folder.run(0, &format!("analyze in.csv --add clues,minimal --out {name}"));
         let table = |call| format!("print(*pandas.{call}.iloc[0])");

@@ -10,7 +10,15 @@ use serde_json::Value;
 use signal_hook::consts::{SIGINT, SIGQUIT, SIGTSTP};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-pub const BINARY: &str = env!("CARGO_BIN_EXE_ninebench");
+
+/// The command under test. `NINEBENCH` names another build, which must have Parquet.
+fn binary() -> String {
+    std::env::var("NINEBENCH").unwrap_or(env!("CARGO_BIN_EXE_ninebench").into())
+}
+
+pub fn has_parquet() -> bool {
+    cfg!(feature = "parquet") || std::env::var_os("NINEBENCH").is_some()
+}
 
 pub const PUZZLE: &str =
     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
@@ -99,7 +107,7 @@ impl Folder {
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).env_remove("COLUMNS").env("NINEBENCH", BINARY);
+        command.current_dir(self.0.path()).env_remove("COLUMNS").env("NINEBENCH", binary());
         command
     }
 
@@ -163,7 +171,7 @@ impl Folder {
     }
 
     pub fn start(&self, arguments: &str) -> Child {
-        spawn(self.command(BINARY).args(shlex::split(arguments).unwrap()))
+        spawn(self.command(&binary()).args(shlex::split(arguments).unwrap()))
     }
 }
 

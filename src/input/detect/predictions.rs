@@ -51,12 +51,18 @@ pub(super) fn detect(
     };
     match detect(brief) {
         Ok(guess) if !is_lines(&guess) => Ok(guess),
-        Err(question) if question.cause == WHICH_PREDICTIONS => Err(question),
+        Err(question) if question.cause == WHICH_PREDICTIONS && is_table(first) => Err(question),
         Err(_) if first.starts_with(b"{") || first == b"[" => {
             Err(Diagnosis::other(WHICH_PREDICTIONS))
         }
         _ => Ok(Guess::whole(lines(brief, None))),
     }
+}
+
+/// Prose splits into columns too, but its first has a space in it.
+fn is_table(first_line: &[u8]) -> bool {
+    let end = first_line.iter().position(|byte| b",;\t".contains(byte));
+    end.is_some_and(|end| !first_line[..end].contains(&b' '))
 }
 
 fn lines(brief: &Brief<'_>, header: Option<Vec<u8>>) -> Layout {

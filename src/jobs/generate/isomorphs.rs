@@ -14,6 +14,12 @@ const ORIGINALS: u64 = 4096;
 /// The isomorphs that a worker makes at a time.
 const SHEET: usize = 512;
 
+/// Isomorph `number` of a seed, counted from 0, as [`for_each_isomorph`] makes it. The same two
+/// numbers transform a puzzle and its solution alike.
+pub fn isomorph(grid: &Grid<impl AsRef<[u8]>>, seed: u64, number: u64) -> Grid {
+    Transform::random(grid.shape(), &mut Random::new(seed, number)).apply(grid.view())
+}
+
 /// Shows `each` so many isomorphs of each puzzle in turn, drawn by the corpus's seed. A supplied
 /// solution is transformed with its puzzle.
 ///

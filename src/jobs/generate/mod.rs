@@ -23,8 +23,8 @@ mod symmetry;
 pub(crate) use distinct::Distinct;
 pub use generated::Generated;
 pub(crate) use generated::{COLUMNS, Sheet};
-pub use isomorphs::for_each_isomorph;
 pub(crate) use isomorphs::isomorphs;
+pub use isomorphs::{for_each_isomorph, isomorph};
 pub(crate) use maker::Maker;
 pub use symmetry::Symmetry;
 
@@ -36,6 +36,7 @@ use crate::exec::{self, Delivery, Event, Pipeline, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
 use crate::solver::Grade;
 
+pub(crate) const USUAL_STEPS: u32 = 20_000;
 /// A grade is given up after so many searches for one 9x9 puzzle: about 100,000 minimal ones.
 const PATIENCE: u64 = 8_000_000;
 /// So many repeats in a row show that hardly any new puzzle is left.
@@ -85,9 +86,14 @@ pub enum Goal {
     Clues(usize),
     /// Minimal, and changed step by step towards needing many guesses. For 9x9 only.
     Hard {
-        /// The steps of each climb. The command takes 20,000.
+        /// The steps of each climb.
         steps: u32,
     },
+}
+
+impl Goal {
+    /// The climb that the command makes.
+    pub const HARD: Self = Self::Hard { steps: USUAL_STEPS };
 }
 
 impl Options {

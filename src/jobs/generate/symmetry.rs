@@ -77,3 +77,20 @@ impl Symmetry {
         reachable[clues]
     }
 }
+
+impl std::str::FromStr for Symmetry {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let all = [
+            Self::None,
+            Self::HalfTurn,
+            Self::QuarterTurn,
+            Self::Mirror,
+            Self::Flip,
+            Self::Diagonal,
+        ];
+        let named = all.into_iter().find(|symmetry| symmetry.name() == text);
+        named.ok_or_else(|| format!("the symmetries are {}", all.map(Self::name).join(", ")))
+    }
+}

@@ -248,7 +248,7 @@ pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
     };
     [
         draw("time", Scale::Time, "All the puzzles of the run. Further left is faster.", |tally| {
-            outline(&tally.time_ns.all(), 8.0)
+            outline(&tally.time_ns.all(), 4.0)
         }),
         draw(
             "calls",

@@ -35,6 +35,7 @@ pub(super) fn describe(
     for (side, losses) in duel.losses.iter().enumerate() {
         let (loser, winner) = (&solvers[side], &solvers[1 - side]);
         document.add(Block::Note(match losses.len() {
+            0 if wins[1 - side] == 0 => String::new(),
             0 => format!("No loss of {loser} held when it was timed again."),
             _ => format!("Where {loser} loses worst, confirmed by timing it again:"),
         }));

@@ -13,7 +13,7 @@ pub(super) fn describe(run: &Run, most: usize, document: &mut Document) {
     let shown = &run.datasets[..run.datasets.len().min(most)];
     let solvers =
         run.solvers.iter().map(|solver| (&solver.name, Owner::Cell(style(run, &solver.name))));
-    let header = ["dataset", "puzzles"].map(Cell::from).into_iter();
+    let header = [Cell::from("dataset")].into_iter();
     let header =
         header.chain(solvers.clone().map(|(name, owner)| Cell::owned_by(name, owner))).collect();
     let names = units::without_common_folder(shown.iter().map(|dataset| &*dataset.name));
@@ -25,11 +25,8 @@ pub(super) fn describe(run: &Run, most: usize, document: &mut Document) {
         };
         let rejected = dataset.rows - dataset.puzzles();
         let remark = if rejected > 0 { counted(rejected, "bad row") } else { String::new() };
-        let puzzles = Cell { remark, ..grouped(dataset.puzzles()).into() };
-        [Cell { hint: dataset.name.clone(), ..name.into() }, puzzles]
-            .into_iter()
-            .chain(solvers.clone().map(own))
-            .collect()
+        let hint = format!("{}: {}", dataset.name, counted(dataset.puzzles(), "puzzle"));
+        [Cell { remark, hint, ..name.into() }].into_iter().chain(solvers.clone().map(own)).collect()
     };
     let what = match (
         shown.iter().any(DatasetRecord::is_by_rate),

@@ -182,7 +182,7 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         document.add(Block::Verbatim(vec![if is_short {
             command
         } else {
-            "the `command` in run.json".into()
+            "the `command` in the run's record".into()
         }]));
     }
 }

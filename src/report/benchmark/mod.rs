@@ -186,7 +186,7 @@ fn first_defects(run: &Run) -> Vec<String> {
     let mut lines: Vec<String> =
         run.datasets.iter().flat_map(defects).take(MOST_DEFECTS + 1).collect();
     if let Some(last) = lines.get_mut(MOST_DEFECTS) {
-        *last = "There are more in run.json.".into();
+        *last = "There are more in the run's record.".into();
     }
     lines
 }

@@ -34,7 +34,7 @@ impl View {
         match self.datasets.iter().find(|wanted| !names.clone().any(|name| is_called(name, wanted)))
         {
             Some(wanted) => Err(Error::request(format!(
-                "no dataset is called {wanted:?}; summary.csv has their names"
+                "no dataset is called {wanted:?}; the run's CSV files have their names"
             ))),
             None => Ok(()),
         }
@@ -60,7 +60,7 @@ impl View {
         match run.datasets.len() {
             ..=MOST_SECTIONS => String::new(),
             count => format!(
-                "With {} datasets, more than {MOST_SECTIONS}, this is an overview. summary.csv has them all, and \
+                "With {} datasets, more than {MOST_SECTIONS}, this is an overview. The CSV files have them all, and \
                  `ninebench report RUN --dataset NAME` adds the tables and charts of one.",
                 grouped(count as u64)
             ),

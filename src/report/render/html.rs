@@ -17,15 +17,17 @@ struct Page<'a> {
     document: &'a Document,
 }
 
-/// Each heading, with its place among the blocks.
+/// Each heading, without any folders, with its place among the blocks.
 fn contents(document: &Document) -> Vec<(usize, &str)> {
     let blocks = document.blocks.iter().enumerate();
     blocks
-        .filter_map(
-            |(index, block)| {
-                if let Block::Heading(text) = block { Some((index, &**text)) } else { None }
-            },
-        )
+        .filter_map(|(index, block)| {
+            if let Block::Heading(text) = block {
+                Some((index, text.rsplit('/').next()?))
+            } else {
+                None
+            }
+        })
         .collect()
 }
 

@@ -1,0 +1,91 @@
+"""The functions of puzzles in memory."""
+
+from typing import Any
+
+from ninebench import _native
+from ninebench._batch import Batch, Box, Cells, Puzzles, check_range
+
+
+def solve(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+    """A solution for each puzzle, checked against the rules and the givens.
+
+    A row with none is all zeros, or None among strings; `status` says why. A puzzle with several
+    may get any of them. `box` is the rows and columns of a box, where it is not the usual one.
+    """
+    batch = Batch(puzzles, box)
+    return batch.grids(_native.solve(batch.native), are_solutions=True)
+
+
+def count_solutions(puzzles: Puzzles, limit: int = 2, *, box: Box | None = None) -> Any:
+    """Each puzzle's solutions, counted up to `limit`. Above 9x9, -1 marks a search that gave up."""
+    check_range("limit", limit, 1, bits=32)
+    batch = Batch(puzzles, box)
+    return batch.values(_native.count_solutions(batch.native, limit))
+
+
+def status(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+    """For each puzzle: "unique", "multiple", "unsolvable", "conflict", or above 9x9 "undecided"."""
+    batch = Batch(puzzles, box)
+    return batch.values(_native.status(batch.native))
+
+
+def grade(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+    """The first rung of rules that fills each grid, or None for a puzzle that is not unique.
+
+    The rungs are "naked-singles", "hidden-singles", "locked", "subsets", "fish", "wings", "trial"
+    and "beyond".
+    """
+    batch = Batch(puzzles, box)
+    return batch.values(_native.grade(batch.native))
+
+
+def canonical(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+    """For each grid, the one that it shares with all its isomorphs, at 4x4, 6x6 and 9x9."""
+    batch = Batch(puzzles, box)
+    return batch.grids(_native.canonical(batch.native))
+
+
+def isomorphs(
+    puzzles: Puzzles,
+    solutions: Puzzles | None = None,
+    *,
+    count: int = 1,
+    seed: int = 0,
+    box: Box | None = None,
+) -> Any:
+    """`count` seeded isomorphs of each puzzle in turn, as `ninebench generate --from` makes them.
+
+    With `solutions`, it returns a pair, in which each solution is transformed with its puzzle.
+    """
+    check_range("count", count, 1, bits=32)
+    check_range("seed", seed, 0)
+    batches = [Batch(grids, box) for grids in (puzzles, solutions) if grids is not None]
+    made = [_native.isomorphs(batch.native, count, seed) for batch in batches]
+    if made[0].shape != made[-1].shape:
+        raise ValueError("the puzzles and the solutions differ in their number or their size")
+    both = tuple(batch.grids(cells, count) for batch, cells in zip(batches, made, strict=True))
+    return both[0] if solutions is None else both
+
+
+def generate(
+    count: int = 1,
+    *,
+    seed: int = 0,
+    size: int = 9,
+    box: Box | None = None,
+    clues: int | None = None,
+    grade: str | None = None,
+    symmetry: str = "none",
+    hard: bool = False,
+    distinct: bool = False,
+) -> tuple[Cells, Cells]:
+    """Seeded puzzles and their solutions, as two uint8 arrays with a row for each puzzle.
+
+    The arguments are the flags of `ninebench generate`, and give the same puzzles.
+    """
+    for name, value in {"count": count, "seed": seed, "size": size, "clues": clues}.items():
+        check_range(name, value, 0)
+    hard = hard or (grade == "beyond" and size == 9 and clues is None)
+    wanted = {"count": count, "seed": seed, "size": size, "boxes": box, "clues": clues}
+    kind = {"grade": grade, "symmetry": symmetry, "hard": hard, "distinct": distinct}
+    return _native.generate({**wanted, **kind})

@@ -1,0 +1,54 @@
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Cells: TypeAlias = NDArray[np.uint8]
+_Puzzles: TypeAlias = tuple[NDArray[np.integer[Any]] | list[str], tuple[int, int] | None]
+_Path: TypeAlias = str | PathLike[str]
+_Options: TypeAlias = Mapping[str, object]
+
+__all__ = [
+    "VERSION",
+    "bench",
+    "canonical",
+    "cells",
+    "count_solutions",
+    "dedupe",
+    "generate",
+    "grade",
+    "isomorphs",
+    "main",
+    "score",
+    "solve",
+    "status",
+    "validate",
+]
+
+VERSION: str
+
+def main(program: Sequence[str], arguments: Sequence[str]) -> int: ...
+def cells(puzzles: _Puzzles) -> _Cells: ...
+def solve(puzzles: _Puzzles) -> _Cells: ...
+def canonical(puzzles: _Puzzles) -> _Cells: ...
+def isomorphs(puzzles: _Puzzles, count: int, seed: int) -> _Cells: ...
+def count_solutions(puzzles: _Puzzles, limit: int) -> NDArray[np.int64]: ...
+def status(puzzles: _Puzzles) -> list[str]: ...
+def grade(puzzles: _Puzzles) -> list[str | None]: ...
+def generate(wanted: _Options) -> tuple[_Cells, _Cells]: ...
+def validate(
+    reading: _Options, findings: _Path | None, clean: _Path | None, group_by: str | None
+) -> str: ...
+def dedupe(
+    reading: _Options,
+    against: _Options | None,
+    clean: _Path | None,
+    pairs: _Path | None,
+    drop_shared_solutions: bool,
+) -> str: ...
+def score(
+    reading: _Options, columns: Sequence[str], file: _Path | None, group_by: str | None
+) -> str: ...
+def bench(reading: _Options, race: _Options) -> str: ...

@@ -1,0 +1,146 @@
+//! The jobs on files. Each returns the JSON that its command prints.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ninebench::bench::Mode;
+use ninebench::solver::Entry;
+use ninebench::{Corpus, Runtime, Shape};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::job::{self, refusal};
+
+#[derive(FromPyObject)]
+enum Source {
+    Memory(PyBackedBytes),
+    /// None stand for the bundled datasets.
+    Files(Option<Vec<PathBuf>>),
+}
+
+/// What to read, and how.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct Reading {
+    source: Source,
+    limit: Option<u64>,
+    sample: Option<u64>,
+    seed: Option<u64>,
+    puzzle_column: Option<String>,
+    solution_column: Option<String>,
+    solutions: Option<PathBuf>,
+    combine: Option<String>,
+    #[pyo3(item("box"))]
+    boxes: Option<[usize; 2]>,
+    alphabet: Option<String>,
+    threads: Option<usize>,
+}
+
+impl Reading {
+    fn corpus(self) -> PyResult<Corpus> {
+        let mut corpus = match self.source {
+            Source::Memory(bytes) => Corpus::memory("puzzles", &*bytes),
+            Source::Files(paths) => paths.map_or_else(Corpus::bundled, Corpus::files),
+        };
+        let (selection, format) = (&mut corpus.selection, &mut corpus.format);
+        (selection.limit, selection.sample, selection.seed) =
+            (self.limit, self.sample, self.seed.unwrap_or(0));
+        (format.puzzle_column, format.solution_column) = (self.puzzle_column, self.solution_column);
+        format.shape = self.boxes.map(Shape::try_from).transpose().map_err(refusal)?;
+        format.alphabet = self.alphabet.map(|text| text.parse()).transpose().map_err(refusal)?;
+        (corpus.solutions, corpus.combine) = (self.solutions, self.combine);
+        Ok(corpus)
+    }
+
+    fn run<T: serde::Serialize>(
+        self,
+        py: Python<'_>,
+        job: impl FnOnce(&Corpus, &Runtime) -> ninebench::Result<T> + Send,
+    ) -> PyResult<String> {
+        let (threads, corpus) = (self.threads, self.corpus()?);
+        let json =
+            |result: T| serde_json::to_string(&result).expect("results hold only plain data");
+        job::run(py, threads, |runtime| job(&corpus, runtime).map(json))
+    }
+}
+
+#[pyfunction]
+pub(crate) fn validate(
+    py: Python<'_>,
+    reading: Reading,
+    findings: Option<PathBuf>,
+    clean: Option<PathBuf>,
+    group_by: Option<String>,
+) -> PyResult<String> {
+    let mut options = ninebench::validate::Options::default();
+    (options.findings, options.clean, options.group_by) = (findings, clean, group_by);
+    reading.run(py, |corpus, runtime| ninebench::validate::run(corpus, &options, runtime))
+}
+
+#[pyfunction]
+pub(crate) fn dedupe(
+    py: Python<'_>,
+    reading: Reading,
+    against: Option<Reading>,
+    clean: Option<PathBuf>,
+    pairs: Option<PathBuf>,
+    drop_shared_solutions: bool,
+) -> PyResult<String> {
+    let mut options = ninebench::dedupe::Options::default();
+    options.against = against.map(Reading::corpus).transpose()?;
+    (options.clean, options.pairs, options.drop_shared_solutions) =
+        (clean, pairs, drop_shared_solutions);
+    reading.run(py, |corpus, runtime| ninebench::dedupe::run(corpus, &options, runtime))
+}
+
+#[pyfunction]
+pub(crate) fn score(
+    py: Python<'_>,
+    reading: Reading,
+    columns: Vec<String>,
+    file: Option<PathBuf>,
+    group_by: Option<String>,
+) -> PyResult<String> {
+    let mut options = ninebench::score::Options::columns(columns);
+    (options.file, options.group_by) = (file, group_by);
+    reading.run(py, |corpus, runtime| ninebench::score::run(corpus, &options, runtime))
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct Race {
+    solvers: Vec<String>,
+    baseline: Option<String>,
+    mode: String,
+    max_calls: Option<u64>,
+    timeout: Option<f64>,
+    throughput: bool,
+    repeats: NonZeroU32,
+    group_by: Option<String>,
+    label: Option<String>,
+    out: Option<PathBuf>,
+}
+
+#[pyfunction]
+pub(crate) fn bench(py: Python<'_>, reading: Reading, race: Race) -> PyResult<String> {
+    let solvers = race.solvers.iter().map(|name| Entry::named(name)).collect::<Result<_, _>>();
+    let mut options = ninebench::bench::Options::new(solvers.map_err(refusal)?);
+    options.mode = match &*race.mode {
+        "first" => Mode::First,
+        "unique" => Mode::Unique,
+        _ => return Err(refusal("the modes are first and unique")),
+    };
+    options.timeout = race.timeout.map(Duration::try_from_secs_f64).transpose().map_err(refusal)?;
+    (options.baseline, options.max_calls, options.repeats) =
+        (race.baseline, race.max_calls, race.repeats);
+    (options.throughput, options.group_by, options.label) =
+        (race.throughput, race.group_by, race.label);
+    reading.run(py, |corpus, runtime| {
+        let run = ninebench::bench::run(corpus, &options, runtime)?;
+        if let Some(out) = race.out.filter(|_| !run.is_partial()) {
+            ninebench::report::save(&run, out)?;
+        }
+        Ok(run)
+    })
+}

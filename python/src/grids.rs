@@ -1,0 +1,165 @@
+//! The functions of puzzles in memory. Grids come back as rows of bytes.
+
+use ninebench::generate::{Goal, Options};
+use ninebench::many::{Found, Grids};
+use ninebench::solver::Status;
+use ninebench::{Grade, Runtime, Shape};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::job::{self, refusal};
+use crate::puzzles::{Puzzles, Read};
+
+type Cells<'py> = Bound<'py, PyArray2<u8>>;
+
+fn as_rows(py: Python<'_>, cells: Vec<u8>, shape: Shape) -> PyResult<Cells<'_>> {
+    let rows = cells.len() / shape.cells();
+    PyArray1::from_vec(py, cells).reshape([rows, shape.cells()])
+}
+
+fn make_grids<'py>(
+    py: Python<'py>,
+    puzzles: &Puzzles<'_>,
+    make: impl FnOnce(&Grids<Read<'_>>, &Runtime) -> ninebench::Result<Vec<u8>> + Send,
+) -> PyResult<Cells<'py>> {
+    let grids = puzzles.grids()?;
+    as_rows(py, job::run(py, None, |runtime| make(&grids, runtime))?, puzzles.shape()?)
+}
+
+/// A word for each puzzle. Rows with the same word share one string.
+fn name_each<'py>(
+    py: Python<'py>,
+    puzzles: &Puzzles<'_>,
+    name: fn(Found<'_>) -> Option<&'static str>,
+) -> PyResult<Vec<Option<Bound<'py, PyString>>>> {
+    let grids = puzzles.grids()?;
+    let names =
+        job::run(py, None, |runtime| grids.count(2, runtime, |found, out| out.push(name(found))))?;
+    let mut strings = std::collections::HashMap::new();
+    let mut string =
+        |name| Bound::clone(strings.entry(name).or_insert_with(|| PyString::new(py, name)));
+    Ok(names.into_iter().map(|name| name.map(&mut string)).collect())
+}
+
+#[pyfunction]
+pub(crate) fn cells<'py>(py: Python<'py>, puzzles: Puzzles<'_>) -> PyResult<Cells<'py>> {
+    make_grids(py, &puzzles, |grids, runtime| {
+        grids.map(runtime, |_, grid, out| out.extend(grid.cells()))
+    })
+}
+
+#[pyfunction]
+pub(crate) fn solve<'py>(py: Python<'py>, puzzles: Puzzles<'_>) -> PyResult<Cells<'py>> {
+    let keep = |found: Found<'_>, out: &mut Vec<u8>| match found.solution {
+        Some(solution) => out.extend(solution.cells()),
+        None => out.resize(out.len() + found.puzzle.cells().len(), 0),
+    };
+    make_grids(py, &puzzles, |grids, runtime| grids.solve(runtime, keep))
+}
+
+#[pyfunction]
+pub(crate) fn canonical<'py>(py: Python<'py>, puzzles: Puzzles<'_>) -> PyResult<Cells<'py>> {
+    let shape = puzzles.shape()?;
+    if ninebench::Grid::empty(shape).canonical().is_none() {
+        return Err(refusal(format!(
+            "there are canonical forms at 4x4, 6x6 and 9x9, and none at {shape}"
+        )));
+    }
+    make_grids(py, &puzzles, |grids, runtime| {
+        grids.map(runtime, |_, grid, out| {
+            grid.canonical().into_iter().for_each(|form| out.extend(form.cells()))
+        })
+    })
+}
+
+#[pyfunction]
+pub(crate) fn isomorphs<'py>(
+    py: Python<'py>,
+    puzzles: Puzzles<'_>,
+    count: u64,
+    seed: u64,
+) -> PyResult<Cells<'py>> {
+    make_grids(py, &puzzles, |grids, runtime| {
+        grids.map(runtime, |row, grid, out| {
+            let numbers = (row as u64 * count..)
+                .take(count as usize)
+                .take_while(|_| !runtime.cancel.is_cancelled());
+            numbers.for_each(|number| {
+                out.extend(ninebench::generate::isomorph(&grid, seed, number).cells())
+            });
+        })
+    })
+}
+
+#[pyfunction]
+pub(crate) fn count_solutions<'py>(
+    py: Python<'py>,
+    puzzles: Puzzles<'_>,
+    limit: u32,
+) -> PyResult<Bound<'py, PyArray1<i64>>> {
+    let grids = puzzles.grids()?;
+    let count = |found: Found<'_>, out: &mut Vec<i64>| {
+        let is_known = found.status != Status::Undecided || found.solutions == u64::from(limit);
+        out.push(if is_known { found.solutions as i64 } else { -1 });
+    };
+    Ok(PyArray1::from_vec(py, job::run(py, None, |runtime| grids.count(limit, runtime, count))?))
+}
+
+#[pyfunction]
+pub(crate) fn status<'py>(
+    py: Python<'py>,
+    puzzles: Puzzles<'_>,
+) -> PyResult<Vec<Option<Bound<'py, PyString>>>> {
+    name_each(py, &puzzles, |found| Some(found.status.name()))
+}
+
+#[pyfunction]
+pub(crate) fn grade<'py>(
+    py: Python<'py>,
+    puzzles: Puzzles<'_>,
+) -> PyResult<Vec<Option<Bound<'py, PyString>>>> {
+    name_each(py, &puzzles, |found| found.grade().map(Grade::name))
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct Wanted {
+    count: u64,
+    size: usize,
+    boxes: Option<[usize; 2]>,
+    seed: u64,
+    clues: Option<usize>,
+    grade: Option<String>,
+    symmetry: String,
+    hard: bool,
+    distinct: bool,
+}
+
+#[pyfunction]
+pub(crate) fn generate(py: Python<'_>, wanted: Wanted) -> PyResult<(Cells<'_>, Cells<'_>)> {
+    let mut options = Options::default();
+    (options.count, options.seed, options.distinct) = (wanted.count, wanted.seed, wanted.distinct);
+    options.shape = wanted
+        .boxes
+        .map_or_else(|| wanted.size.to_string().parse(), Shape::try_from)
+        .map_err(refusal)?;
+    options.symmetry = wanted.symmetry.parse().map_err(refusal)?;
+    options.grade = wanted.grade.map(|name| name.parse()).transpose().map_err(refusal)?;
+    options.goal = match (wanted.clues, wanted.hard) {
+        (Some(_), true) => {
+            return Err(refusal("a hard puzzle is minimal, so leave out clues or hard"));
+        }
+        (Some(clues), false) => Goal::Clues(clues),
+        (None, true) => Goal::HARD,
+        (None, false) => Goal::Minimal,
+    };
+    let (mut puzzles, mut solutions) = (Vec::new(), Vec::new());
+    job::run(py, None, |runtime| {
+        ninebench::generate::for_each(&options, runtime, |made| {
+            puzzles.extend(made.puzzle.cells());
+            made.solution.into_iter().for_each(|solution| solutions.extend(solution.cells()));
+        })
+    })?;
+    Ok((as_rows(py, puzzles, options.shape)?, as_rows(py, solutions, options.shape)?))
+}

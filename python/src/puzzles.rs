@@ -1,0 +1,99 @@
+//! Puzzles where Python has them. They are read by the workers, with no copy of the whole.
+
+use std::fmt::Display;
+
+use ninebench::many::Grids;
+use ninebench::{Grid, Shape};
+use numpy::ndarray::ArrayView2;
+use numpy::{Element, PyReadonlyArray2};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+
+use crate::job::refusal;
+
+pub(crate) type Read<'a> = Box<dyn Fn(usize, &mut [u8]) -> Result<(), String> + Send + Sync + 'a>;
+
+/// The rows, and the rows and columns of a box. Without those, the first string tells.
+#[derive(FromPyObject)]
+pub(crate) struct Puzzles<'py>(Rows<'py>, Option<[usize; 2]>);
+
+#[derive(FromPyObject)]
+enum Rows<'py> {
+    U8(PyReadonlyArray2<'py, u8>),
+    I8(PyReadonlyArray2<'py, i8>),
+    U16(PyReadonlyArray2<'py, u16>),
+    I16(PyReadonlyArray2<'py, i16>),
+    U32(PyReadonlyArray2<'py, u32>),
+    I32(PyReadonlyArray2<'py, i32>),
+    U64(PyReadonlyArray2<'py, u64>),
+    I64(PyReadonlyArray2<'py, i64>),
+    Texts(Vec<PyBackedStr>),
+}
+
+impl Puzzles<'_> {
+    pub(crate) fn shape(&self) -> PyResult<Shape> {
+        match self {
+            Self(_, Some(boxes)) => Shape::try_from(*boxes).map_err(refusal),
+            Self(Rows::Texts(texts), None) if !texts.is_empty() => {
+                let first =
+                    texts[0].parse::<Grid>().map_err(|error| refusal(format!("row 0: {error}")))?;
+                Ok(first.shape())
+            }
+            Self(_, None) => Ok(Shape::NINE),
+        }
+    }
+
+    pub(crate) fn grids(&self) -> PyResult<Grids<Read<'_>>> {
+        let shape = self.shape()?;
+        let (count, read) = match &self.0 {
+            Rows::U8(array) => numbers(array, shape),
+            Rows::I8(array) => numbers(array, shape),
+            Rows::U16(array) => numbers(array, shape),
+            Rows::I16(array) => numbers(array, shape),
+            Rows::U32(array) => numbers(array, shape),
+            Rows::I32(array) => numbers(array, shape),
+            Rows::U64(array) => numbers(array, shape),
+            Rows::I64(array) => numbers(array, shape),
+            Rows::Texts(texts) => (texts.len(), lines(texts, shape)),
+        };
+        Ok(Grids::new(shape, count, read))
+    }
+}
+
+fn lines(texts: &[PyBackedStr], shape: Shape) -> Read<'_> {
+    Box::new(move |row, cells| {
+        let grid = Grid::parse(shape, &texts[row]).map_err(|error| error.to_string())?;
+        cells.copy_from_slice(grid.cells());
+        Ok(())
+    })
+}
+
+fn numbers<'a, T: Element + Copy + Display + TryInto<u8>>(
+    array: &'a PyReadonlyArray2<'_, T>,
+    shape: Shape,
+) -> (usize, Read<'a>) {
+    let array: ArrayView2<'a, T> = array.as_array();
+    let read = move |row: usize, cells: &mut [u8]| {
+        let (values, side) = (array.row(row), shape.side());
+        if values.len() != cells.len() {
+            return Err(format!("{} cells, expected {}", values.len(), cells.len()));
+        }
+        let narrow = |(cell, &value): (&mut u8, &T)| *cell = value.try_into().unwrap_or(u8::MAX);
+        match values.as_slice() {
+            Some(values) => cells.iter_mut().zip(values).for_each(narrow),
+            None => cells.iter_mut().zip(&values).for_each(narrow),
+        }
+        match cells.iter().fold(0, |most, &value| value.max(most)) {
+            most if usize::from(most) <= side => Ok(()),
+            most => {
+                let cell = cells.iter().take_while(|&&value| value != most).count();
+                let (row, column) = (cell / side + 1, cell % side + 1);
+                Err(format!(
+                    "r{row}c{column} holds {}, which is not from 0 to {side}",
+                    values[cell]
+                ))
+            }
+        }
+    };
+    (array.nrows(), Box::new(read))
+}

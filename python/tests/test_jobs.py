@@ -1,0 +1,70 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import ninebench
+import numpy as np
+import pandas
+import pytest
+
+
+def printed(arguments):
+    command = ["ninebench", *arguments.split(), "--json"]
+    return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+
+
+def test_jobs_return_what_the_commands_print(easy):
+    rows = pandas.DataFrame([*easy[:9], easy[0], ("12", "")], columns=["puzzle", "solution"])
+    rows.to_parquet("a.parquet")
+    found = ninebench.validate(Path("a.parquet"), group_by="clues")
+    assert found == printed("validate a.parquet --group-by clues") and found["malformed"] == 1
+    found = ninebench.dedupe(["a.parquet"], limit=10)
+    assert found == printed("dedupe a.parquet --limit 10") and found["exact_duplicates"] == 1
+    with pytest.warns(UserWarning, match="a.parquet:11"):
+        found = ninebench.score("a.parquet", prediction_column="solution")
+    assert found == printed("score a.parquet --prediction-column solution")
+    run = ninebench.bench("a.parquet", solvers=["mrv"], limit=5, out="run")
+    assert run == printed("report run") and run["datasets"][0]["rows"] == 5
+    with pytest.raises(FileExistsError):
+        ninebench.bench(out="run")
+
+
+def test_a_file_that_cannot_be_used_raises():
+    with pytest.raises(FileNotFoundError, match="gone.csv"):
+        ninebench.validate("gone.csv")
+    Path("words.txt").write_text("no puzzle here\n")
+    with pytest.raises(ValueError, match="words.txt"):
+        ninebench.validate("words.txt")
+
+
+def test_predictions_in_memory_are_scored_in_any_form():
+    puzzles, solutions = ninebench.generate(4, clues=31)
+    flawed = solutions.astype(int)
+    flawed[0, np.argmin(puzzles[0])] = 99
+    prose = [f"It is {''.join(map(str, solutions[0]))}.", None, float("nan"), "No."]
+    models = {"array": flawed.reshape(-1, 9, 9), "chat.v2": prose}
+    found = ninebench.score(puzzles, models, group_by=["a", "a", "b", "b"])
+    figures = [
+        (one["correct"], one["missing"], one["cell_accuracy"]) for one in found["predictions"]
+    ]
+    assert figures == [(3, 0, 199 / 200), (1, 3, 50 / 200)]
+    assert [(group["value"], group["correct"]) for group in found["groups"]] == [("a", 1), ("b", 2)]
+    with pytest.raises(ValueError, match="4 puzzles"):
+        ninebench.score(puzzles, solutions[:3])
+
+
+def test_the_command_hosts_a_plug_in_and_needs_no_numpy(root):
+    subprocess.run(["cc", "-shared", "-fPIC", root / "examples/plugin.c", "-o", "c.so"], check=True)
+    run = printed("bench --limit 3 --solvers none --plugin c=./c.so:solve --out run")
+    assert run["datasets"][0]["results"][0]["outcomes"]["solved"] == 3
+    assert run["command"][:2] == ["ninebench", "bench"]
+    code = "import ninebench.__main__, sys; sys.exit('numpy' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_guide_runs(root):
+    examples = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
+    assert len(examples) >= 3
+    exec("\n".join(examples), {})

@@ -1,0 +1,182 @@
+//! Working on puzzles that are already in memory, however they are stored, on all threads.
+//!
+//! ```
+//! use ninebench::many::Grids;
+//! use ninebench::{Runtime, Shape};
+//!
+//! let rows = [[0_u8; 16], [1; 16]];
+//! let grids = Grids::new(Shape::with_side(4).unwrap(), rows.len(), |row, cells| {
+//!     Ok(cells.copy_from_slice(&rows[row]))
+//! });
+//! let counts = grids.count(1000, &Runtime::default(), |found, out| out.push(found.solutions))?;
+//! assert_eq!(counts, [288, 0]);
+//! # Ok::<(), ninebench::Error>(())
+//! ```
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+use crate::base::error::{Error, Result};
+use crate::exec::{Pipeline, Runtime, SolverPool, Solving};
+use crate::grid::{GridList, GridRef, Shape};
+use crate::solver::{Batch, Entry, Grade, Status, Want};
+
+/// The 9x9 puzzles that a worker takes at a time. Fewer in all do not fill the lanes of `sliced`.
+const CHUNK: usize = 512;
+
+/// Some grids of one shape, and the way to read each.
+pub struct Grids<Read> {
+    shape: Shape,
+    count: usize,
+    read: Read,
+}
+
+/// What a search found about one puzzle.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Found<'a> {
+    /// The puzzle.
+    pub puzzle: GridRef<'a>,
+    /// Above 9x9 it may be `Undecided`, after 250,000 guesses.
+    pub status: Status,
+    /// Its solutions, up to the limit.
+    pub solutions: u64,
+    /// One of those, checked against the rules and the givens, if the search was to keep one.
+    pub solution: Option<GridRef<'a>>,
+}
+
+impl Found<'_> {
+    /// The grade of a unique puzzle.
+    pub fn grade(&self) -> Option<Grade> {
+        (self.status == Status::Unique).then(|| Grade::of_unique(self.puzzle))
+    }
+}
+
+/// Each method shows a function every row, on some thread. It returns all that the function adds to
+/// its list, in the order of the rows. It fails on the first row that cannot be read, or on a cancel.
+impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
+    /// `read` fills in the cells of a row, counted from 0, or says what is wrong with it.
+    pub fn new(shape: Shape, count: usize, read: Read) -> Self {
+        Self { shape, count, read }
+    }
+
+    /// Counts each puzzle's solutions up to `limit`, which is at most `u32::MAX`.
+    pub fn count<T: Send>(
+        &self,
+        limit: u32,
+        runtime: &Runtime,
+        each: impl Fn(Found<'_>, &mut Vec<T>) + Sync,
+    ) -> Result<Vec<T>> {
+        self.search(limit, Want::Counts, runtime, each)
+    }
+
+    /// Finds a solution of each puzzle. Where there are several, it may be any of them.
+    pub fn solve<T: Send>(
+        &self,
+        runtime: &Runtime,
+        each: impl Fn(Found<'_>, &mut Vec<T>) + Sync,
+    ) -> Result<Vec<T>> {
+        self.search(2, Want::Solutions, runtime, each)
+    }
+
+    /// Gives each grid with its row, and searches nothing.
+    pub fn map<T: Send>(
+        &self,
+        runtime: &Runtime,
+        each: impl Fn(usize, GridRef<'_>, &mut Vec<T>) + Sync,
+    ) -> Result<Vec<T>> {
+        let (pipeline, mut chunks, mut all) = (self.pipeline(runtime)?, self.chunks(), Vec::new());
+        let work = |rows: Range<usize>| {
+            let (grids, mut out) = (self.load(rows.clone())?, Vec::new());
+            rows.zip(grids.iter()).for_each(|(row, grid)| each(row, grid, &mut out));
+            Ok(out)
+        };
+        pipeline.map(
+            || Ok(chunks.next()),
+            work,
+            |out: Result<Vec<T>>| out.map(|out| all.extend(out)),
+        )?;
+        if runtime.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(all) }
+    }
+
+    fn search<T: Send>(
+        &self,
+        limit: u32,
+        want: Want,
+        runtime: &Runtime,
+        each: impl Fn(Found<'_>, &mut Vec<T>) + Sync,
+    ) -> Result<Vec<T>> {
+        let (pipeline, mut chunks, mut all) = (self.pipeline(runtime)?, self.chunks(), Vec::new());
+        let entry = if self.count < CHUNK {
+            Entry::named("propagate")
+        } else {
+            Entry::best_for(self.shape, None)
+        }?;
+        // A status takes a second solution.
+        let limits = entry.limits(self.shape, None, None, limit.max(2).into());
+        let pool = SolverPool::start(&pipeline, &entry, self.shape, &limits)?;
+        let before = |rows| match self.load(rows) {
+            Ok(puzzles) => (Ok((want == Want::Solutions).then(|| puzzles.clone())), puzzles),
+            Err(error) => (Err(error), GridList::with_capacity(self.shape, 0)),
+        };
+        let after = |kept: Result<Option<GridList>>, Batch { grids, counts, .. }| {
+            let (kept, mut out) = (kept?, Vec::with_capacity(counts.len()));
+            for ((puzzle, grid), count) in
+                kept.as_ref().unwrap_or(&grids).iter().zip(grids.iter()).zip(counts)
+            {
+                let status = Status::of(count, || puzzle)
+                    .filter(|_| !runtime.cancel.is_cancelled())
+                    .ok_or(Error::Interrupted)?;
+                let solution =
+                    (kept.is_some() && grid.check_solves(&puzzle).is_ok()).then_some(grid);
+                each(
+                    Found {
+                        puzzle,
+                        status,
+                        solutions: count.solutions.min(limit).into(),
+                        solution,
+                    },
+                    &mut out,
+                );
+            }
+            Ok(out)
+        };
+        let solving = Solving { pool: &pool, want, may_conflict: true, before, after };
+        pipeline.solve(
+            || Ok(chunks.next()),
+            solving,
+            |out: Result<Vec<T>>| out.map(|out| all.extend(out)),
+        )?;
+        if runtime.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(all) }
+    }
+
+    fn pipeline(&self, runtime: &Runtime) -> Result<Pipeline> {
+        let mut runtime = runtime.clone();
+        runtime.threads =
+            runtime.threads.min(NonZeroUsize::new(self.count).unwrap_or(NonZeroUsize::MIN));
+        Pipeline::new(&runtime)
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = Range<usize>> + use<Read> {
+        let (count, most) = (self.count, if self.shape.side() > 9 { 4 } else { CHUNK });
+        let size = most.min(count.div_ceil(16)).max(1);
+        (0..count).step_by(size).map(move |start| start..count.min(start + size))
+    }
+
+    fn load(&self, rows: Range<usize>) -> Result<GridList> {
+        let mut grids = GridList::with_capacity(self.shape, rows.len());
+        for row in rows {
+            let read = |cells: &mut [u8]| {
+                (self.read)(row, cells)?;
+                match cells.iter().fold(0, |most, &value| value.max(most)) {
+                    most if usize::from(most) > self.shape.side() => {
+                        Err(format!("{most} is no digit of {}", self.shape))
+                    }
+                    _ => Ok(()),
+                }
+            };
+            grids.try_push(read).map_err(|cause| Error::request(format!("row {row}: {cause}")))?;
+        }
+        Ok(grids)
+    }
+}
