@@ -3,6 +3,7 @@
 //! Every report is rendered from the record; `docs/run-format.md` describes it as JSON.
 
 mod clocks;
+mod dataset;
 mod duel;
 mod file;
 mod group;
@@ -23,6 +24,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 pub(crate) use clocks::Padding;
+pub(crate) use dataset::{DatasetRecord, Rejected};
 pub(crate) use duel::{Duel, Loss, WORST};
 pub(crate) use group::{GroupRecord, GroupTally};
 pub(crate) use history::{History, Point, Track};
@@ -40,10 +42,8 @@ pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS};
 pub use verdict::{Slowdown, Verdict};
 
 use crate::base::error::{Error, Result};
-use crate::grid::Shape;
 use crate::input::Selection;
 use crate::solver::{CallKind, Entry, Timing, unknown_solver};
-use crate::stats::Group;
 
 /// The version of the format that this build writes.
 pub(crate) const FORMAT: u32 = 1;
@@ -139,33 +139,6 @@ pub(crate) struct SolverInfo {
     pub(crate) calls: CallKind,
     /// Absent if the solver could take none of the datasets.
     pub(crate) timing: Option<Timing>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct DatasetRecord {
-    pub(crate) name: String,
-    #[serde(rename = "box")]
-    pub(crate) shape: Shape,
-    /// Of the selected puzzles' cells before sharding, so the layout of the file does not matter.
-    pub(crate) hash: String,
-    pub(crate) rows: u64,
-    pub(crate) malformed: u64,
-    pub(crate) conflict: u64,
-    /// The first rows that reached no solver.
-    pub(crate) rejected: Vec<Rejected>,
-    /// One for each solver that can take the shape.
-    pub(crate) results: Vec<Tally>,
-    /// One for each two solvers that were timed puzzle by puzzle.
-    pub(crate) pairs: Vec<Pair>,
-    /// One for each value of the column that the run was grouped by.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) groups: Vec<Group<GroupRecord>>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Rejected {
-    pub(crate) line: u64,
-    pub(crate) cause: String,
 }
 
 impl Run {
@@ -284,35 +257,5 @@ impl Run {
     pub(crate) fn calls_compare(&self, a: &str, b: &str) -> bool {
         let kind = |name| self.solver(name).map(|solver| solver.calls);
         kind(a) == kind(b) && matches!(kind(a), Some(CallKind::Placements | CallKind::Branches))
-    }
-}
-
-impl DatasetRecord {
-    /// The name without its folders, for where there is little room.
-    pub(crate) fn short_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
-    }
-
-    /// Whether its solvers are ranked by throughput. One ranking never mixes that with latency.
-    pub(crate) fn is_by_rate(&self) -> bool {
-        self.results.iter().any(|tally| !tally.throughput.is_empty())
-    }
-
-    /// The rows that reached the solvers.
-    pub(crate) fn puzzles(&self) -> u64 {
-        self.rows - self.malformed - self.conflict
-    }
-
-    pub(crate) fn tally(&self, solver: &str) -> Option<&Tally> {
-        self.results.iter().find(|tally| tally.solver == solver)
-    }
-
-    /// The pair of two solvers, turned so that they come in the order given.
-    pub(crate) fn pair(&self, first: &str, second: &str) -> Option<Pair> {
-        self.pairs.iter().find_map(|pair| match &pair.solvers {
-            [a, b] if a == first && b == second => Some(pair.clone()),
-            [a, b] if a == second && b == first => Some(pair.reversed()),
-            _ => None,
-        })
     }
 }

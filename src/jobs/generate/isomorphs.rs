@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Generated, Sheet, Summary};
 use crate::base::error::Result;
 use crate::base::random::Random;
-use crate::exec::{self, Complaints, Pipeline, Row, Runtime, Sink, Task};
+use crate::exec::{self, Complaints, Event, Pipeline, Row, Runtime, Sink, Task};
 use crate::grid::{Grid, Transform};
 use crate::input::{Column, Content, Corpus, Role};
 
@@ -49,6 +49,7 @@ pub(crate) fn isomorphs(
         let source = dataset.source().clone();
         let (shape, alphabet) = (source.layout.shape, &source.layout.alphabet);
         sink.begin(&source)?;
+        let made_before = summary.made;
         while dataset.has_more(&reader) {
             let mut originals = Sheet::new(shape, alphabet, 0);
             let keep = exec::each_row(|row: Row<'_, ()>| match row.puzzle() {
@@ -63,6 +64,7 @@ pub(crate) fn isomorphs(
             drop(keep);
             let (seed, numbered) = (corpus.selection.seed, summary.made);
             let total = copies.saturating_mul(originals.len() as u64);
+            let expected = dataset.estimate_rows().map(|rows| rows.saturating_mul(copies));
             let draw = |start: u64| {
                 let mut sheet = Sheet::new(shape, alphabet, SHEET);
                 let mut scratch = [Grid::empty(shape), Grid::empty(shape)];
@@ -82,6 +84,10 @@ pub(crate) fn isomorphs(
                 draw,
                 |(count, deliveries)| {
                     summary.made += count;
+                    runtime.tell(Event::Progress {
+                        done: summary.made - made_before,
+                        total: expected,
+                    });
                     exec::deliver(deliveries)
                 },
             )?;

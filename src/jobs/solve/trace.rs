@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::{Options, Resolution, Summary};
 use crate::base::error::{Error, Result};
-use crate::exec::{self, Page, Pipeline, Row, Runtime, Task};
+use crate::exec::{self, Page, Row, Runtime, Task};
 use crate::grid::{Alphabet, Grid, GridRef, Shape, cell_name};
 use crate::input::Corpus;
 use crate::output::{Field, Fields, Value};
@@ -46,7 +46,7 @@ pub(crate) fn run(
     let trace = tracer_of(&entry)?;
     let mut one_thread = runtime.clone();
     one_thread.threads = NonZeroUsize::MIN;
-    let (pipeline, mut summary) = (Pipeline::new(&one_thread)?, Summary::default());
+    let mut summary = Summary::default();
     // The searches run in the sink, one after another, so that their steps come out as they are made.
     let searches = exec::in_order(|page: &Page<()>| {
         let limits = options.limits(&entry, page.source().layout.shape);
@@ -58,9 +58,7 @@ pub(crate) fn run(
         }
         Ok(())
     });
-    exec::for_each_dataset(corpus, runtime, |mut dataset| {
-        dataset.read(&pipeline, &|_: Task<'_>| (), &[&searches], u64::MAX)
-    })?;
+    exec::for_each_row(corpus, &one_thread, &|_: Task<'_>| (), &[&searches])?;
     drop(searches);
     Ok(Summary { partial: runtime.cancel.is_cancelled(), ..summary })
 }

@@ -1,7 +1,7 @@
 //! Two solvers head to head: their times against each other, and where each loses worst.
 
-use super::View;
 use super::charts::style;
+use super::{View, cases};
 use crate::base::text::{counted, grouped};
 use crate::grid::Grid;
 use crate::report::chart::{Axis, Chart, Mark, Scale, Series};
@@ -42,7 +42,7 @@ pub(super) fn describe(
         let board = |loss: &Loss| {
             let grid = Grid::parse(dataset.shape, &loss.puzzle).ok()?;
             let (place, bound) =
-                (super::place(run, dataset, loss.line), if loss.is_unfinished { "≥" } else { "" });
+                (cases::place(run, dataset, loss.line), if loss.is_unfinished { "≥" } else { "" });
             let (own, other, factor) =
                 (time(loss.ns as f64), time(loss.winner_ns as f64), ratio(loss.factor()));
             let caption =

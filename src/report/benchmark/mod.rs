@@ -1,5 +1,6 @@
 //! The documents of a benchmark run: the full report, and its summary for the terminal.
 
+mod cases;
 mod charts;
 mod duel;
 mod findings;
@@ -16,16 +17,15 @@ pub(super) use charts::style_among;
 pub(super) use view::MOST_SECTIONS;
 pub(crate) use view::View;
 
-use super::document::{Block, Board, Document};
+use self::cases::{defects, first_defects, slowest, tail_note};
+use super::document::{Block, Document};
 use super::table::Table;
 use super::units;
 use crate::base::text::{counted, grouped};
-use crate::grid::Grid;
-use crate::run::{Case, DatasetRecord, EXAMPLES, Run, Tally};
+use crate::run::{DatasetRecord, Run, Tally};
 
-/// The most datasets in the matrix of a report, and the most lines about defects in an overview.
+/// The most datasets in the matrix of a report.
 const MOST_ROWS: usize = 200;
-const MOST_DEFECTS: usize = 20;
 
 type Tabulate = fn(&Run, &DatasetRecord) -> Table;
 
@@ -182,21 +182,6 @@ fn naive_and_bitmask(run: &Run) -> Vec<Tally> {
     ["naive", "bitmask"].into_iter().map(pool).collect::<Option<_>>().unwrap_or_default()
 }
 
-fn first_defects(run: &Run) -> Vec<String> {
-    let mut lines: Vec<String> =
-        run.datasets.iter().flat_map(defects).take(MOST_DEFECTS + 1).collect();
-    if let Some(last) = lines.get_mut(MOST_DEFECTS) {
-        *last = "There are more in the run's record.".into();
-    }
-    lines
-}
-
-/// Where a puzzle is from.
-fn place(run: &Run, dataset: &DatasetRecord, line: u64) -> String {
-    let isomorph = if run.settings.shuffle.is_some() { " (an isomorph)" } else { "" };
-    format!("{}:{line}{isomorph}", dataset.short_name())
-}
-
 /// Starts the names of a dataset's charts and histogram files.
 pub(super) fn tag(index: usize, dataset: &DatasetRecord) -> String {
     format!("{}-{}", index + 1, units::slug(dataset.short_name()))
@@ -216,67 +201,8 @@ fn describe(run: &Run, dataset: &DatasetRecord) -> String {
     text
 }
 
-/// The first rows that were rejected, the first faults of each solver, and its last words.
-fn defects(dataset: &DatasetRecord) -> Vec<String> {
-    let rejected =
-        dataset.rejected.iter().map(|row| format!("{}:{}: {}", dataset.name, row.line, row.cause));
-    let faults = dataset.results.iter().flat_map(|tally| {
-        tally.faults.iter().map(|case| {
-            format!(
-                "{}:{}: {}: {} on {}",
-                dataset.name,
-                case.line,
-                tally.solver,
-                case.outcome.name(),
-                case.puzzle
-            )
-        })
-    });
-    let crashes = dataset.results.iter().flat_map(|tally| {
-        let account = tally.outside.as_ref().and_then(|outside| outside.last_crash.as_deref());
-        let mut lines = account.unwrap_or_default().lines();
-        let first = lines.next().map(|line| format!("The last crash of {}: {line}", tally.solver));
-        first.into_iter().chain(lines.map(|line| format!("    {line}")))
-    });
-    rejected.chain(faults).chain(crashes).collect()
-}
-
 fn bounds_note(dataset: &DatasetRecord) -> String {
     let has_bounds = dataset.results.iter().any(|tally| tally.outcomes.censored() > 0);
     let note = "≥ marks a lower bound: some puzzles ran out of budget, and count with what they had cost by then.";
     if has_bounds { note.into() } else { String::new() }
-}
-
-fn tail_note(run: &Run) -> &'static str {
-    if run.has_blocks() {
-        "Each was timed again, unless it timed out, and is shown with the least of its times."
-    } else {
-        "These were timed only once, so a quick solver's may be interruptions by the system."
-    }
-}
-
-/// Each solver's slowest puzzle first, then its next slowest, and no puzzle twice.
-fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Board> {
-    let ranked = (0..EXAMPLES).flat_map(|rank| {
-        dataset.results.iter().filter_map(move |tally| Some((tally, tally.slowest.get(rank)?)))
-    });
-    let mut boards: Vec<Board> = Vec::new();
-    for (tally, case @ Case { line, puzzle, outcome, calls, .. }) in ranked {
-        let Ok(grid) = Grid::parse(dataset.shape, puzzle) else { continue };
-        if boards.len() < dataset.results.len().max(EXAMPLES)
-            && boards.iter().all(|board| board.grid != grid)
-        {
-            let cost = case
-                .own_ns()
-                .map(|ns| units::time(ns as f64))
-                .into_iter()
-                .chain(calls.map(|calls| counted(calls, "call")));
-            let cost: Vec<String> =
-                cost.chain((!outcome.is_finished()).then(|| outcome.name().into())).collect();
-            let caption =
-                format!("{}, {}: {}", place(run, dataset, *line), tally.solver, cost.join(", "));
-            boards.push(Board { caption, grid, solver: charts::style(run, &tally.solver) });
-        }
-    }
-    boards
 }

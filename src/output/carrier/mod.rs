@@ -3,40 +3,29 @@
 //! A table needs its columns before its first row, and JSON or a second file may bring new ones at
 //! any time. So the first rows wait, and between them decide.
 
+mod names;
+mod row;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Encoder, Field, Fields, RowFormat, RowWriter, Value, csv};
+pub(crate) use row::Carried;
+
+use self::names::{LISTED, Names, unused};
+use self::row::Arranged;
+use super::{Encoder, RowFormat, RowWriter, Value, csv};
 use crate::base::error::Result;
 use crate::base::sync::lock;
-use crate::exec::{Delivery, Event, Row, Runtime, Sink};
-use crate::grid::{Alphabet, GridRef, Shape};
-use crate::input::{Column, Content, Role, Source};
+use crate::exec::{Delivery, Event, Runtime, Sink};
+use crate::grid::{Alphabet, Shape};
+use crate::input::Source;
 
 /// The rows that decide the columns, unless they take more bytes than the next.
 const FIRST_ROWS: usize = 1000;
 const FIRST_BYTES: usize = 16 << 20;
-/// The most names that a warning lists.
-const LISTED: usize = 10;
-
-/// A row with its own columns.
-pub(crate) struct Carried<'a> {
-    pub(crate) columns: &'a [Column<'a>],
-    /// What its columns of a puzzle and of a solution stand for.
-    pub(crate) grids: [Option<GridRef<'a>>; 2],
-    pub(crate) alphabet: &'a Alphabet,
-    pub(crate) added: &'a [Field<'a>],
-}
 
 /// Shows a function each row of a page.
 pub(crate) type Rows<P> = fn(&P, &mut dyn FnMut(Carried<'_>));
-
-impl<T> Row<'_, T> {
-    pub(crate) fn carry(&self, added: &[Field<'_>], each: &mut dyn FnMut(Carried<'_>)) {
-        let grids = [self.puzzle().ok(), self.supplied_solution()];
-        each(Carried { columns: &self.columns(), grids, alphabet: self.alphabet(), added });
-    }
-}
 
 /// The sink that writes them. It has to be [finished](Self::finish).
 pub(crate) struct Carrier<'w, 'a, P> {
@@ -57,15 +46,6 @@ struct Waiting<P> {
     names: Names,
     rows: usize,
     bytes: usize,
-}
-
-#[derive(Default)]
-struct Names {
-    /// Files may differ in what they call their grids, so those go by their role.
-    own: Vec<(Role, String)>,
-    added: Vec<String>,
-    /// The name of each of those in the output.
-    written: Vec<String>,
 }
 
 impl<'w, 'a, P> Carrier<'w, 'a, P> {
@@ -185,132 +165,5 @@ impl<P: Send + Sync> Sink<P> for Carrier<'_, '_, P> {
         }
         let page = page.clone();
         Box::new(move || self.hold(page))
-    }
-}
-
-impl Names {
-    fn place_of(&self, column: &Column<'_>, likely: usize) -> Option<usize> {
-        let is_it = |(role, name): &(Role, String)| {
-            *role == column.role && (*role != Role::Other || *name == column.name)
-        };
-        self.own
-            .get(likely)
-            .is_some_and(is_it)
-            .then_some(likely)
-            .or_else(|| self.own.iter().position(is_it))
-    }
-
-    fn learn(&mut self, row: &Carried<'_>) {
-        for (index, column) in row.columns.iter().enumerate() {
-            if self.place_of(column, index).is_none() {
-                self.own.push((column.role, column.name.to_string()));
-            }
-        }
-        if self.added.is_empty() {
-            self.added = row.added.iter().map(|field| field.0.into()).collect();
-        }
-    }
-
-    /// A user's column keeps its name. Returns a remark for each added one that had to give way.
-    fn settle(&mut self) -> Vec<String> {
-        for (_, name) in &self.own {
-            self.written.push(unused(name, &self.written));
-        }
-        let mut remarks = Vec::new();
-        for name in &self.added {
-            let mut written = name.clone();
-            if self.written.iter().any(|taken| taken.eq_ignore_ascii_case(name)) {
-                written = unused(&format!("computed_{name}"), &self.written);
-                remarks.push(format!("the input has a column {name}, so the new one is {written}"));
-            }
-            self.written.push(written);
-        }
-        remarks
-    }
-
-    /// A list of the columns that a format of grids alone cannot hold.
-    fn left_out(&self, format: RowFormat) -> Option<String> {
-        let held: &[Role] = match format {
-            RowFormat::Csv | RowFormat::JsonLines | RowFormat::Parquet => return None,
-            RowFormat::Npz => &[Role::Puzzle, Role::Solution],
-            RowFormat::Line | RowFormat::Board | RowFormat::Npy => &[Role::Puzzle],
-        };
-        let own = self.own.iter().filter(|(role, _)| !held.contains(role)).map(|own| &own.1);
-        let added =
-            self.added.iter().filter(|name| format != RowFormat::Npz || *name != "solution");
-        let names: Vec<&str> =
-            own.chain(added).map(|name| if name.is_empty() { "\"\"" } else { name }).collect();
-        let more = if names.len() > LISTED { " and more" } else { "" };
-        Some(names[..names.len().min(LISTED)].join(", ") + more)
-    }
-
-    /// The row's values in the order of the names, and its columns that have no place among those.
-    fn arrange<'r>(&self, row: &Carried<'r>) -> (Vec<Value<'r>>, Vec<&'r Column<'r>>) {
-        let (mut values, mut late) = (vec![Value::Absent; self.own.len()], Vec::new());
-        for (index, column) in row.columns.iter().enumerate() {
-            match self.place_of(column, index).map(|place| &mut values[place]) {
-                Some(value @ Value::Absent) => *value = row.value(column),
-                _ => late.push(column),
-            }
-        }
-        values.extend(row.added.iter().map(|field| field.1.clone()));
-        (values, late)
-    }
-}
-
-/// That name, or the first of `name_2`, `name_3` and so on that is not taken.
-fn unused(name: &str, taken: &[String]) -> String {
-    let mut names = [name.into()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
-    names.find(|name| !taken.contains(name)).expect("numbers do not run out")
-}
-
-impl<'a> Carried<'a> {
-    fn value(&self, column: &'a Column<'a>) -> Value<'a> {
-        match &column.content {
-            Content::Grid(_) => {
-                Value::grid(self.grids[usize::from(column.role == Role::Solution)], self.alphabet)
-            }
-            Content::Json(text) if **text == *b"null" => Value::Absent,
-            Content::Json(text) => Value::Json((**text).into()),
-            Content::Text(text) => Value::Copied((**text).into()),
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        let bytes = |column: &Column<'_>| match &column.content {
-            Content::Text(text) | Content::Json(text) => text.len(),
-            Content::Grid(_) => 0,
-        };
-        self.columns.iter().map(bytes).sum()
-    }
-}
-
-struct Arranged<'r> {
-    fields: Vec<Field<'r>>,
-    row: &'r Carried<'r>,
-}
-
-impl Fields for Arranged<'_> {
-    const IS_ORDERED: bool = true;
-
-    fn fields(&self) -> impl AsRef<[Field<'_>]> {
-        &self.fields[..]
-    }
-
-    fn headline(&self) -> Value<'_> {
-        self.row.grids[0]
-            .map_or(Value::verbatim("malformed"), |grid| Value::Grid(grid, self.row.alphabet))
-    }
-
-    fn grids(&self) -> [Option<GridRef<'_>>; 2] {
-        let computed = self.row.added.iter().find(|field| field.0 == "solution");
-        [self.row.grids[0], computed.map_or(self.row.grids[1], |field| field.1.as_grid())]
-    }
-
-    fn blank(&self) -> Option<u8> {
-        let blank = |column: &Column<'_>| {
-            if let Content::Grid(blank) = column.content { blank } else { None }
-        };
-        self.row.columns.iter().find_map(blank)
     }
 }

@@ -1,0 +1,74 @@
+//! One row with its own columns.
+
+use crate::exec::Row;
+use crate::grid::{Alphabet, GridRef};
+use crate::input::{Column, Content, Role};
+use crate::output::{Field, Fields, Value};
+
+/// A row with its own columns.
+pub(crate) struct Carried<'a> {
+    pub(crate) columns: &'a [Column<'a>],
+    /// What its columns of a puzzle and of a solution stand for.
+    pub(crate) grids: [Option<GridRef<'a>>; 2],
+    pub(crate) alphabet: &'a Alphabet,
+    pub(crate) added: &'a [Field<'a>],
+}
+
+impl<T> Row<'_, T> {
+    pub(crate) fn carry(&self, added: &[Field<'_>], each: &mut dyn FnMut(Carried<'_>)) {
+        let grids = [self.puzzle().ok(), self.supplied_solution()];
+        each(Carried { columns: &self.columns(), grids, alphabet: self.alphabet(), added });
+    }
+}
+
+impl<'a> Carried<'a> {
+    pub(super) fn value(&self, column: &'a Column<'a>) -> Value<'a> {
+        match &column.content {
+            Content::Grid(_) => {
+                Value::grid(self.grids[usize::from(column.role == Role::Solution)], self.alphabet)
+            }
+            Content::Json(text) if **text == *b"null" => Value::Absent,
+            Content::Json(text) => Value::Json((**text).into()),
+            Content::Text(text) => Value::Copied((**text).into()),
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let bytes = |column: &Column<'_>| match &column.content {
+            Content::Text(text) | Content::Json(text) => text.len(),
+            Content::Grid(_) => 0,
+        };
+        self.columns.iter().map(bytes).sum()
+    }
+}
+
+/// A row with its fields in the order of the table.
+pub(super) struct Arranged<'r> {
+    pub(super) fields: Vec<Field<'r>>,
+    pub(super) row: &'r Carried<'r>,
+}
+
+impl Fields for Arranged<'_> {
+    const IS_ORDERED: bool = true;
+
+    fn fields(&self) -> impl AsRef<[Field<'_>]> {
+        &self.fields[..]
+    }
+
+    fn headline(&self) -> Value<'_> {
+        self.row.grids[0]
+            .map_or(Value::verbatim("malformed"), |grid| Value::Grid(grid, self.row.alphabet))
+    }
+
+    fn grids(&self) -> [Option<GridRef<'_>>; 2] {
+        let computed = self.row.added.iter().find(|field| field.0 == "solution");
+        [self.row.grids[0], computed.map_or(self.row.grids[1], |field| field.1.as_grid())]
+    }
+
+    fn blank(&self) -> Option<u8> {
+        let blank = |column: &Column<'_>| {
+            if let Content::Grid(blank) = column.content { blank } else { None }
+        };
+        self.row.columns.iter().find_map(blank)
+    }
+}

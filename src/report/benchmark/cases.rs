@@ -1,0 +1,85 @@
+//! The single puzzles that a report names: defective rows, faults and the slowest.
+
+use super::charts;
+use crate::base::text::counted;
+use crate::grid::Grid;
+use crate::report::document::Board;
+use crate::report::units;
+use crate::run::{Case, DatasetRecord, EXAMPLES, Run};
+
+/// The most lines about defects in an overview.
+const MOST_DEFECTS: usize = 20;
+
+pub(super) fn first_defects(run: &Run) -> Vec<String> {
+    let mut lines: Vec<String> =
+        run.datasets.iter().flat_map(defects).take(MOST_DEFECTS + 1).collect();
+    if let Some(last) = lines.get_mut(MOST_DEFECTS) {
+        *last = "There are more in the run's record.".into();
+    }
+    lines
+}
+
+/// Where a puzzle is from.
+pub(super) fn place(run: &Run, dataset: &DatasetRecord, line: u64) -> String {
+    let isomorph = if run.settings.shuffle.is_some() { " (an isomorph)" } else { "" };
+    format!("{}:{line}{isomorph}", dataset.short_name())
+}
+
+/// The first rows that were rejected, the first faults of each solver, and its last words.
+pub(super) fn defects(dataset: &DatasetRecord) -> Vec<String> {
+    let rejected =
+        dataset.rejected.iter().map(|row| format!("{}:{}: {}", dataset.name, row.line, row.cause));
+    let faults = dataset.results.iter().flat_map(|tally| {
+        tally.faults.iter().map(|case| {
+            format!(
+                "{}:{}: {}: {} on {}",
+                dataset.name,
+                case.line,
+                tally.solver,
+                case.outcome.name(),
+                case.puzzle
+            )
+        })
+    });
+    let crashes = dataset.results.iter().flat_map(|tally| {
+        let account = tally.outside.as_ref().and_then(|outside| outside.last_crash.as_deref());
+        let mut lines = account.unwrap_or_default().lines();
+        let first = lines.next().map(|line| format!("The last crash of {}: {line}", tally.solver));
+        first.into_iter().chain(lines.map(|line| format!("    {line}")))
+    });
+    rejected.chain(faults).chain(crashes).collect()
+}
+
+pub(super) fn tail_note(run: &Run) -> &'static str {
+    if run.has_blocks() {
+        "Each was timed again, unless it timed out, and is shown with the least of its times."
+    } else {
+        "These were timed only once, so a quick solver's may be interruptions by the system."
+    }
+}
+
+/// Each solver's slowest puzzle first, then its next slowest, and no puzzle twice.
+pub(super) fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Board> {
+    let ranked = (0..EXAMPLES).flat_map(|rank| {
+        dataset.results.iter().filter_map(move |tally| Some((tally, tally.slowest.get(rank)?)))
+    });
+    let mut boards: Vec<Board> = Vec::new();
+    for (tally, case @ Case { line, puzzle, outcome, calls, .. }) in ranked {
+        let Ok(grid) = Grid::parse(dataset.shape, puzzle) else { continue };
+        if boards.len() < dataset.results.len().max(EXAMPLES)
+            && boards.iter().all(|board| board.grid != grid)
+        {
+            let cost = case
+                .own_ns()
+                .map(|ns| units::time(ns as f64))
+                .into_iter()
+                .chain(calls.map(|calls| counted(calls, "call")));
+            let cost: Vec<String> =
+                cost.chain((!outcome.is_finished()).then(|| outcome.name().into())).collect();
+            let caption =
+                format!("{}, {}: {}", place(run, dataset, *line), tally.solver, cost.join(", "));
+            boards.push(Board { caption, grid, solver: charts::style(run, &tally.solver) });
+        }
+    }
+    boards
+}
