@@ -73,8 +73,9 @@ impl Args {
         let Budget { max_calls, timeout } = self.budget;
         let options =
             Options { solvers, most_moves: self.trace_limit as usize, max_calls, timeout };
-        let replay = replay::run(&corpus, &options, &context.runtime)?;
+        let puzzle = replay::first_puzzle(&corpus, &context.runtime)?;
         context.console.clear_progress();
+        let replay = replay::record(puzzle, &options, &context.runtime)?;
         match file.zip(self.out) {
             None => animate(&replay, self.speed, context)?,
             Some((mut file, path)) => {
@@ -105,12 +106,13 @@ fn animate(
             / 2_f64.ln();
         screen.advance_to(speed.map_or(rising, |speed| speed as f64 * seconds) as usize);
         let (width, height) = size();
-        let lines: Vec<String> = screen
-            .lines(width)
-            .iter()
-            .take(height)
-            .map(|line| console.coloured(line) + "\x1b[K")
-            .collect();
+        let mut lines = screen.lines(width);
+        if lines.len() > height {
+            lines.truncate(height.saturating_sub(1));
+            lines.push("Not all fits; enlarge the terminal, or use --out.".into());
+        }
+        let lines: Vec<String> =
+            lines.iter().map(|line| console.coloured(line) + "\x1b[K").collect();
         console.write(format!("\x1b[H{}\x1b[J", lines.join("\n")).as_bytes())?;
         std::thread::sleep(FRAME);
     }

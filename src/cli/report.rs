@@ -71,7 +71,7 @@ impl Args {
 
     fn chart_history(self, view: &View, Context { console, json, .. }: &Context) -> Result<Done> {
         let runs =
-            self.runs.iter().map(|path| folder::load_all(path)).collect::<Result<Vec<_>>>()?;
+            self.runs.iter().map(|path| folder::load_as_saved(path)).collect::<Result<Vec<_>>>()?;
         let history = History::of(runs.into_iter().flatten().collect());
         view.check_datasets(
             history.runs.iter().flat_map(|run| &run.datasets).map(|dataset| &*dataset.name),

@@ -57,6 +57,8 @@ pub(super) enum Mark {
     Density(Vec<u64>),
     /// A line with a marker on every point.
     Points,
+    /// Hollow markers alone, for values that are known only from below.
+    Bounds,
     /// Markers alone, each with its label and its interval along x.
     Estimates(Vec<Estimate>),
     Bars,

@@ -121,7 +121,13 @@ pub(super) fn hgrm_files(datasets: &[(usize, &DatasetRecord)]) -> Vec<(String, S
             {
                 let name =
                     format!("{}-{number}-{}-{metric}", tag(index, dataset), slug(&tally.solver));
-                files.push((name, hgrm(&measure.all())));
+                let bounds = match measure.censored.count() {
+                    0 => String::new(),
+                    count => {
+                        format!("#[Lower bounds, from puzzles that ran out of budget = {count}]\n")
+                    }
+                };
+                files.push((name, hgrm(&measure.all()) + &bounds));
             }
         }
     }

@@ -8,7 +8,8 @@ use super::document::{Block, Document};
 use super::table::{Cell, Owner, Table};
 use super::units;
 use crate::base::text::{counted, grouped};
-use crate::run::{History, Point, Run, Track};
+use crate::run::{Figure, History, Point, Run, Track};
+use crate::solver::Timing;
 
 pub(super) const TITLE: &str = "ninebench history";
 /// The runs that a dataset's table lists, counted from the latest.
@@ -75,7 +76,7 @@ fn runs(history: &History) -> Table {
     )
 }
 
-type Measure = fn(&Point<'_>) -> Option<f64>;
+type Measure = fn(&Point<'_>) -> Option<Figure>;
 
 struct Section<'a> {
     history: &'a History,
@@ -86,14 +87,30 @@ struct Section<'a> {
 impl Section<'_> {
     fn describe(&self, tag: &str, track: &Track<'_>, document: &mut Document) {
         let (dataset, runs) = (track.latest(), &self.history.runs);
-        let mode = runs[track.records[0].0].settings.mode.name();
-        document.add(Block::Heading(dataset.name.clone()));
-        let (puzzles, share) = (
+        let settings = &runs[track.records[0].0].settings;
+        let ways = [
+            Some(format!("in mode {}", settings.mode.name())),
+            settings.selection.shard.map(|shard| format!("as shard {shard}")),
+            settings.shuffle.map(|copies| {
+                format!(
+                    "as {} of seed {}",
+                    counted(copies.into(), "isomorph"),
+                    settings.selection.seed
+                )
+            }),
+            dataset.is_by_rate().then(|| {
+                format!("by throughput on {}", counted(settings.threads as u64, "thread"))
+            }),
+        ];
+        let (puzzles, ways) = (
             counted(dataset.puzzles(), "puzzle"),
-            format!("{} of {}", track.records.len(), runs.len()),
+            Vec::from_iter(ways.into_iter().flatten()).join(", "),
         );
+        document.add(Block::Heading(dataset.name.clone()));
         document.add(Block::Note(format!(
-            "The same {puzzles} of {} in mode {mode}, in {share} runs.",
+            "In {} of {} runs: the same {puzzles} of {}, {ways}.",
+            track.records.len(),
+            runs.len(),
             dataset.shape
         )));
         let time =
@@ -115,27 +132,39 @@ impl Section<'_> {
 
     fn chart(&self, id: String, title: &str, y: Axis, measure: Measure) -> Chart {
         let runs = 0..self.history.runs.len();
-        let series = |(name, style): &(String, usize)| {
+        let series = |(name, style): &(String, usize), are_bounds: bool| {
             let own = self.points.iter().filter(|point| point.solver == name);
-            let points =
-                own.filter_map(|point| Some((point.run as f64, measure(point)?))).collect();
-            Series { name: name.clone(), style: *style, mark: Mark::Points, points }
+            let figures = own.filter_map(|point| Some((point.run as f64, measure(point)?)));
+            let points = figures
+                .filter(|(_, figure)| figure.is_lower_bound == are_bounds)
+                .map(|(run, figure)| (run, figure.value));
+            let mark = if are_bounds { Mark::Bounds } else { Mark::Points };
+            Series { name: name.clone(), style: *style, mark, points: points.collect() }
         };
+        let series: Vec<Series> = self
+            .solvers
+            .iter()
+            .flat_map(|solver| [false, true].map(|are_bounds| series(solver, are_bounds)))
+            .collect();
         let changes = runs
             .clone()
             .filter(|&run| self.history.changes_machine(run) && matches!(y.scale, Scale::Time));
         let dividers: Vec<_> =
             changes.map(|run| (run as f64 - 0.5, "a change of machine".to_owned())).collect();
-        let caption = if dividers.is_empty() {
-            ""
-        } else {
-            "A dashed line is a change of machine, across which times do not compare."
-        };
+        let has_bounds = series
+            .iter()
+            .any(|series| matches!(series.mark, Mark::Bounds) && !series.points.is_empty());
+        let caption = [
+            (!dividers.is_empty()).then_some(
+                "A dashed line is a change of machine, across which times do not compare.",
+            ),
+            has_bounds.then_some(
+                "A hollow marker is only a lower bound, because puzzles ran out of budget.",
+            ),
+        ];
+        let caption = Vec::from_iter(caption.into_iter().flatten()).join(" ");
         let x = Axis::new("", Scale::Names(runs.map(|run| name(self.history, run)).collect()));
-        Chart {
-            dividers,
-            ..Chart::new(id, title, caption, (x, y), self.solvers.iter().map(series).collect())
-        }
+        Chart { dividers, ..Chart::new(id, title, caption, (x, y), series) }
     }
 
     fn table(&self, track: &Track<'_>, measure: Measure, unit: fn(f64) -> String) -> Table {
@@ -143,11 +172,15 @@ impl Section<'_> {
             let cell = |(name, style): &(String, usize)| {
                 let point =
                     self.points.iter().find(|point| point.run == run && point.solver == name);
-                let text = point.and_then(measure).map_or(String::new(), unit);
-                let unfinished = point.filter(|point| point.unfinished > 0 && !text.is_empty());
-                let remark = unfinished.map_or(String::new(), |point| {
-                    format!("{} unfinished", grouped(point.unfinished))
-                });
+                let spell = |figure: Figure| {
+                    format!(
+                        "{}{}",
+                        if figure.is_lower_bound { "≥" } else { "" },
+                        unit(figure.value)
+                    )
+                };
+                let text = point.and_then(measure).map_or(String::new(), spell);
+                let remark = point.map_or(String::new(), |point| self.remark(point));
                 Cell { remark, ..Cell::owned_by(text, Owner::Cell(*style)) }
             };
             let remark = if self.history.changes_machine(run) { "new machine" } else { "" }.into();
@@ -163,6 +196,25 @@ impl Section<'_> {
             Table::of_cells([Cell::from("run")].into_iter().chain(names).collect(), 1, rows);
         table.rows.retain(|row| row.len() > 1);
         table
+    }
+
+    /// What keeps a figure from being compared with the others.
+    fn remark(&self, point: &Point<'_>) -> String {
+        let faults =
+            [(point.unfinished, "unfinished"), (point.wrong_or_crashed, "wrong or crashed")];
+        let faults = faults
+            .into_iter()
+            .filter(|fault| fault.0 > 0)
+            .map(|(count, what)| format!("{} {what}", grouped(count)));
+        let timing = match self.history.runs[point.run]
+            .solver(point.solver)
+            .and_then(|solver| solver.timing)
+        {
+            Some(Timing::SelfReported) => Some("self-reported".into()),
+            Some(Timing::RoundTrip) => Some("with the pipe".into()),
+            _ => None,
+        };
+        faults.chain(timing).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{DatasetRecord, Run, Tally};
+use crate::stats::Quantile;
 
 pub(crate) struct History {
     /// From the oldest.
@@ -21,13 +22,26 @@ pub(crate) struct Point<'a> {
     pub(crate) run: usize,
     pub(crate) solver: &'a str,
     /// The median, or for throughput the time of all over their number.
-    pub(crate) ns: Option<f64>,
-    pub(crate) mean_calls: Option<f64>,
+    pub(crate) ns: Option<Figure>,
+    pub(crate) mean_calls: Option<Figure>,
+    /// The puzzles that ran out of budget.
     pub(crate) unfinished: u64,
+    pub(crate) wrong_or_crashed: u64,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Figure {
+    pub(crate) value: f64,
+    pub(crate) is_lower_bound: bool,
 }
 
 impl History {
-    pub(crate) fn of(mut runs: Vec<Run>) -> Self {
+    /// Runs of the same second stay in the order given, and one that is given twice counts once.
+    pub(crate) fn of(given: Vec<Run>) -> Self {
+        let mut runs: Vec<Run> = Vec::new();
+        for run in given {
+            runs.extend(runs.iter().all(|known| !known.is_same_as(&run)).then_some(run));
+        }
         runs.sort_by(|a, b| a.started.cmp(&b.started));
         Self { runs }
     }
@@ -69,16 +83,23 @@ impl<'a> Track<'a> {
     }
 
     pub(crate) fn points(&self) -> Vec<Point<'a>> {
-        let point = |run, dataset: &DatasetRecord, tally: &'a Tally| Point {
-            run,
-            solver: &tally.solver,
-            ns: match dataset.is_by_rate() {
-                true => tally.per_second().map(|rate| 1e9 / rate),
-                false => tally.time_ns.quantile(0.5).map(|median| median.value as f64),
-            },
-            mean_calls: (tally.calls.count() > 0)
-                .then(|| tally.calls.sum() as f64 / tally.calls.count() as f64),
-            unfinished: tally.outcomes.total() - tally.outcomes.finished(),
+        let point = |run, dataset: &DatasetRecord, tally: &'a Tally| {
+            let (outcomes, calls) = (tally.outcomes, &tally.calls);
+            let mean = |value| Figure { value, is_lower_bound: outcomes.censored() > 0 };
+            let median =
+                |Quantile { value, is_lower_bound }| Figure { value: value as f64, is_lower_bound };
+            Point {
+                run,
+                solver: &tally.solver,
+                ns: match dataset.is_by_rate() {
+                    true => tally.fair_rate().map(|rate| mean(1e9 / rate)),
+                    false => tally.time_ns.quantile(0.5).map(median),
+                },
+                mean_calls: (calls.count() > 0)
+                    .then(|| mean(calls.sum() as f64 / calls.count() as f64)),
+                unfinished: outcomes.censored(),
+                wrong_or_crashed: outcomes.wrong + outcomes.crashed,
+            }
         };
         let of_run = |&(run, dataset): &(usize, &'a DatasetRecord)| {
             dataset.results.iter().map(move |tally| point(run, dataset, tally))

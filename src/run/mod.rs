@@ -27,7 +27,7 @@ pub(crate) use clocks::Padding;
 pub(crate) use dataset::{DatasetRecord, Rejected};
 pub(crate) use duel::{Duel, Loss, WORST};
 pub(crate) use group::{GroupRecord, GroupTally};
-pub(crate) use history::{History, Point, Track};
+pub(crate) use history::{Figure, History, Point, Track};
 pub(crate) use lead::Lead;
 use machine::{Build, Machine};
 pub use measurement::Measurement;
@@ -219,9 +219,9 @@ impl Run {
                 .iter()
                 .flat_map(|dataset| &dataset.results)
                 .map(|tally| tally.time_ns.sum());
-            (run.started.clone(), run.elapsed_ns, run.machines.clone(), times.collect::<Vec<_>>())
+            (run.started.clone(), run.machines.clone(), times.collect::<Vec<_>>())
         };
-        identity(self) == identity(other)
+        self.elapsed_ns == other.elapsed_ns && identity(self) == identity(other)
     }
 
     /// Whether the run was interrupted, and holds only what was finished by then.

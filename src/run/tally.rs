@@ -267,6 +267,13 @@ impl Tally {
         self.throughput.last().map_or_else(by_latency, Throughput::per_second)
     }
 
+    /// That rate, unless it is for batches that had wrong answers or crashes in them.
+    pub(crate) fn fair_rate(&self) -> Option<f64> {
+        self.per_second().filter(|_| {
+            self.throughput.is_empty() || self.outcomes.wrong + self.outcomes.crashed == 0
+        })
+    }
+
     /// Mean nanoseconds a puzzle, with every unfinished one charged twice the time limit.
     pub(crate) fn par2(&self, timeout_ns: Option<u64>) -> Option<f64> {
         let unfinished = (self.outcomes.total() - self.outcomes.finished()) as f64;

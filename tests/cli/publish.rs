@@ -151,9 +151,12 @@ fn a_history_follows_the_same_puzzles_and_marks_a_change_of_machine() {
         list.as_array().unwrap().iter().map(|item| item[key].clone()).collect::<Vec<_>>()
     };
     assert_eq!(each(&history["runs"], "changes_machine"), [false, false, true]);
-    assert_eq!(each(&history["datasets"][0]["points"], "mean_calls"), [4209.0; 3]);
+    assert_eq!(each(&history["datasets"][0]["points"], "mean_calls")[2]["value"], 4209.0);
     assert!(unwrapped(&folder.run(0, command).out).contains("(new machine)"));
     assert!(!folder.read("history/report.html").contains("<new>"));
+    folder.run(0, "bench b.txt --solvers naive --max-calls 100 --out runs/cut");
+    let text = unwrapped(&folder.run(0, "report runs runs/old --history --out history").out);
+    assert!(text.starts_with("4 runs") && text.contains("≥100 (1 unfinished)"), "{text}");
     assert!(
         folder.run(2, "report runs --history --out runs/old --force").err.contains("holds a run")
     );

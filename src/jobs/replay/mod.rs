@@ -35,10 +35,12 @@ pub(crate) struct Options {
     pub(crate) timeout: Option<std::time::Duration>,
 }
 
-/// Records the first puzzle of a corpus.
-pub(crate) fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Replay> {
+pub(crate) fn record(
+    (puzzle, alphabet): (Grid, Alphabet),
+    options: &Options,
+    runtime: &Runtime,
+) -> Result<Replay> {
     options.solvers.iter().try_for_each(|entry| tracer_of(entry).map(drop))?;
-    let (puzzle, alphabet) = first_puzzle(corpus, runtime)?;
     let max_calls = Some(options.max_calls.unwrap_or(PLACEMENT_BUDGET));
     let limits = Limits {
         max_calls,
@@ -64,7 +66,7 @@ pub(crate) fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Resu
     Ok(Replay { puzzle, alphabet, searches })
 }
 
-fn first_puzzle(corpus: &Corpus, runtime: &Runtime) -> Result<(Grid, Alphabet)> {
+pub(crate) fn first_puzzle(corpus: &Corpus, runtime: &Runtime) -> Result<(Grid, Alphabet)> {
     let (mut corpus, mut first, mut rows) = (corpus.clone(), None, 0);
     let selection = &mut corpus.selection;
     if selection.limit.or(selection.sample).is_none() && selection.shard.is_none() {
@@ -105,7 +107,10 @@ mod tests {
             max_calls: None,
             timeout: None,
         };
-        run(&Corpus::memory("", puzzle), &options, &Runtime::default()).unwrap().searches.remove(0)
+        record((puzzle.parse().unwrap(), Alphabet::numbers()), &options, &Runtime::default())
+            .unwrap()
+            .searches
+            .remove(0)
     }
 
     #[test]

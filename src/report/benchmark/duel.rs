@@ -9,27 +9,42 @@ use crate::report::document::{Block, Board, Document};
 use crate::report::units::{ratio, time};
 use crate::run::{DatasetRecord, Duel, Loss, Pair, Run};
 
-/// Adds nothing for a run that did not record it.
+/// Adds nothing for a run that did not record it, unless the two were asked for.
 pub(super) fn describe(
     run: &Run,
     (tag, dataset): (&str, &DatasetRecord),
     view: &View,
     document: &mut Document,
 ) {
-    let Some(Pair { solvers, wins, duel: Some(duel), .. }) = pair(dataset, view) else { return };
-    if duel.density.is_empty() && duel.losses.iter().all(Vec::is_empty) {
-        return;
-    }
+    let has_puzzles = |duel: &Duel| {
+        !duel.density.is_empty() || duel.losses.iter().any(|losses| !losses.is_empty())
+    };
+    let found = pair(dataset, view).filter(|pair| pair.duel.as_ref().is_some_and(has_puzzles));
+    let Some(Pair { solvers, wins, duel: Some(duel), .. }) = found else {
+        let lack = |[a, b]: &[String; 2]| {
+            format!(
+                "There is no head to head of {a} and {b}: the run has no time of both for any finished puzzle."
+            )
+        };
+        return document.add(Block::Note(view.rivals.as_ref().map_or(String::new(), lack)));
+    };
     let [a, b] = &solvers;
     document.add(Block::Subheading(format!("Head to head: {a} and {b}")));
     let (first, second) = (counted(wins[0], "puzzle"), grouped(wins[1]));
+    let both: u64 = duel.density.iter().map(|cell| cell.1).fold(0, u64::saturating_add);
+    let alone = |name: &String| match dataset.tally(name)?.outcomes.finished().saturating_sub(both)
+    {
+        0 => None,
+        more => Some(format!(" Only {name} finished {} more.", grouped(more))),
+    };
+    let alone: String = solvers.iter().filter_map(alone).collect();
     let others = if dataset.pairs.len() > 1 {
         " For another two, use `ninebench report RUN --head-to-head A,B`."
     } else {
         ""
     };
     document.add(Block::Paragraph(format!(
-        "Where both finished, {a} was the faster on {first} and {b} on {second}.{others}"
+        "Where both finished, {a} was the faster on {first} and {b} on {second}.{alone}{others}"
     )));
     document.add_charts([density(tag, &solvers, &duel)]);
     for (side, losses) in duel.losses.iter().enumerate() {

@@ -12,6 +12,8 @@ fn support(run: &Run, dataset: &DatasetRecord, found: &SpeedUp, solvers: [&str; 
     let mut parts = Vec::new();
     if found.pair().is_none() {
         parts.push("by throughput".to_owned());
+    } else if dataset.is_by_rate() {
+        parts.push("puzzle by puzzle".to_owned());
     }
     let over = if matches!(found.basis, Basis::Repeats) { " over repeats" } else { "" };
     parts.push(match units::range(found.ratio) {

@@ -57,7 +57,7 @@ fn cell(dataset: &DatasetRecord, tally: &Tally, is_best: bool) -> Cell {
     let bound = if outcomes.censored() > 0 { "≤" } else { "" };
     let figure = match dataset.is_by_rate() {
         true => tally
-            .per_second()
+            .fair_rate()
             .map_or(String::new(), |rate| format!("{bound}{}/s", units::short(rate))),
         false => bounded(median, units::time),
     };
@@ -85,7 +85,7 @@ fn legend(run: &Run, shown: &[DatasetRecord]) -> String {
         .any(|tally| tally.outcomes.censored() > 0);
     let sentences = [
         (run.solvers.len() > 1).then_some(
-            "★ marks a solver that finished the most and beat every other on the same puzzles, at 95% confidence. A row with none has no clear winner.",
+            "★ marks a solver that finished the most and beat all other correct ones on the same puzzles, at 95% confidence. A row with none has no clear winner.",
         ),
         has_bounds.then_some("Unfinished puzzles ran out of budget, and ≥ or ≤ marks a figure that they make a bound."),
     ];

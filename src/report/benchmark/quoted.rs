@@ -31,7 +31,7 @@ impl Line {
             (CallKind::Own, Some(Timing::Hosted)) if tally.calls.sum() > 0 => Some(0),
             _ => None,
         });
-        let (finished, per_second) = (&tally.calls.finished, tally.per_second());
+        let (finished, per_second) = (&tally.calls.finished, tally.fair_rate());
         Self {
             per_second,
             threads: per_second

@@ -52,6 +52,15 @@ pub(crate) fn load_all(path: &Path) -> Result<Vec<Run>> {
     folders.iter().map(Run::load).collect()
 }
 
+/// As [`load_all`], in the order in which they were saved. That parts those of the same second.
+pub(crate) fn load_as_saved(path: &Path) -> Result<Vec<Run>> {
+    let mut runs = load_all(path)?;
+    runs.sort_by_cached_key(|run| {
+        run.home()?.join(RECORD).metadata().and_then(|file| file.modified()).ok()
+    });
+    Ok(runs)
+}
+
 /// Writes `run.json`, its CSV files and tables, `report.md` and `report.html` into a folder, and
 /// replaces any that are there.
 ///

@@ -105,7 +105,7 @@ impl Panel<'_> {
         lines.push(format!("calls {}  undone {}", grouped(self.calls), grouped(self.backtracks)));
         lines.push(format!(
             "depth {:<4}{}",
-            self.depths.last().unwrap_or(&0),
+            self.calls - 1 - self.backtracks,
             self.draw_depths(replay, width - 10)
         ));
         lines

@@ -25,8 +25,12 @@ impl Series {
         format!("c{}{switch}", self.style % COLOURS)
     }
 
-    pub(super) fn marker(&self, (x, y): Pixel) -> Element {
-        Element::path("mark", format!("M{x},{y}{}", MARKERS[self.style % MARKERS.len()]))
+    pub(super) fn marker(&self, at: Pixel) -> Element {
+        self.outline("mark", at)
+    }
+
+    fn outline(&self, class: &str, (x, y): Pixel) -> Element {
+        Element::path(class, format!("M{x},{y}{}", MARKERS[self.style % MARKERS.len()]))
     }
 
     /// `order` staggers the markers, and a line with `twins` over it is wide enough to show.
@@ -72,6 +76,15 @@ impl Series {
                 let markers =
                     points.map(|point| self.marker(frame.pixel(point)).hinted(hint_at(point)));
                 self.points.chunk_by(is_joined).map(part).chain(markers).collect()
+            }
+            Mark::Bounds => {
+                let bound = |(x, y): (f64, f64)| {
+                    self.outline("mark hollow", frame.pixel((x, y))).hinted(hint(
+                        chart.x.spell(x),
+                        format!("at least {}", chart.y.scale.spell(y)),
+                    ))
+                };
+                points.map(bound).collect()
             }
             Mark::Estimates(labels) => {
                 let estimate = |((x, y), (label, range)): ((f64, f64), &Estimate)| {

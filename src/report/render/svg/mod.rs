@@ -128,16 +128,18 @@ impl Chart {
     /// Each named series with its label and its place, in lines under the title.
     fn legend(&self) -> Vec<(&Series, String, Pixel)> {
         let (mut x, mut y) = (WIDTH, LINE - 4);
-        let named = self
+        let mut named: Vec<&Series> = self
             .series
             .iter()
-            .filter(|series| !series.name.is_empty() && !series.points.is_empty());
+            .filter(|series| !series.name.is_empty() && !series.points.is_empty())
+            .collect();
+        named.dedup_by_key(|series| series.style);
         let place = |series| {
             let label = shortened(&(series as &Series).name, 24);
             let width = width_of(&label) + 28;
             (x, y) = if x + width > WIDTH { (14 + width, y + LINE) } else { (x + width, y) };
             (series, label, (x - width, y))
         };
-        named.map(place).collect()
+        named.into_iter().map(place).collect()
     }
 }
