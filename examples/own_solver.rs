@@ -29,14 +29,21 @@ impl Search<'_> {
             return Ok(());
         };
         for digit in 1..=grid.shape().side() as u8 {
-            grid.set(cell, digit);
-            if self.found < self.limits.solutions && grid.conflict().is_none() {
+            if self.found < self.limits.solutions && fits(grid, cell, digit) {
+                grid.set(cell, digit);
                 self.run(grid)?;
+                grid.set(cell, 0);
             }
         }
-        grid.set(cell, 0);
         Ok(())
     }
+}
+
+/// Whether no cell with that digit is in the same row, column or box.
+fn fits(grid: &Grid, cell: usize, digit: u8) -> bool {
+    let units = |cell| grid.shape().units(cell).into_iter();
+    let mut holders = grid.cells().iter().enumerate().filter(|&(_, &held)| held == digit);
+    holders.all(|(other, _)| units(cell).zip(units(other)).all(|(ours, theirs)| ours != theirs))
 }
 
 impl Solver for Backwards {
@@ -60,7 +67,9 @@ fn main() -> ninebench::Result<()> {
         Entry::named("bitmask")?,
         Entry::new("backwards", || Backwards),
     ];
-    let run = bench::run(&corpus, &bench::Options::new(solvers), &Runtime::default())?;
+    let mut options = bench::Options::new(solvers);
+    options.max_calls = Some(100_000);
+    let run = bench::run(&corpus, &options, &Runtime::default())?;
 
     let folder = std::env::args().nth(1).unwrap_or_else(|| "results/own-solver".into());
     report::save(&run, &folder)?;

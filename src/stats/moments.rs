@@ -96,9 +96,9 @@ impl Interval {
         Self { estimate, range: margin.map(|margin| (estimate - margin, estimate + margin)) }
     }
 
-    /// Turns an interval on logarithms into one on ratios.
+    /// Turns an interval on logarithms into one on ratios. Its ends stay finite, as JSON needs.
     pub(crate) fn exp(self) -> Self {
-        let range = self.range.map(|(low, high)| (low.exp(), high.exp()));
+        let range = self.range.map(|(low, high)| (low.exp(), high.min(300.0).exp()));
         Self { estimate: self.estimate.exp(), range }
     }
 
@@ -118,6 +118,12 @@ pub(super) fn student(tail: f64, freedom: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_interval_of_any_width_can_be_saved_and_read() {
+        let wide = Interval::around(0.0, Some(1e6)).exp();
+        assert_eq!(serde_json::from_value(serde_json::json!(wide)).ok(), Some(wide));
+    }
 
     #[test]
     fn critical_values_match_the_printed_tables() {
