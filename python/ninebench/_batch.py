@@ -1,14 +1,20 @@
 """Puzzles in any of the forms that are taken, and results put back into that form."""
 
 import math
+import operator
 import sys
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-Puzzles: TypeAlias = ArrayLike | Iterable[str]
+
+class Array(Protocol):
+    def __array__(self) -> NDArray[Any]: ...
+
+
+Puzzles: TypeAlias = Array | Iterable[Any]
 Box: TypeAlias = tuple[int, int]
 Cells: TypeAlias = NDArray[np.uint8]
 
@@ -16,9 +22,15 @@ BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 12: (3, 4), 16: (4, 4), 25:
 DIGITS = "123456789ABCDEFGHIJKLMNOP"
 
 
-def check_range(name: str, value: int | None, least: int, bits: int = 64) -> None:
-    if value is not None and not least <= value < 2**bits:
-        raise ValueError(f"{name} is {value}, and must be from {least} to 2**{bits} - 1")
+def check_range(name: str, value: int, least: int, bits: int = 64) -> None:
+    if not (hasattr(value, "__index__") and least <= operator.index(value) < 2**bits):
+        raise ValueError(f"{name} is {value!r}, not a whole number from {least} to 2**{bits} - 1")
+
+
+def check_box(box: Box | None) -> None:
+    is_pair = isinstance(box, tuple | list) and len(box) == 2
+    if box is not None and not (is_pair and all(side in range(2, 13) for side in box)):
+        raise ValueError(f"box is {box!r}, not its rows and columns, as in (2, 3)")
 
 
 def spell(cells: Cells, blank: str = ".") -> list[str]:
@@ -27,34 +39,48 @@ def spell(cells: Cells, blank: str = ".") -> list[str]:
     return [text[start : start + size] for start in range(0, len(text), size)]
 
 
-def is_series(value: object) -> bool:
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
+def is_pandas(value: object, kind: str) -> bool:
+    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
+
+
+def is_null(value: object) -> bool:
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return value is None or is_nan or type(value).__name__ == "NAType"
+
+
+def content(given: Any) -> NDArray[Any] | list[Any]:
+    """An array of numbers, or else the items, as Python has them. A mask makes blanks."""
+    if hasattr(given, "__array__"):
+        array = np.asarray(np.ma.filled(given, 0) if np.ma.isMaskedArray(given) else given)
+        if array.dtype.kind in "iu":
+            return array
+        return list(np.atleast_1d(array).tolist())
+    if isinstance(given, str):
+        return [given]
+    if isinstance(given, bytes) or not isinstance(given, Iterable):
+        raise ValueError(f"grids are strings or arrays, and not {type(given).__name__}")
+    return list(given)
 
 
 class Batch:
     """Either strings, or integers with a row for each puzzle."""
 
     def __init__(self, given: Any, box: Box | None) -> None:
-        self.given = given
-        self.is_single = isinstance(given, str)
-        self.box = box
+        check_box(box)
+        self.given, self.box = given, box
+        self.is_single = isinstance(given, str) or getattr(given, "ndim", None) == 0
         #: The shape of one puzzle, if it is numbers.
         self.axes: tuple[int, ...] = ()
         self.rows: NDArray[np.integer[Any]] | list[str]
-        if hasattr(given, "__array__") and np.asarray(given).dtype.kind not in "OSTU":
-            self.rows = self._numbers(np.asarray(given))
-            return
-        if isinstance(given, bytes) or not isinstance(given, Iterable):
-            raise ValueError(f"puzzles are strings or arrays, and not {type(given).__name__}")
-        items = [given] if self.is_single else list(given)
-        if not items or any(isinstance(item, str | bytes) for item in items):
+        items = content(given)
+        if isinstance(items, np.ndarray):
+            self.rows = self._numbers(items)
+        elif all(map(is_null, items)) or any(isinstance(item, str | bytes) for item in items):
             self.rows = [_text(row, item) for row, item in enumerate(items)]
         else:
             self.rows = self._numbers(_stacked(items))
 
     def _numbers(self, array: NDArray[Any]) -> NDArray[np.integer[Any]]:
-        if array.dtype.kind not in "iu":
-            raise ValueError(f"cells are integers, and these are {array.dtype}; use .astype(int)")
         sides = [math.prod(self.box)] if self.box else list(BOXES)
         # Sixteen rows of sixteen are 4x4 puzzles if they have no larger digit.
         if array.shape == (16, 16) and not self.box and array.max() <= 4:
@@ -66,9 +92,8 @@ class Batch:
                 rows = array.reshape(-1, side * side)
                 return np.require(rows, rows.dtype.newbyteorder("="), ["ALIGNED", "ENSUREARRAY"])
         side = sides[0] if self.box else 9
-        raise ValueError(
-            f"the shape is {array.shape}, and not (N, {side**2}) or (N, {side}, {side})"
-        )
+        wanted = f"(N, {side**2}) or (N, {side}, {side})"
+        raise ValueError(f"the shape is {array.shape}, not {wanted}; an unusual size needs box=")
 
     @property
     def native(self) -> tuple[NDArray[np.integer[Any]] | list[str], Box | None]:
@@ -77,12 +102,13 @@ class Batch:
     def values(self, values: list[Any] | NDArray[Any], copies: int = 1) -> Any:
         """A value for each puzzle, or so many, in the container that the puzzles came in."""
         is_single = self.is_single and copies == 1
-        if is_series(self.given) and not self.is_single:
-            return type(self.given)(values, index=self.given.index.repeat(copies))
+        array = values if isinstance(values, np.ndarray) else np.fromiter(values, dtype=object)
+        if is_pandas(self.given, "Series") and not self.is_single:
+            index = self.given.index.repeat(copies)
+            return type(self.given)(array, index=index, dtype=array.dtype)
         if hasattr(self.given, "__array__") and not is_single:
-            return values if isinstance(values, np.ndarray) else np.array(values, dtype=object)
-        listed = values.tolist() if isinstance(values, np.ndarray) else values
-        return listed[0] if is_single else listed
+            return array
+        return array.tolist()[0] if is_single else array.tolist()
 
     def grids(self, cells: Cells, copies: int = 1, *, are_solutions: bool = False) -> Any:
         """Those grids, written as the puzzles were. No string stands for a lacking solution."""
@@ -92,7 +118,7 @@ class Batch:
             kept = [None if are_solutions and line[0] in ".0" else line for line in lines]
             return self.values(kept, copies)
         array = cells.astype(self.rows.dtype, copy=False).reshape(-1, *self.axes)
-        if is_series(self.given) and not self.is_single:
+        if is_pandas(self.given, "Series") and not self.is_single:
             return self.values(list(array), copies)
         array = array[0] if self.is_single and copies == 1 else array
         return array if hasattr(self.given, "__array__") else array.tolist()
@@ -103,13 +129,16 @@ def _text(row: int, item: object) -> str:
         return item.decode(errors="replace")
     if not isinstance(item, str):
         raise ValueError(f"row {row}: {item!r:.40} is no string")
-    return item
+    return item if item.isascii() else item.encode(errors="replace").decode()
 
 
 def _stacked(items: list[Any]) -> NDArray[Any]:
     for row, item in enumerate(items):
         if isinstance(item, int) and abs(item) > 2**40:
             raise ValueError(f"row {row} was read as one number; read the file with dtype=str")
+        if np.asarray(item).dtype.kind not in "iu":
+            advice = "give integers, as by .astype(int), or one column of strings"
+            raise ValueError(f"row {row} is {item!r:.40}; {advice}")
         if np.shape(item) != np.shape(items[0]):
             raise ValueError(f"row {row}: its shape is {np.shape(item)}, unlike that of row 0")
     return np.array(items)

@@ -3,10 +3,10 @@
 import json
 import os
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast
 
 from ninebench import _native
-from ninebench._batch import Box, check_range
+from ninebench._batch import Box, check_box, check_range
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -22,8 +22,8 @@ class Reading(TypedDict, total=False):
     limit: int
     sample: int
     seed: int
-    puzzle_column: str
-    solution_column: str
+    puzzle_column: str | int
+    solution_column: str | int
     solutions: Path
     combine: str
     box: Box
@@ -31,18 +31,28 @@ class Reading(TypedDict, total=False):
     threads: int
 
 
-def source(paths: Paths | bytes | None, reading: Reading) -> dict[str, object]:
+def source(paths: Paths, reading: Reading, memory: bytes | None = None) -> dict[str, object]:
+    options: dict[str, Any] = {**dict.fromkeys(Reading.__annotations__), **reading}
     for name in reading.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
-    check_range("limit", reading.get("limit"), 1)
-    check_range("sample", reading.get("sample"), 1)
-    check_range("seed", reading.get("seed"), 0)
-    check_range("threads", reading.get("threads"), 1, bits=10)
-    if not (paths is None or isinstance(paths, bytes)):
-        paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-        if not paths:
-            raise ValueError("there is no file to read")
-    return {**dict.fromkeys(Reading.__annotations__), **reading, "source": paths}
+    for name, least, bits in [
+        ("limit", 1, 64),
+        ("sample", 1, 64),
+        ("seed", 0, 64),
+        ("threads", 1, 10),
+    ]:
+        if options[name] is not None:
+            check_range(name, options[name], least, bits)
+    check_box(options["box"])
+    for name in ("puzzle_column", "solution_column"):
+        options[name] = None if options[name] is None else str(options[name])
+    is_one = isinstance(paths, str) or not isinstance(paths, Iterable)
+    listed: list[Any] = [paths] if is_one else list(cast(Iterable[Path], paths))
+    if memory is None and not (
+        listed and all(isinstance(one, str | os.PathLike) for one in listed)
+    ):
+        raise ValueError(f"give a path or several, and not {paths!r:.40}")
+    return {**options, "source": memory or listed}
 
 
 def parsed(text: str) -> Result:
@@ -61,6 +71,9 @@ def validate(
     """Gives every row a status, and checks the solutions that it supplies.
 
     A defective row is a finding, and no exception. All is good if `result["findings"]` is empty.
+
+    The keywords for reading are the flags limit, sample, seed, puzzle_column, solution_column,
+    solutions, combine, box, alphabet and threads. `dedupe` and `bench` take them too.
     """
     return parsed(_native.validate(source(paths, reading), findings, clean, group_by))
 
@@ -101,11 +114,14 @@ def bench(
 
     `timeout` is in seconds. With `out`, the run and its report are saved in that folder.
     """
-    check_range("max_calls", max_calls, 1)
+    if max_calls is not None:
+        check_range("max_calls", max_calls, 1)
     check_range("repeats", repeats, 1, bits=32)
     if out is not None and not force and os.path.exists(os.path.join(out, "run.json")):
         raise FileExistsError(f"{out} already holds a run; pass force=True to replace it")
     names = solvers.split(",") if isinstance(solvers, str) else list(solvers)
     who = {"solvers": names, "baseline": baseline, "label": label, "out": out, "group_by": group_by}
     how = {"mode": mode, "max_calls": max_calls, "timeout": timeout, "throughput": throughput}
-    return parsed(_native.bench(source(paths, reading), {**who, **how, "repeats": repeats}))
+    bundled = {"source": None} if paths is None else {}
+    files = source("" if paths is None else paths, reading) | bundled
+    return parsed(_native.bench(files, {**who, **how, "repeats": repeats}))

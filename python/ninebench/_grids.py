@@ -1,9 +1,12 @@
 """The functions of puzzles in memory."""
 
+from __future__ import annotations
+
+import math
 from typing import Any
 
 from ninebench import _native
-from ninebench._batch import Batch, Box, Cells, Puzzles, check_range
+from ninebench._batch import Batch, Box, Cells, Puzzles, check_box, check_range
 
 
 def solve(puzzles: Puzzles, *, box: Box | None = None) -> Any:
@@ -71,7 +74,7 @@ def generate(
     count: int = 1,
     *,
     seed: int = 0,
-    size: int = 9,
+    size: int | None = None,
     box: Box | None = None,
     clues: int | None = None,
     grade: str | None = None,
@@ -83,9 +86,13 @@ def generate(
 
     The arguments are the flags of `ninebench generate`, and give the same puzzles.
     """
-    for name, value in {"count": count, "seed": seed, "size": size, "clues": clues}.items():
+    check_box(box)
+    size = size or (math.prod(box) if box else 9)
+    for name, value in {"count": count, "seed": seed, "size": size, "clues": clues or 0}.items():
         check_range(name, value, 0)
+    if box and math.prod(box) != size:
+        raise ValueError(f"box makes a grid of side {math.prod(box)}, but size is {size}")
     hard = hard or (grade == "beyond" and size == 9 and clues is None)
     wanted = {"count": count, "seed": seed, "size": size, "boxes": box, "clues": clues}
-    kind = {"grade": grade, "symmetry": symmetry, "hard": hard, "distinct": distinct}
+    kind = {"grade": grade, "symmetry": str(symmetry), "hard": hard, "distinct": distinct}
     return _native.generate({**wanted, **kind})

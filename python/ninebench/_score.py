@@ -3,13 +3,14 @@
 import json
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ninebench import _native
-from ninebench._batch import BOXES, Batch, Puzzles, spell
+from ninebench._batch import BOXES, DIGITS, Batch, Box, Puzzles, content, is_null, is_pandas, spell
 from ninebench._files import Path, Reading, Result, parsed, source
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ PUZZLE, GROUP = "the puzzle", "the group"
 
 
 def score(
-    puzzles: Puzzles | Path,
+    puzzles: "Puzzles | Path",
     predictions: Any = None,
     *,
     prediction_column: str | Sequence[str] = (),
@@ -29,63 +30,79 @@ def score(
 ) -> Result:
     """Scores predictions as `ninebench score` does, and returns what its `--json` prints.
 
-    `predictions` has one for each puzzle: an array, or strings, which may be prose or None. A dict
-    of several, by name, is compared pair by pair. `group_by` is "clues", "grade", or a value for
-    each puzzle.
+    `predictions` has one for each puzzle, in order: an array, or strings, which may be prose or
+    None. A dict of several, by name, is compared pair by pair. `group_by` is "clues", "grade", or a
+    value for each puzzle.
 
     If `puzzles` is the path of a file, then `predictions` is another or `prediction_column` names
-    columns, and `group_by` may name one too.
+    columns, and `group_by` may name one too. It takes the keywords of `validate` for reading.
     """
     if isinstance(puzzles, os.PathLike) or (isinstance(puzzles, str) and _is_path(puzzles)):
         columns = [prediction_column] if isinstance(prediction_column, str) else prediction_column
-        if not isinstance(group_by, str | None):
-            raise ValueError("for a file, group_by is the name of a column")
+        if not isinstance(group_by, str | None) or not isinstance(
+            predictions, str | os.PathLike | None
+        ):
+            raise ValueError("with a file of puzzles, predictions is a path and group_by a column")
         return parsed(_native.score(source(puzzles, reading), columns, predictions, group_by))
+    if prediction_column or reading.keys() - {"box", "threads"}:
+        raise ValueError("for puzzles in memory, the other keywords are group_by, box and threads")
 
     batch = Batch(puzzles, reading.get("box"))
     cells = _native.cells(batch.native)
-    reading["box"] = batch.box = batch.box or BOXES[math.isqrt(cells.shape[1])]
+    if len(cells) == 0:
+        raise ValueError("there is no puzzle to score")
+    side = math.isqrt(cells.shape[1])
+    box = batch.box or BOXES[side]
     models = predictions if isinstance(predictions, Mapping) else {"prediction": predictions}
+    _check_aligned([puzzles, group_by, *models.values()])
     table: dict[str, Sequence[object]] = {PUZZLE: spell(cells)}
-    table |= {str(name): _answers(own, batch) for name, own in models.items()}
+    table |= {str(name): _answers(own, box, batch.is_single) for name, own in models.items()}
     if not isinstance(group_by, str | None):
-        table[GROUP] = [None if _is_null(value) else str(value) for value in group_by]
+        table[GROUP] = [None if is_null(value) else str(value) for value in content(group_by)]
         group_by = GROUP
     for name, column in table.items():
         if len(column) != len(cells):
             raise ValueError(f"there are {len(cells)} puzzles, and {name} has {len(column)} rows")
-    rows = (
-        json.dumps(dict(zip(table, row, strict=True))) for row in zip(*table.values(), strict=True)
-    )
-    reading["puzzle_column"] = PUZZLE
-    lines = source("\n".join(rows).encode(), reading)
+    rows = (dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True))
+    reading |= {"puzzle_column": PUZZLE, "box": box, "alphabet": DIGITS[:side]}
+    lines = source([], reading, memory="\n".join(map(json.dumps, rows)).encode())
     return parsed(_native.score(lines, [str(name) for name in models], None, group_by))
 
 
 def _is_path(text: str) -> bool:
-    return os.path.exists(text) or any(symbol.islower() and symbol != "x" for symbol in text)
+    is_grid = len(text) >= 16 and re.fullmatch(r"[\d.A-Pa-px_*?,|+\s-]*", text)
+    return os.path.exists(text) or not is_grid
 
 
-def _is_null(value: object) -> bool:
-    return value is None or str(value) in ("nan", "<NA>")
+def _check_aligned(columns: list[Any]) -> None:
+    indices = [column.index for column in columns if is_pandas(column, "Series")]
+    if not all(index.equals(indices[0]) for index in indices):
+        raise ValueError("the columns differ in their index; align them, or pass .to_numpy()")
 
 
-def _answers(predictions: Any, puzzles: Batch) -> Sequence[str | None]:
-    """A number that is no digit is a wrong cell, and no error."""
+def _answers(predictions: Any, box: Box, is_single: bool) -> Sequence[str | None]:
+    if is_single:
+        return [_answer(predictions, box)]
     if predictions is None or isinstance(predictions, str):
-        if not puzzles.is_single:
-            raise ValueError("give a prediction for each puzzle")
-        return [predictions]
-    if not hasattr(predictions, "__array__") or np.asarray(predictions).dtype.kind in "OSTU":
-        predictions = list(predictions)
-        if any(isinstance(one, str | bytes) or _is_null(one) for one in predictions):
-            return [_answer(one) for one in predictions]
-    rows = np.asarray(Batch(predictions, puzzles.box).rows)
-    is_digit = (rows >= 0) & (rows <= math.isqrt(rows.shape[1]))
-    return spell(np.where(is_digit, rows, 0).astype(np.uint8))
+        raise ValueError("give a prediction for each puzzle")
+    items = content(predictions)
+    if isinstance(items, np.ndarray):
+        return _spelled(items, box)
+    return [_answer(one, box) for one in items]
 
 
-def _answer(one: object) -> str | None:
-    if isinstance(one, bytes):
-        return one.decode(errors="replace")
-    return None if _is_null(one) else str(one.tolist() if isinstance(one, np.ndarray) else one)
+def _answer(one: Any, box: Box) -> str | None:
+    if isinstance(one, str | bytes):
+        return one if isinstance(one, str) else one.decode(errors="replace")
+    if is_null(one):
+        return None
+    cells = np.array(content(one))
+    if cells.dtype.kind not in "iu":
+        raise ValueError(f"a prediction is text or integers, and one is {one!r:.40}")
+    return _spelled(cells.reshape(-1), box)[0] if cells.size == math.prod(box) ** 2 else None
+
+
+def _spelled(array: Any, box: Box) -> list[str]:
+    """A number that is no digit is a wrong cell, and no error."""
+    rows = np.asarray(Batch(array, box).rows)
+    return spell(np.where((rows >= 0) & (rows <= math.prod(box)), rows, 0).astype(np.uint8))

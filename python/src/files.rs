@@ -125,7 +125,9 @@ pub(crate) struct Race {
 #[pyfunction]
 pub(crate) fn bench(py: Python<'_>, reading: Reading, race: Race) -> PyResult<String> {
     let solvers = race.solvers.iter().map(|name| Entry::named(name)).collect::<Result<_, _>>();
-    let mut options = ninebench::bench::Options::new(solvers.map_err(refusal)?);
+    let solvers =
+        if race.solvers == ["all"] { Entry::built_in() } else { solvers.map_err(refusal)? };
+    let mut options = ninebench::bench::Options::new(solvers);
     options.mode = match &*race.mode {
         "first" => Mode::First,
         "unique" => Mode::Unique,

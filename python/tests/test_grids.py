@@ -6,6 +6,7 @@ import threading
 import ninebench
 import numpy as np
 import pandas
+import pyarrow
 import pytest
 
 UNSOLVABLE = "8..6..5....3.4..2.6..5.9...........1.95.2.38.....38.4.56248......4.....2..8....5."
@@ -81,9 +82,11 @@ def test_seeded_puzzles_and_isomorphs_are_the_commands(size):
         (np.eye(3, 81, dtype=int) * [[1], [1], [265]], "row 2: r1c3 holds 265"),
         (-np.eye(1, 81, dtype="i1"), "row 0: r1c1 holds -1"),
         ([[0] * 81, [0] * 80], "row 1: its shape"),
+        (pandas.Series([None, np.zeros(81, int)]), "row 0 is None"),
+        (pandas.DataFrame({"puzzle": ["." * 81]}), "one column of strings"),
         ([10**80], "dtype=str"),
         (np.zeros((2, 80), int), r"shape is \(2, 80\)"),
-        (np.zeros((2, 81)), "float64"),
+        (np.zeros((2, 81)), "row 0 .* integers"),
     ],
 )
 def test_bad_input_is_refused_with_its_row_and_cause(puzzles, cause):
@@ -104,3 +107,14 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(endless):
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         endless()
+
+
+def test_every_container_is_read_by_its_values(easy):
+    puzzle, solution = easy[0]
+    numbers, solved = cells([puzzle]), cells([solution])
+    masked = np.ma.masked_array(np.where(numbers == 0, 5, numbers), numbers == 0)
+    for given in (masked, pandas.DataFrame(numbers).convert_dtypes()):
+        assert np.array_equal(ninebench.solve(given), solved)
+    for given in (pyarrow.array([puzzle]), pandas.Categorical([puzzle]), iter([puzzle])):
+        assert list(ninebench.solve(given)) == [solution]
+    assert ninebench.solve(pandas.Series([puzzle, UNSOLVABLE]))[1] is None

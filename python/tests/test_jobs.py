@@ -68,3 +68,24 @@ def test_the_guide_runs(root):
     examples = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
     assert len(examples) >= 3
     exec("\n".join(examples), {})
+
+
+@pytest.mark.parametrize("size", [4, 9, 16])
+def test_a_missing_prediction_costs_its_own_row_only(size):
+    puzzles, solutions = ninebench.generate(3, size=size, clues=size * size * 3 // 4)
+    found = ninebench.score(puzzles, [None, list(solutions[1]), solutions[2].reshape(size, size)])
+    assert (found["correct"], found["missing"]) == (2, 1)
+    assert ninebench.score(puzzles[0], solutions[0])["correct"] == 1
+    assert ninebench.score(puzzles, pandas.Series([np.nan] * 3))["missing"] == 3
+
+
+def test_what_could_only_mislead_is_refused(easy):
+    rows = pandas.DataFrame(easy[:2], columns=["puzzle", "solution"])
+    for call, cause in [
+        (lambda: ninebench.validate(None), "give a path"),
+        (lambda: ninebench.score(rows["puzzle"], rows["solution"][::-1]), "index"),
+        (lambda: ninebench.score(rows["puzzle"], rows), "text or integers"),
+        (lambda: ninebench.generate(size=16, box=(2, 3)), "size is 16"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call()
