@@ -45,13 +45,13 @@ def against_qqwing(ours: Path, puzzles: Path) -> None:
             partial(seconds, ["sh", "-c", theirs]),
         )
         rates = (f"{count / min(times):,.0f}" for times in (mine, peer))
-        row(label, *rates, f"{ratio(peer, mine):.0f}")
+        row(label, *rates, f"{ratio(peer, mine):.1f}")
 
 
 def memory(ours: Path, puzzles: Path, folder: Path) -> None:
     header("rows", "`analyze`", "`convert` to Parquet", "`score --group-by clues`")
     jobs: list[Command] = [
-        ["analyze", "--out", folder / "graded.jsonl"],
+        ["analyze", "--add", "status,solutions,grade", "--out", folder / "graded.jsonl"],
         ["convert", "--out", folder / "all.parquet"],
         ["score", "--prediction-column", "solution", "--group-by", "clues"],
     ]

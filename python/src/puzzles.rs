@@ -1,6 +1,7 @@
 //! Puzzles where Python has them. They are read by the workers, with no copy of the whole.
 
 use std::fmt::Display;
+use std::ops::BitOr;
 
 use ninebench::many::Grids;
 use ninebench::{Grid, Shape};
@@ -46,14 +47,14 @@ impl Puzzles<'_> {
     pub(crate) fn grids(&self) -> PyResult<Grids<Read<'_>>> {
         let shape = self.shape()?;
         let (count, read) = match &self.0 {
-            Rows::U8(array) => numbers(array, shape),
-            Rows::I8(array) => numbers(array, shape),
-            Rows::U16(array) => numbers(array, shape),
-            Rows::I16(array) => numbers(array, shape),
-            Rows::U32(array) => numbers(array, shape),
-            Rows::I32(array) => numbers(array, shape),
-            Rows::U64(array) => numbers(array, shape),
-            Rows::I64(array) => numbers(array, shape),
+            Rows::U8(array) => numbers(array, shape, |value| value),
+            Rows::I8(array) => numbers(array, shape, |value| value as u8),
+            Rows::U16(array) => numbers(array, shape, |value| value as u8),
+            Rows::I16(array) => numbers(array, shape, |value| value as u8),
+            Rows::U32(array) => numbers(array, shape, |value| value as u8),
+            Rows::I32(array) => numbers(array, shape, |value| value as u8),
+            Rows::U64(array) => numbers(array, shape, |value| value as u8),
+            Rows::I64(array) => numbers(array, shape, |value| value as u8),
             Rows::Texts(texts) => (texts.len(), lines(texts, shape)),
         };
         Ok(Grids::new(shape, count, read))
@@ -68,9 +69,11 @@ fn lines(texts: &[PyBackedStr], shape: Shape) -> Read<'_> {
     })
 }
 
-fn numbers<'a, T: Element + Copy + Display + TryInto<u8>>(
+/// Bytes are cut off and the whole row is checked at once, which the compiler can do in vectors.
+fn numbers<'a, T: Element + Copy + Default + Display + BitOr<Output = T> + TryInto<u8>>(
     array: &'a PyReadonlyArray2<'_, T>,
     shape: Shape,
+    low_byte: impl Fn(T) -> u8 + Send + Sync + 'a,
 ) -> (usize, Read<'a>) {
     let array: ArrayView2<'a, T> = array.as_array();
     let read = move |row: usize, cells: &mut [u8]| {
@@ -78,22 +81,23 @@ fn numbers<'a, T: Element + Copy + Display + TryInto<u8>>(
         if values.len() != cells.len() {
             return Err(format!("{} cells, expected {}", values.len(), cells.len()));
         }
-        let narrow = |(cell, &value): (&mut u8, &T)| *cell = value.try_into().unwrap_or(u8::MAX);
-        match values.as_slice() {
-            Some(values) => cells.iter_mut().zip(values).for_each(narrow),
-            None => cells.iter_mut().zip(&values).for_each(narrow),
+        let narrow = |bits: T, (cell, &value): (&mut u8, &T)| {
+            *cell = low_byte(value);
+            bits | value
+        };
+        let bits = match values.as_slice() {
+            Some(values) => cells.iter_mut().zip(values).fold(T::default(), narrow),
+            None => cells.iter_mut().zip(&values).fold(T::default(), narrow),
+        };
+        let most = cells.iter().fold(0, |most, &value| value.max(most));
+        if bits.try_into().is_ok() && usize::from(most) <= side {
+            return Ok(());
         }
-        match cells.iter().fold(0, |most, &value| value.max(most)) {
-            most if usize::from(most) <= side => Ok(()),
-            most => {
-                let cell = cells.iter().take_while(|&&value| value != most).count();
-                let (row, column) = (cell / side + 1, cell % side + 1);
-                Err(format!(
-                    "r{row}c{column} holds {}, which is not from 0 to {side}",
-                    values[cell]
-                ))
-            }
-        }
+        let is_cell =
+            |value: &&T| (**value).try_into().is_ok_and(|digit| usize::from(digit) <= side);
+        let cell = values.iter().take_while(is_cell).count().min(values.len() - 1);
+        let (row, column) = (cell / side + 1, cell % side + 1);
+        Err(format!("r{row}c{column} holds {}, which is not from 0 to {side}", values[cell]))
     };
     (array.nrows(), Box::new(read))
 }

@@ -247,9 +247,12 @@ pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
         )
     };
     [
-        draw("time", Scale::Time, "All the puzzles of the run. Further left is faster.", |tally| {
-            outline(&tally.time_ns.all(), 4.0)
-        }),
+        draw(
+            "time",
+            Scale::Time,
+            "All the puzzles of the run, an unfinished one where it was stopped. Further left is faster.",
+            |tally| outline(&tally.time_ns.all(), 4.0),
+        ),
         draw(
             "calls",
             Scale::Count,

@@ -1,7 +1,7 @@
 //! What could make a run mislead, and what to do about it.
 
 use crate::base::text::counted;
-use crate::report::units::time;
+use crate::report::units::{time, without_common_folder};
 use crate::run::{Outside, Run, Tally};
 use crate::solver::Timing;
 use crate::stats::Quantile;
@@ -167,10 +167,11 @@ fn about_tails(run: &Run) -> Option<String> {
 
 /// Names each solver for which something holds, with the datasets where it does.
 fn culprits(run: &Run, holds: impl Fn(&Tally) -> bool) -> Option<String> {
+    let names = without_common_folder(run.datasets.iter().map(|dataset| &*dataset.name));
     let of_solver = |name: &String| {
-        let datasets =
-            run.datasets.iter().filter(|dataset| dataset.tally(name).is_some_and(&holds));
-        let datasets: Vec<&str> = datasets.map(|dataset| dataset.name.as_str()).collect();
+        let named = run.datasets.iter().zip(&names);
+        let datasets = named.filter(|(dataset, _)| dataset.tally(name).is_some_and(&holds));
+        let datasets: Vec<&str> = datasets.map(|(_, name)| *name).collect();
         match (datasets.len(), run.datasets.len()) {
             (0, _) => None,
             (_, 1) => Some(name.clone()),

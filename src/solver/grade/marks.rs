@@ -1,7 +1,7 @@
 //! A grid with its pencil marks.
 
 use super::geometry::Geometry;
-use super::sets::Set;
+use super::sets::{Set, members};
 use crate::grid::{GridRef, MAX_SIDE};
 
 #[derive(Clone)]
@@ -53,17 +53,13 @@ impl Marks {
         cells.iter().fold(0, |digits, &cell| digits | self.candidates[cell])
     }
 
-    /// The places in a unit where a digit may go.
-    pub(super) fn places(&self, unit: &[usize], digit: Set) -> Set {
-        let place = |(place, &cell): (usize, &usize)| {
-            Set::from(self.candidates[cell] & digit != 0) << place
-        };
-        unit.iter().enumerate().map(place).sum()
-    }
-
-    /// A set for each number below the grid's side, and empty ones for the rest.
-    pub(super) fn each(&self, set: impl Fn(usize) -> Set) -> [Set; MAX_SIDE] {
-        std::array::from_fn(|index| if index < self.geometry.shape.side() { set(index) } else { 0 })
+    /// For each digit, the places in a unit where it may go.
+    pub(super) fn places_by_digit(&self, unit: &[usize]) -> [Set; MAX_SIDE] {
+        let mut places = [0; MAX_SIDE];
+        for (place, &cell) in unit.iter().enumerate() {
+            members(self.candidates[cell]).for_each(|digit| places[digit] |= 1 << place);
+        }
+        places
     }
 
     /// Whether a cell has no candidate left, or a unit no place for some digit.

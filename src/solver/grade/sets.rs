@@ -16,20 +16,34 @@ pub(super) fn members(mut set: Set) -> impl Iterator<Item = usize> {
 
 /// Finds each choice of two to four of `options` that together have only as many members, and so
 /// need them all. `each` gets the indices of those chosen, and their members.
+///
+/// A choice of more than half leaves a smaller one the other way round, with the same effect: a
+/// naked subset a hidden one, and a fish of rows one of columns. So it is not looked for.
 pub(super) fn for_each_tight_choice(options: &[Set], mut each: impl FnMut(Set, Set)) {
-    extend(options, 0, (0, 0), &mut each);
+    let largest = LARGEST.min(options.iter().filter(|&&option| option != 0).count() as u32 / 2);
+    if largest >= 2 {
+        let is_small = |&index: &usize| (1..=largest).contains(&options[index].count_ones());
+        let small = (0..options.len()).filter(is_small).map(|index| 1 << index).sum();
+        extend(options, small, largest, (0, 0), &mut each);
+    }
 }
 
-fn extend(options: &[Set], from: usize, so_far: (Set, Set), each: &mut impl FnMut(Set, Set)) {
-    for (index, &option) in options.iter().enumerate().skip(from).filter(|option| *option.1 != 0) {
-        let (chosen, needed) = (so_far.0 | 1 << index, so_far.1 | option);
-        if needed.count_ones() > LARGEST {
-            continue;
-        }
-        if chosen.count_ones() < needed.count_ones() {
-            extend(options, index + 1, (chosen, needed), each);
-        } else if chosen.count_ones() > 1 {
-            each(chosen, needed);
+fn extend(
+    options: &[Set],
+    mut left: Set,
+    largest: u32,
+    so_far: (Set, Set),
+    each: &mut impl FnMut(Set, Set),
+) {
+    let size = so_far.0.count_ones() + 1;
+    for index in members(left) {
+        left ^= 1 << index;
+        let (chosen, needed) = (so_far.0 | 1 << index, so_far.1 | options[index]);
+        match needed.count_ones() {
+            count if count > largest => {}
+            count if count > size => extend(options, left, largest, (chosen, needed), each),
+            _ if size > 1 => each(chosen, needed),
+            _ => {}
         }
     }
 }

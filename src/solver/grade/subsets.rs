@@ -10,13 +10,12 @@ pub(super) fn apply(marks: &mut Marks) -> bool {
         let everywhere = (1 << unit.len()) - 1;
         let cells = |places| members(places).map(|place| unit[place]);
 
-        let digits_by_place = marks.each(|place| marks.candidates[unit[place]]);
+        let digits_by_place: Vec<_> = unit.iter().map(|&cell| marks.candidates[cell]).collect();
         for_each_tight_choice(&digits_by_place, |places, digits| {
             has_changed |= marks.remove(cells(everywhere & !places), digits);
         });
 
-        let places_by_digit = marks.each(|digit| marks.places(unit, 1 << digit));
-        for_each_tight_choice(&places_by_digit, |digits, places| {
+        for_each_tight_choice(&marks.places_by_digit(unit)[..unit.len()], |digits, places| {
             has_changed |= marks.remove(cells(places), !digits);
         });
     }

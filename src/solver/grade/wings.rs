@@ -6,13 +6,17 @@ use super::geometry::sees;
 use super::marks::Marks;
 
 pub(super) fn apply(marks: &mut Marks) -> bool {
-    let mut has_changed = false;
+    let (mut pincers, mut has_changed) = (Vec::new(), false);
     for (pivot, peers) in marks.geometry.peers.iter().enumerate() {
         if !matches!(marks.candidates[pivot].count_ones(), 2 | 3) {
             continue;
         }
-        let is_pincer = |&cell: &usize| marks.candidates[cell].count_ones() == 2;
-        let pincers: Vec<usize> = peers.iter().copied().filter(is_pincer).collect();
+        let is_pincer = |&cell: &usize| {
+            let digits = marks.candidates[cell];
+            digits & marks.candidates[pivot] != 0 && digits.count_ones() == 2
+        };
+        pincers.clear();
+        pincers.extend(peers.iter().copied().filter(is_pincer));
         for (index, &a) in pincers.iter().enumerate() {
             for &b in &pincers[..index] {
                 has_changed |= pinch(marks, pivot, [a, b]);
