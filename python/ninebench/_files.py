@@ -22,6 +22,9 @@ class Reading(TypedDict, total=False):
     limit: int
     sample: int
     seed: int
+    shard: str
+    layout: Literal["table", "grid", "json"]
+    delimiter: str
     puzzle_column: str | int
     solution_column: str | int
     solutions: Path
@@ -55,6 +58,14 @@ def source(paths: Paths, reading: Reading, memory: bytes | None = None) -> dict[
     return {**options, "source": memory or listed}
 
 
+def budget(max_calls: int | None, timeout: float | None) -> dict[str, object]:
+    if max_calls is not None:
+        check_range("max_calls", max_calls, 1)
+    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < 2**32):
+        raise ValueError(f"timeout is {timeout!r}, not a positive number of seconds")
+    return {"max_calls": max_calls, "timeout": timeout}
+
+
 def parsed(text: str) -> Result:
     result: Result = json.loads(text)
     return result
@@ -66,16 +77,21 @@ def validate(
     findings: Path | None = None,
     clean: Path | None = None,
     group_by: str | None = None,
+    max_calls: int | None = None,
+    timeout: float | None = None,
     **reading: "Unpack[Reading]",
 ) -> Result:
     """Gives every row a status, and checks the solutions that it supplies.
 
     A defective row is a finding, and no exception. All is good if `result["findings"]` is empty.
+    `max_calls` and `timeout`, in seconds, are one puzzle's budget.
 
-    The keywords for reading are the flags limit, sample, seed, puzzle_column, solution_column,
-    solutions, combine, box, alphabet and threads. `dedupe` and `bench` take them too.
+    The keywords for reading are the flags limit, sample, seed, shard, layout, delimiter,
+    puzzle_column, solution_column, solutions, combine, box, alphabet and threads. `dedupe` and
+    `bench` take them too.
     """
-    return parsed(_native.validate(source(paths, reading), findings, clean, group_by))
+    files, limits = source(paths, reading), budget(max_calls, timeout)
+    return parsed(_native.validate(files, limits, findings, clean, group_by))
 
 
 def dedupe(
@@ -90,7 +106,7 @@ def dedupe(
     """Finds repeats and isomorphs, and rows that leak in from `against`, which is read whole."""
     own, other = source(paths, reading), None
     if against is not None:
-        other = source(against, reading) | dict.fromkeys(["limit", "sample", "solutions"])
+        other = source(against, reading) | dict.fromkeys(["limit", "sample", "shard", "solutions"])
     return parsed(_native.dedupe(own, other, clean, pairs, drop_shared_solutions))
 
 
@@ -114,14 +130,12 @@ def bench(
 
     `timeout` is in seconds. With `out`, the run and its report are saved in that folder.
     """
-    if max_calls is not None:
-        check_range("max_calls", max_calls, 1)
     check_range("repeats", repeats, 1, bits=32)
     if out is not None and not force and os.path.exists(os.path.join(out, "run.json")):
         raise FileExistsError(f"{out} already holds a run; pass force=True to replace it")
     names = solvers.split(",") if isinstance(solvers, str) else list(solvers)
     who = {"solvers": names, "baseline": baseline, "label": label, "out": out, "group_by": group_by}
-    how = {"mode": mode, "max_calls": max_calls, "timeout": timeout, "throughput": throughput}
+    how = {"mode": mode, "throughput": throughput, "repeats": repeats}
     bundled = {"source": None} if paths is None else {}
     files = source("" if paths is None else paths, reading) | bundled
-    return parsed(_native.bench(files, {**who, **how, "repeats": repeats}))
+    return parsed(_native.bench(files, budget(max_calls, timeout), who | how))

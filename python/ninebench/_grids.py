@@ -3,12 +3,27 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, Literal, TypeAlias, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ninebench import _native
 from ninebench._batch import Batch, Box, Cells, Puzzles, check_box, check_range
 
+Status: TypeAlias = Literal["unique", "multiple", "unsolvable", "conflict", "undecided"]
+Lines: TypeAlias = list[str] | tuple[str, ...]
+Digit = TypeVar("Digit", bound=np.integer[Any])
 
+
+@overload
+def solve(puzzles: str, *, box: Box | None = None) -> str | None: ...
+@overload
+def solve(puzzles: Lines, *, box: Box | None = None) -> list[str | None]: ...
+@overload
+def solve(puzzles: NDArray[Digit], *, box: Box | None = None) -> NDArray[Digit]: ...
+@overload
+def solve(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
 def solve(puzzles: Puzzles, *, box: Box | None = None) -> Any:
     """A solution for each puzzle, checked against the rules and the givens.
 
@@ -19,6 +34,12 @@ def solve(puzzles: Puzzles, *, box: Box | None = None) -> Any:
     return batch.grids(_native.solve(batch.native), are_solutions=True)
 
 
+@overload
+def count_solutions(puzzles: str, limit: int = 2, *, box: Box | None = None) -> int: ...
+@overload
+def count_solutions(puzzles: Lines, limit: int = 2, *, box: Box | None = None) -> list[int]: ...
+@overload
+def count_solutions(puzzles: Puzzles, limit: int = 2, *, box: Box | None = None) -> Any: ...
 def count_solutions(puzzles: Puzzles, limit: int = 2, *, box: Box | None = None) -> Any:
     """Each puzzle's solutions, counted up to `limit`. Above 9x9, -1 marks a search that gave up."""
     check_range("limit", limit, 1, bits=32)
@@ -26,12 +47,24 @@ def count_solutions(puzzles: Puzzles, limit: int = 2, *, box: Box | None = None)
     return batch.values(_native.count_solutions(batch.native, limit))
 
 
+@overload
+def status(puzzles: str, *, box: Box | None = None) -> Status: ...
+@overload
+def status(puzzles: Lines, *, box: Box | None = None) -> list[Status]: ...
+@overload
+def status(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
 def status(puzzles: Puzzles, *, box: Box | None = None) -> Any:
     """For each puzzle: "unique", "multiple", "unsolvable", "conflict", or above 9x9 "undecided"."""
     batch = Batch(puzzles, box)
     return batch.values(_native.status(batch.native))
 
 
+@overload
+def grade(puzzles: str, *, box: Box | None = None) -> str | None: ...
+@overload
+def grade(puzzles: Lines, *, box: Box | None = None) -> list[str | None]: ...
+@overload
+def grade(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
 def grade(puzzles: Puzzles, *, box: Box | None = None) -> Any:
     """The first rung of rules that fills each grid, or None for a puzzle that is not unique.
 
@@ -42,6 +75,14 @@ def grade(puzzles: Puzzles, *, box: Box | None = None) -> Any:
     return batch.values(_native.grade(batch.native))
 
 
+@overload
+def canonical(puzzles: str, *, box: Box | None = None) -> str: ...
+@overload
+def canonical(puzzles: Lines, *, box: Box | None = None) -> list[str]: ...
+@overload
+def canonical(puzzles: NDArray[Digit], *, box: Box | None = None) -> NDArray[Digit]: ...
+@overload
+def canonical(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
 def canonical(puzzles: Puzzles, *, box: Box | None = None) -> Any:
     """For each grid, the one that it shares with all its isomorphs, at 4x4, 6x6 and 9x9."""
     batch = Batch(puzzles, box)

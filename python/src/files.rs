@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use ninebench::bench::Mode;
 use ninebench::solver::Entry;
-use ninebench::{Corpus, Runtime, Shape};
+use ninebench::{Corpus, Format, LayoutKind, Runtime, Shape};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::job::{self, refusal};
+use crate::job::{self, parsed, refusal};
 
 #[derive(FromPyObject)]
 enum Source {
@@ -27,6 +27,9 @@ pub(crate) struct Reading {
     limit: Option<u64>,
     sample: Option<u64>,
     seed: Option<u64>,
+    shard: Option<String>,
+    layout: Option<String>,
+    delimiter: Option<String>,
     puzzle_column: Option<String>,
     solution_column: Option<String>,
     solutions: Option<PathBuf>,
@@ -46,9 +49,13 @@ impl Reading {
         let (selection, format) = (&mut corpus.selection, &mut corpus.format);
         (selection.limit, selection.sample, selection.seed) =
             (self.limit, self.sample, self.seed.unwrap_or(0));
+        selection.shard = parsed(self.shard)?;
+        format.layout = self.layout.as_deref().map(layout).transpose()?;
+        format.delimiter =
+            self.delimiter.as_deref().map(Format::parse_delimiter).transpose().map_err(refusal)?;
         (format.puzzle_column, format.solution_column) = (self.puzzle_column, self.solution_column);
         format.shape = self.boxes.map(Shape::try_from).transpose().map_err(refusal)?;
-        format.alphabet = self.alphabet.map(|text| text.parse()).transpose().map_err(refusal)?;
+        format.alphabet = parsed(self.alphabet)?;
         (corpus.solutions, corpus.combine) = (self.solutions, self.combine);
         Ok(corpus)
     }
@@ -65,16 +72,42 @@ impl Reading {
     }
 }
 
+fn layout(name: &str) -> PyResult<LayoutKind> {
+    match name {
+        "table" => Ok(LayoutKind::Table),
+        "grid" => Ok(LayoutKind::Grid),
+        "json" => Ok(LayoutKind::Json),
+        _ => Err(refusal("the layouts are table, grid and json")),
+    }
+}
+
+/// How long one puzzle may take.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(crate) struct Budget {
+    max_calls: Option<u64>,
+    timeout: Option<f64>,
+}
+
+impl Budget {
+    fn limits(self) -> PyResult<(Option<u64>, Option<Duration>)> {
+        let timeout = self.timeout.map(Duration::try_from_secs_f64).transpose().map_err(refusal)?;
+        Ok((self.max_calls, timeout))
+    }
+}
+
 #[pyfunction]
 pub(crate) fn validate(
     py: Python<'_>,
     reading: Reading,
+    budget: Budget,
     findings: Option<PathBuf>,
     clean: Option<PathBuf>,
     group_by: Option<String>,
 ) -> PyResult<String> {
     let mut options = ninebench::validate::Options::default();
     (options.findings, options.clean, options.group_by) = (findings, clean, group_by);
+    (options.max_calls, options.timeout) = budget.limits()?;
     reading.run(py, |corpus, runtime| ninebench::validate::run(corpus, &options, runtime))
 }
 
@@ -113,8 +146,6 @@ pub(crate) struct Race {
     solvers: Vec<String>,
     baseline: Option<String>,
     mode: String,
-    max_calls: Option<u64>,
-    timeout: Option<f64>,
     throughput: bool,
     repeats: NonZeroU32,
     group_by: Option<String>,
@@ -123,7 +154,12 @@ pub(crate) struct Race {
 }
 
 #[pyfunction]
-pub(crate) fn bench(py: Python<'_>, reading: Reading, race: Race) -> PyResult<String> {
+pub(crate) fn bench(
+    py: Python<'_>,
+    reading: Reading,
+    budget: Budget,
+    race: Race,
+) -> PyResult<String> {
     let solvers = race.solvers.iter().map(|name| Entry::named(name)).collect::<Result<_, _>>();
     let solvers =
         if race.solvers == ["all"] { Entry::built_in() } else { solvers.map_err(refusal)? };
@@ -133,9 +169,8 @@ pub(crate) fn bench(py: Python<'_>, reading: Reading, race: Race) -> PyResult<St
         "unique" => Mode::Unique,
         _ => return Err(refusal("the modes are first and unique")),
     };
-    options.timeout = race.timeout.map(Duration::try_from_secs_f64).transpose().map_err(refusal)?;
-    (options.baseline, options.max_calls, options.repeats) =
-        (race.baseline, race.max_calls, race.repeats);
+    (options.max_calls, options.timeout) = budget.limits()?;
+    (options.baseline, options.repeats) = (race.baseline, race.repeats);
     (options.throughput, options.group_by, options.label) =
         (race.throughput, race.group_by, race.label);
     reading.run(py, |corpus, runtime| {

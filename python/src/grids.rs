@@ -8,7 +8,7 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::job::{self, refusal};
+use crate::job::{self, parsed, refusal};
 use crate::puzzles::{Puzzles, Read};
 
 type Cells<'py> = Bound<'py, PyArray2<u8>>;
@@ -145,7 +145,7 @@ pub(crate) fn generate(py: Python<'_>, wanted: Wanted) -> PyResult<(Cells<'_>, C
         .map_or_else(|| wanted.size.to_string().parse(), Shape::try_from)
         .map_err(refusal)?;
     options.symmetry = wanted.symmetry.parse().map_err(refusal)?;
-    options.grade = wanted.grade.map(|name| name.parse()).transpose().map_err(refusal)?;
+    options.grade = parsed(wanted.grade)?;
     options.goal = match (wanted.clues, wanted.hard) {
         (Some(_), true) => {
             return Err(refusal("a hard puzzle is minimal, so leave out clues or hard"));

@@ -1,5 +1,7 @@
 //! Running a job as Python expects: without its lock, until Ctrl-C, with its warnings and errors.
 
+use std::fmt::Display;
+use std::str::FromStr;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -58,4 +60,9 @@ fn exception(error: Error) -> PyErr {
 
 pub(crate) fn refusal(cause: impl ToString) -> PyErr {
     PyValueError::new_err(cause.to_string())
+}
+
+/// An argument that may have been left out.
+pub(crate) fn parsed<T: FromStr<Err: Display>>(text: Option<String>) -> PyResult<Option<T>> {
+    text.map(|text| text.parse()).transpose().map_err(refusal)
 }

@@ -89,3 +89,17 @@ def test_what_could_only_mislead_is_refused(easy):
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
+
+
+def test_keywords_do_what_their_flags_do(easy):
+    Path("odd.txt").write_text("".join(f"{puzzle}~{solution}\n" for puzzle, solution in easy[:6]))
+    found = ninebench.validate("odd.txt", delimiter="~", layout="table", shard="2/3", max_calls=9)
+    assert (found["rows"], found["supplied_solutions"]) == (2, 2)
+    assert found == printed(
+        "validate odd.txt --delimiter ~ --layout table --shard 2/3 --max-calls 9"
+    )
+    Path("empty.txt").write_text("." * 81)
+    assert ninebench.validate("empty.txt", max_calls=1)["undecided"] == 1
+    for keyword in ({"delimiter": "ab"}, {"layout": "rows"}, {"shard": "4/3"}, {"timeout": -1}):
+        with pytest.raises(ValueError, match=next(iter(keyword))):
+            ninebench.validate("odd.txt", **keyword)

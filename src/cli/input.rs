@@ -40,7 +40,7 @@ pub(super) struct InputFlags {
     #[arg(long)]
     layout: Option<LayoutFlag>,
     /// One character, `tab` or `space` [default: detected]
-    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    #[arg(long, value_name = "CHAR", value_parser = Format::parse_delimiter)]
     delimiter: Option<u8>,
     /// A name, a path such as metadata.puzzle, a number from 1, or one-cell fields such as 2-82
     #[arg(long, value_name = "COLUMN")]
@@ -117,14 +117,5 @@ fn input(argument: &Path) -> Input {
             Input::Memory { name: "argument".into(), bytes: text.as_bytes().to_vec().into() }
         }
         None => Input::file(argument),
-    }
-}
-
-fn delimiter(text: &str) -> Result<u8, String> {
-    match text.as_bytes() {
-        b"tab" | b"\\t" => Ok(b'\t'),
-        b"space" => Ok(b' '),
-        &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => Ok(byte),
-        _ => Err("use one punctuation character, `tab` or `space`".into()),
     }
 }

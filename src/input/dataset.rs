@@ -68,6 +68,7 @@ impl Source {
         most.into_iter().chain(by_size).min()
     }
 
+    /// Parquet, the one packed form that has text, comes many thousands of rows at a time.
     pub(crate) fn has_large_chunks(&self) -> bool {
         matches!(&self.layout.form, Form::Packed(packed) if packed.has_text)
     }

@@ -29,6 +29,19 @@ pub struct Format {
 }
 
 impl Format {
+    /// A delimiter as people type it: one character, `tab` or `space`.
+    ///
+    /// # Errors
+    /// If it is longer, or is a letter, a digit, a quote or the end of a line.
+    pub fn parse_delimiter(text: &str) -> Result<u8, String> {
+        match text.as_bytes() {
+            b"tab" | b"\\t" => Ok(b'\t'),
+            b"space" => Ok(b' '),
+            &[byte] if !byte.is_ascii_alphanumeric() && !b"\"\r\n".contains(&byte) => Ok(byte),
+            _ => Err("a delimiter is one punctuation character, `tab` or `space`".into()),
+        }
+    }
+
     pub(super) fn ignores_solutions(&self) -> bool {
         self.solution_column.as_deref() == Some("none")
     }

@@ -33,6 +33,9 @@ pub(crate) enum Content<'a> {
 /// Takes the streams of an input, one after another.
 pub(super) type Visit<'v> = dyn FnMut(Stream<'_>) -> Result<()> + 'v;
 
+/// Takes a member of an archive, which may itself be packed.
+pub(super) type Unwrap = fn(Label, Bytes<'_>, &mut Visit<'_>) -> Result<()>;
+
 impl Label {
     /// That of a member of this archive.
     pub(super) fn member(&self, path: &[u8], gauge: Gauge) -> Self {

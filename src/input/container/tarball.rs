@@ -8,7 +8,7 @@ use std::sync::Mutex;
 
 use super::bytes::{Bytes, Reader, blame, damaged};
 use super::meters::Gauge;
-use super::stream::{Label, Visit, is_resource_fork};
+use super::stream::{Label, Unwrap, Visit, is_resource_fork};
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
 
@@ -23,12 +23,11 @@ struct Tape<'a> {
     allowance: u64,
 }
 
-/// `unwrap` takes each member that may itself be packed.
 pub(super) fn for_each_member(
     label: Label,
     bytes: Bytes<'_>,
     each: &mut Visit<'_>,
-    unwrap: fn(Label, Bytes<'_>, &mut Visit<'_>) -> Result<()>,
+    unwrap: Unwrap,
 ) -> Result<()> {
     let fail = |error| Error::io(&label.name, blame("tar", error));
     let expansion = bytes.expansion.clone();

@@ -8,7 +8,7 @@ use zip::{CompressionMethod, ZipArchive};
 use super::bytes::{Bytes, Unpacking, damaged};
 use super::meters::Gauge;
 use super::signature::SPREADSHEET;
-use super::stream::{Content, Label, Stream, Visit, is_resource_fork};
+use super::stream::{Content, Label, Stream, Unwrap, Visit, is_resource_fork};
 use crate::base::error::{Error, Result};
 use crate::sys::file_view::FileView;
 
@@ -17,12 +17,11 @@ const MAX_ARRAYS: usize = 64;
 
 type Archive = ZipArchive<BufReader<FileView>>;
 
-/// `unwrap` takes each member that may itself be packed.
 pub(super) fn for_each_member(
     label: Label,
     bytes: Bytes<'_>,
     each: &mut Visit<'_>,
-    unwrap: fn(Label, Bytes<'_>, &mut Visit<'_>) -> Result<()>,
+    unwrap: Unwrap,
 ) -> Result<()> {
     let expansion = bytes.expansion.clone();
     let file = bytes.into_view().map_err(|error| Error::io(&label.name, error))?;
