@@ -125,3 +125,13 @@ fn arrays_keep_an_absent_solution_absent_and_take_computed_ones() {
         );
     }
 }
+
+#[test]
+fn a_note_in_a_column_with_no_name_does_not_cost_the_header() {
+    let folder = Folder::new();
+    for (header, third) in [("puzzle,rating", "column_3"), ("puzzle,rating,", "")] {
+        folder.lines("in.csv", &[header, &format!("{PUZZLE},1,check"), &format!("{PUZZLE},2,")]);
+        let rows = folder.run(0, "convert in.csv").csv();
+        assert_eq!([&rows[0]["rating"], &rows[0][third]], ["1", "check"], "{header}");
+    }
+}

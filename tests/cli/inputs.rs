@@ -172,3 +172,18 @@ fn input_past_a_limit_is_refused_within_a_gigabyte() {
         assert!(ran.err.contains(cause), "{}", ran.err);
     }
 }
+
+#[test]
+fn the_numbers_of_a_frames_rows_and_columns_are_no_unread_grid() {
+    let folder = Folder::new();
+    let cells: Vec<u32> = PUZZLE.chars().map(|cell| cell.to_digit(10).unwrap_or(0)).collect();
+    for rows in [20, 127] {
+        let (columns, index) = (Vec::from_iter(0..81), Vec::from_iter((0..rows).rev()));
+        let data = vec![&cells; rows];
+        folder.write(
+            "in.json",
+            format!(r#"{{"columns":{columns:?},"index":{index:?},"data":{data:?}}}"#),
+        );
+        assert_eq!(folder.run(0, "validate in.json --json").counts("good"), [rows as u64]);
+    }
+}

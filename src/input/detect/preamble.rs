@@ -38,13 +38,16 @@ impl Preamble {
             .take_while(|&index| is_failed_row(split, index, sound))
             .last()
             .unwrap_or(sound);
+        let telling = |&index: &usize| telling_names(&split.names_in(&split.records[index]));
         let could_be_header = |&index: &usize| {
             let (ours, rows) = (split.filled(index), split.filled(sound));
             let has_letters =
                 split.text(index).iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
-            (ours == rows || (ours > rows && !split.is_words())) && (ours > 1 || has_letters)
+            // A row may have a note in a column with no name.
+            let is_short_header = || ours > 1 && index + 1 == first && telling(&index) > 0;
+            let fits = ours == rows || (!split.is_words() && (ours > rows || is_short_header()));
+            fits && (ours > 1 || has_letters)
         };
-        let telling = |&index: &usize| telling_names(&split.names_in(&split.records[index]));
         let header_at = |index: usize| Some(split.records[index].clone());
         // The first of the most telling. Above a single column, any title could pass for a header.
         let candidates = || (0..first).filter(could_be_header);

@@ -58,6 +58,9 @@ pub(super) fn in_skipped(text: &[u8], line: u64, layout: &Layout) -> impl Iterat
 
 /// In a part of a document that lies outside its records.
 pub(super) fn outside(text: &[u8], line: u64, layout: &Layout) -> Option<Unread> {
+    if is_numbering(text) {
+        return None;
+    }
     let found = grids_in(text, layout, &Shape::USUAL_SIDES);
     let found = found.iter().find(|sighting| !is_waived(sighting, layout))?;
     let cause = match found.is_full() {
@@ -69,6 +72,14 @@ pub(super) fn outside(text: &[u8], line: u64, layout: &Layout) -> Option<Unread>
         }
     };
     Some(Unread { line: line + line_ends(&text[..found.at]), cause: cause.into() })
+}
+
+/// Whether a list numbers some rows or columns, as pandas' `index` does: whole numbers that all differ.
+fn is_numbering(text: &[u8]) -> bool {
+    let Ok(mut numbers) = serde_json::from_slice::<Vec<u32>>(text) else { return false };
+    numbers.sort_unstable();
+    // Fewer could be the rows of a grid.
+    numbers.len() > 9 && numbers.windows(2).all(|pair| pair[0] < pair[1])
 }
 
 /// In another column of a row. `is_known` tells the row's own grids, which it may repeat.
