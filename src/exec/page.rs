@@ -135,7 +135,7 @@ impl<'a, T> Row<'a, T> {
     }
 
     pub(crate) fn prediction_beside(&self) -> Option<Grid> {
-        self.parsed.prediction_beside(self.layout())
+        self.parsed.prediction_beside(self.layout(), self.puzzle().ok()?)
     }
 
     /// The row as it was written, with all its columns, and then any solution that followed it.

@@ -39,7 +39,7 @@ pub use options::{Format, LayoutKind, Selection, Shard};
 pub(crate) use records::columnar::columns::NO_GRID;
 pub(crate) use records::{Chunk, Layout, Reason};
 pub(crate) use rows::{
-    Column, Content, ParsedRow, ParsedRows, Role, Unread, find_column, read_prediction,
+    Column, Content, ParsedRow, ParsedRows, Role, Unread, find_column, givens_kept, read_prediction,
 };
 
 #[cfg(test)]

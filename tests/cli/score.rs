@@ -106,3 +106,20 @@ fn the_true_solutions_in_a_file_of_predictions_are_never_taken_for_them() {
         assert!(ran.err.contains("with --prediction-column"), "{content}: {}", ran.err);
     }
 }
+
+#[test]
+fn predictions_that_are_out_of_step_get_a_warning() {
+    let folder = Folder::new();
+    folder.run(0, "generate --count 9 --clues 30 --out in.csv");
+    let rows = folder.csv("in.csv");
+    let mut answers: Vec<&str> = rows.iter().map(|row| &*row["solution"]).collect();
+    // The header is what pandas gives a column with no name.
+    let ran = folder
+        .write("p", format!("0\n{}", answers.join("\n")))
+        .run(0, "score in.csv --predictions p --json");
+    assert_eq!((ran.counts("correct")[0], ran.err.contains("warning")), (9, false));
+    answers.reverse();
+    let ran = folder.lines("p", &answers).run(0, "score in.csv --predictions p --json");
+    assert_eq!(ran.counts("correct"), [1]);
+    assert!(unwrapped(&ran.err).contains("8 predictions that keep the rules but"), "{}", ran.err);
+}

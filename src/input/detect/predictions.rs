@@ -22,7 +22,8 @@ pub(super) fn detect(
     let is_header = match brief.puzzle_column() {
         Some(wanted) => name.eq_ignore_ascii_case(wanted),
         None => {
-            PREDICTION_NAMES.contains(&&*name)
+            // pandas calls a column with no name 0.
+            (PREDICTION_NAMES.contains(&&*name) || name == "0")
                 || (names_solutions(&name) && name.chars().all(|c| c.is_alphabetic() || c == '_'))
         }
     };

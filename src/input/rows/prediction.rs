@@ -2,40 +2,45 @@
 
 use std::borrow::Cow;
 
+use super::dress::{without_markup, without_recitals};
 use super::parsed::ParsedRow;
-use crate::grid::Grid;
+use crate::grid::{Alphabet, Grid, GridRef};
 use crate::input::records::{Field, Layout, Notation, sightings};
 
 /// The grid that a text is, finished or not, or else the last full grid in it.
-pub(crate) fn read_prediction(layout: &Layout, text: &[u8]) -> Option<Grid> {
-    read(layout, &Field::Text(Cow::Borrowed(text.trim_ascii())))
+pub(crate) fn read_prediction(layout: &Layout, text: &[u8], puzzle: GridRef<'_>) -> Option<Grid> {
+    read(layout, &Field::Text(Cow::Borrowed(text.trim_ascii())), puzzle)
 }
 
-fn read(layout: &Layout, field: &Field<'_>) -> Option<Grid> {
-    let mut grid = Grid::empty(layout.shape);
-    match (layout.read(field, grid.cells_mut()), field) {
-        (Ok(()), _) => Some(grid),
-        (Err(_), Field::Text(text)) => last_full_grid(text, layout.notation()),
-        (Err(_), _) => None,
-    }
+fn read(layout: &Layout, field: &Field<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
+    let (shape, mut grid) = (layout.shape, Grid::empty(layout.shape));
+    let text = match (layout.read(field, grid.cells_mut()), field) {
+        (Ok(()), _) => return Some(grid),
+        (Err(_), Field::Text(text)) => text,
+        (Err(_), _) => return None,
+    };
+    // Above nine, a model may write numbers where the puzzles have letters, or the other way round.
+    let in_other_digits = || {
+        let is_numbers = layout.alphabet.is_numbers();
+        let alphabet = &if is_numbers { Alphabet::standard(shape) } else { Alphabet::numbers() };
+        last_full_grid(text, Notation { shape, alphabet }, puzzle)
+    };
+    last_full_grid(text, layout.notation(), puzzle)
+        .or_else(|| (shape.side() > 9).then(in_other_digits)?)
 }
 
 impl ParsedRow<'_> {
     /// The prediction in the file that is read beside the puzzles.
-    pub(crate) fn prediction_beside(self, layout: &Layout) -> Option<Grid> {
+    pub(crate) fn prediction_beside(self, layout: &Layout, puzzle: GridRef<'_>) -> Option<Grid> {
         let theirs = layout.beside.as_deref()?;
-        read(theirs, &theirs.cut(self.records().nth(1)?).ok()?.puzzle)
+        read(theirs, &theirs.cut(self.records().nth(1)?).ok()?.puzzle, puzzle)
     }
 }
 
 /// The text is searched as it is, without its markup, and as one line. Each of those is as long as
 /// the others, so that places in them compare.
-fn last_full_grid(text: &[u8], notation: Notation<'_>) -> Option<Grid> {
-    let mut written = text.to_vec();
-    written
-        .split_mut(|&byte| byte == b'\n')
-        .filter(|line| recites_a_unit(line))
-        .for_each(|line| line.fill(b'z'));
+fn last_full_grid(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
+    let written = without_recitals(text, notation);
     let plain = without_markup(&written, notation);
     let has_lists = text.contains(&b'[');
     let joined: Vec<u8> = plain
@@ -44,78 +49,40 @@ fn last_full_grid(text: &[u8], notation: Notation<'_>) -> Option<Grid> {
         .map(|&byte| if byte == b'\n' { b' ' } else { byte })
         .collect();
 
-    let side = notation.shape.side();
     // A model that checks its answer may list the digits in order, once for each row.
-    let is_recital = |cells: &[u8]| cells.chunks(side).all(|row| row.is_sorted());
-    let found = [written, plain, joined].into_iter().flat_map(|text| sightings(&text, notation));
-    let full = found
-        .filter(|one| one.is_full() && one.grid(notation).is_some() && !is_recital(&one.cells));
-    Some(full.max_by_key(|one| one.at)?.grid(notation)?.to_grid())
+    let is_recital = |cells: &[u8]| cells.chunks(notation.shape.side()).all(|row| row.is_sorted());
+    let mut found: Vec<_> =
+        [written, plain, joined].iter().flat_map(|text| sightings(text, notation)).collect();
+    found.retain(|one| one.is_full() && !is_recital(&one.cells));
+    found.sort_by_key(|one| one.at);
+    let grids: Vec<GridRef<'_>> = found.iter().filter_map(|one| one.grid(notation)).collect();
+
+    // It may also go over its columns or boxes. Only the givens tell which of the two lists is rows.
+    let last = *grids.last()?;
+    let same = grids.into_iter().filter(|&earlier| lists_units_of(last, earlier)).chain([last]);
+    same.max_by_key(|&grid| givens_kept(grid, puzzle)).map(|grid| grid.to_grid())
 }
 
-/// Whether a line such as `Column 3: 4 2 8` goes over a part of an answer that is no row.
-fn recites_a_unit(line: &[u8]) -> bool {
-    let mut words =
-        line.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let is_unit = |word: &[u8]| {
-        ["col", "column", "box", "block"]
-            .iter()
-            .any(|unit| word.eq_ignore_ascii_case(unit.as_bytes()))
+/// Whether the rows of `list` are the columns of `grid`, or its boxes.
+fn lists_units_of(list: GridRef<'_>, grid: GridRef<'_>) -> bool {
+    let (shape, side) = (grid.shape(), grid.shape().side());
+    let lists = |cell_of: &dyn Fn(usize, usize) -> usize| {
+        let is_listed = |at: usize| list.cells()[at] == grid.cells()[cell_of(at / side, at % side)];
+        (0..shape.cells()).all(is_listed)
     };
-    words.next().is_some_and(is_unit) && words.next().is_some_and(|word| word.len() <= 2)
+    lists(&|column, row| row * side + column) || lists(&|index, place| shape.box_cell(index, place))
 }
 
-/// A full grid has no blanks, so their symbols can only be emphasis, bullets or punctuation.
-fn without_markup(text: &[u8], notation: Notation<'_>) -> Vec<u8> {
-    let mut plain = text.to_vec();
-    for (token, instead) in [(&br"\\"[..], b'\n'), (br"\hline", b' ')] {
-        memchr::memmem::find_iter(text, token)
-            .for_each(|at| plain[at..][..token.len()].fill(instead));
-    }
-    plain.iter_mut().filter(|byte| b"*_-.?&`\r".contains(byte)).for_each(|byte| *byte = b' ');
-    remove_coordinates(&mut plain, notation);
-    plain
-}
-
-/// Takes away the numbers that a board may have beside its rows and over its columns.
-fn remove_coordinates(text: &mut [u8], Notation { shape, alphabet }: Notation<'_>) {
-    let digits = |line: &[u8]| -> Option<Vec<u8>> {
-        line.iter()
-            .filter(|byte| byte.is_ascii_alphanumeric())
-            .map(|&symbol| alphabet.value(symbol))
-            .collect()
-    };
-    // Counted from the end of the text, and ended by any line that is neither a row nor a rule.
-    let mut rows_below = 0;
-    for line in text.rsplit_mut(|&byte| byte == b'\n') {
-        match digits(line) {
-            Some(row) if row.is_empty() => {}
-            Some(row)
-                if rows_below == shape.side() && row.iter().copied().eq(1..=shape.side() as u8) =>
-            {
-                line.fill(b' ');
-                rows_below = 0;
-            }
-            Some(row) if row.len() == shape.side() => rows_below += 1,
-            Some(row)
-                if row.len() == shape.side() + 1
-                    && usize::from(row[0]) + rows_below == shape.side() =>
-            {
-                line.iter_mut()
-                    .filter(|byte| byte.is_ascii_alphanumeric())
-                    .take(1)
-                    .for_each(|label| *label = b' ');
-                rows_below += 1;
-            }
-            _ => rows_below = 0,
-        }
-    }
+/// How many of a puzzle's givens stand in a grid.
+pub(crate) fn givens_kept(grid: GridRef<'_>, puzzle: GridRef<'_>) -> usize {
+    let cells = puzzle.cells().iter().zip(grid.cells());
+    cells.filter(|&(&given, &digit)| given != 0 && given == digit).count()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{Alphabet, Shape};
+    use crate::grid::Shape;
 
     #[test]
     fn the_answer_is_found_past_a_draft_however_a_model_dresses_it() {
@@ -133,6 +100,17 @@ mod tests {
             };
             let numbers =
                 |between: &str| Vec::from_iter((1..=side).map(|n| n.to_string())).join(between);
+            let puzzle = Grid::parse(shape, &format!("{:.<1$}", &answer[..side], shape.cells()));
+            let puzzle = puzzle.unwrap();
+            let units = |cell_of: &dyn Fn(usize, usize) -> usize| -> String {
+                let cell = |unit, place| &answer[cell_of(unit, place)..][..1];
+                let line =
+                    |unit| Vec::from_iter((0..side).map(|place| cell(unit, place))).join(" ");
+                (0..side).map(|unit| format!("- {}\n", line(unit))).collect()
+            };
+            let columns = units(&|column, row| row * side + column);
+            let boxes = units(&|index, place| shape.box_cell(index, place));
+            let letter = |number: usize| char::from(b'@' + number as u8);
             let board = rows(" ", &|_, row| row + "\n");
             for dressed in [
                 format!("**{answer}**"),
@@ -167,10 +145,25 @@ mod tests {
                         row.replace('1', "2")
                     ))
                 ),
+                format!("{board}Columns:\n{columns}Boxes:\n{boxes}"),
+                format!("The columns are\n{columns}and so:\n{board}"),
+                rows(",", &|number, row| format!("Row {number}: {row} -> {}\n", numbers(","))),
+                format!(
+                    "  {}\n{}",
+                    numbers(" "),
+                    rows(" ", &|number, row| format!("{} | {row}\n", letter(number)))
+                ),
+                format!(
+                    "|  |{}|\n|-|\n{}",
+                    numbers("|"),
+                    rows("|", &|number, row| format!("|R{number}|{row}|\n"))
+                ),
+                rows(r"} & \textcolor{red}{", &|_, row| format!("\\mathbf{{{row}}} \\\\\n")),
             ] {
                 let found = last_full_grid(
                     format!("Perhaps {draft}? No, it is\n{dressed}").as_bytes(),
                     notation,
+                    puzzle.view(),
                 );
                 assert_eq!(found.map(|grid| grid.to_string()).as_ref(), Some(&answer), "{dressed}");
             }

@@ -5,7 +5,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::exec::{Row, RowJob, SolverChoice, Task};
 use crate::grid::{Grid, GridRef, Shape};
-use crate::input::{find_column, read_prediction};
+use crate::input::{find_column, givens_kept, read_prediction};
 use crate::jobs::grouping::Grouping;
 use crate::solver::{Entry, Limits, Propagate, Solver, Status, Want};
 use crate::stats::Key;
@@ -22,6 +22,8 @@ pub(super) struct Marked {
 pub(super) struct Mark {
     pub(super) is_correct: bool,
     pub(super) is_missing: bool,
+    /// Whether it is the solution of some quite different puzzle.
+    pub(super) is_stray: bool,
     pub(super) right_cells: u64,
 }
 
@@ -58,9 +60,17 @@ impl RowJob for Marking<'_> {
                 (Some(prediction), Some(solution)) => right_cells(puzzle, prediction, solution),
                 _ => 0,
             };
-            Mark { is_correct, is_missing: prediction.is_none(), right_cells }
+            let is_stray = prediction.as_ref().is_some_and(|grid| {
+                2 * givens_kept(grid.view(), puzzle) < puzzle.clues()
+                    && grid.check_solves(grid).is_ok()
+            });
+            Mark { is_correct, is_missing: prediction.is_none(), is_stray, right_cells }
         };
-        Marked { marks: self.predictions(row).into_iter().map(mark).collect(), blanks, group }
+        Marked {
+            marks: self.predictions(row, puzzle).into_iter().map(mark).collect(),
+            blanks,
+            group,
+        }
     }
 
     fn is_cancelled(&self) -> bool {
@@ -69,12 +79,13 @@ impl RowJob for Marking<'_> {
 }
 
 impl Marking<'_> {
-    fn predictions(&self, row: Row<'_, ()>) -> Vec<Option<Grid>> {
+    fn predictions(&self, row: Row<'_, ()>, puzzle: GridRef<'_>) -> Vec<Option<Grid>> {
         if self.options.file.is_some() {
             return vec![row.prediction_beside()];
         }
         let columns = row.columns();
-        let read = |name: &String| read_prediction(row.layout(), &find_column(&columns, name)?);
+        let read =
+            |name: &String| read_prediction(row.layout(), &find_column(&columns, name)?, puzzle);
         self.options.columns.iter().map(read).collect()
     }
 

@@ -124,16 +124,7 @@ pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summ
     required.iter().filter(|_| !partial).try_for_each(Required::finish)?;
     let groups = grouping.map_or(Ok(Vec::new()), |grouping| grouping.finish(groups))?;
     let groups = groups.into_iter().map(|group| group.map(|tally| tally.scores(&names))).collect();
+    all.doubts(&names).iter().for_each(|doubt| runtime.tell(Event::Warning(doubt)));
     let scores = all.scores(&names);
-    // Even a guess has some cells right.
-    for Score { name, .. } in scores
-        .predictions
-        .iter()
-        .filter(|score| score.cell_accuracy == Some(0.0) && score.missing < scores.scored)
-    {
-        runtime.tell(Event::Warning(&format!(
-            "{name} has no cell right; if it counts digits from 0, as `argmax` does, add 1"
-        )));
-    }
     Ok(Summary { scores, group_by: options.group_by.clone(), groups, partial })
 }

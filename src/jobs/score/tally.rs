@@ -2,6 +2,7 @@
 
 use super::mark::Marked;
 use super::{Duel, Score, Scores};
+use crate::base::text::counted;
 use crate::stats::{Merge, grow_and_add, mcnemar, wilson};
 
 /// Each list has a count for each model, once a row has been marked.
@@ -12,6 +13,7 @@ pub(super) struct Tally {
     blanks: u64,
     correct: Vec<u64>,
     missing: Vec<u64>,
+    strays: Vec<u64>,
     right_cells: Vec<u64>,
     /// For each model in turn and each other one, the rows that only the first had right.
     alone: Vec<u64>,
@@ -24,9 +26,31 @@ impl Tally {
         self.blanks += blanks;
         add(&mut self.correct, marks.iter().map(|mark| mark.is_correct.into()));
         add(&mut self.missing, marks.iter().map(|mark| mark.is_missing.into()));
+        add(&mut self.strays, marks.iter().map(|mark| mark.is_stray.into()));
         add(&mut self.right_cells, marks.iter().map(|mark| mark.right_cells));
         let pairs = marks.iter().flat_map(|a| marks.iter().map(move |b| (a, b)));
         add(&mut self.alone, pairs.map(|(a, b)| (a.is_correct && !b.is_correct).into()));
+    }
+
+    /// The signs that some scores measure a slip of the user's, and not the model.
+    pub(super) fn doubts(&self, names: &[String]) -> Vec<String> {
+        let doubt = |(model, name): (usize, &String)| {
+            let strays = *self.strays.get(model)?;
+            // Even a guess has some cells right.
+            if self.right_cells[model] == 0 && self.blanks > 0 && self.missing[model] < self.scored
+            {
+                return Some(format!(
+                    "{name} has no cell right; if it counts digits from 0, as `argmax` does, add 1"
+                ));
+            }
+            (strays > 1 && 10 * strays > self.scored).then(|| {
+                let strays = counted(strays, "prediction");
+                format!(
+                    "{name} has {strays} that keep the rules but few givens; check that its rows are in the order of the puzzles"
+                )
+            })
+        };
+        names.iter().enumerate().filter_map(doubt).collect()
     }
 
     pub(super) fn scores(&self, names: &[String]) -> Scores {
@@ -79,6 +103,7 @@ impl Merge for Tally {
         self.blanks += other.blanks;
         grow_and_add(&mut self.correct, &other.correct);
         grow_and_add(&mut self.missing, &other.missing);
+        grow_and_add(&mut self.strays, &other.strays);
         grow_and_add(&mut self.right_cells, &other.right_cells);
         grow_and_add(&mut self.alone, &other.alone);
     }
