@@ -97,7 +97,7 @@ class Panel {
       element.textContent = grouped(counters[element.dataset.counter ?? ""]);
     }
     find(".past", SVGPathElement, this.root).setAttribute("d", this.outline(target));
-    const caption = `Depth ${this.history[target].depth}, at step ${grouped(target)} of its ${grouped(this.moves.length)}.`;
+    const caption = `Depth ${this.history[target].depth}, at step ${grouped(target)} of the ${grouped(this.moves.length)} shown.`;
     find("figcaption", HTMLElement, this.root).textContent = caption;
   }
 

@@ -24,7 +24,7 @@ pub(super) struct Args {
     /// Work the speed-ups out again, against this solver
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
-    /// The two solvers to set against each other [default: the two fastest]
+    /// The two solvers to set against each other [default: those that finished the most puzzles soonest]
     #[arg(long, value_name = "A,B", value_parser = two_names)]
     head_to_head: Option<[String; 2]>,
     /// Give the tables and charts of this dataset alone; may be repeated

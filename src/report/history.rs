@@ -134,10 +134,12 @@ impl Section<'_> {
         let runs = 0..self.history.runs.len();
         let series = |(name, style): &(String, usize), are_bounds: bool| {
             let own = self.points.iter().filter(|point| point.solver == name);
-            let figures = own.filter_map(|point| Some((point.run as f64, measure(point)?)));
-            let points = figures
-                .filter(|(_, figure)| figure.is_lower_bound == are_bounds)
-                .map(|(run, figure)| (run, figure.value));
+            let place = |point: &Point<'_>| {
+                let figure = measure(point)?;
+                let is_bound = figure.is_lower_bound || point.wrong_or_crashed > 0;
+                (is_bound == are_bounds).then_some((point.run as f64, figure.value))
+            };
+            let points = own.filter_map(place);
             let mark = if are_bounds { Mark::Bounds } else { Mark::Points };
             Series { name: name.clone(), style: *style, mark, points: points.collect() }
         };
@@ -159,7 +161,7 @@ impl Section<'_> {
                 "A dashed line is a change of machine, across which times do not compare.",
             ),
             has_bounds.then_some(
-                "A hollow marker is only a lower bound, because puzzles ran out of budget.",
+                "A hollow marker is a lower bound, because puzzles ran out of budget, or leaves out wrong answers and crashes.",
             ),
         ];
         let caption = Vec::from_iter(caption.into_iter().flatten()).join(" ");

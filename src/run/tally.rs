@@ -267,11 +267,14 @@ impl Tally {
         self.throughput.last().map_or_else(by_latency, Throughput::per_second)
     }
 
-    /// That rate, unless it is for batches that had wrong answers or crashes in them.
+    /// A wrong answer or a crash may have saved it any amount of work.
+    pub(crate) fn has_faults(&self) -> bool {
+        self.outcomes.wrong + self.outcomes.crashed > 0
+    }
+
+    /// The rate to show, if there is one that can be set against others.
     pub(crate) fn fair_rate(&self) -> Option<f64> {
-        self.per_second().filter(|_| {
-            self.throughput.is_empty() || self.outcomes.wrong + self.outcomes.crashed == 0
-        })
+        self.per_second().filter(|_| !self.has_faults())
     }
 
     /// Mean nanoseconds a puzzle, with every unfinished one charged twice the time limit.

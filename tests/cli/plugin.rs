@@ -138,3 +138,30 @@ fn an_interrupted_solve_stays_in_the_samples_and_out_of_the_slowest() {
     assert_eq!(slowest[0]["line"], 202);
     assert!(slowest.as_array().unwrap().iter().all(|case| case["line"] != 201), "{slowest}");
 }
+
+#[test]
+fn a_long_interruption_is_no_loss_and_is_noted_beside_the_rate() {
+    let folder = Folder::with_plugins();
+    let mut puzzles = folder.easy_puzzles(200);
+    puzzles.push(SOLUTION);
+    folder.lines("in.txt", &puzzles);
+    folder.bench_faulty(0, SOLUTION, "--solvers bitmask --plugin c=faulty.so:stalls_once:900");
+    let duel = folder.json("run/run.json")["datasets"][0]["pairs"][0]["duel"].clone();
+    let sides = duel["losses"].as_array().unwrap();
+    let mut losses = sides.iter().flat_map(|side| side.as_array().unwrap());
+    assert!(losses.all(|loss| loss["ns"].as_u64().unwrap() < 900_000_000), "{duel}");
+    assert!(folder.csv("run/rates.csv")[1]["note"].contains("mostly interruption"));
+}
+
+#[test]
+fn a_solver_that_crashed_has_no_rate_to_quote() {
+    let folder = Folder::with_plugins();
+    let mut puzzles = folder.easy_puzzles(20);
+    puzzles.push(SOLUTION);
+    folder.lines("in.txt", &puzzles);
+    folder.bench_faulty(1, SOLUTION, "--solvers bitmask --plugin c=faulty.so:crashes");
+    let rates = folder.csv("run/rates.csv");
+    assert!(number(&rates[0], "puzzles_per_sec") > 0.0);
+    assert_eq!(rates[1]["puzzles_per_sec"], "");
+    assert!(rates[1]["note"].contains("1 wrong or crashed"));
+}

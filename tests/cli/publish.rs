@@ -196,3 +196,25 @@ fn a_replay_animates_on_a_terminal_and_ends_with_the_solvers_counters() {
         assert!(folder.run(2, &format!("replay {PUZZLE} {flags}")).err.contains(cause));
     }
 }
+
+#[test]
+fn a_solver_that_finished_only_the_easy_puzzles_is_not_called_the_faster() {
+    let folder = Folder::new();
+    let flags = "--limit 150 --solvers bitmask,mrv --max-calls 2000 --out run";
+    let text = unwrapped(&folder.run(0, &format!("bench {ROOT}/datasets/minimal.csv {flags}")).out);
+    assert!(!text.contains("mrv is slower"), "{text}");
+    assert!(text.contains("but mrv finished") || !text.contains("speed-up is 0."), "{text}");
+}
+
+#[test]
+fn files_that_differ_only_in_the_middle_of_their_paths_are_told_apart() {
+    let folder = Folder::new();
+    let path = |part| format!("{0}{part}{0}/p.txt", "a-long-name-".repeat(6));
+    for part in ["ONE", "TWO"] {
+        folder.shell(0, &format!("mkdir $(dirname {0}); echo {PUZZLE} > {0}", path(part)));
+    }
+    let out = folder.shell(0, "COLUMNS=80 $NINEBENCH bench */p.txt --solvers mrv --out run").out;
+    let matrix: Vec<&str> = out.lines().skip(3).take(2).collect();
+    assert!(matrix[0].contains("ONE") && matrix[1].contains("TWO"), "{out}");
+    assert!(folder.read("run/report.md").contains(&format!("{}:1, mrv", path("TWO"))));
+}

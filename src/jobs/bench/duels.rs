@@ -9,15 +9,16 @@ use crate::run::{Duel, Loss, Pair, WORST};
 
 /// The losses of each side that are looked at, since some will not hold.
 const CANDIDATES: usize = 2 * WORST;
-/// A longer solve is slow in its own right.
+/// So long an interruption would be among the slowest puzzles, which have been timed again already.
 const LONGEST_RETIMED_NS: u64 = 20_000_000;
 
-/// `pairs` come with the indices of their two solvers.
+/// `pairs` come with the indices of their two solvers. `tails` are each solver's slowest puzzles.
 pub(super) fn add<'p>(
     workers: &Workers,
     pairs: impl Iterator<Item = (&'p mut Pair, [usize; 2])>,
     portion: &Portion,
     samples: &[Vec<Sample>],
+    tails: &[Vec<Retimed>],
 ) {
     let bin = |sample: &Sample| sample.ns.filter(|_| sample.is_finished()).map(Duel::bin);
     let bins: Vec<Vec<Option<u8>>> =
@@ -34,8 +35,9 @@ pub(super) fn add<'p>(
         });
         duels.push((duel, sides));
     }
-    let confirm =
-        |(solver, suspects)| confirmed(workers, solver, portion, &samples[solver], suspects);
+    let confirm = |(solver, suspects): (usize, _)| {
+        confirmed(workers, solver, portion, (&samples[solver], &tails[solver]), suspects)
+    };
     let times: Vec<Vec<Retimed>> =
         workers.pipeline.install(|| suspects.into_iter().enumerate().map(confirm).collect());
     for (duel, sides) in duels {
@@ -78,11 +80,14 @@ fn confirmed(
     workers: &Workers,
     solver: usize,
     portion: &Portion,
-    samples: &[Sample],
+    (samples, tail): (&[Sample], &[Retimed]),
     mut suspects: Vec<usize>,
 ) -> Vec<Retimed> {
     suspects.sort_unstable();
     suspects.dedup();
+    let known: Vec<Retimed> =
+        tail.iter().filter(|time| suspects.contains(&time.index)).copied().collect();
+    suspects.retain(|&index| known.iter().all(|time| time.index != index));
     let recorded =
         |index: usize| samples[index].ns.map(|ns| Retimed { index, recorded_ns: ns, least_ns: ns });
     let is_doubtful = |time: &Retimed| {
@@ -90,6 +95,7 @@ fn confirmed(
     };
     let (doubtful, mut sure): (Vec<_>, Vec<_>) =
         suspects.into_iter().filter_map(recorded).partition(is_doubtful);
+    sure.extend(known);
     let pool = &workers.pools[solver];
     if !doubtful.is_empty() && !pool.limits.cancel.is_cancelled() {
         let _core = pool.kind.is_external().then(|| super::workers::gather_on_one_core(&[pool]));

@@ -10,6 +10,7 @@ use super::judge::Judge;
 use super::measure::Measured;
 use super::portion::Portion;
 use super::sample::Sample;
+use super::tail::Retimed;
 use super::workers::Workers;
 use super::{Plan, attempt, duels, nanoseconds, tail, tallying};
 use crate::base::error::{Error, Result};
@@ -137,17 +138,19 @@ impl<'a> Race<'a> {
             let both = solvers.map(|solver| &samples[solver][..]);
             blocks.iter().for_each(|origins| tallying::add_block(pair, portion, origins, both));
         }
-        self.confirm_slowest(portion, &samples);
+        let tails = self.confirm_slowest(portion, &samples);
         duels::add(
             &self.workers,
             self.record.pairs.iter_mut().zip(pairs_of(&self.timed)),
             portion,
             &samples,
+            &tails,
         );
         Ok(())
     }
 
-    fn confirm_slowest(&mut self, portion: &Portion, samples: &[Vec<Sample>]) {
+    /// Returns each solver's puzzles that were timed again.
+    fn confirm_slowest(&mut self, portion: &Portion, samples: &[Vec<Sample>]) -> Vec<Vec<Retimed>> {
         let workers = &self.workers;
         let retime = |&solver: &usize| {
             tail::retime(workers, &workers.pools[solver], &portion.puzzles, &samples[solver])
@@ -155,14 +158,13 @@ impl<'a> Race<'a> {
         let tails: Vec<_> = workers
             .pipeline
             .install(|| self.timed.par_iter().with_max_len(1).map(retime).collect());
+        let mut by_solver = vec![Vec::new(); samples.len()];
         for (&solver, retimed) in self.timed.iter().zip(tails) {
-            tallying::add_tail(
-                &mut self.record.results[solver],
-                portion,
-                &samples[solver],
-                &retimed,
-            );
+            let tally = &mut self.record.results[solver];
+            tallying::add_tail(tally, portion, &samples[solver], &retimed);
+            by_solver[solver] = retimed;
         }
+        by_solver
     }
 
     /// Returns the origins that every solver has had. After a cancel the samples of the others are

@@ -21,6 +21,7 @@ const TRIES: usize = 2;
 const FORGETTING: Duration = Duration::from_millis(1);
 
 /// A puzzle that was timed again.
+#[derive(Clone, Copy)]
 pub(super) struct Retimed {
     /// Its place in the portion.
     pub(super) index: usize,

@@ -22,7 +22,9 @@ pub(super) fn first_defects(run: &Run) -> Vec<String> {
 /// Where a puzzle is from.
 pub(super) fn place(run: &Run, dataset: &DatasetRecord, line: u64) -> String {
     let isomorph = if run.settings.shuffle.is_some() { " (an isomorph)" } else { "" };
-    format!("{}:{line}{isomorph}", dataset.short_name())
+    let namesakes = run.datasets.iter().filter(|other| other.short_name() == dataset.short_name());
+    let name = if namesakes.count() > 1 { &dataset.name } else { dataset.short_name() };
+    format!("{name}:{line}{isomorph}")
 }
 
 /// The first rows that were rejected, the first faults of each solver, and its last words.

@@ -88,9 +88,9 @@ pub(super) fn throughput(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
     let (y, series) = estimates(run, datasets, |_, tally| {
         let rate = tally.throughput.last()?;
         let mark = rate_note(run, tally, rate).map_or("", |_| "*");
-        rate.per_second().map(|rate| (rate, (units::short(rate) + mark, None)))
+        tally.fair_rate().map(|rate| (rate, (units::short(rate) + mark, None)))
     });
-    let caption = "Whole batches on all threads, whatever each puzzle's outcome. A * marks a rate that is self-reported, or includes a pipe or start-up.";
+    let caption = "Whole batches on all threads, for the solvers with no wrong answer or crash. A * marks a rate that is self-reported, or includes a pipe or start-up.";
     Chart::new(
         "throughput",
         "Throughput",
@@ -146,7 +146,8 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
     let threads = || Axis::new("threads", Scale::Whole);
     let mean = |cost: &Cost, total: u64| total as f64 / cost.puzzles.max(1) as f64;
     let scaling = |tally: &Tally, value: &dyn Fn(usize) -> Option<f64>| -> Points {
-        let rates = tally.throughput.iter().enumerate().filter(|_| tally.throughput.len() > 1);
+        let is_shown = tally.throughput.len() > 1 && !tally.has_faults();
+        let rates = tally.throughput.iter().enumerate().filter(|_| is_shown);
         rates.filter_map(|(index, rate)| Some((rate.threads as f64, value(index)?))).collect()
     };
     vec![

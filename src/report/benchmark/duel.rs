@@ -52,7 +52,7 @@ pub(super) fn describe(
         document.add(Block::Note(match losses.len() {
             0 if wins[1 - side] == 0 => String::new(),
             0 => format!("No loss of {loser} held when it was timed again."),
-            _ => format!("Where {loser} loses worst, confirmed by timing it again:"),
+            _ => format!("Where {loser} loses worst, by the least of its times:"),
         }));
         let board = |loss: &Loss| {
             let grid = Grid::parse(dataset.shape, &loss.puzzle).ok()?;

@@ -115,6 +115,12 @@ fn leader(run: &Run, dataset: &DatasetRecord) -> Option<String> {
             "{solver} is the fastest, {size} as fast as {rival} in second place ({support})."
         ));
     }
+    if speed_up.ratio.range.is_some_and(|(_, high)| high < 1.0) {
+        return Some(format!(
+            "No solver is clearly the fastest: {solver} finished more puzzles than {rival}, but ran \
+             at {size} its speed ({support})."
+        ));
+    }
     let sentence = format!(
         "No solver is clearly the fastest: {solver} measured {size} the speed of {rival} \
          ({support}), which is no clear difference."
@@ -163,11 +169,30 @@ fn alone(tally: &Tally) -> String {
     )
 }
 
+/// The solver that measured the slower and how many more puzzles it finished, if that is over a tenth
+/// of those compared. They are the ones on which it would have gained.
+fn finished_by_the_slower<'a>(
+    dataset: &DatasetRecord,
+    found: &'a SpeedUp,
+) -> Option<(&'a str, u64)> {
+    let (pair, slower) = (found.pair()?, usize::from(found.ratio.estimate < 1.0));
+    let finished = |side: usize| Some(dataset.tally(&pair.solvers[side])?.outcomes.finished());
+    let more = finished(slower)?.checked_sub(finished(1 - slower)?)?;
+    (more > pair.log_time_ratio.count / 10).then_some((&pair.solvers[slower], more))
+}
+
 fn versus(run: &Run, dataset: &DatasetRecord, baseline: &str, tally: &Tally) -> String {
     let name = &*tally.solver;
     let Some(found) = run.speed_up(dataset, baseline, name) else { return alone(tally) };
     let (size, support) =
         (ratio(found.ratio.estimate), support(run, dataset, &found, [baseline, name]));
+    if let Some((slower, more)) = finished_by_the_slower(dataset, &found) {
+        return format!(
+            "{name} and {baseline} cannot be ranked: the speed-up is {size} ({support}), but \
+             {slower} finished {} more.",
+            grouped(more)
+        );
+    }
     let claim = match found.ratio.range {
         Some((low, _)) if low > 1.0 => format!("{name} is {size} as fast as {baseline}"),
         Some((_, high)) if high < 1.0 => {

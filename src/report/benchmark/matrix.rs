@@ -85,7 +85,7 @@ fn legend(run: &Run, shown: &[DatasetRecord]) -> String {
         .any(|tally| tally.outcomes.censored() > 0);
     let sentences = [
         (run.solvers.len() > 1).then_some(
-            "★ marks a solver that finished the most and beat all other correct ones on the same puzzles, at 95% confidence. A row with none has no clear winner.",
+            "★ marks a solver that finished the most and beat each other one with no wrong answer on the same puzzles, at 95% confidence. A row with none has no clear winner.",
         ),
         has_bounds.then_some("Unfinished puzzles ran out of budget, and ≥ or ≤ marks a figure that they make a bound."),
     ];

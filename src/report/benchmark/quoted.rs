@@ -52,7 +52,14 @@ fn caveat(run: &Run, tally: &Tally) -> String {
     };
     let faults = tally.outcomes.wrong + tally.outcomes.crashed;
     let faults = (faults > 0).then(|| format!("{} wrong or crashed", grouped(faults)));
-    timing.into_iter().chain(faults).collect::<Vec<_>>().join(", ")
+    let (interrupted, all) = (tally.interrupted_ns.as_ref(), tally.time_ns.sum());
+    let interrupted = interrupted
+        .map(|times| times.sum())
+        .filter(|&ns| tally.throughput.is_empty() && ns > all / 20)
+        .map(|ns| {
+            format!("{:.0}% of the time was mostly interruption", 100.0 * ns as f64 / all as f64)
+        });
+    timing.into_iter().chain(faults).chain(interrupted).collect::<Vec<_>>().join(", ")
 }
 
 pub(in crate::report) fn table(run: &Run, datasets: &[&DatasetRecord]) -> Table {

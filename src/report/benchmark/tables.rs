@@ -255,7 +255,7 @@ pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
                 .speed_up_by_throughput(dataset, &run.settings.baseline, &tally.solver)
                 .filter(|_| index + 1 == tally.throughput.len());
             let speed = [
-                rate.per_second().map(units::short),
+                rate.per_second().filter(|_| !tally.has_faults()).map(units::short),
                 rate_note(run, tally, rate),
                 efficiency(tally, index).map(|share| format!("{share:.0}%")),
             ];

@@ -68,7 +68,7 @@ fn about_solvers(run: &Run) -> [Option<String>; 6] {
     };
     let (clock, pipe) = (run.clock_ns, run.pipe_ns.unwrap_or(0));
     [
-        culprits(run, |tally| tally.outcomes.wrong + tally.outcomes.crashed > 0).map(|who| {
+        culprits(run, Tally::has_faults).map(|who| {
             format!(
                 "Wrong answers or crashes from {who}. Those puzzles are in no measurement. \
                  Try `ninebench solvers --check`."

@@ -24,10 +24,11 @@ fn wrapped(text: &str, prefix: &str, width: usize) -> String {
 fn draw(table: &Table, columns: &[usize], paths: usize, width: Option<usize>) -> String {
     let mut drawn = comfy_table::Table::new();
     drawn.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
+    let names: Vec<&str> = table.rows.iter().map(|row| &*row[0].text).collect();
     let text = |cell: &Cell| {
         printable(&cell.whole())
             .split(' ')
-            .map(|word| elided(word, paths))
+            .map(|word| elided_among(&names, word, paths))
             .collect::<Vec<_>>()
             .join(" ")
     };
@@ -48,6 +49,19 @@ fn draw(table: &Table, columns: &[usize], paths: usize, width: Option<usize>) ->
         });
     }
     drawn.trim_fmt() + "\n"
+}
+
+/// A name that would look like another ends soon after it parts from that one.
+fn elided_among(names: &[&str], word: &str, most: usize) -> String {
+    let usual = elided(word, most);
+    let twins = names.iter().filter(|&&name| name != word && elided(name, most) == usual);
+    let shared = |name: &&str| name.chars().zip(word.chars()).take_while(|(a, b)| a == b).count();
+    match twins.map(shared).max() {
+        Some(shared) => {
+            elided(&word.chars().take(shared + 6).chain(['…']).collect::<String>(), most)
+        }
+        None => usual,
+    }
 }
 
 /// Keeps the start of a long word, and more of its end.

@@ -8,15 +8,15 @@ pub(crate) use page::replay_page;
 #[cfg(feature = "cli")]
 pub(crate) use screen::Screen;
 
-use crate::base::text::{counted, grouped};
+use crate::base::text::counted;
 use crate::jobs::replay::Recording;
 use crate::solver::Stop;
 
 /// How a search ended.
 fn ending(recording: &Recording) -> String {
-    let calls = grouped(recording.answer.counters.calls.unwrap_or(0));
+    let calls = counted(recording.answer.counters.calls.unwrap_or(0), "call");
     let outcome = match (recording.answer.stopped, &recording.solution) {
-        (Some(Stop::GaveUp), _) => format!("Gave up at {calls} calls"),
+        (Some(Stop::GaveUp), _) => format!("Gave up at {calls}"),
         (Some(_), _) => "Ran out of time".into(),
         (None, Some(_)) => "Solved".into(),
         (None, None) => "No solution".into(),
