@@ -20,6 +20,8 @@ Cells: TypeAlias = NDArray[np.uint8]
 
 BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 12: (3, 4), 16: (4, 4), 25: (5, 5)}
 DIGITS = "123456789ABCDEFGHIJKLMNOP"
+FROM_ZERO = "0" + DIGITS[:-1]
+TO_STANDARD = str.maketrans(FROM_ZERO, DIGITS)
 
 
 def check_range(name: str, value: int, least: int, bits: int = 64) -> None:
@@ -27,14 +29,24 @@ def check_range(name: str, value: int, least: int, bits: int = 64) -> None:
         raise ValueError(f"{name} is {value!r}, not a whole number from {least} to 2**{bits} - 1")
 
 
+def _is_side_of_box(side: Any) -> bool:
+    return hasattr(side, "__index__") and 2 <= side <= 12
+
+
 def check_box(box: Box | None) -> None:
     is_pair = isinstance(box, tuple | list) and len(box) == 2
-    if box is not None and not (is_pair and all(side in range(2, 13) for side in box)):
+    if box is not None and not (is_pair and all(map(_is_side_of_box, box))):
         raise ValueError(f"box is {box!r}, not its rows and columns, as in (2, 3)")
 
 
-def spell(cells: Cells, blank: str = ".") -> list[str]:
-    symbols = np.frombuffer((blank + DIGITS).encode(), dtype=np.uint8)
+def check_aligned(*columns: Any) -> None:
+    labelled = [one for one in columns if is_pandas(one, "Series") or is_pandas(one, "DataFrame")]
+    if not all(one.index.equals(labelled[0].index) for one in labelled):
+        raise ValueError("the columns differ in their index; align them, or pass .to_numpy()")
+
+
+def spell(cells: Cells, digits: str, blank: str = ".") -> list[str]:
+    symbols = np.frombuffer((blank + digits).encode(), dtype=np.uint8)
     text, size = symbols[cells].tobytes().decode(), cells.shape[1]
     return [text[start : start + size] for start in range(0, len(text), size)]
 
@@ -71,12 +83,16 @@ class Batch:
         self.is_single = isinstance(given, str) or getattr(given, "ndim", None) == 0
         #: The shape of one puzzle, if it is numbers.
         self.axes: tuple[int, ...] = ()
+        self.digits = DIGITS
         self.rows: NDArray[np.integer[Any]] | list[str]
         items = content(given)
         if isinstance(items, np.ndarray):
             self.rows = self._numbers(items)
         elif all(map(is_null, items)) or any(isinstance(item, str | bytes) for item in items):
             self.rows = [_text(row, item) for row, item in enumerate(items)]
+            if _count_from_zero(self.rows):
+                self.digits = FROM_ZERO
+                self.rows = [line.upper().translate(TO_STANDARD) for line in self.rows]
         else:
             self.rows = self._numbers(_stacked(items))
 
@@ -114,8 +130,9 @@ class Batch:
         """Those grids, written as the puzzles were. No string stands for a lacking solution."""
         if isinstance(self.rows, list):
             first = "".join(self.rows[:1])
-            lines = spell(cells, "0" if "0" in first and "." not in first else ".")
-            kept = [None if are_solutions and line[0] in ".0" else line for line in lines]
+            blank = "0" if "0" in first and "." not in first else "."
+            lines = spell(cells, self.digits, blank)
+            kept = [None if are_solutions and line[0] == blank else line for line in lines]
             return self.values(kept, copies)
         array = cells.astype(self.rows.dtype, copy=False).reshape(-1, *self.axes)
         if is_pandas(self.given, "Series") and not self.is_single:
@@ -132,13 +149,28 @@ def _text(row: int, item: object) -> str:
     return item if item.isascii() else item.encode(errors="replace").decode()
 
 
+def _count_from_zero(lines: list[str]) -> bool:
+    """Whether 0 is a digit, as in 0-9A-F: too rare for a blank, with the last letter unused."""
+    side = math.isqrt(len(lines[0])) if lines else 0
+    if not 9 < side <= len(DIGITS) or any(len(line) != side * side for line in lines):
+        return False
+    most_zeros = max(line.count("0") for line in lines)
+    return 0 < most_zeros <= side and not any(DIGITS[side - 1] in line.upper() for line in lines)
+
+
 def _stacked(items: list[Any]) -> NDArray[Any]:
     for row, item in enumerate(items):
         if isinstance(item, int) and abs(item) > 2**40:
             raise ValueError(f"row {row} was read as one number; read the file with dtype=str")
-        if np.asarray(item).dtype.kind not in "iu":
-            advice = "give integers, as by .astype(int), or one column of strings"
+        try:
+            cells = np.asarray(item)
+        except ValueError:
+            raise ValueError(f"row {row}: its lists differ in length") from None
+        if cells.dtype.kind not in "iu":
+            advice = "give integers, as by .astype(int), or strings, as in frame[column]"
             raise ValueError(f"row {row} is {item!r:.40}; {advice}")
-        if np.shape(item) != np.shape(items[0]):
-            raise ValueError(f"row {row}: its shape is {np.shape(item)}, unlike that of row 0")
-    return np.array(items)
+        if cells.shape != np.shape(items[0]):
+            raise ValueError(f"row {row}: its shape is {cells.shape}, unlike that of row 0")
+    array = np.array(items)
+    # NumPy makes floats of signed and unsigned rows together.
+    return array if array.dtype.kind in "iu" else np.array(items, dtype=np.int64)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Path: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = Path | Iterable[Path]
 Result: TypeAlias = dict[str, Any]
+#: A budget of calls. None is the command's default, and "none" lifts it.
+Calls: TypeAlias = int | Literal["none"] | None
 
 
 class Reading(TypedDict, total=False):
@@ -58,7 +60,9 @@ def source(paths: Paths, reading: Reading, memory: bytes | None = None) -> dict[
     return {**options, "source": memory or listed}
 
 
-def budget(max_calls: int | None, timeout: float | None) -> dict[str, object]:
+def budget(max_calls: Calls, timeout: float | None) -> dict[str, object]:
+    if max_calls == "none":
+        max_calls = 2**64 - 1
     if max_calls is not None:
         check_range("max_calls", max_calls, 1)
     if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < 2**32):
@@ -77,7 +81,7 @@ def validate(
     findings: Path | None = None,
     clean: Path | None = None,
     group_by: str | None = None,
-    max_calls: int | None = None,
+    max_calls: Calls = None,
     timeout: float | None = None,
     **reading: "Unpack[Reading]",
 ) -> Result:
@@ -98,6 +102,7 @@ def dedupe(
     paths: Paths,
     *,
     against: Paths | None = None,
+    against_column: str | int | None = None,
     clean: Path | None = None,
     pairs: Path | None = None,
     drop_shared_solutions: bool = False,
@@ -106,7 +111,12 @@ def dedupe(
     """Finds repeats and isomorphs, and rows that leak in from `against`, which is read whole."""
     own, other = source(paths, reading), None
     if against is not None:
-        other = source(against, reading) | dict.fromkeys(["limit", "sample", "shard", "solutions"])
+        own_only = ["limit", "sample", "shard", "solutions"]
+        own_only += ["solution_column"] if "solutions" in reading else []
+        other = source(against, reading) | dict.fromkeys(own_only)
+        if against_column is not None:
+            other |= dict.fromkeys(["layout", "delimiter", "solution_column", "alphabet"])
+            other["puzzle_column"] = str(against_column)
     return parsed(_native.dedupe(own, other, clean, pairs, drop_shared_solutions))
 
 
@@ -116,7 +126,7 @@ def bench(
     solvers: Sequence[str] = ("naive", "bitmask", "mrv", "propagate"),
     baseline: str | None = None,
     mode: Literal["first", "unique"] = "first",
-    max_calls: int | None = None,
+    max_calls: Calls = None,
     timeout: float | None = None,
     throughput: bool = False,
     repeats: int = 1,

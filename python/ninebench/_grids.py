@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ninebench import _native
-from ninebench._batch import Batch, Box, Cells, Puzzles, check_box, check_range
+from ninebench._batch import Batch, Box, Cells, Puzzles, check_aligned, check_box, check_range
 
 Status: TypeAlias = Literal["unique", "multiple", "unsolvable", "conflict", "undecided"]
 Lines: TypeAlias = list[str] | tuple[str, ...]
@@ -103,6 +103,7 @@ def isomorphs(
     """
     check_range("count", count, 1, bits=32)
     check_range("seed", seed, 0)
+    check_aligned(puzzles, solutions)
     batches = [Batch(grids, box) for grids in (puzzles, solutions) if grids is not None]
     made = [_native.isomorphs(batch.native, count, seed) for batch in batches]
     if made[0].shape != made[-1].shape:
@@ -128,7 +129,8 @@ def generate(
     The arguments are the flags of `ninebench generate`, and give the same puzzles.
     """
     check_box(box)
-    size = size or (math.prod(box) if box else 9)
+    if size is None:
+        size = math.prod(box) if box else 9
     for name, value in {"count": count, "seed": seed, "size": size, "clues": clues or 0}.items():
         check_range(name, value, 0)
     if box and math.prod(box) != size:

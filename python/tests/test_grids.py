@@ -82,8 +82,9 @@ def test_seeded_puzzles_and_isomorphs_are_the_commands(size):
         (np.eye(3, 81, dtype=int) * [[1], [1], [265]], "row 2: r1c3 holds 265"),
         (-np.eye(1, 81, dtype="i1"), "row 0: r1c1 holds -1"),
         ([[0] * 81, [0] * 80], "row 1: its shape"),
+        ([[0] * 81, [[1, 2], [3]]], "row 1: its lists"),
         (pandas.Series([None, np.zeros(81, int)]), "row 0 is None"),
-        (pandas.DataFrame({"puzzle": ["." * 81]}), "one column of strings"),
+        (pandas.DataFrame({"puzzle": ["." * 81]}), r"frame\[column\]"),
         ([10**80], "dtype=str"),
         (np.zeros((2, 80), int), r"shape is \(2, 80\)"),
         (np.zeros((2, 81)), "row 0 .* integers"),
@@ -118,3 +119,16 @@ def test_every_container_is_read_by_its_values(easy):
     for given in (pyarrow.array([puzzle]), pandas.Categorical([puzzle]), iter([puzzle])):
         assert list(ninebench.solve(given)) == [solution]
     assert ninebench.solve(pandas.Series([puzzle, UNSOLVABLE]))[1] is None
+    assert np.array_equal(ninebench.solve([numbers[0].astype("u8"), numbers[0]])[:1], solved)
+
+
+@pytest.mark.parametrize("symbols", [".0123456789ABCDEF", ".123456789ABCDEFG", "0123456789ABCDEFG"])
+def test_large_strings_keep_their_digits_whether_zero_is_one_or_a_blank(symbols):
+    made = ninebench.generate(3, size=16, clues=150)
+    puzzles, solutions = (["".join(symbols[v] for v in row) for row in side] for side in made)
+    assert ninebench.solve(puzzles) == solutions
+    turned, their_solutions = ninebench.isomorphs(puzzles, solutions)
+    assert ninebench.solve(turned) == their_solutions
+    numbers = [f"So: {row.reshape(16, 16).tolist()}" for row in made[1]]
+    found = ninebench.score(puzzles, {"same": solutions, "array": made[1], "numbers": numbers})
+    assert [model["correct"] for model in found["predictions"]] == [3, 3, 3]

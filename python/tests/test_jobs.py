@@ -84,6 +84,10 @@ def test_what_could_only_mislead_is_refused(easy):
     for call, cause in [
         (lambda: ninebench.validate(None), "give a path"),
         (lambda: ninebench.score(rows["puzzle"], rows["solution"][::-1]), "index"),
+        (lambda: ninebench.isomorphs(rows["puzzle"], rows["solution"][::-1]), "index"),
+        (lambda: ninebench.score(rows["puzzle"], rows[::-1]), "index"),
+        (lambda: ninebench.score(rows["puzzle"], {1: [None] * 2, "1": [None] * 2}), "of its own"),
+        (lambda: ninebench.generate(box=(3.0, 3.0)), "box is"),
         (lambda: ninebench.score(rows["puzzle"], rows), "text or integers"),
         (lambda: ninebench.generate(size=16, box=(2, 3)), "size is 16"),
     ]:
@@ -100,6 +104,9 @@ def test_keywords_do_what_their_flags_do(easy):
     )
     Path("empty.txt").write_text("." * 81)
     assert ninebench.validate("empty.txt", max_calls=1)["undecided"] == 1
+    Path("other.csv").write_text(f"id,grid\n1,{easy[0][0]}\n")
+    found = ninebench.dedupe("odd.txt", delimiter="~", against="other.csv", against_column="grid")
+    assert found["leaked"] == 1
     for keyword in ({"delimiter": "ab"}, {"layout": "rows"}, {"shard": "4/3"}, {"timeout": -1}):
         with pytest.raises(ValueError, match=next(iter(keyword))):
             ninebench.validate("odd.txt", **keyword)
