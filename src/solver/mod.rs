@@ -25,6 +25,7 @@ pub(crate) use batch::{Batch, BatchSolver, BatchSource, SolutionCount, Want};
 pub(crate) use engine::{Engine, Timing};
 pub use entry::Entry;
 pub(crate) use entry::PLACEMENT_BUDGET;
+pub(crate) use grade::resistance;
 pub use grade::{Grade, grade};
 pub(crate) use interface::Doubts;
 pub use interface::{Answer, Counters, Limits, Solver, Stop};

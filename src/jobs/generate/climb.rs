@@ -1,4 +1,4 @@
-//! Climbing towards puzzles that need many guesses.
+//! Climbing towards puzzles that need many guesses, or that no rule solves.
 //!
 //! A step drops a clue or two, picks one of the many solutions that this opens up, and adds its
 //! clues until it is the only one. Puzzles are scored on random isomorphs, so that the climb cannot
@@ -7,9 +7,14 @@
 use super::maker::{Made, Maker};
 use crate::base::error::Result;
 use crate::grid::{Grid, Transform};
+use crate::solver::resistance;
 
 /// A step may lose up to this share of the score, in percent, which gets the climb off small peaks.
 const SLACK: usize = 25;
+/// The same for a climb towards `beyond`.
+const BEYOND_SLACK: usize = 15;
+/// In hundredths. A puzzle that needs fewer guesses is not worth the trials that would score it.
+const FEW_GUESSES: u64 = 1500;
 
 pub(super) fn hard(maker: &mut Maker, steps: u32) -> Result<Made> {
     let mut current = maker.minimal()?;
@@ -35,6 +40,27 @@ pub(super) fn hard(maker: &mut Maker, steps: u32) -> Result<Made> {
         }
     }
     Ok(best.1)
+}
+
+/// Many guesses seldom make a puzzle `beyond`, so after a short start this climbs by resistance to
+/// trials. It returns where it stopped, which may be short of that grade.
+pub(super) fn beyond(maker: &mut Maker, steps: u32) -> Result<Made> {
+    let (mut score, mut current) = (0, hard(maker, steps / 10)?);
+    for _ in 0..8 * u64::from(steps) {
+        let Some(mut next) = neighbour(maker, &current)? else { continue };
+        if next.puzzle == current.puzzle || guesses(maker, &next.puzzle, 1)? < FEW_GUESSES / 2 {
+            continue;
+        }
+        maker.dig(&mut next.puzzle, 0)?;
+        if next.puzzle == current.puzzle || guesses(maker, &next.puzzle, 3)? < FEW_GUESSES {
+            continue;
+        }
+        let Some(found) = resistance(next.puzzle.view()) else { return Ok(next) };
+        if found >= score * (100 - maker.random.below(BEYOND_SLACK) as u64) / 100 {
+            (score, current) = (found, next);
+        }
+    }
+    Ok(current)
 }
 
 /// The mean guesses that prove some isomorphs unique, in hundredths.

@@ -138,14 +138,20 @@ impl Options {
     fn make(&self, number: u64, cancel: &Cancel) -> Result<Made> {
         let random = Random::new(self.seed, number);
         let mut maker = Maker::new(self.shape, self.symmetry, random, cancel.clone());
-        // At the other sizes, a search is far slower or there is far less to find.
-        let patience = PATIENCE / if self.shape == Shape::NINE { 1 } else { 20 };
+        let is_beyond = self.grade == Some(Grade::Beyond);
+        let patience = match self.shape {
+            Shape::NINE if is_beyond => 20 * PATIENCE,
+            Shape::NINE => PATIENCE,
+            // A search is far slower, or there is far less to find.
+            _ => PATIENCE / 20,
+        };
         let mut attempts = 0;
         loop {
             attempts += 1;
             let made = match self.goal {
                 Goal::Minimal => maker.minimal(),
                 Goal::Clues(clues) => maker.with_clues(clues),
+                Goal::Hard { steps } if is_beyond => climb::beyond(&mut maker, steps),
                 Goal::Hard { steps } => climb::hard(&mut maker, steps),
             }?;
             match self.grade.filter(|grade| !grade.is_that_of(made.puzzle.view())) {

@@ -73,6 +73,22 @@ pub fn grade(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Grade> {
     (count_solutions(puzzle, 2) == 1).then(|| Grade::of_unique(puzzle.view()))
 }
 
+/// How near a unique puzzle comes to `beyond`, or `None` if it is there. Trials are made in rounds,
+/// and a round counts for more the fewer of them fail.
+pub(crate) fn resistance(puzzle: GridRef<'_>) -> Option<u64> {
+    let (mut marks, mut total) = (Marks::of(puzzle), 0);
+    while !marks.is_filled() {
+        if !LADDER[..Grade::Trial as usize].iter().any(|(_, rule)| rule(&mut marks)) {
+            let failures = trial::failures(&marks);
+            total += 1_000_000_u64.checked_div(failures.len() as u64)?;
+            for (cell, digit) in failures {
+                marks.remove([cell], digit);
+            }
+        }
+    }
+    Some(total)
+}
+
 impl Grade {
     /// From the easiest to the hardest.
     pub(crate) const ALL: [Self; 8] = [

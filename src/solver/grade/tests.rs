@@ -43,6 +43,7 @@ proptest! {
         let isomorph = Transform::random(shape, &mut maker.random).apply(puzzle.view());
         let found = grade(&puzzle).unwrap();
         prop_assert_eq!(grade(&isomorph), Some(found));
+        prop_assert_eq!(resistance(isomorph.view()), resistance(puzzle.view()));
         for other in Grade::ALL {
             prop_assert_eq!(other.is_that_of(puzzle.view()), other == found);
         }
@@ -54,4 +55,16 @@ fn only_a_unique_puzzle_has_a_grade() {
     let grades = ["1...............", "11..............", "1243342143122134"]
         .map(|text| grade(&text.parse::<Grid>().unwrap()));
     assert_eq!(grades, [None, None, Some(Grade::NakedSingles)]);
+}
+
+#[test]
+fn resistance_ends_where_beyond_begins() {
+    // Arto Inkala's puzzle of 2012 is known to need a trial within a trial.
+    let beyond =
+        "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..";
+    let found = [beyond, "124334214312213."].map(|text| {
+        let puzzle = text.parse::<Grid>().unwrap();
+        (grade(&puzzle), resistance(puzzle.view()))
+    });
+    assert_eq!(found, [(Some(Grade::Beyond), None), (Some(Grade::NakedSingles), Some(0))]);
 }

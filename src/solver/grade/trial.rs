@@ -1,26 +1,34 @@
 //! A candidate goes if assuming it leads, by singles alone, to a contradiction.
 
 use super::marks::Marks;
-use super::sets::members;
+use super::sets::{Set, members};
 use super::{hidden_singles, naked_singles};
 
 pub(super) fn apply(marks: &mut Marks) -> bool {
     let mut has_changed = false;
     for cell in 0..marks.candidates.len() {
         for digit in members(marks.candidates[cell]).map(|digit| 1 << digit) {
-            if marks.candidates[cell] & digit == 0 {
-                continue;
-            }
-            let mut assumed = marks.clone();
-            assumed.fill(cell, digit);
-            follow_singles(&mut assumed);
-            if assumed.has_contradiction() {
+            if marks.candidates[cell] & digit != 0 && fails(marks, cell, digit) {
                 has_changed |= marks.remove([cell], digit);
                 follow_singles(marks);
             }
         }
     }
     has_changed
+}
+
+/// Every cell and digit that fails on these very marks.
+pub(super) fn failures(marks: &Marks) -> Vec<(usize, Set)> {
+    let in_cell = |cell| members(marks.candidates[cell]).map(move |digit| (cell, 1 << digit));
+    let candidates = (0..marks.candidates.len()).flat_map(in_cell);
+    candidates.filter(|&(cell, digit)| fails(marks, cell, digit)).collect()
+}
+
+fn fails(marks: &Marks, cell: usize, digit: Set) -> bool {
+    let mut assumed = marks.clone();
+    assumed.fill(cell, digit);
+    follow_singles(&mut assumed);
+    assumed.has_contradiction()
 }
 
 /// A contradiction never heals, so it can be looked for at the end.
