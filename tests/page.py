@@ -163,7 +163,7 @@ def check_replay_counters(browser, puzzle, solvers, limit):
             assert final == counters and end["solution"] in (board, None), solver
             panel = page.locator(f"[data-solver='{solver}']")
             if "not shown" not in panel.locator(".said").text_content():
-                steps = panel.locator("figcaption").text_content().split()[-1].strip(".")
+                steps = panel.locator("figcaption").text_content().split()[-2]
                 page.locator("#scrubber").fill(steps.replace(",", ""))
                 counted = shown(page, solver)[1]
                 assert all(counted[key] == counters[key] for key in keys[:3]), solver
