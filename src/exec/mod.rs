@@ -19,7 +19,7 @@ pub(crate) use complaints::Complaints;
 pub use event::Event;
 pub(crate) use page::Page;
 pub use page::Row;
-pub(crate) use pipeline::Pipeline;
+pub(crate) use pipeline::{Pipeline, Worker};
 pub(crate) use pool::SolverPool;
 pub(crate) use rows::{OpenDataset, for_each_dataset, for_each_row};
 pub use runtime::Runtime;

@@ -35,18 +35,26 @@ impl Pipeline {
         >,
         sink: impl FnMut(Out) -> Result<()> + Send,
     ) -> Result<()> {
-        let work = |worker: &mut Worker<'_, '_, In, Out>| {
-            let (before, after) = (&job.before, &job.after);
-            let mut batches = WorkerBatches { worker, before, after, rests: VecDeque::new() };
-            if let Engine::Batch(solver) = &mut *job.pool.engine() {
-                return solver.solve_all(&mut batches, &job.pool.limits, job.want);
-            }
-            while let Some(mut batch) = batches.take() {
-                solve_each(job.pool, &mut batch, job.want, job.may_conflict);
-                batches.give_back(batch);
-            }
-        };
-        self.run(source, work, sink)
+        self.run(source, |worker| job.work(worker), sink)
+    }
+}
+
+impl<Before, After> Solving<'_, Before, After> {
+    /// One worker's part: it solves items until there are no more.
+    pub(crate) fn work<In, Rest, Out>(&self, worker: &mut Worker<'_, '_, In, Out>)
+    where
+        Before: Fn(In) -> (Rest, GridList),
+        After: Fn(Rest, Batch) -> Out,
+    {
+        let (before, after) = (&self.before, &self.after);
+        let mut batches = WorkerBatches { worker, before, after, rests: VecDeque::new() };
+        if let Engine::Batch(solver) = &mut *self.pool.engine() {
+            return solver.solve_all(&mut batches, &self.pool.limits, self.want);
+        }
+        while let Some(mut batch) = batches.take() {
+            solve_each(self.pool, &mut batch, self.want, self.may_conflict);
+            batches.give_back(batch);
+        }
     }
 }
 

@@ -19,6 +19,7 @@ mod speed_up;
 mod tally;
 mod throughput;
 mod verdict;
+mod waits;
 
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -40,6 +41,7 @@ pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Tally};
 pub(crate) use throughput::Throughput;
 pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS};
 pub use verdict::{Slowdown, Verdict};
+pub(crate) use waits::Waits;
 
 use crate::base::error::{Error, Result};
 use crate::input::Selection;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EXAMPLES, Outside, Throughput};
+use super::{EXAMPLES, Outside, Throughput, Waits};
 use crate::stats::{Censored, Histogram, Moments, grow_and_add};
 
 /// How many unfinished puzzles a tally lists.
@@ -113,6 +113,9 @@ pub(crate) struct Tally {
     /// The recorded times that fell to under half when their puzzles were timed again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) interrupted_ns: Option<Histogram>,
+    /// Of the puzzles that were timed one by one.
+    #[serde(default, skip_serializing_if = "Waits::is_empty")]
+    pub(crate) waits: Waits,
     /// The first wrong answers and crashes.
     pub(crate) faults: Vec<Case>,
     /// One for each thread count measured, in rising order.
@@ -239,6 +242,7 @@ impl Tally {
         self.add_counters(other.total_backtracks, other.total_checks, other.max_depth);
         self.log_ns.merge(&other.log_ns);
         self.add_repeats(&other.repeat_ns);
+        self.waits.merge(&other.waits);
         for (ours, theirs) in
             [(&mut self.by_clues, &other.by_clues), (&mut self.by_calls, &other.by_calls)]
         {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Waits;
 use crate::stats::{Blocks, grow_and_add};
 
 /// One solver's time over whole batches, on some number of threads.
@@ -19,6 +20,9 @@ pub(crate) struct Throughput {
     /// An estimate of the part of all the repeats' time that went on pipes and start-up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) overhead_ns: Option<u64>,
+    /// Each block of each repeat is one sample.
+    #[serde(default, skip_serializing_if = "Waits::is_empty")]
+    pub(crate) waits: Waits,
 }
 
 impl Throughput {
@@ -35,6 +39,7 @@ impl Throughput {
     pub(crate) fn merge(&mut self, more: &Self) {
         self.puzzles += more.puzzles;
         self.has_retries |= more.has_retries;
+        self.waits.merge(&more.waits);
         grow_and_add(&mut self.repeat_ns, &more.repeat_ns);
         if let Some(blocks) = &more.blocks {
             self.blocks.get_or_insert_default().merge(blocks);

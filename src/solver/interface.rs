@@ -89,8 +89,6 @@ pub struct Answer {
     pub stopped: Option<Stop>,
     /// The work done.
     pub counters: Counters,
-    /// The time of the solve, where the solver knows it better than its caller's clock does.
-    pub(crate) time: Option<Duration>,
     /// Whether the solver never fills in a grid, so that only its count can be checked.
     pub(crate) is_count_only: bool,
     pub(crate) doubts: Doubts,

@@ -8,6 +8,7 @@ use std::{fs, io};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use wait4::Wait4;
 
+use super::child_clock::ChildClock;
 use super::cores;
 use super::streams::Pipes;
 use crate::base::sync::lock;
@@ -39,6 +40,7 @@ pub(crate) fn kill_all_then(end: impl FnOnce()) {
 
 pub(crate) struct Child {
     process: process::Child,
+    pub(crate) clock: ChildClock,
     has_ended: bool,
     peak_memory: Option<u64>,
 }
@@ -54,7 +56,8 @@ impl Child {
 
         let (stdin, stdout) = (process.stdin.take(), process.stdout.take());
         let pipes = Pipes { stdin, stdout, stderr: process.stderr.take() };
-        let child = Self { process, has_ended: false, peak_memory: None };
+        let clock = ChildClock::new(process.id());
+        let child = Self { process, clock, has_ended: false, peak_memory: None };
         if let Some(stdin) = &pipes.stdin {
             rustix::io::ioctl_fionbio(stdin, true)?;
         }

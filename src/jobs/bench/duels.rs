@@ -99,7 +99,7 @@ fn confirmed(
     let pool = &workers.pools[solver];
     if !doubtful.is_empty() && !pool.limits.cancel.is_cancelled() {
         let _core = pool.kind.is_external().then(|| super::workers::gather_on_one_core(&[pool]));
-        sure.extend(tail::try_again(workers, pool, &portion.puzzles, doubtful));
+        sure.extend(tail::try_again(workers, solver, &portion.puzzles, doubtful));
     }
     sure
 }

@@ -3,21 +3,16 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::nanoseconds;
 use super::sample::Sample;
-use super::workers::{Workers, turn_order};
+use super::workers::{FULL_TURN, Workers, turn_order};
 use crate::base::error::Result;
-use crate::grid::{GridList, GridMut, GridRef, MAX_CELLS};
-use crate::run::Outcome;
-use crate::solver::{Answer, Engine, Limits};
+use crate::grid::GridList;
 use crate::stats::add_each;
 use crate::sys::pause;
 
-/// In a round, each solver has a turn at the same puzzles. A round is short enough that the
-/// machine's moods fall on all alike, and long enough that each solver's code is warm for most of
-/// its turn.
+/// In a round, each solver has a turn at the same puzzles. A round is short enough that noise
+/// affects all solvers equally.
 const ROUND_TIME: Duration = Duration::from_millis(20);
-const MAX_ROUND: usize = 32;
 
 /// Some puzzles of one block.
 pub(super) struct Round {
@@ -67,7 +62,7 @@ pub(super) fn measure(
                 let picked = puzzles.pick(&round.puzzles);
                 let turns = pause::unbroken(|| play(workers, solvers, &picked, repeats, played));
                 let fitting = ROUND_TIME.div_duration_f64(started.elapsed()) * count as f64;
-                let most = MAX_ROUND.min(2 * size.load(Ordering::Relaxed));
+                let most = FULL_TURN.min(2 * size.load(Ordering::Relaxed));
                 size.store((fitting as usize).clamp(1, most), Ordering::Relaxed);
                 played += 1;
                 worker.give((round, turns));
@@ -92,10 +87,11 @@ fn play(
         solvers.iter().map(|_| Attempts::new(puzzles.len(), repeats)).collect();
     for repeat in 0..repeats {
         for turn in turn_order(played + repeat, solvers.len()) {
-            let (pool, attempts) = (&workers.pools[solvers[turn]], &mut attempts[turn]);
+            let (solver, attempts) = (solvers[turn], &mut attempts[turn]);
             let is_wanted = |&index: &usize| repeat == 0 || attempts.samples[index].is_finished();
             let wanted: Vec<usize> = (0..puzzles.len()).filter(is_wanted).collect();
-            let samples = time_each(&mut pool.engine(), &pool.limits, puzzles, &wanted);
+            let samples =
+                workers.time_turn(solver, &workers.pools[solver].limits, puzzles, &wanted);
             for (index, sample) in wanted.into_iter().zip(samples) {
                 attempts.ns[index * repeats + repeat] = sample.ns.unwrap_or(0);
                 attempts.samples[index].update(sample);
@@ -128,53 +124,4 @@ impl Attempts {
         }
         Turn { samples: self.samples, repeat_ns }
     }
-}
-
-/// Solves and times the puzzles at those places.
-pub(super) fn time_each(
-    engine: &mut Engine,
-    limits: &Limits,
-    puzzles: &GridList,
-    places: &[usize],
-) -> Vec<Sample> {
-    if !matches!(engine, Engine::External(_)) {
-        return places.iter().map(|&place| time_one(engine, limits, puzzles.get(place))).collect();
-    }
-    let mut grids = puzzles.pick(places);
-    let answers = engine.solve_list(&mut grids, limits);
-    let score = |((answer, &place), grid): ((&Answer, _), _)| {
-        score(answer, answer.time.unwrap_or_default(), limits, puzzles.get(place), grid)
-    };
-    answers.iter().zip(places).zip(grids.iter()).map(score).collect()
-}
-
-#[inline]
-fn time_one(engine: &mut Engine, limits: &Limits, puzzle: GridRef<'_>) -> Sample {
-    if limits.cancel.is_cancelled() {
-        return Sample::default();
-    }
-    let mut buffer = [0; MAX_CELLS];
-    let mut grid = GridMut::copy_in(&mut buffer, puzzle);
-
-    let started = Instant::now();
-    let answer = engine.solve(grid.view_mut(), limits);
-    let time = started.elapsed();
-
-    score(&answer, time, limits, puzzle, grid.view())
-}
-
-#[inline]
-fn score(
-    answer: &Answer,
-    time: Duration,
-    limits: &Limits,
-    puzzle: GridRef<'_>,
-    grid: GridRef<'_>,
-) -> Sample {
-    let mut sample = Sample { ns: Some(nanoseconds(time)), ..Sample::of(answer, puzzle, grid) };
-    // Solvers look at the clock only now and then, and a late answer is still late.
-    if sample.is_finished() && limits.timeout.is_some_and(|timeout| time > timeout) {
-        sample.outcome = Some(Outcome::Timeout);
-    }
-    sample
 }

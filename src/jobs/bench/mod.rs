@@ -39,11 +39,14 @@ mod latency;
 mod measure;
 mod options;
 mod portion;
+mod practice;
 mod race;
 mod sample;
 mod tail;
 mod tallying;
 mod throughput;
+mod turn;
+mod waits;
 mod workers;
 
 use std::sync::Mutex;

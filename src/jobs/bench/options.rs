@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::workers::BRIEF_WARM_UP;
 use super::{Gate, nanoseconds};
 use crate::base::error::{Error, Result};
 use crate::exec::Runtime;
@@ -11,7 +12,6 @@ use crate::input::Corpus;
 use crate::run::{Mode, Settings};
 use crate::solver::{Entry, PLACEMENT_BUDGET, unknown_solver};
 
-const WARM_UP: Duration = Duration::from_millis(3);
 /// The most repeats, and the most isomorphs of a puzzle: one puzzle's samples must fit in memory.
 const MAX_COPIES: u32 = 10_000;
 
@@ -40,7 +40,7 @@ pub struct Options {
     /// Where to write one CSV row for each puzzle and solver.
     pub per_puzzle: Option<PathBuf>,
     /// The blocks of each dataset, and so how often outside solvers start again. By default 16, or
-    /// fewer if they are slow to start. An interval takes 3.
+    /// fewer if they are slow to start or to warm up. An interval takes 3.
     pub blocks: Option<NonZeroU32>,
     /// How long each solver practises, unscored, after every start. By default 3 ms.
     pub warm_up: Option<Duration>,
@@ -133,7 +133,7 @@ impl Options {
             shuffle: self.shuffle.map(NonZeroU32::get),
             baseline: baseline.into(),
             blocks: self.blocks.map(NonZeroU32::get),
-            warm_up_ns: Some(nanoseconds(self.warm_up.unwrap_or(WARM_UP))),
+            warm_up_ns: Some(nanoseconds(self.warm_up.unwrap_or(BRIEF_WARM_UP))),
             group_by: self.group_by.clone(),
             selection: corpus.selection,
         })

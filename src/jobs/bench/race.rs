@@ -12,7 +12,7 @@ use super::portion::Portion;
 use super::sample::Sample;
 use super::tail::Retimed;
 use super::workers::Workers;
-use super::{Plan, attempt, duels, nanoseconds, tail, tallying};
+use super::{Plan, attempt, duels, nanoseconds, tail, tallying, waits};
 use crate::base::error::{Error, Result};
 use crate::exec::{Event, OpenDataset};
 use crate::input::Source;
@@ -134,6 +134,11 @@ impl<'a> Race<'a> {
                 attempt::report(sink, &self.record, portion, origin, &samples)?;
             }
         }
+        for &solver in &self.timed {
+            let waits =
+                waits::of_samples(&self.workers, &samples[solver], self.plan.settings.repeats);
+            self.record.results[solver].waits.merge(&waits);
+        }
         for (pair, solvers) in self.record.pairs.iter_mut().zip(pairs_of(&self.timed)) {
             let both = solvers.map(|solver| &samples[solver][..]);
             blocks.iter().for_each(|origins| tallying::add_block(pair, portion, origins, both));
@@ -152,9 +157,8 @@ impl<'a> Race<'a> {
     /// Returns each solver's puzzles that were timed again.
     fn confirm_slowest(&mut self, portion: &Portion, samples: &[Vec<Sample>]) -> Vec<Vec<Retimed>> {
         let workers = &self.workers;
-        let retime = |&solver: &usize| {
-            tail::retime(workers, &workers.pools[solver], &portion.puzzles, &samples[solver])
-        };
+        let retime =
+            |&solver: &usize| tail::retime(workers, solver, &portion.puzzles, &samples[solver]);
         let tails: Vec<_> = workers
             .pipeline
             .install(|| self.timed.par_iter().with_max_len(1).map(retime).collect());

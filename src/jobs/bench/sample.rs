@@ -1,8 +1,12 @@
 //! One solver's attempts at one puzzle.
 
+use std::time::Duration;
+
+use super::nanoseconds;
 use crate::grid::GridRef;
 use crate::run::Outcome;
 use crate::solver::{Answer, Counters, Doubts, Stop};
+use crate::sys::stopwatch::OwnTime;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sample {
@@ -17,6 +21,10 @@ pub(super) struct Sample {
     pub(super) doubts: Doubts,
     /// The mean over the repeats, if the puzzle was timed alone.
     pub(super) ns: Option<u64>,
+    /// The waiting for a core that was kept out of `ns`, over all tries and repeats.
+    pub(super) waited_ns: u64,
+    /// Whether `ns` may include waiting for a core that could not be measured.
+    pub(super) is_uncorrected: bool,
     pub(super) counters: Counters,
 }
 
@@ -44,6 +52,35 @@ impl Sample {
             counters: answer.counters,
             ..Self::default()
         }
+    }
+
+    /// Adds the time. Solvers look at the clock only now and then, and an answer that comes after
+    /// the `timeout` is still late.
+    #[inline]
+    pub(super) fn with_time(self, own: OwnTime, timeout: Option<Duration>) -> Self {
+        let is_late = self.is_finished() && timeout.is_some_and(|timeout| own.time > timeout);
+        Self {
+            outcome: if is_late { Some(Outcome::Timeout) } else { self.outcome },
+            ns: Some(nanoseconds(own.time)),
+            waited_ns: nanoseconds(own.removed),
+            is_uncorrected: own.is_uncorrected,
+            ..self
+        }
+    }
+
+    /// Takes the time of another try in place of its own. An answer that it had already given
+    /// still counts, so the two must agree.
+    pub(super) fn replace_by(&mut self, retry: Self) {
+        let waited_ns = self.waited_ns.saturating_add(retry.waited_ns);
+        if retry.outcome.is_none() {
+            return;
+        } else if self.is_finished() {
+            self.update(retry);
+            self.ns = retry.ns;
+        } else {
+            *self = retry;
+        }
+        self.waited_ns = waited_ns;
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -74,6 +111,8 @@ impl Sample {
             Some(_) if !next.is_finished() => *self = Self { ns: next.ns.or(self.ns), ..next },
             Some(_) if next.claim() != self.claim() => self.outcome = Some(Outcome::Wrong),
             Some(_) => {
+                self.waited_ns = self.waited_ns.saturating_add(next.waited_ns);
+                self.is_uncorrected |= next.is_uncorrected;
                 self.doubts.has_impossible_ns |= next.doubts.has_impossible_ns;
                 self.doubts.has_irregular_ns |= next.doubts.has_irregular_ns;
             }

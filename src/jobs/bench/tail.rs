@@ -3,11 +3,9 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::latency::time_each;
 use super::nanoseconds;
 use super::sample::Sample;
 use super::workers::{Workers, gather_on_one_core};
-use crate::exec::SolverPool;
 use crate::grid::GridList;
 use crate::run::{EXAMPLES, Outcome};
 use crate::solver::Limits;
@@ -33,7 +31,7 @@ pub(super) struct Retimed {
 /// slowest or the slowest thousandth. It stops sooner at a tenth of what the portion itself cost.
 pub(super) fn retime(
     workers: &Workers,
-    pool: &SolverPool,
+    solver: usize,
     puzzles: &GridList,
     samples: &[Sample],
 ) -> Vec<Retimed> {
@@ -46,6 +44,7 @@ pub(super) fn retime(
     let wanted = EXAMPLES.max(waiting.len() / 1000 + 1);
     let budget = total_ns(&waiting) / 10.0;
 
+    let pool = &workers.pools[solver];
     let _core = pool.kind.is_external().then(|| gather_on_one_core(&[pool]));
     let mut retimed: Vec<Retimed> = Vec::new();
     while TRIES as f64 * total_ns(&retimed) <= budget && !pool.limits.cancel.is_cancelled() {
@@ -56,7 +55,7 @@ pub(super) fn retime(
         if first == waiting.len() {
             break;
         }
-        retimed.extend(try_again(workers, pool, puzzles, waiting.split_off(first)));
+        retimed.extend(try_again(workers, solver, puzzles, waiting.split_off(first)));
         retimed.sort_by_key(|puzzle| Reverse(puzzle.least_ns));
     }
     retimed
@@ -65,18 +64,19 @@ pub(super) fn retime(
 /// Leaves out a puzzle on which the solver now fails, since nothing confirms its time.
 pub(super) fn try_again(
     workers: &Workers,
-    pool: &SolverPool,
+    solver: usize,
     puzzles: &GridList,
     mut group: Vec<Retimed>,
 ) -> Vec<Retimed> {
+    let pool = &workers.pools[solver];
     // An outside solver can be cut short only by killing it.
     let timeout = if pool.kind.is_external() { pool.limits.timeout } else { Some(LONG) };
     let limits = Limits { timeout, ..pool.limits.clone() };
     let mut confirmed = Vec::new();
     for _ in 0..TRIES {
-        workers.practise(pool, FORGETTING);
+        workers.warm_up(solver, FORGETTING);
         let places: Vec<usize> = group.iter().map(|puzzle| puzzle.index).collect();
-        let samples = pause::unbroken(|| time_each(&mut pool.engine(), &limits, puzzles, &places));
+        let samples = pause::unbroken(|| workers.time_turn(solver, &limits, puzzles, &places));
         for (mut puzzle, sample) in std::mem::take(&mut group).into_iter().zip(samples) {
             if sample.outcome == Some(Outcome::Timeout) {
                 confirmed.push(puzzle);

@@ -1,19 +1,24 @@
 //! Timing whole batches, across all of the workers.
 
+use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::nanoseconds;
 use super::sample::Sample;
+use super::waits;
 use super::workers::{Workers, turn_order};
 use crate::base::error::Result;
-use crate::exec::{Pipeline, SolverPool, Solving, cores};
+use crate::base::sync::lock;
+use crate::exec::{Pipeline, SolverPool, Solving, Worker, cores};
 use crate::grid::GridList;
 use crate::run::Throughput;
 use crate::solver::external::{Clock, Timed};
 use crate::solver::{Batch, Engine, Kind, Want};
 use crate::stats::Blocks;
 use crate::sys::pause;
+use crate::sys::stopwatch::{OwnTime, Stopwatch, noticed};
 
 /// Small enough to share a short block among the workers, and large enough to cost nothing.
 const BATCH: usize = 256;
@@ -62,8 +67,9 @@ pub(super) fn measure(
                 for ((answer, grid), &place) in timed.answers.iter().zip(grids.iter()).zip(places) {
                     samples[solver][place].update(Sample::of(answer, puzzles.get(place), grid));
                 }
-                let (rate, ns) = (&mut rates[solver], nanoseconds(timed.time));
+                let (rate, ns) = (&mut rates[solver], nanoseconds(timed.total.time));
                 rate.repeat_ns[repeat] = rate.repeat_ns[repeat].saturating_add(ns);
+                rate.waits.merge(&waits::of_batch(workers, timed.total));
                 rate.has_retries |= timed.was_retried;
                 *rate.overhead_ns.get_or_insert(0) += nanoseconds(timed.overhead);
                 block_ns[solver][index] += ns as f64;
@@ -111,19 +117,39 @@ fn solve_inside(
     };
     let (before, after) = (|puzzles| ((), puzzles), |(), batch| batch);
     let job = Solving { pool, want: Want::Solutions, may_conflict: false, before, after };
-    pipeline.solve(next_batch, job, |batch: Batch| {
+    let shifts = Mutex::new(Vec::new());
+    let work = |worker: &mut Worker<'_, '_, GridList, Batch>| {
+        let (mut stopwatch, began) = (Stopwatch::new(), Instant::now());
+        let ((), lap) = stopwatch.time(|| job.work(worker));
+        let has_helpers = !pool.kind.is_built_in() && stopwatch.has_slept();
+        lock(&shifts).push((began, lap.own_time(has_helpers)));
+    };
+    pipeline.run(next_batch, work, |batch: Batch| {
         solved.push(batch);
         ended = Instant::now();
         Ok(())
     })?;
-    let time = started.map_or(Duration::ZERO, |started| ended.saturating_duration_since(started));
+    let total = started.map(|started| without_waiting(started..ended, &lock(&shifts)));
     let answers = solved.iter().flat_map(Batch::answers).collect();
     let grids = solved.into_iter().map(|batch| batch.grids).collect();
-    Ok((grids, Timed { answers, time, ..Timed::default() }))
+    Ok((grids, Timed { answers, total: total.unwrap_or_default(), ..Timed::default() }))
 }
 
-/// Each worker adds up its solver's own clock, which stands still while puzzles and answers are on
-/// their way. The time is that of the worker that would have finished last.
+/// The time that workers would have taken had none waited for a core. Each has a shift: when it
+/// began, and its own time from then on.
+fn without_waiting(span: Range<Instant>, shifts: &[(Instant, OwnTime)]) -> OwnTime {
+    let elapsed = span.end.saturating_duration_since(span.start);
+    let all: OwnTime = shifts.iter().map(|shift| shift.1).sum();
+    let delay = |shift: &(Instant, OwnTime)| noticed(shift.0.saturating_duration_since(span.start));
+    let waited = all.removed + shifts.iter().map(delay).sum::<Duration>();
+    // No wait can have delayed the end by more than its length, and no sharing is better than even.
+    let evenly_shared = all.time / shifts.len().clamp(1, cores()) as u32;
+    let time = elapsed.saturating_sub(waited).max(evenly_shared).min(elapsed);
+    OwnTime { time, removed: elapsed - time, ..all }
+}
+
+/// Each batch is timed by its solver's own clock, which stands still while puzzles and answers are
+/// on their way.
 fn solve_outside(
     pipeline: &Pipeline,
     pool: &SolverPool,
@@ -142,21 +168,66 @@ fn solve_outside(
         solved
     });
     let wall_time = started.elapsed();
-
-    let sum = |solved: &[(usize, GridList, Timed)], part: fn(&Timed) -> Duration| {
-        solved.iter().fold(Duration::ZERO, |sum, batch| sum.saturating_add(part(&batch.2)))
-    };
-    let longest = by_worker.iter().map(|solved| sum(solved, |timed| timed.time)).max();
-    let overhead = by_worker.iter().map(|solved| sum(solved, |timed| timed.overhead)).max();
     let mut solved: Vec<(usize, GridList, Timed)> = by_worker.into_iter().flatten().collect();
     solved.sort_by_key(|batch| batch.0);
-    // Workers that outnumber the cores take turns, and no solver's own clock sees the waiting.
-    let on_all_cores = sum(&solved, |timed| timed.time) / cores() as u32;
+    let (grids, timed): (Vec<_>, Vec<_>) =
+        solved.into_iter().map(|batch| (batch.1, batch.2)).unzip();
+
+    let shared =
+        |part: fn(&Timed) -> Duration| shared_out(timed.iter().map(part), pipeline.threads());
+    let all: OwnTime = timed.iter().map(|batch| batch.total).sum();
+    // Workers that outnumber the cores must take turns, which no solver's own clock sees.
+    let time = shared(|batch| batch.total.time).max((all.time / cores() as u32).min(wall_time));
     let timed = Timed {
-        answers: solved.iter().flat_map(|batch| &batch.2.answers).copied().collect(),
-        time: longest.unwrap_or_default().max(on_all_cores.min(wall_time)),
-        overhead: overhead.unwrap_or_default(),
-        was_retried: solved.iter().any(|batch| batch.2.was_retried),
+        answers: timed.iter().flat_map(|batch| &batch.answers).copied().collect(),
+        times: Vec::new(),
+        total: OwnTime { time, removed: shared(|batch| batch.total.removed), ..all },
+        overhead: shared(|batch| batch.overhead),
+        was_retried: timed.iter().any(|batch| batch.was_retried),
     };
-    Ok((solved.into_iter().map(|batch| batch.1).collect(), timed))
+    Ok((grids, timed))
+}
+
+/// When the last of so many workers would finish, if each took the next batch as soon as it was free.
+fn shared_out(batches: impl Iterator<Item = Duration>, workers: usize) -> Duration {
+    let mut ends = vec![Duration::ZERO; workers];
+    for batch in batches {
+        ends.iter_mut().min().into_iter().for_each(|end| *end = end.saturating_add(batch));
+    }
+    ends.into_iter().max().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    #[test]
+    fn a_free_worker_takes_the_next_batch() {
+        assert_eq!(shared_out([5, 1, 1, 1, 4].map(ms).into_iter(), 2), ms(7));
+    }
+
+    #[test]
+    fn waiting_is_taken_out_of_a_shared_batch_and_uneven_work_is_not() {
+        let start = Instant::now();
+        let time = |elapsed, shifts: [[u64; 3]; 2]| {
+            let shifts = shifts.map(|[began, time, removed]| {
+                (
+                    start + ms(began),
+                    OwnTime { time: ms(time), removed: ms(removed), is_uncorrected: false },
+                )
+            });
+            without_waiting(start..start + ms(elapsed), &shifts).time
+        };
+        // One worker had a hard puzzle, with a wait in it or without.
+        assert_eq!(time(30, [[0, 30, 0], [0, 2, 0]]), ms(30));
+        assert_eq!(time(39, [[0, 30, 9], [0, 2, 0]]), ms(30));
+        // There is work for 20 ms in all. Both workers waited, or one never got a core.
+        let on_all_cores = ms(20) / cores().min(2) as u32;
+        assert_eq!(time(20, [[0, 10, 10], [0, 10, 10]]), on_all_cores);
+        assert_eq!(time(20, [[0, 20, 0], [21, 0, 0]]), on_all_cores);
+    }
 }

@@ -1,25 +1,33 @@
 //! Every solver, running on some number of threads, and how they are got ready for a block.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use super::practice::Practice;
+use super::sample::Sample;
+use super::turn::Runner;
 use crate::base::error::Result;
-use crate::base::random::Random;
+use crate::base::sync::lock;
 use crate::exec::{Pipeline, Runtime, SolverPool};
-use crate::grid::{Grid, GridList, Shape, Transform};
-use crate::solver::{Engine, Entry, Limits};
+use crate::grid::{GridList, Shape};
+use crate::solver::{Engine, Entry, Kind, Limits};
 use crate::sys::cores::{self, HeldCore};
+use crate::sys::stopwatch::probe_waiting_share;
 
 /// The blocks of a dataset. With 16, Student's t is within a tenth of its least.
 const BLOCKS: usize = 16;
-/// Solvers that are slow to start get fewer blocks, to keep their restarts within this time.
+/// Solvers that are slow to start or to warm up get fewer blocks, to keep that within this time.
 const RESTART_TIME: Duration = Duration::from_secs(4);
 const FEWEST_BLOCKS: usize = 5;
-
-/// Practice puzzles come in this many lists of 1, 2, 4 and so on, so a slow solver gets only a few.
-const PRACTICE_LISTS: u32 = 8;
-const PRACTICE_CALLS: u64 = 2000;
-const PRACTICE_TIMEOUT: Duration = Duration::from_secs(1);
+/// The default warm-up, and all that a solver needs if it has run before in the same process.
+pub(super) const BRIEF_WARM_UP: Duration = Duration::from_millis(3);
+/// The most puzzles in a turn. A turn with fewer is filled up with a lead-in.
+pub(super) const FULL_TURN: usize = 32;
+/// A probe of the machine's load lasts several of the system's time slices.
+const PROBE_TIME: Duration = Duration::from_millis(15);
+/// How long the result of a probe is used for.
+const PROBE_LIFE: Duration = Duration::from_secs(1);
 
 pub(super) struct Workers {
     pub(super) pipeline: Pipeline,
@@ -27,8 +35,12 @@ pub(super) struct Workers {
     /// How many blocks a dataset should have.
     pub(super) blocks: usize,
     blocks_begun: AtomicUsize,
-    practice: Vec<GridList>,
+    turns_begun: AtomicUsize,
+    practice: Practice,
     warm_up: Duration,
+    /// For each solver, the most puzzles that it can do in a lead-in.
+    lead_ins: Vec<AtomicUsize>,
+    last_probe: Mutex<Option<(Instant, f64)>>,
 }
 
 impl Workers {
@@ -44,19 +56,26 @@ impl Workers {
         let started = Instant::now();
         let start = |entry: &&Entry| SolverPool::start(&pipeline, entry, shape, limits);
         let pools: Vec<SolverPool> = entries.iter().map(start).collect::<Result<_>>()?;
-        let affordable = RESTART_TIME.div_duration_f64(started.elapsed()) as usize;
+        let restarted = pools.iter().filter(|pool| pool.kind.is_external()).count();
+        let restart = started.elapsed().saturating_add(warm_up.saturating_mul(restarted as u32));
 
         let workers = Self {
             pipeline,
-            pools,
-            blocks: affordable.clamp(FEWEST_BLOCKS, BLOCKS),
+            blocks: (RESTART_TIME.div_duration_f64(restart) as usize).clamp(FEWEST_BLOCKS, BLOCKS),
             blocks_begun: AtomicUsize::new(0),
-            practice: practice_puzzles(shape),
+            turns_begun: AtomicUsize::new(0),
+            practice: Practice::new(shape),
             warm_up,
+            lead_ins: pools.iter().map(|_| AtomicUsize::new(0)).collect(),
+            last_probe: Mutex::new(None),
+            pools,
         };
+        // Outside solvers warm up in each block, and the built-in ones briefly beside them.
+        let warms_up_now =
+            |kind: &Kind| !kind.is_external() && (restarted == 0 || !kind.is_built_in());
         workers.pipeline.on_every_worker(|| {
-            let inside = workers.pools.iter().filter(|pool| !pool.kind.is_external());
-            inside.for_each(|pool| workers.practise(pool, warm_up));
+            let solvers = (0..entries.len()).filter(|&solver| warms_up_now(&entries[solver].kind));
+            solvers.for_each(|solver| workers.warm_up(solver, warm_up));
         });
         Ok(workers)
     }
@@ -66,11 +85,12 @@ impl Workers {
         self.blocks_begun.fetch_add(1, Ordering::Relaxed)
     }
 
-    /// Gives the calling worker new processes, on its own core, and warms all its solvers alike.
-    /// Where none of them is a process, there is nothing to do.
+    /// Gives the calling worker new processes, on its own core, and warms up all its solvers. Where
+    /// none of them is a process, there is nothing to do.
     pub(super) fn begin_block(&self, solvers: &[usize], block: usize) -> Option<HeldCore> {
-        let order = turn_order(block, solvers.len()).map(|turn| &self.pools[solvers[turn]]);
-        let pools: Vec<&SolverPool> = order.collect();
+        let order: Vec<usize> =
+            turn_order(block, solvers.len()).map(|turn| solvers[turn]).collect();
+        let pools: Vec<&SolverPool> = order.iter().map(|&solver| &self.pools[solver]).collect();
         if !pools.iter().any(|pool| pool.kind.is_external()) {
             return None;
         }
@@ -80,28 +100,57 @@ impl Workers {
             }
         }
         let core = gather_on_one_core(&pools);
-        pools.iter().for_each(|pool| self.practise(pool, self.warm_up));
+        for (solver, pool) in order.into_iter().zip(pools) {
+            let is_new = pool.kind.is_external();
+            self.warm_up(
+                solver,
+                if is_new { self.warm_up } else { self.warm_up.min(BRIEF_WARM_UP) },
+            );
+        }
         core
     }
 
-    /// Has the calling worker's solver work on puzzles that are in no corpus. That faults in its
-    /// code, wakes the processor, and makes the branch predictor forget any one puzzle.
-    pub(super) fn practise(&self, pool: &SolverPool, time: Duration) {
-        if pool.kind.is_external() && pool.kind.is_batch() {
-            return;
+    /// Has the calling worker's instance of a solver practise for so long.
+    pub(super) fn warm_up(&self, solver: usize, time: Duration) {
+        let lead_in = self.practice.warm_up(&self.pools[solver], time);
+        self.lead_ins[solver].fetch_max(lead_in, Ordering::Relaxed);
+    }
+
+    /// Gives the calling worker's instance of a solver a turn at the puzzles in those places.
+    pub(super) fn time_turn(
+        &self,
+        solver: usize,
+        limits: &Limits,
+        puzzles: &GridList,
+        places: &[usize],
+    ) -> Vec<Sample> {
+        if places.is_empty() {
+            return Vec::new();
         }
-        let limits = Limits {
-            max_calls: Some(PRACTICE_CALLS),
-            timeout: Some(PRACTICE_TIMEOUT),
-            ..pool.limits.clone()
-        };
-        let started = Instant::now();
-        for puzzles in self.practice.iter().cycle() {
-            let answers = pool.engine().solve_list(&mut puzzles.clone(), &limits);
-            if started.elapsed() >= time || answers.iter().any(|answer| answer.stopped.is_some()) {
-                break;
-            }
+        let (pool, room) = (&self.pools[solver], FULL_TURN.saturating_sub(places.len()));
+        let count = self.lead_ins[solver].load(Ordering::Relaxed).min(room);
+        let lead_in =
+            self.practice.lead_in(count, self.turns_begun.fetch_add(1, Ordering::Relaxed));
+        let (engine, is_built_in) = (&mut *pool.engine(), pool.kind.is_built_in());
+        Runner { engine, is_built_in, limits, lead_in }.time_each(puzzles, places)
+    }
+
+    /// The share of their time for which busy workers are kept waiting for a core at present. Call
+    /// it while no solver is running. The median of three probes ignores a passing disturbance.
+    pub(super) fn waiting_share(&self) -> f64 {
+        let mut last = lock(&self.last_probe);
+        if let Some((_, share)) = last.filter(|(taken, _)| taken.elapsed() < PROBE_LIFE) {
+            return share;
         }
+        let mut shares = [(); 3].map(|()| {
+            let each = self.pipeline.on_every_worker(|| {
+                let _core = cores::hold();
+                probe_waiting_share(PROBE_TIME)
+            });
+            each.iter().sum::<f64>() / each.len() as f64
+        });
+        shares.sort_by(f64::total_cmp);
+        last.insert((Instant::now(), shares[1])).1
     }
 }
 
@@ -121,24 +170,6 @@ pub(super) fn gather_on_one_core(pools: &[&SolverPool]) -> Option<HeldCore> {
 pub(super) fn turn_order(round: usize, solvers: usize) -> impl Iterator<Item = usize> {
     let place = move |turn| if round.is_multiple_of(2) { turn } else { solvers - 1 - turn };
     (0..solvers).map(move |turn| (round / 2 + place(turn)) % solvers)
-}
-
-/// Varied, and easy even for a solver without inference.
-fn practice_puzzles(shape: Shape) -> Vec<GridList> {
-    let (solution, mut random) = (Grid::shifted_rows(shape), Random::new(0, 1));
-    let blanks = shape.cells() / if shape.side() > 9 { 5 } else { 2 };
-    let mut cells: Vec<usize> = (0..shape.cells()).collect();
-    let list = |power: u32| {
-        let mut list = GridList::with_capacity(shape, 1 << power);
-        for _ in 0..1 << power {
-            let mut puzzle = Transform::random(shape, &mut random).apply(solution.view());
-            random.shuffle(&mut cells);
-            cells[..blanks].iter().for_each(|&cell| puzzle.set(cell, 0));
-            list.push(puzzle.view());
-        }
-        list
-    };
-    (0..PRACTICE_LISTS).map(list).collect()
 }
 
 #[cfg(test)]

@@ -113,7 +113,9 @@ impl ExecBatch {
             }
         };
         let cells = range.len() * self.launcher.shape.cells();
-        timed.time += time;
+        // Such a program may use any number of threads, so its waits for a core cannot be measured.
+        timed.total.time += time;
+        timed.total.is_uncorrected = true;
         timed.overhead += self.start_up + PIPE_COST_OF_A_CELL * cells as u32;
         match lines {
             Ok(lines) => {

@@ -1,15 +1,16 @@
 //! A long-lived program that answers one line for each puzzle.
 
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::process::{Launcher, Process, Program};
-use super::protocol::{read_reply, write_puzzle};
+use super::protocol::{Reply, read_reply, write_puzzle};
 use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
 use crate::base::error::Result;
 use crate::grid::{Alphabet, Grid, GridList, GridMut, GridRef, Shape};
 use crate::solver::{Answer, Limits, Stop, Timing};
 use crate::sys::pause::{self, Deadline};
+use crate::sys::stopwatch::{Lap, OwnTime};
 
 /// A program that stays silent for this long at first is tested for buffering.
 const SUSPICIOUS: Duration = Duration::from_secs(1);
@@ -34,8 +35,8 @@ impl Exec {
             trivial_answer: None,
             launcher,
         };
-        let (process, answer) = exec.greet(limits)?;
-        (exec.process, exec.reports_time) = (Some(process), answer.time.is_some());
+        let (process, reply) = exec.greet(limits)?;
+        (exec.process, exec.reports_time) = (Some(process), reply.time.is_some());
         Ok(exec)
     }
 
@@ -46,9 +47,9 @@ impl Exec {
     }
 
     /// Starts the program and has it answer a trivial puzzle, which keeps its start-up off the clock.
-    fn greet(&mut self, limits: &Limits) -> Result<(Process, Answer)> {
+    fn greet(&mut self, limits: &Limits) -> Result<(Process, Reply)> {
         let (mut grid, launcher) = (Grid::trivial(self.launcher.shape), &self.launcher);
-        let (process, line) = self.first_line(self.line_for(grid.view()), limits)?;
+        let (mut process, line) = self.first_line(self.line_for(grid.view()), limits)?;
         let reply = read_reply(&line, &self.alphabet, grid.view_mut()).ok_or_else(|| {
             let line = String::from_utf8_lossy(&line);
             launcher.failure(format!(
@@ -62,7 +63,9 @@ impl Exec {
             );
         }
         self.trivial_answer = Some(grid);
-        Ok((process, reply.answer))
+        process.child.clock.follow_busiest_thread();
+        process.child.clock.skip_start_up();
+        Ok((process, reply))
     }
 
     fn first_line(&self, question: Vec<u8>, limits: &Limits) -> Result<(Process, Vec<u8>)> {
@@ -117,47 +120,68 @@ impl Exec {
         Ok(process)
     }
 
-    fn solve_one(&mut self, mut grid: GridMut<'_>, limits: &Limits) -> Answer {
+    /// Has one process solve the grids after those that `timed` has answers for, until it reaches
+    /// their end or has to be replaced.
+    fn solve_some(&mut self, grids: &mut GridList, limits: &Limits, timed: &mut Timed) {
         let mut process = match self.take_process(limits) {
             Ok(process) => process,
-            Err(stop) => return Answer::stopped(stop),
+            Err(stop) => {
+                timed.answers.push(Answer::stopped(stop));
+                return timed.times.push(OwnTime::default());
+            }
         };
-        let puzzle = grid.to_grid();
-        let answer = self.ask(&mut process, grid.view_mut(), limits);
-        let is_wrong = answer.solutions > 0 && grid.check_solves(&puzzle).is_err();
-        if let Some(stop) = answer.stopped {
-            process.give_up(stop);
-        } else if !is_wrong || self.is_in_step(&mut process, limits) {
-            self.process = Some(process);
+        let (mut laps, mut stopped, mut is_in_step) = (Vec::new(), None, true);
+        for mut grid in grids.iter_mut().skip(timed.answers.len()) {
+            let puzzle = grid.to_grid();
+            let (answer, lap) = self.ask(&mut process, grid.view_mut(), limits);
+            timed.answers.push(answer);
+            laps.push(lap);
+            let is_wrong = answer.solutions > 0 && grid.check_solves(&puzzle).is_err();
+            stopped = answer.stopped;
+            is_in_step = stopped.is_none() && (!is_wrong || self.is_in_step(&mut process, limits));
+            if !is_in_step || limits.cancel.is_cancelled() || process.has_spare_output() {
+                break;
+            }
         }
-        answer
+        // Its answer woke us, perhaps on its own core. Let it finish and go to sleep, or the time
+        // until its next turn would look like a wait during its next puzzle.
+        std::thread::yield_now();
+        timed.times.extend(process.child.clock.own_times(&laps));
+        match stopped {
+            Some(stop) => process.give_up(stop),
+            None => self.process = is_in_step.then_some(process),
+        }
     }
 
     /// A wrong answer may be the right one to an earlier puzzle, and then so would all that follow.
     /// Asking a known question tells, at less cost than starting again.
     fn is_in_step(&self, process: &mut Process, limits: &Limits) -> bool {
         let mut grid = Grid::trivial(self.launcher.shape);
-        let answer = self.ask(process, grid.view_mut(), limits);
+        let (answer, _) = self.ask(process, grid.view_mut(), limits);
         answer.stopped.is_none() && Some(grid) == self.trivial_answer
     }
 
-    fn ask(&self, process: &mut Process, grid: GridMut<'_>, limits: &Limits) -> Answer {
+    fn ask(&self, process: &mut Process, grid: GridMut<'_>, limits: &Limits) -> (Answer, Lap) {
         let question = self.line_for(grid.view());
-        let started = Instant::now();
+        let mut exchange = process.child.clock.begin();
         process.send(question);
-        let line = process.line(limits.timeout.unwrap_or(DEFAULT_TIMEOUT));
-        let round_trip = started.elapsed();
+        exchange.listen();
+        let line = process.line_while(limits.timeout.unwrap_or(DEFAULT_TIMEOUT), |_| {
+            exchange.listen();
+            false
+        });
+        let round_trip = process.child.clock.end(&exchange);
 
         let reply =
             line.and_then(|line| read_reply(&line, &self.alphabet, grid).ok_or(Stop::Garbled));
-        let mut answer = reply.map_or_else(Answer::stopped, |reply| reply.answer);
+        let (mut answer, reported) = reply
+            .map_or_else(|stop| (Answer::stopped(stop), None), |reply| (reply.answer, reply.time));
         answer.solutions = answer.solutions.min(limits.solutions);
         answer.doubts.has_irregular_ns =
-            answer.stopped.is_none() && answer.time.is_some() != self.reports_time;
-        let reported = answer.time.filter(|_| self.reports_time);
-        answer.doubts.has_impossible_ns = reported.is_some_and(|time| time > round_trip);
-        answer.time = Some(reported.unwrap_or(round_trip));
-        answer
+            answer.stopped.is_none() && reported.is_some() != self.reports_time;
+        let reported = reported.filter(|_| self.reports_time);
+        answer.doubts.has_impossible_ns = reported.is_some_and(|time| time > round_trip.elapsed);
+        (answer, reported.map_or(round_trip, |time| round_trip.narrowed_to(time)))
     }
 }
 
@@ -168,13 +192,13 @@ impl External for Exec {
 
     /// The protocol is one puzzle at a time, so the time of a batch is the sum of its puzzles'.
     fn solve(&mut self, grids: &mut GridList, limits: &Limits, _: Clock) -> Timed {
-        let answers: Vec<Answer> =
-            grids.iter_mut().map(|grid| self.solve_one(grid, limits)).collect();
-        let times = answers.iter().filter_map(|answer| answer.time);
-        let time = times.fold(Duration::ZERO, Duration::saturating_add);
+        let mut timed = Timed::default();
+        while timed.answers.len() < grids.len() {
+            self.solve_some(grids, limits, &mut timed);
+        }
         let pipe = if self.reports_time { None } else { pipe_cost() };
-        let overhead = pipe.unwrap_or_default() * answers.len() as u32;
-        Timed { answers, time, overhead, was_retried: false }
+        let overhead = pipe.unwrap_or_default() * grids.len() as u32;
+        Timed { total: timed.times.iter().copied().sum(), overhead, ..timed }
     }
 
     fn restart(&mut self, limits: &Limits) {
@@ -206,8 +230,8 @@ fn measure_pipe_cost() -> Option<Duration> {
     let mut echo = Exec::start(cat, &limits).ok()?;
     let mut process = echo.process.take()?;
     process.child.join_our_core();
-    let round_trips = (0..201).map(|_| echo.ask(&mut process, puzzle.view_mut(), &limits).time);
-    let mut times: Vec<Duration> = round_trips.collect::<Option<_>>()?;
+    let round_trips = (0..201).map(|_| echo.ask(&mut process, puzzle.view_mut(), &limits).1);
+    let mut times: Vec<Duration> = round_trips.map(|lap| lap.own_time(false).time).collect();
     times.sort_unstable();
     Some(times[times.len() / 2])
 }

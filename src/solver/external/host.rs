@@ -10,12 +10,13 @@ use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
 
+use bytemuck::Zeroable;
 use memmap2::MmapMut;
 
 use super::Clock;
-use super::mailbox::{self, Request, Slot};
+use super::mailbox::{self, Request, Slot, StoredLap};
+use crate::sys::stopwatch::Stopwatch;
 use crate::sys::streams;
 
 /// `size_t f(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *guesses)`
@@ -72,8 +73,8 @@ pub(crate) fn host(plugin: &Plugin) -> io::Result<()> {
         // SAFETY: the pointer comes from a reference, which is not used again, to the start of a page.
         let answered = unsafe { AtomicU64::from_ptr(answered) };
         let slots = &mut bytemuck::cast_slice_mut(slots)[..request.count];
-        let time = serve(*function, plugin.config, &request, slots, answered);
-        answers.write_all(format!("{}\n", time.as_nanos()).as_bytes())?;
+        serve(*function, plugin.config, &request, slots, answered);
+        answers.write_all(format!("{}\n", mailbox::DONE).as_bytes())?;
     }
     Ok(())
 }
@@ -86,35 +87,48 @@ fn open_mailbox() -> io::Result<MmapMut> {
     unsafe { MmapMut::map_mut(&file) }
 }
 
-/// Solves every slot, and returns the time that all took together.
+/// Solves and times every slot.
 fn serve(
     function: Function,
     config: u32,
     request: &Request,
     slots: &mut [Slot],
     answered: &AtomicU64,
-) -> Duration {
+) {
     // The first write to a page is a fault, which must not fall on the clock.
-    slots.iter_mut().for_each(|slot| *std::hint::black_box(&mut slot.ns) = 0);
+    slots.iter_mut().for_each(|slot| *std::hint::black_box(&mut slot.lap) = StoredLap::zeroed());
     let (mut puzzle, mut solution): (Buffer, Buffer) = ([0; _], [0; _]);
-    let all_started = Instant::now();
-    for (done, slot) in (1..).zip(slots) {
-        puzzle[..81].copy_from_slice(&slot.puzzle);
-        solution[..81].fill(0);
-        let (input, output) = (puzzle.as_mut_ptr().cast(), solution.as_mut_ptr().cast());
-        let mut guesses = 0;
-
-        let started = (request.clock == Clock::EachPuzzle).then(Instant::now);
-        // SAFETY: `input` is 81 cells and then NULs, `output` has room for more than 81 bytes, and
-        // all three pointers stay valid throughout the call.
-        let found = unsafe { function(input, request.limit, config, output, &raw mut guesses) };
-        slot.ns = started.map_or(0, |started| started.elapsed().as_nanos() as u64);
-
-        (slot.solutions, slot.guesses) = (found as u64, guesses as u64);
-        slot.solution.copy_from_slice(&solution[..81]);
-        answered.store(done, Ordering::Release);
+    let mut solve_all = |mut each_puzzle: Option<&mut Stopwatch>| {
+        for (done, slot) in (1..).zip(&mut *slots) {
+            puzzle[..81].copy_from_slice(&slot.puzzle);
+            solution[..81].fill(0);
+            let (input, output) = (puzzle.as_mut_ptr().cast(), solution.as_mut_ptr().cast());
+            let mut guesses = 0;
+            // SAFETY: `input` is 81 cells and then NULs, `output` has room for more than 81 bytes,
+            // and all three pointers stay valid throughout the call.
+            let mut call =
+                || unsafe { function(input, request.limit, config, output, &raw mut guesses) };
+            let found = match &mut each_puzzle {
+                Some(stopwatch) => {
+                    let (found, lap) = stopwatch.time(call);
+                    slot.lap = lap.into();
+                    found
+                }
+                None => call(),
+            };
+            (slot.solutions, slot.guesses) = (found as u64, guesses as u64);
+            slot.solution.copy_from_slice(&solution[..81]);
+            answered.store(done, Ordering::Release);
+        }
+    };
+    let mut stopwatch = Stopwatch::new();
+    match request.clock {
+        Clock::EachPuzzle => solve_all(Some(&mut stopwatch)),
+        Clock::WholeBatch => {
+            let ((), lap) = stopwatch.time(|| solve_all(None));
+            slots.last_mut().into_iter().for_each(|last| last.lap = lap.into());
+        }
     }
-    all_started.elapsed()
 }
 
 fn load_error(error: libloading::Error) -> io::Error {

@@ -4,14 +4,18 @@
 //! whole batch when one puzzle kills it. Here its answers and its progress outlive it, for free.
 //!
 //! ninebench fills in the puzzles and sends a [`Request`] as a line. The host fills in the rest,
-//! and replies with the nanoseconds that the whole request took.
+//! and replies with the line [`DONE`].
+
+use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::Clock;
+use crate::sys::stopwatch::Lap;
 
 /// The environment variable that names the file.
 pub(super) const PATH_VARIABLE: &str = "NINEBENCH_MAILBOX";
+pub(super) const DONE: &str = "done";
 /// The most puzzles in one request.
 pub(super) const CAPACITY: usize = 256;
 /// The file starts with the number of slots answered, as a `u64`. The slots start here.
@@ -24,11 +28,31 @@ pub(super) const SIZE: usize = SLOTS_OFFSET + CAPACITY * size_of::<Slot>();
 pub(super) struct Slot {
     pub(super) solutions: u64,
     pub(super) guesses: u64,
-    pub(super) ns: u64,
+    /// Under [`Clock::WholeBatch`], the last slot has the time of them all, and the others zero.
+    pub(super) lap: StoredLap,
     pub(super) puzzle: [u8; 81],
     /// What the function wrote over a buffer of zeros.
     pub(super) solution: [u8; 81],
     padding: [u8; 6],
+}
+
+/// A [`Lap`] as nanoseconds: elapsed, off the core, and waited or else `u64::MAX`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct StoredLap([u64; 3]);
+
+impl From<Lap> for StoredLap {
+    fn from(Lap { elapsed, off_core, waited }: Lap) -> Self {
+        let ns = |time: Duration| time.as_nanos() as u64;
+        Self([ns(elapsed), ns(off_core), waited.map_or(u64::MAX, ns)])
+    }
+}
+
+impl From<StoredLap> for Lap {
+    fn from(StoredLap(ns): StoredLap) -> Self {
+        let [elapsed, off_core, waited] = ns.map(Duration::from_nanos);
+        Self { elapsed, off_core, waited: (ns[2] < u64::MAX).then_some(waited) }
+    }
 }
 
 /// Asks for the first `count` slots to be solved.

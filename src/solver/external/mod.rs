@@ -20,6 +20,7 @@ pub(super) use process::Program;
 use super::{Answer, Entry, Kind, Limits, Timing};
 use crate::base::error::{Error, Result};
 use crate::grid::GridList;
+use crate::sys::stopwatch::OwnTime;
 
 /// A process has no call budget, so without a timeout from the user it gets this one.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -53,10 +54,13 @@ pub(crate) enum Clock {
 /// An outside solver's answers to a batch.
 #[derive(Default)]
 pub(crate) struct Timed {
-    /// One for each grid, with its own time under [`Clock::EachPuzzle`].
+    /// One for each grid.
     pub(crate) answers: Vec<Answer>,
-    pub(crate) time: Duration,
-    /// An estimate of the part of `time` that went on pipes and start-up.
+    /// One for each grid, under [`Clock::EachPuzzle`].
+    pub(crate) times: Vec<OwnTime>,
+    /// Of the whole batch, under [`Clock::WholeBatch`].
+    pub(crate) total: OwnTime,
+    /// An estimate of the part of `total` that went on pipes and start-up.
     pub(crate) overhead: Duration,
     /// Whether some puzzles had to be given to the solver more than once.
     pub(crate) was_retried: bool,

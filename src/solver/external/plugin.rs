@@ -1,6 +1,6 @@
 //! A plug-in, as ninebench sees it: a [host](super::host) process that takes whole batches.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytemuck::Zeroable;
 
@@ -12,6 +12,7 @@ use crate::base::error::Result;
 use crate::grid::{Grid, GridList, GridMut, GridRef, Shape};
 use crate::solver::{Answer, Limits, Stop, Timing};
 use crate::sys::shared_file::SharedFile;
+use crate::sys::stopwatch::{Lap, OwnTime};
 
 pub(crate) struct Hosted {
     launcher: Launcher,
@@ -30,6 +31,7 @@ struct Host {
 struct Call {
     slot: Slot,
     stopped: Option<Stop>,
+    time: OwnTime,
 }
 
 impl Hosted {
@@ -39,41 +41,45 @@ impl Hosted {
         Ok(Self { launcher, host: Some(host), only_counts })
     }
 
-    /// Calls the function once for each slot, in a new host after every fault. Returns the calls,
-    /// and the time that they took together.
-    fn call_each(
-        &mut self,
-        mut slots: &mut [Slot],
-        limits: &Limits,
-        clock: Clock,
-    ) -> (Vec<Call>, Duration) {
-        let (mut calls, mut total) = (Vec::with_capacity(slots.len()), Duration::ZERO);
-        while !slots.is_empty() {
-            let count = slots.len().min(mailbox::CAPACITY);
+    /// Calls the function once for each slot, in a new host after every fault.
+    fn call_each(&mut self, slots: &mut [Slot], limits: &Limits, clock: Clock) -> Vec<Call> {
+        let mut calls = Vec::with_capacity(slots.len());
+        while calls.len() < slots.len() {
+            let rest = &mut slots[calls.len()..];
+            let count = rest.len().min(mailbox::CAPACITY);
             let request = Request { count, limit: limits.solutions as usize, clock };
-            let reply = self.request(&request, slots, limits);
-            let done = reply.answered + usize::from(reply.stopped.is_some());
-            let stopped = |index| reply.stopped.filter(|_| index == reply.answered);
-            calls.extend(
-                (0..done).map(|index| Call { slot: slots[index], stopped: stopped(index) }),
-            );
-            total += reply.time;
-            slots = &mut slots[done..];
+            calls.extend(self.request(&request, rest, limits));
         }
-        (calls, total)
+        calls
     }
 
-    fn request(&mut self, request: &Request, slots: &mut [Slot], limits: &Limits) -> Reply {
+    /// Returns the calls up to the first fault, and that one.
+    fn request(&mut self, request: &Request, slots: &mut [Slot], limits: &Limits) -> Vec<Call> {
         let mut host = match self.take_host(limits) {
             Ok(host) => host,
-            Err(stop) => return Reply::refused(stop),
+            Err(stop) => {
+                return vec![Call {
+                    slot: slots[0],
+                    stopped: Some(stop),
+                    time: OwnTime::default(),
+                }];
+            }
         };
-        let reply = host.serve(request, slots, limits.timeout.unwrap_or(DEFAULT_TIMEOUT));
-        match reply.stopped {
+        let Progress { answered, stopped } =
+            host.serve(request, slots, limits.timeout.unwrap_or(DEFAULT_TIMEOUT));
+        let called = &slots[..answered + usize::from(stopped.is_some())];
+        let laps: Vec<Lap> = called.iter().map(|slot| slot.lap.into()).collect();
+        let times = host.process.child.clock.own_times(&laps);
+        match stopped {
             Some(stop) => host.process.give_up(stop),
             None => self.host = Some(host),
         }
-        reply
+        let call = |(index, (&slot, time))| Call {
+            slot,
+            stopped: stopped.filter(|_| index == answered),
+            time,
+        };
+        called.iter().zip(times).enumerate().map(call).collect()
     }
 
     /// The running host, or else a new one.
@@ -96,7 +102,7 @@ impl Hosted {
         let solved: Vec<&mut Call> = calls.iter_mut().filter(is_solved).collect();
         let mut slots: Vec<Slot> = solved.iter().map(|call| call.slot).collect();
         let first_only = Limits { solutions: 1, ..limits.clone() };
-        let (fetches, _) = self.call_each(&mut slots, &first_only, Clock::WholeBatch);
+        let fetches = self.call_each(&mut slots, &first_only, Clock::WholeBatch);
         for (call, fetch) in solved.into_iter().zip(fetches) {
             call.stopped = fetch.stopped;
             if has_grid(&fetch.slot) {
@@ -106,12 +112,11 @@ impl Hosted {
     }
 
     fn answer(&self, call: &Call, mut grid: GridMut<'_>, limits: &Limits) -> Answer {
-        let Call { slot, stopped } = call;
-        let time = Some(Duration::from_nanos(slot.ns));
+        let Call { slot, stopped, .. } = call;
         if let Some(stop) = *stopped {
-            return Answer { time, ..Answer::stopped(stop) };
+            return Answer::stopped(stop);
         }
-        let mut answer = Answer { time, ..Answer::found(slot.solutions.min(limits.solutions)) };
+        let mut answer = Answer::found(slot.solutions.min(limits.solutions));
         set_calls(&mut answer, slot.guesses);
         answer.is_count_only = self.only_counts && !has_grid(slot);
         if answer.solutions > 0 && !answer.is_count_only {
@@ -130,13 +135,14 @@ impl External for Hosted {
 
     fn solve(&mut self, grids: &mut GridList, limits: &Limits, clock: Clock) -> Timed {
         let mut slots: Vec<Slot> = grids.iter().map(slot_for).collect();
-        let (mut calls, time) = self.call_each(&mut slots, limits, clock);
+        let mut calls = self.call_each(&mut slots, limits, clock);
         if limits.solutions > 1 && !self.only_counts {
             self.fetch_solutions(&mut calls, limits);
         }
         let answers = calls.iter().zip(grids.iter_mut());
         let answers = answers.map(|(call, grid)| self.answer(call, grid, limits)).collect();
-        Timed { answers, time, ..Timed::default() }
+        let times: Vec<OwnTime> = calls.iter().map(|call| call.time).collect();
+        Timed { answers, total: times.iter().copied().sum(), times, ..Timed::default() }
     }
 
     fn restart(&mut self, limits: &Limits) {
@@ -157,17 +163,10 @@ impl External for Hosted {
 }
 
 /// How far a request got.
-struct Reply {
+struct Progress {
     answered: usize,
     /// What became of the slot after those, if the request did not reach its end.
     stopped: Option<Stop>,
-    time: Duration,
-}
-
-impl Reply {
-    fn refused(stop: Stop) -> Self {
-        Self { answered: 0, stopped: Some(stop), time: Duration::ZERO }
-    }
 }
 
 impl Host {
@@ -182,14 +181,16 @@ impl Host {
 
         let mut slots = [slot_for(Grid::trivial(Shape::NINE).view())];
         let request = Request { count: 1, limit: 1, clock: Clock::WholeBatch };
-        match host.serve(&request, &mut slots, START_UP).stopped {
-            Some(stop) => Err(host.process.failed_start(stop)),
-            None => Ok((host, slots[0])),
+        if let Some(stop) = host.serve(&request, &mut slots, START_UP).stopped {
+            return Err(host.process.failed_start(stop));
         }
+        host.process.child.clock.skip_start_up();
+        Ok((host, slots[0]))
     }
 
     /// Waits for as long as no one puzzle takes more than `patience`.
-    fn serve(&mut self, request: &Request, slots: &mut [Slot], patience: Duration) -> Reply {
+    fn serve(&mut self, request: &Request, slots: &mut [Slot], patience: Duration) -> Progress {
+        const BROKEN_MAILBOX: Progress = Progress { answered: 0, stopped: Some(Stop::Crashed) };
         let (mailbox, slots) = (&self.mailbox, &mut slots[..request.count]);
         let answered = || {
             let mut count = [0; 8];
@@ -197,39 +198,39 @@ impl Host {
         };
         let posted = mailbox.write(mailbox::SLOTS_OFFSET, bytemuck::cast_slice(slots));
         if posted.and_then(|()| mailbox.write(0, &[0; 8])).is_err() {
-            return Reply::refused(Stop::Crashed);
+            return BROKEN_MAILBOX;
         }
 
-        let started = Instant::now();
-        let (mut seen, mut seen_at) = (0, started);
+        // A call that never returns has no time from the host, so it is timed from here: since the
+        // request was sent, and since the host was last seen to advance.
+        let (mut seen, mut since_seen) = (0, self.process.child.clock.begin());
+        let mut since_sent = since_seen.clone();
         self.process.send(request.to_line());
-        let line = self.process.line_while(patience, |_| {
-            let now = answered();
-            if now != seen {
-                seen_at = Instant::now();
+        let line = self.process.line_while(patience, |child| {
+            let has_advanced = std::mem::replace(&mut seen, answered()) != seen;
+            if has_advanced {
+                since_seen = child.clock.begin();
             }
-            std::mem::replace(&mut seen, now) != now
+            since_seen.listen();
+            since_sent.listen();
+            has_advanced
         });
-        let time = line.and_then(|line| {
-            let ns = str::from_utf8(&line).ok().and_then(|ns| ns.parse().ok());
-            ns.map(Duration::from_nanos).ok_or(Stop::Garbled)
-        });
-        let reply = match time {
-            Ok(time) => Reply { answered: slots.len(), stopped: None, time },
-            Err(stop) => {
-                // A host that ran out of time may have moved on to a blameless puzzle since.
-                let answered = if stop == Stop::Timeout { seen } else { answered() };
-                let answered = answered.min(slots.len() - 1);
-                Reply { answered, stopped: Some(stop), time: started.elapsed() }
-            }
+        let is_done = |line: Vec<u8>| (line == mailbox::DONE.as_bytes()).then_some(());
+        let stopped = line.and_then(|line| is_done(line).ok_or(Stop::Garbled)).err();
+        let answered = match stopped {
+            None => slots.len(),
+            // A host that ran out of time may have moved on to a blameless puzzle since.
+            Some(Stop::Timeout) => seen.min(slots.len() - 1),
+            Some(_) => answered().min(slots.len() - 1),
         };
         if mailbox.read(mailbox::SLOTS_OFFSET, bytemuck::cast_slice_mut(slots)).is_err() {
-            return Reply::refused(Stop::Crashed);
+            return BROKEN_MAILBOX;
         }
-        if let Some(stopped) = slots.get_mut(reply.answered) {
-            stopped.ns = seen_at.elapsed().as_nanos() as u64;
+        if let Some(stopped) = slots.get_mut(answered) {
+            let since = if request.clock == Clock::EachPuzzle { &since_seen } else { &since_sent };
+            stopped.lap = self.process.child.clock.end(since).into();
         }
-        reply
+        Progress { answered, stopped }
     }
 }
 

@@ -18,6 +18,8 @@ pub(super) fn write_puzzle(puzzle: GridRef<'_>, alphabet: &Alphabet, out: &mut V
 /// An answer line: a grid or `none`, then any `key=value` fields.
 pub(super) struct Reply {
     pub(super) answer: Answer,
+    /// The time of the solve by the program's own clock.
+    pub(super) time: Option<Duration>,
     pub(super) counts_solutions: bool,
 }
 
@@ -33,10 +35,11 @@ pub(super) fn read_reply(line: &[u8], alphabet: &Alphabet, mut grid: GridMut<'_>
             true
         }
     };
-    let mut reply = Reply { answer: Answer::found(has_grid.into()), counts_solutions: false };
+    let mut reply =
+        Reply { answer: Answer::found(has_grid.into()), time: None, counts_solutions: false };
     for word in words {
         match word.split_once('=')? {
-            ("ns", value) => reply.answer.time = Some(Duration::from_nanos(value.parse().ok()?)),
+            ("ns", value) => reply.time = Some(Duration::from_nanos(value.parse().ok()?)),
             ("calls", value) => set_calls(&mut reply.answer, value.parse().ok()?),
             ("solutions", value) => {
                 reply.answer.solutions =

@@ -1,0 +1,74 @@
+//! Unscored solves that get a solver ready to be timed.
+//!
+//! A *warm-up* follows every start of a solver. A *lead-in* comes before each short turn, since the
+//! other solvers' turns have pushed this one's code out of the caches.
+
+use std::time::{Duration, Instant};
+
+use crate::base::random::Random;
+use crate::exec::SolverPool;
+use crate::grid::{Grid, GridList, Shape, Transform};
+use crate::solver::Limits;
+
+/// The puzzles come in this many lists of 1, 2, 4 and so on, so a slow solver gets only a few.
+const LISTS: u32 = 8;
+const MAX_CALLS: u64 = 2000;
+const TIMEOUT: Duration = Duration::from_secs(1);
+/// The longest that a lead-in may take. Cold caches matter little to a solver that is slower.
+const LEAD_IN: Duration = Duration::from_micros(200);
+
+/// Puzzles that are in no corpus. They are varied, and easy even for a solver without inference.
+pub(super) struct Practice {
+    lists: Vec<GridList>,
+}
+
+impl Practice {
+    pub(super) fn new(shape: Shape) -> Self {
+        let (solution, mut random) = (Grid::shifted_rows(shape), Random::new(0, 1));
+        let blanks = shape.cells() / if shape.side() > 9 { 5 } else { 2 };
+        let mut cells: Vec<usize> = (0..shape.cells()).collect();
+        let list = |power: u32| {
+            let mut list = GridList::with_capacity(shape, 1 << power);
+            for _ in 0..1 << power {
+                let mut puzzle = Transform::random(shape, &mut random).apply(solution.view());
+                random.shuffle(&mut cells);
+                cells[..blanks].iter().for_each(|&cell| puzzle.set(cell, 0));
+                list.push(puzzle.view());
+            }
+            list
+        };
+        Self { lists: (0..LISTS).map(list).collect() }
+    }
+
+    /// Has the calling worker's solver practise for so long. That loads its code, wakes the
+    /// processor, and makes the branch predictor forget any one puzzle. Returns how many puzzles
+    /// the solver can do in a lead-in.
+    pub(super) fn warm_up(&self, pool: &SolverPool, time: Duration) -> usize {
+        if pool.kind.is_external() && pool.kind.is_batch() {
+            return 0;
+        }
+        let limits =
+            Limits { max_calls: Some(MAX_CALLS), timeout: Some(TIMEOUT), ..pool.limits.clone() };
+        let (started, mut most) = (Instant::now(), 0);
+        for puzzles in self.lists.iter().cycle() {
+            let list_started = Instant::now();
+            let answers = pool.engine().solve_list(&mut puzzles.clone(), &limits);
+            if answers.iter().any(|answer| answer.stopped.is_some()) {
+                break;
+            }
+            let fitting = LEAD_IN.div_duration_f64(list_started.elapsed()) * puzzles.len() as f64;
+            most = most.max(fitting as usize);
+            if started.elapsed() >= time {
+                break;
+            }
+        }
+        most
+    }
+
+    /// So many puzzles, up to 128. They vary with `variation`, so that none is learnt by heart.
+    pub(super) fn lead_in(&self, count: usize, variation: usize) -> GridList {
+        let longest = &self.lists[self.lists.len() - 1];
+        let places = (0..count).map(|index| (variation * count + index) % longest.len());
+        longest.pick(&places.collect::<Vec<_>>())
+    }
+}

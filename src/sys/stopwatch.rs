@@ -1,0 +1,216 @@
+//! Telling a thread's own time from time in which the system ran something else.
+//!
+//! A thread is *off its core* when it sleeps, which is its own choice, and when it *waits* for a
+//! core that the system has given to other work. Only the waiting is no part of a solver's time.
+
+use std::time::{Duration, Instant};
+
+use nix::time::ClockId;
+
+use super::scheduler::{self, ThreadStats};
+
+/// Shorter absences from the core are left in the time. The clocks that show them take a system
+/// call of 1 or 2 µs to read, so they are read only after work that lasted at least this long.
+pub(crate) const NOTICEABLE: Duration = Duration::from_micros(50);
+
+/// The absence itself if it is noticeable, or else zero.
+pub(crate) fn noticed(absence: Duration) -> Duration {
+    if absence < NOTICEABLE { Duration::ZERO } else { absence }
+}
+
+/// The time of one piece of work.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Lap {
+    /// By the wall clock.
+    pub(crate) elapsed: Duration,
+    /// The part of `elapsed` that the thread spent off its core, asleep or waiting.
+    pub(crate) off_core: Duration,
+    /// The part of `off_core` that it spent waiting. `None` if the system does not say.
+    pub(crate) waited: Option<Duration>,
+}
+
+/// A solver's time, once any waiting for a core has been taken out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OwnTime {
+    pub(crate) time: Duration,
+    /// The waiting that was taken out.
+    pub(crate) removed: Duration,
+    /// Whether `time` may still include waiting that could not be measured.
+    pub(crate) is_uncorrected: bool,
+}
+
+impl Lap {
+    /// For work that never left its core.
+    pub(super) fn unbroken(elapsed: Duration) -> Self {
+        Self { elapsed, off_core: Duration::ZERO, waited: Some(Duration::ZERO) }
+    }
+
+    /// For work that may have waited at any point, with nothing to show how long.
+    pub(crate) fn unobserved(elapsed: Duration) -> Self {
+        Self { elapsed, off_core: elapsed, waited: None }
+    }
+
+    /// For a part of the work that another clock timed. A wait may have fallen outside that part,
+    /// so only as much of it counts as cannot have.
+    pub(crate) fn narrowed_to(self, part: Duration) -> Self {
+        let outside = self.elapsed.saturating_sub(part);
+        let waited = self.waited.map(|waited| noticed(waited.saturating_sub(outside)));
+        Self { elapsed: part, waited, ..self }
+    }
+
+    /// A solver with helper threads or processes may have been waiting for its own helpers to
+    /// leave the core, and their waits are unseen. So nothing is taken out of its time.
+    pub(crate) fn own_time(self, has_helpers: bool) -> OwnTime {
+        let waited = self.waited.filter(|_| !has_helpers);
+        let removed = waited.unwrap_or_default().min(self.elapsed);
+        let is_uncorrected = waited.is_none() && !self.off_core.is_zero();
+        OwnTime { time: self.elapsed - removed, removed, is_uncorrected }
+    }
+}
+
+impl std::iter::Sum for OwnTime {
+    fn sum<I: Iterator<Item = Self>>(times: I) -> Self {
+        times.fold(Self::default(), |sum, next| Self {
+            time: sum.time.saturating_add(next.time),
+            removed: sum.removed.saturating_add(next.removed),
+            is_uncorrected: sum.is_uncorrected || next.is_uncorrected,
+        })
+    }
+}
+
+/// Times pieces of work on the thread that made it.
+pub(crate) struct Stopwatch {
+    /// When the processor clock was last read, and what it showed.
+    reading: (Instant, Duration),
+    /// Up to this moment, the thread has not been noticeably off its core since that reading.
+    accounted_until: Instant,
+    /// `None` for work that never sleeps, so that all its time off the core is waiting.
+    sleep: Option<SleepCounters>,
+}
+
+/// What parts sleeping from waiting. Each is `None` on a system that does not count it.
+#[derive(Clone, Copy)]
+struct SleepCounters {
+    sleeps_at_start: Option<u64>,
+    sleeps: Option<u64>,
+    waited: Option<Duration>,
+}
+
+impl Stopwatch {
+    /// For any work.
+    pub(crate) fn new() -> Self {
+        let (sleeps, waited) = (scheduler::own_sleeps(), ThreadStats::own_wait());
+        let sleep = Some(SleepCounters { sleeps_at_start: sleeps, sleeps, waited });
+        Self { sleep, ..Self::for_sleepless_work() }
+    }
+
+    /// For work that only computes. This is cheaper, and works on every system.
+    pub(crate) fn for_sleepless_work() -> Self {
+        let now = Instant::now();
+        Self { reading: (now, processor_time()), accounted_until: now, sleep: None }
+    }
+
+    #[inline]
+    pub(crate) fn time<T>(&mut self, work: impl FnOnce() -> T) -> (T, Lap) {
+        // A wait since the last piece of work must not be taken out of this one. The system often
+        // switches threads just as a clock has been read, so it may take a second reading.
+        for _ in 0..2 {
+            if self.accounted_until.elapsed() < NOTICEABLE {
+                break;
+            }
+            self.read(Instant::now(), Duration::ZERO);
+        }
+        let started = Instant::now();
+        let result = work();
+        let ended = Instant::now();
+
+        self.accounted_until = ended;
+        let elapsed = ended - started;
+        (
+            result,
+            if elapsed < NOTICEABLE { Lap::unbroken(elapsed) } else { self.read(ended, elapsed) },
+        )
+    }
+
+    /// Reads the clocks after work that took `elapsed`, and gives it all the time that the thread
+    /// has spent off its core since the last reading.
+    #[cold]
+    fn read(&mut self, now: Instant, elapsed: Duration) -> Lap {
+        let (then, used) = std::mem::replace(&mut self.reading, (now, processor_time()));
+        self.accounted_until = now;
+        let off_core = (now - then).saturating_sub(self.reading.1.saturating_sub(used));
+        if off_core < NOTICEABLE {
+            return Lap::unbroken(elapsed);
+        }
+        let off_core = off_core.min(elapsed);
+        let waited = self.sleep.as_mut().map_or(Some(off_core), |sleep| sleep.waited(off_core));
+        Lap { elapsed, off_core, waited }
+    }
+
+    /// Whether the thread may have slept since the stopwatch was made.
+    pub(crate) fn has_slept(&self) -> bool {
+        let is_same = |before| Some(before) == scheduler::own_sleeps();
+        self.sleep.is_some_and(|sleep| !sleep.sleeps_at_start.is_some_and(is_same))
+    }
+}
+
+impl SleepCounters {
+    /// The part of the time off the core that was waiting. If the thread never slept it is all of
+    /// it, which also covers time that the host of a virtual machine took.
+    fn waited(&mut self, off_core: Duration) -> Option<Duration> {
+        let sleeps = std::mem::replace(&mut self.sleeps, scheduler::own_sleeps());
+        let waited = std::mem::replace(&mut self.waited, ThreadStats::own_wait());
+        if sleeps? == self.sleeps? {
+            return Some(off_core);
+        }
+        Some(noticed(self.waited?.saturating_sub(waited?).min(off_core)))
+    }
+}
+
+/// The time for which the calling thread has run on a core.
+fn processor_time() -> Duration {
+    ClockId::CLOCK_THREAD_CPUTIME_ID.now().expect("every Unix system has this clock").into()
+}
+
+/// Keeps the calling thread busy for a while, and returns the share of it that went to other work.
+pub(crate) fn probe_waiting_share(length: Duration) -> f64 {
+    let started = Instant::now();
+    let spin = || while started.elapsed() < length {};
+    let ((), lap) = Stopwatch::for_sleepless_work().time(spin);
+    lap.off_core.div_duration_f64(lap.elapsed.max(length))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PAUSE: Duration = Duration::from_millis(20);
+
+    #[test]
+    fn sleeping_is_the_solvers_own_time() {
+        let mut stopwatch = Stopwatch::new();
+        let ((), lap) = stopwatch.time(|| std::thread::sleep(PAUSE));
+        assert!(lap.own_time(false).time >= PAUSE / 2 && stopwatch.has_slept(), "{lap:?}");
+    }
+
+    /// To a stopwatch for sleepless work, a sleep looks just like a wait for a core.
+    #[test]
+    fn an_absence_is_taken_out_of_the_work_that_it_fell_in_and_of_no_other() {
+        let mut stopwatch = Stopwatch::for_sleepless_work();
+        let ((), lap) = stopwatch.time(|| std::thread::sleep(PAUSE));
+        assert!(lap.own_time(false).removed >= PAUSE / 2, "{lap:?}");
+
+        std::thread::sleep(PAUSE);
+        let before = processor_time();
+        let ((), lap) = stopwatch.time(|| while processor_time() - before < PAUSE {});
+        assert!(lap.own_time(false).time >= PAUSE / 2, "{lap:?}");
+    }
+
+    #[test]
+    fn nothing_is_taken_out_for_a_solver_with_helpers() {
+        let lap = Lap { elapsed: 3 * PAUSE, off_core: PAUSE, waited: Some(PAUSE) };
+        let [alone, helped] = [false, true].map(|has_helpers| lap.own_time(has_helpers));
+        assert_eq!((alone.time, alone.is_uncorrected), (2 * PAUSE, false));
+        assert_eq!((helped.time, helped.is_uncorrected), (3 * PAUSE, true));
+    }
+}
