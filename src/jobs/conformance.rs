@@ -33,6 +33,9 @@ pub(crate) struct Failure {
     pub(crate) mode: &'static str,
     pub(crate) puzzle: String,
     pub(crate) cause: String,
+    /// If an outside solver crashed: how it ended, and the end of its error output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) crash: Option<String>,
 }
 
 struct KnownPuzzle {
@@ -75,14 +78,14 @@ pub(crate) fn check(
         if runtime.cancel.is_cancelled() {
             return Err(Error::Interrupted);
         }
-        for (case, attempts) in cases.iter().zip(attempts) {
+        for (case, Attempts { answers: attempts, crash }) in cases.iter().zip(attempts) {
             let fault =
                 |(answer, grid): &(Answer, Grid)| fault(case, answer, grid, limits.solutions);
             if attempts.iter().any(|(answer, _)| answer.stopped == Some(Stop::GaveUp)) {
                 report.gave_up += 1;
             } else if let Some(cause) = attempts.iter().find_map(fault) {
                 let (kind, puzzle) = (case.kind, case.puzzle.to_string());
-                report.failures.push(Failure { kind, mode: mode.name(), puzzle, cause });
+                report.failures.push(Failure { kind, mode: mode.name(), puzzle, cause, crash });
             } else {
                 report.passed += 1;
             }
@@ -92,16 +95,25 @@ pub(crate) fn check(
     Ok(report)
 }
 
-/// The solver's answers to each case, with the grids as it left them.
-fn attempt(
-    engine: &mut Engine,
-    cases: &[KnownPuzzle],
-    limits: &Limits,
-) -> Vec<Vec<(Answer, Grid)>> {
+/// What a solver made of one case.
+struct Attempts {
+    /// Each with the grid as the solver left it.
+    answers: Vec<(Answer, Grid)>,
+    crash: Option<String>,
+}
+
+fn attempt(engine: &mut Engine, cases: &[KnownPuzzle], limits: &Limits) -> Vec<Attempts> {
     if !matches!(engine, Engine::Batch(_)) {
         let alone = |case: &KnownPuzzle| {
             let mut grid = case.puzzle.clone();
-            vec![(engine.solve(grid.view_mut(), limits), grid)]
+            let answer = engine.solve(grid.view_mut(), limits);
+            let crash = match engine {
+                Engine::External(solver) if answer.stopped == Some(Stop::Crashed) => {
+                    solver.finish().last_crash
+                }
+                _ => None,
+            };
+            Attempts { answers: vec![(answer, grid)], crash }
         };
         return cases.iter().map(alone).collect();
     }
@@ -110,7 +122,8 @@ fn attempt(
     let answers = engine.solve_list(&mut grids, limits);
     let copies = |case: usize| {
         let places = (case..grids.len()).step_by(cases.len());
-        places.map(|place| (answers[place], grids.get(place).to_grid())).collect()
+        let answers = places.map(|place| (answers[place], grids.get(place).to_grid()));
+        Attempts { answers: answers.collect(), crash: None }
     };
     (0..cases.len()).map(copies).collect()
 }
@@ -215,7 +228,7 @@ mod tests {
         }
         let mut engine = Engine::Batch(Vectors::best().engine_with(Box::new(Refuses)));
         for attempts in attempt(&mut engine, &nine_by_nine(), &Limits::up_to(2)) {
-            let in_lanes = attempts.iter().filter(|(answer, _)| answer.stopped.is_none());
+            let in_lanes = attempts.answers.iter().filter(|(answer, _)| answer.stopped.is_none());
             assert!(in_lanes.count() > COPIES / 2);
         }
     }

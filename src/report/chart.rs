@@ -57,8 +57,8 @@ pub(super) enum Mark {
     Density(Vec<u64>),
     /// A line with a marker on every point.
     Points,
-    /// Hollow markers alone, for values that are known only from below.
-    Bounds,
+    /// Hollow markers alone, for values that are bounds or in doubt, each with its text.
+    Hollow(Vec<String>),
     /// Markers alone, each with its label and its interval along x.
     Estimates(Vec<Estimate>),
     Bars,
@@ -66,8 +66,14 @@ pub(super) enum Mark {
     Rows(Vec<String>),
 }
 
-/// A label, and the ends of an interval.
-pub(super) type Estimate = (String, Option<(f64, f64)>);
+#[derive(Clone)]
+pub(super) struct Estimate {
+    pub(super) label: String,
+    /// The ends of its interval.
+    pub(super) range: Option<(f64, f64)>,
+    /// Whether it is a bound or in doubt.
+    pub(super) is_hollow: bool,
+}
 
 impl Chart {
     pub(super) fn new(

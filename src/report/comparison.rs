@@ -7,7 +7,7 @@ use super::table::Table;
 use super::units;
 use crate::base::text::{counted, grouped};
 use crate::jobs::compare::{Change, Comparison, Figures};
-use crate::run::Verdict;
+use crate::run::{Claim, Verdict};
 
 pub(crate) fn comparison(comparison: &Comparison) -> Document {
     let mut document = Document::titled("ninebench comparison");
@@ -21,6 +21,7 @@ pub(crate) fn comparison(comparison: &Comparison) -> Document {
         "gate's interval",
     ];
     document.add(Block::Table(Table::new(&header, 2, comparison.changes.iter().map(cells))));
+    document.add_legend();
     comparison.notes.iter().for_each(|note| document.add(Block::Note(note.clone())));
 
     let verdict = comparison.verdict();
@@ -41,6 +42,9 @@ pub(crate) fn comparison(comparison: &Comparison) -> Document {
 
 fn cells(change: &Change) -> Vec<String> {
     let sides = [change.base, change.new];
+    let time = |side: Figures| {
+        side.ns.map(|value| Claim { value, bound: None, is_doubtful: side.doubt.is_some() })
+    };
     let from_to = |[before, after]: [Option<String>; 2]| match (before, after) {
         (Some(before), Some(after)) if before != after => format!("{before} → {after}"),
         (before, after) => after.or(before).unwrap_or_default(),
@@ -50,8 +54,8 @@ fn cells(change: &Change) -> Vec<String> {
         change.verdict.name().into(),
         from_to(sides.map(|side| side.finished.map(grouped))),
         from_to(sides.map(|side| side.calls.map(grouped))),
-        from_to(sides.map(|side| side.ns.map(units::time))),
-        change.slowdown.total.map_or(String::new(), |ratio| units::change(ratio.estimate)),
+        from_to(sides.map(|side| side.ns.map(|_| units::claimed(time(side), units::time)))),
+        units::claimed(change.slowdown.claim(change.slowdown.total), units::change),
         change.slowdown.total.and_then(units::change_range).unwrap_or_default(),
     ]
 }
@@ -80,6 +84,7 @@ pub(crate) fn comparison_json(comparison: &Comparison) -> Value {
             "new": change.new,
             "time_ratio": change.slowdown.total.map(|ratio| ratio.estimate),
             "time_ratio_range": change.slowdown.total.and_then(|ratio| ratio.range),
+            "doubt": change.slowdown.doubt(),
             "detectable": change.detectable,
             "regressions": change.regressions,
         })
@@ -95,10 +100,14 @@ pub(crate) fn comparison_json(comparison: &Comparison) -> Value {
 /// The new side's figures, as github-action-benchmark's `customSmallerIsBetter` reads them.
 pub(crate) fn github_benchmark(comparison: &Comparison) -> Value {
     let mut entries = Vec::new();
-    for Change { dataset, solver, new: Figures { ns, calls, .. }, .. } in &comparison.changes {
+    for Change { dataset, solver, new: Figures { ns, calls, doubt, .. }, .. } in &comparison.changes
+    {
         let name = |what: &str| format!("{dataset} / {solver} / {what}");
-        entries
-            .extend(ns.map(|ns| json!({"name": name("time"), "unit": "ns/puzzle", "value": ns})));
+        let mut time = ns.map(|ns| json!({"name": name("time"), "unit": "ns/puzzle", "value": ns}));
+        if let Some((time, doubt)) = time.as_mut().zip(*doubt) {
+            time["extra"] = format!("In doubt: {}", doubt.label()).into();
+        }
+        entries.extend(time);
         entries.extend(calls.map(|n| json!({"name": name("calls"), "unit": "calls", "value": n})));
     }
     entries.into()

@@ -4,6 +4,9 @@ use super::chart::Chart;
 use super::table::Table;
 use crate::grid::Grid;
 
+pub(super) const DOUBT_LEGEND: &str =
+    "? marks a figure that was measured, but cannot be relied on.";
+
 #[derive(Default)]
 pub(crate) struct Document {
     pub(super) title: String,
@@ -71,6 +74,15 @@ impl Document {
             "{job} was interrupted, so these counts are partial: they cover only the first rows."
         );
         self.add(Block::Warnings(is_partial.then_some(warning).into_iter().collect()));
+    }
+
+    /// Explains the mark of a doubtful figure, if the table that was added last has one.
+    pub(super) fn add_legend(&mut self) {
+        let Some(Block::Table(table)) = self.blocks.last() else { return };
+        let mut figures = table.rows.iter().flat_map(|row| &row[table.text_columns..]);
+        if figures.any(|cell| cell.text.contains('?')) {
+            self.add(Block::Note(DOUBT_LEGEND.into()));
+        }
     }
 
     /// Adds the charts that say something.

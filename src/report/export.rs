@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::benchmark::tag;
 use super::units::{six_figures, slug};
 use crate::output::{Value, csv};
-use crate::run::{DatasetRecord, Outcome, Run, Tally};
+use crate::run::{DatasetRecord, Doubt, ListedClaims, Outcome, Run, Tally};
 use crate::stats::{Bucket, Censored, Histogram};
 
 const QUANTILES: [(&str, f64); 6] =
@@ -16,7 +16,12 @@ fn measures(tally: &Tally) -> [(&'static str, &Censored); 2] {
 }
 
 /// The name and the value of each column of `summary.csv`. What was not measured is empty.
-fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String, String)> {
+fn summary_row(
+    run: &Run,
+    dataset: &DatasetRecord,
+    tally: &Tally,
+    claims: &ListedClaims,
+) -> Vec<(String, String)> {
     fn text(value: Option<impl ToString>) -> String {
         value.map_or(String::new(), |value| value.to_string())
     }
@@ -33,11 +38,9 @@ fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String
         .for_each(|outcome| add(outcome.name(), tally.outcomes.of(outcome).to_string()));
     add("total_calls", total(&tally.calls));
     add("total_ns", total(&tally.time_ns));
-    add("puzzles_per_sec", real(tally.per_second()));
-    add(
-        "rate_threads",
-        text(tally.per_second().map(|_| tally.throughput.last().map_or(1, |rate| rate.threads))),
-    );
+    let times = run.times_for_rate(tally);
+    add("puzzles_per_sec", real(claims.puzzles_per_sec));
+    add("rate_threads", text(claims.puzzles_per_sec.map(|_| times.rate().threads)));
     for (metric, measure) in measures(tally) {
         add(
             &format!("mean_{metric}"),
@@ -52,25 +55,26 @@ fn summary_row(run: &Run, dataset: &DatasetRecord, tally: &Tally) -> Vec<(String
     }
     add("lower_bounds", bounds.join(" "));
     let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver);
-    let (range, pair) = (
-        found.as_ref().and_then(|found| found.ratio.range),
-        found.as_ref().and_then(|found| found.pair()),
-    );
-    add("speedup", real(found.as_ref().map(|found| found.ratio.estimate)));
-    add("speedup_low", real(range.map(|range| range.0)));
-    add("speedup_high", real(range.map(|range| range.1)));
+    let pair = found.as_ref().and_then(|found| found.measured.and(found.pair()));
+    add("speedup", real(claims.speedup));
+    add("speedup_low", real(claims.speedup_low));
+    add("speedup_high", real(claims.speedup_high));
     add("paired_puzzles", text(pair.map(|pair| pair.log_time_ratio.count)));
     add("total_time_ratio", real(pair.map(|pair| pair.total_ratio())));
     add("wins", text(pair.map(|pair| pair.wins[1])));
     add("losses", text(pair.map(|pair| pair.wins[0])));
     add("par2_ns", real(tally.par2(run.settings.timeout_ns)));
     add("partial", run.partial.to_string());
-    let padding = tally.throughput.last().map(|rate| run.throughput_padding(tally, rate));
-    let cause = padding.unwrap_or_else(|| run.latency_padding(tally)).cause;
-    add("rate_includes", text(cause.map(|cause| cause.name())));
+    add("rate_includes", text(times.overhead().cause.map(|cause| cause.name())));
     add("confirmed_max_ns", text(tally.slowest.first().and_then(|case| case.confirmed_ns)));
     add("peak_memory_bytes", text(tally.peak_memory()));
     add("counts_only", tally.only_counts().to_string());
+    add("doubt", text(claims.doubt.map(Doubt::name)));
+    add("speedup_at_least", real(claims.speedup_at_least));
+    add("speedup_at_most", real(claims.speedup_at_most));
+    add("rate_doubt", text(claims.rate_doubt.map(Doubt::name)));
+    add("winner", claims.is_winner.to_string());
+    add("corrected_samples", run.finest_times(tally).waits().corrected.to_string());
     row
 }
 
@@ -82,9 +86,10 @@ fn tallies(run: &Run) -> impl Iterator<Item = (&DatasetRecord, &Tally)> {
 
 pub(super) fn summary(run: &Run) -> Vec<u8> {
     let mut out = Vec::new();
-    for (dataset, tally) in tallies(run) {
+    let claims = run.datasets.iter().flat_map(|dataset| run.claims_on(dataset));
+    for ((dataset, tally), claims) in tallies(run).zip(claims) {
         let (names, values): (Vec<String>, Vec<String>) =
-            summary_row(run, dataset, tally).into_iter().unzip();
+            summary_row(run, dataset, tally, &claims).into_iter().unzip();
         if out.is_empty() {
             csv::write_header(&mut out, names);
         }

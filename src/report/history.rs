@@ -8,7 +8,7 @@ use super::document::{Block, Document};
 use super::table::{Cell, Owner, Table};
 use super::units;
 use crate::base::text::{counted, grouped};
-use crate::run::{Figure, History, Point, Run, Track};
+use crate::run::{Claim, Doubt, History, Point, Run, Track};
 use crate::solver::Timing;
 
 pub(super) const TITLE: &str = "ninebench history";
@@ -76,7 +76,7 @@ fn runs(history: &History) -> Table {
     )
 }
 
-type Measure = fn(&Point<'_>) -> Option<Figure>;
+type Measure = fn(&Point<'_>) -> Option<Claim>;
 
 struct Section<'a> {
     history: &'a History,
@@ -127,41 +127,49 @@ impl Section<'_> {
         ];
         document.add_charts(charts.into_iter().filter(|_| track.records.len() > 1));
         document.add(Block::Table(self.table(track, ns, units::time).titled(time)));
+        document.add_legend();
         document.add(Block::Table(self.table(track, calls, units::short).titled("Mean calls")));
     }
 
     fn chart(&self, id: String, title: &str, y: Axis, measure: Measure) -> Chart {
         let runs = 0..self.history.runs.len();
-        let series = |(name, style): &(String, usize), are_bounds: bool| {
+        let series = |(name, style): &(String, usize), are_hollow: bool| {
             let own = self.points.iter().filter(|point| point.solver == name);
             let place = |point: &Point<'_>| {
                 let figure = measure(point)?;
-                let is_bound = figure.is_lower_bound || point.wrong_or_crashed > 0;
-                (is_bound == are_bounds).then_some((point.run as f64, figure.value))
+                (figure.is_plain() != are_hollow).then_some((point.run as f64, figure))
             };
-            let points = own.filter_map(place);
-            let mark = if are_bounds { Mark::Bounds } else { Mark::Points };
-            Series { name: name.clone(), style: *style, mark, points: points.collect() }
+            let (points, labels): (Vec<_>, _) = own
+                .filter_map(place)
+                .map(|(run, figure)| {
+                    (
+                        (run, figure.value),
+                        units::claimed(Some(figure), |value| y.scale.spell(value)),
+                    )
+                })
+                .unzip();
+            let mark = if are_hollow { Mark::Hollow(labels) } else { Mark::Points };
+            Series { name: name.clone(), style: *style, mark, points }
         };
         let series: Vec<Series> = self
             .solvers
             .iter()
-            .flat_map(|solver| [false, true].map(|are_bounds| series(solver, are_bounds)))
+            .flat_map(|solver| [false, true].map(|are_hollow| series(solver, are_hollow)))
             .collect();
         let changes = runs
             .clone()
             .filter(|&run| self.history.changes_machine(run) && matches!(y.scale, Scale::Time));
         let dividers: Vec<_> =
             changes.map(|run| (run as f64 - 0.5, "a change of machine".to_owned())).collect();
-        let has_bounds = series
+        let has_hollow = series
             .iter()
-            .any(|series| matches!(series.mark, Mark::Bounds) && !series.points.is_empty());
+            .any(|series| matches!(series.mark, Mark::Hollow(_)) && !series.points.is_empty());
         let caption = [
             (!dividers.is_empty()).then_some(
                 "A dashed line is a change of machine, across which times do not compare.",
             ),
-            has_bounds.then_some(
-                "A hollow marker is a lower bound, because puzzles ran out of budget, or leaves out wrong answers and crashes.",
+            has_hollow.then_some(
+                "A hollow marker is a lower bound, because puzzles ran out of budget, or a figure that cannot be relied on. The table says why.",
             ),
         ];
         let caption = Vec::from_iter(caption.into_iter().flatten()).join(" ");
@@ -174,14 +182,7 @@ impl Section<'_> {
             let cell = |(name, style): &(String, usize)| {
                 let point =
                     self.points.iter().find(|point| point.run == run && point.solver == name);
-                let spell = |figure: Figure| {
-                    format!(
-                        "{}{}",
-                        if figure.is_lower_bound { "≥" } else { "" },
-                        unit(figure.value)
-                    )
-                };
-                let text = point.and_then(measure).map_or(String::new(), spell);
+                let text = units::claimed(point.and_then(measure), unit);
                 let remark = point.map_or(String::new(), |point| self.remark(point));
                 Cell { remark, ..Cell::owned_by(text, Owner::Cell(*style)) }
             };
@@ -216,7 +217,8 @@ impl Section<'_> {
             Some(Timing::RoundTrip) => Some("with the pipe".into()),
             _ => None,
         };
-        faults.chain(timing).collect::<Vec<_>>().join(", ")
+        let doubt = point.doubt.filter(|doubt| !doubt.is_fault()).map(Doubt::label);
+        faults.chain(doubt).chain(timing).collect::<Vec<_>>().join(", ")
     }
 }
 

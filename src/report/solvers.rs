@@ -51,11 +51,15 @@ pub(crate) fn conformance(reports: &[Report]) -> Document {
             line += "; it only counts solutions, so no grid was checked";
         }
         lines.push(line);
+        let mut shown = std::collections::HashSet::new();
         for failure in &report.failures {
             lines.extend([
                 format!("  {} (mode {}): {}", failure.kind, failure.mode, failure.cause),
                 format!("    input: {}", failure.puzzle),
             ]);
+            // A solver that crashes on every puzzle need not repeat itself.
+            let crash = failure.crash.as_deref().filter(|&crash| shown.insert(crash));
+            lines.extend(crash.unwrap_or_default().lines().map(|line| format!("    {line}")));
         }
     }
     let mut document = Document::default();

@@ -1,6 +1,7 @@
 //! Numbers for people: three significant figures and a unit.
 
 use crate::base::text::grouped;
+use crate::run::{Bound, Claim};
 use crate::stats::{Interval, Quantile};
 
 /// Three significant figures, or a whole number from 100 up.
@@ -62,6 +63,8 @@ pub(super) fn change_range(ratio: Interval) -> Option<String> {
         "unbounded".into()
     } else if high > 1e4 {
         format!("{} or more", change(low))
+    } else if low < 1e-4 {
+        format!("{} or less", change(high))
     } else {
         format!("{} to {}", change(low), change(high))
     })
@@ -87,13 +90,20 @@ pub(super) fn percent(part: u64, whole: u64) -> String {
 }
 
 /// The ends of an interval, with the digits that it takes to tell them from each other and from 1.
-pub(super) fn range(interval: Interval) -> Option<String> {
-    let (low, high) = interval.range?;
+pub(super) fn range((low, high): (f64, f64)) -> String {
     let ends = [low, high].map(figures);
     let is_blurred = high < 100.0 && (ends[0] == ends[1] || ends.iter().any(|end| end == "1.00"));
-    Some(if is_blurred { format!("{low:.3}–{high:.3}") } else { ends.join("–") })
+    if is_blurred { format!("{low:.3}–{high:.3}") } else { ends.join("–") }
 }
 
+/// A figure with the marks that qualify it: `≥` or `≤` before a bound, and `?` after a doubtful one.
+pub(super) fn claimed(claim: Option<Claim>, unit: impl Fn(f64) -> String) -> String {
+    let Some(Claim { value, bound, is_doubtful }) = claim else { return String::new() };
+    let before = bound.map_or("", |bound| if bound == Bound::AtLeast { "≥" } else { "≤" });
+    format!("{before}{}{}", unit(value), if is_doubtful { "?" } else { "" })
+}
+
+/// For a count. A time is [`claimed`].
 pub(super) fn bounded(quantile: Option<Quantile>, unit: fn(f64) -> String) -> String {
     quantile.map_or(String::new(), |quantile| {
         format!("{}{}", if quantile.is_lower_bound { "≥" } else { "" }, unit(quantile.value as f64))

@@ -40,8 +40,10 @@ impl Run {
             );
             return Err(refuse(None, cause));
         }
-        let run: Self = serde_json::from_reader(open().map_err(unreadable)?).map_err(damaged)?;
+        let mut run: Self =
+            serde_json::from_reader(open().map_err(unreadable)?).map_err(damaged)?;
         run.check().map_err(|cause| refuse(None, format!("the record is damaged: {cause}")))?;
+        run.update_claims();
         Ok(run)
     }
 

@@ -1,9 +1,8 @@
 //! Runs in order of time, and each dataset's place in them.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{DatasetRecord, Run, Tally};
-use crate::stats::Quantile;
+use super::{Bound, Claim, DatasetRecord, Doubt, Run, Tally};
 
 pub(crate) struct History {
     /// From the oldest.
@@ -14,6 +13,7 @@ pub(crate) struct History {
 pub(crate) struct Track<'a> {
     /// Each with the index of its run.
     pub(crate) records: Vec<(usize, &'a DatasetRecord)>,
+    runs: &'a [Run],
 }
 
 /// One solver on one dataset in one run.
@@ -22,17 +22,20 @@ pub(crate) struct Point<'a> {
     pub(crate) run: usize,
     pub(crate) solver: &'a str,
     /// The median, or for throughput the time of all over their number.
-    pub(crate) ns: Option<Figure>,
-    pub(crate) mean_calls: Option<Figure>,
+    #[serde(serialize_with = "as_figure")]
+    pub(crate) ns: Option<Claim>,
+    #[serde(serialize_with = "as_figure")]
+    pub(crate) mean_calls: Option<Claim>,
+    /// Why the time cannot be taken at face value, beside being a lower bound.
+    pub(crate) doubt: Option<Doubt>,
     /// The puzzles that ran out of budget.
     pub(crate) unfinished: u64,
     pub(crate) wrong_or_crashed: u64,
 }
 
-#[derive(Clone, Copy, Serialize)]
-pub(crate) struct Figure {
-    pub(crate) value: f64,
-    pub(crate) is_lower_bound: bool,
+fn as_figure<S: Serializer>(claim: &Option<Claim>, serializer: S) -> Result<S::Ok, S::Error> {
+    let figure = |claim: Claim| serde_json::json!({"value": claim.value, "is_lower_bound": claim.bound.is_some()});
+    claim.map(figure).serialize(serializer)
 }
 
 impl History {
@@ -66,7 +69,10 @@ impl History {
                 let method =
                     (settings.mode.name(), dataset.is_by_rate().then_some(settings.threads));
                 let place = *places.entry((puzzles, method)).or_insert(tracks.len());
-                tracks.resize_with(tracks.len().max(place + 1), || Track { records: Vec::new() });
+                tracks.resize_with(tracks.len().max(place + 1), || Track {
+                    records: Vec::new(),
+                    runs: &self.runs,
+                });
                 if tracks[place].records.last().is_none_or(|last| last.0 != index) {
                     tracks[place].records.push((index, dataset));
                 }
@@ -83,26 +89,30 @@ impl<'a> Track<'a> {
     }
 
     pub(crate) fn points(&self) -> Vec<Point<'a>> {
-        let point = |run, dataset: &DatasetRecord, tally: &'a Tally| {
+        let point = |run: usize, tally: &'a Tally| {
             let (outcomes, calls) = (tally.outcomes, &tally.calls);
-            let mean = |value| Figure { value, is_lower_bound: outcomes.censored() > 0 };
-            let median =
-                |Quantile { value, is_lower_bound }| Figure { value: value as f64, is_lower_bound };
+            let times = self.runs[run].times_for_rate(tally);
+            let (ns, doubt) = match times.throughput.map(|_| times.rate()) {
+                Some(rate) => (rate.claim.map(|rate| rate.inverse(1e9)), rate.doubt),
+                None => (times.quantile(0.5), times.doubt()),
+            };
+            let mean_calls = (calls.count() > 0).then(|| Claim {
+                value: calls.sum() as f64 / calls.count() as f64,
+                bound: (outcomes.censored() > 0).then_some(Bound::AtLeast),
+                is_doubtful: tally.has_faults(),
+            });
             Point {
                 run,
                 solver: &tally.solver,
-                ns: match dataset.is_by_rate() {
-                    true => tally.fair_rate().map(|rate| mean(1e9 / rate)),
-                    false => tally.time_ns.quantile(0.5).map(median),
-                },
-                mean_calls: (calls.count() > 0)
-                    .then(|| mean(calls.sum() as f64 / calls.count() as f64)),
+                ns,
+                mean_calls,
+                doubt: doubt.filter(|&doubt| doubt != Doubt::Unfinished),
                 unfinished: outcomes.censored(),
                 wrong_or_crashed: outcomes.wrong + outcomes.crashed,
             }
         };
         let of_run = |&(run, dataset): &(usize, &'a DatasetRecord)| {
-            dataset.results.iter().map(move |tally| point(run, dataset, tally))
+            dataset.results.iter().map(move |tally| point(run, tally))
         };
         self.records.iter().flat_map(of_run).collect()
     }

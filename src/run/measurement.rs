@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{DatasetRecord, Outcome, Run, Tally};
+use super::{Bound, DatasetRecord, Doubt, Outcome, Rate, Run, SpeedUp, Tally};
 use crate::stats::{Interval, Quantile};
 
 /// One solver on one dataset of a [`Run`]. What was not measured is `None`.
@@ -59,9 +59,15 @@ impl<'a> Measurement<'a> {
         (self.tally.calls.count() > 0).then(|| self.tally.calls.sum())
     }
 
-    /// The throughput on the most threads if that was measured, or else the rate of one thread.
+    /// The throughput on the most threads if that was measured, or else the rate of one thread. It
+    /// is given whatever the outcomes, so check [`rate_doubt`](Self::rate_doubt) before quoting it.
     pub fn puzzles_per_second(&self) -> Option<f64> {
-        self.tally.per_second()
+        self.rate().measured
+    }
+
+    /// Why its rate cannot be taken at face value, if it cannot.
+    pub fn rate_doubt(&self) -> Option<Doubt> {
+        self.rate().doubt
     }
 
     /// How many times as fast it is as the run's baseline. See [`speed_up_over`](Self::speed_up_over).
@@ -69,15 +75,41 @@ impl<'a> Measurement<'a> {
         self.speed_up_over(&self.run.settings.baseline)
     }
 
-    /// How many times as fast it is as another solver, with a 95% interval unless the run supports
-    /// no claim. `None` if the two cannot be compared, as after a wrong answer.
+    /// How many times as fast it is as another solver, on the puzzles that both finished. It has a
+    /// 95% interval unless there is a [doubt](Self::doubt_over), and is `None` if there is nothing
+    /// to compare, as after a wrong answer.
     pub fn speed_up_over(&self, other: &str) -> Option<Interval> {
-        self.run.speed_up(self.dataset, other, self.solver()).map(|found| found.ratio)
+        self.compared_with(other)?.measured
     }
 
-    /// Whether the run shows it to be faster than every other solver on this dataset.
+    /// Why its speed-up over the run's baseline cannot be taken at face value, if it cannot. For
+    /// the baseline itself, this is any doubt about its own times.
+    pub fn doubt(&self) -> Option<Doubt> {
+        self.run.doubt(self.dataset, self.tally)
+    }
+
+    /// Why its speed-up over another solver cannot be taken at face value, if it cannot.
+    pub fn doubt_over(&self, other: &str) -> Option<Doubt> {
+        self.compared_with(other)?.doubt()
+    }
+
+    /// At least how many times as fast it is as a solver that ran out of budget on puzzles that it
+    /// finished. `None` unless the run shows, with 95% confidence, that this is more than 1.
+    pub fn speed_up_at_least(&self, other: &str) -> Option<f64> {
+        self.compared_with(other)?.bound(Bound::AtLeast)
+    }
+
+    /// Whether it won on this dataset, as the reports mark with a star: it is clearly faster than
+    /// every other solver that had no crash or wrong answer, or is the only one to finish.
     pub fn is_fastest(&self) -> bool {
-        let lead = self.run.lead(self.dataset);
-        lead.is_some_and(|lead| lead.solver == self.solver() && lead.is_clear())
+        self.run.winner(self.dataset) == Some(self.solver())
+    }
+
+    fn rate(&self) -> Rate {
+        self.run.times_for_rate(self.tally).rate()
+    }
+
+    fn compared_with(&self, other: &str) -> Option<SpeedUp<'a>> {
+        self.run.speed_up(self.dataset, other, self.solver())
     }
 }

@@ -20,6 +20,7 @@ impl Run {
         shards.iter().for_each(|shard| merged.absorb(shard));
         merged.settings.selection.shard = None;
         merged.drop_flag("--shard");
+        merged.update_claims();
         Ok(merged)
     }
 

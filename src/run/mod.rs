@@ -1,21 +1,19 @@
-//! The record of a benchmark, and what follows from it: speed-ups, leads and verdicts.
+//! The record of a benchmark, and in `claims` what may be concluded from it.
 //!
 //! Every report is rendered from the record; `docs/run-format.md` describes it as JSON.
 
-mod clocks;
+mod claims;
 mod dataset;
 mod duel;
 mod file;
 mod group;
 mod history;
 mod json;
-mod lead;
 mod machine;
 mod measurement;
 mod merge;
 mod outside;
 mod pair;
-mod speed_up;
 mod tally;
 mod throughput;
 mod verdict;
@@ -24,23 +22,24 @@ mod waits;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-pub(crate) use clocks::Padding;
+pub(crate) use claims::{
+    Basis, Bound, Claim, Lead, ListedClaims, Objection, OverheadShare, Rate, SpeedUp, Times,
+};
+pub use claims::{Doubt, Slowdown};
 pub(crate) use dataset::{DatasetRecord, Rejected};
 pub(crate) use duel::{Duel, Loss, WORST};
 pub(crate) use group::{GroupRecord, GroupTally};
-pub(crate) use history::{Figure, History, Point, Track};
-pub(crate) use lead::Lead;
+pub(crate) use history::{History, Point, Track};
 use machine::{Build, Machine};
 pub use measurement::Measurement;
 pub(crate) use outside::Outside;
 pub(crate) use pair::{Pair, log_ratio};
 use serde::{Deserialize, Serialize};
-pub(crate) use speed_up::{Basis, Doubt, FEWEST_PUZZLES, SpeedUp};
 pub use tally::Outcome;
 pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Tally};
 pub(crate) use throughput::Throughput;
+pub use verdict::Verdict;
 pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS};
-pub use verdict::{Slowdown, Verdict};
 pub(crate) use waits::Waits;
 
 use crate::base::error::{Error, Result};
@@ -106,6 +105,9 @@ pub struct Run {
     pub(crate) datasets: Vec<DatasetRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) gate: Option<GateRecord>,
+    /// Follows from all the rest, and is kept for programs that read the JSON.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) claims: Option<Vec<ListedClaims>>,
     /// Where it was loaded from. That names it in messages, and is where it is rendered again.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
@@ -167,6 +169,7 @@ impl Run {
             solvers: solvers.iter().map(describe).collect(),
             datasets: Vec::new(),
             gate: None,
+            claims: Some(Vec::new()),
             path: None,
         }
     }
@@ -197,6 +200,7 @@ impl Run {
             )));
         }
         self.settings.baseline = name.into();
+        self.update_claims();
         if !self.command.is_empty() {
             self.drop_flag("--baseline");
             self.command.push(format!("--baseline={name}"));
@@ -244,10 +248,7 @@ impl Run {
         has_regressed
             || self.datasets.iter().any(|dataset| {
                 dataset.malformed + dataset.conflict > 0
-                    || dataset
-                        .results
-                        .iter()
-                        .any(|tally| tally.outcomes.wrong + tally.outcomes.crashed > 0)
+                    || dataset.results.iter().any(Tally::has_faults)
             })
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cost, Duel};
-use crate::stats::{Blocks, Moments};
+use crate::stats::{Blocks, Moments, add_each};
 
 /// A time or a count of zero is taken for one.
 pub(crate) fn log_ratio(a: u64, b: u64) -> f64 {
@@ -26,6 +26,27 @@ pub(crate) struct Pair {
     pub(crate) blocks: Option<Blocks>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) duel: Option<Duel>,
+    /// Present once one of the two has finished a puzzle on which the other ran out of budget.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) with_unfinished: Option<WithUnfinished>,
+}
+
+/// Two solvers on the source puzzles that at least one of them finished. A solver that ran out of
+/// budget counts with the time that it had used by then.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct WithUnfinished {
+    /// The puzzles that each finished and the other did not.
+    pub(crate) finished_alone: [u64; 2],
+    pub(crate) log_time_ratio: Moments,
+    pub(crate) blocks: Blocks,
+}
+
+impl WithUnfinished {
+    fn merge(&mut self, other: &Self) {
+        add_each(&mut self.finished_alone, &other.finished_alone);
+        self.log_time_ratio.merge(&other.log_time_ratio);
+        self.blocks.merge(&other.blocks);
+    }
 }
 
 impl Pair {
@@ -45,6 +66,32 @@ impl Pair {
         self.blocks.get_or_insert_default().push(sum, count);
     }
 
+    /// Adds a block of the source puzzles that either finished, each with the two solvers' times.
+    /// Call it before [`add_block`](Self::add_block) for the same block.
+    pub(crate) fn add_block_with_unfinished(
+        &mut self,
+        finished_alone: [u64; 2],
+        puzzles: impl Iterator<Item = [u64; 2]>,
+    ) {
+        if finished_alone == [0, 0] && self.with_unfinished.is_none() {
+            return;
+        }
+        let logs: Moments = puzzles.map(|[a, b]| log_ratio(a, b)).collect();
+        let blocks = Blocks::from_iter([(logs.mean * logs.count as f64, logs.count as f64)]);
+        let mut all = self.either_finished();
+        all.merge(&WithUnfinished { finished_alone, log_time_ratio: logs, blocks });
+        self.with_unfinished = Some(all);
+    }
+
+    /// Until one solver finishes a puzzle alone, those that either finished are those that both did.
+    fn either_finished(&self) -> WithUnfinished {
+        self.with_unfinished.clone().unwrap_or_else(|| WithUnfinished {
+            finished_alone: [0, 0],
+            log_time_ratio: self.log_time_ratio,
+            blocks: self.blocks.clone().unwrap_or_default(),
+        })
+    }
+
     /// The first solver's total time over the second's.
     pub(crate) fn total_ratio(&self) -> f64 {
         self.total_ns[0] as f64 / self.total_ns[1].max(1) as f64
@@ -58,6 +105,11 @@ impl Pair {
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
+        if self.with_unfinished.is_some() || other.with_unfinished.is_some() {
+            let mut all = self.either_finished();
+            all.merge(&other.either_finished());
+            self.with_unfinished = Some(all);
+        }
         self.log_time_ratio.merge(&other.log_time_ratio);
         self.log_calls_ratio.merge(&other.log_calls_ratio);
         self.add_sums(other.total_ns, other.wins);
@@ -80,6 +132,10 @@ impl Pair {
         pair.log_calls_ratio = pair.log_calls_ratio.negated();
         pair.blocks = self.blocks.as_ref().map(Blocks::negated);
         pair.duel = self.duel.as_ref().map(Duel::reversed);
+        if let Some(all) = &mut pair.with_unfinished {
+            all.finished_alone.reverse();
+            (all.log_time_ratio, all.blocks) = (all.log_time_ratio.negated(), all.blocks.negated());
+        }
         pair
     }
 }

@@ -207,11 +207,32 @@ impl Tally {
     }
 
     /// Whether the record proves that the puzzle at a position was finished.
-    pub(crate) fn surely_finished(&self, position: u64) -> bool {
+    fn surely_finished(&self, position: u64) -> bool {
         let is_listed_whole = self.unfinished.len() < LISTED_UNFINISHED;
         self.unfinished
             .binary_search(&position)
             .is_err_and(|at| is_listed_whole || at < self.unfinished.len())
+    }
+
+    /// At least how many puzzles every one of `ours` finished and none of `theirs` did.
+    pub(crate) fn finished_alone(ours: &[&Self], theirs: &[&Self]) -> u64 {
+        let finished = |tally: &&Self| tally.outcomes.finished();
+        let (Some(least), Some(most)) =
+            (ours.iter().map(finished).min(), theirs.iter().map(finished).max())
+        else {
+            return 0;
+        };
+        let is_ours_alone = |&&position: &&u64| {
+            ours.iter().all(|tally| tally.surely_finished(position))
+                && theirs.iter().all(|tally| tally.unfinished.binary_search(&position).is_ok())
+        };
+        // The lists of unfinished puzzles are capped, and past them only the counts can tell.
+        let listed = theirs[0].unfinished.iter().filter(is_ours_alone).count() as u64;
+        listed.max(least.saturating_sub(most))
+    }
+
+    pub(crate) fn finished_the_same_as(&self, other: &Self) -> bool {
+        self.finished_hash == other.finished_hash
     }
 
     pub(crate) fn add_slow(&mut self, case: Case) {
@@ -261,24 +282,9 @@ impl Tally {
         }
     }
 
-    /// The measured throughput at the most threads, or else puzzles over their summed solve times,
-    /// which is the rate of one thread.
-    pub(crate) fn per_second(&self) -> Option<f64> {
-        let by_latency = || {
-            (self.time_ns.sum() > 0)
-                .then(|| self.time_ns.count() as f64 * 1e9 / self.time_ns.sum() as f64)
-        };
-        self.throughput.last().map_or_else(by_latency, Throughput::per_second)
-    }
-
-    /// A wrong answer or a crash may have saved it any amount of work.
+    /// Whether it gave a wrong answer or crashed.
     pub(crate) fn has_faults(&self) -> bool {
         self.outcomes.wrong + self.outcomes.crashed > 0
-    }
-
-    /// The rate to show, if there is one that can be set against others.
-    pub(crate) fn fair_rate(&self) -> Option<f64> {
-        self.per_second().filter(|_| !self.has_faults())
     }
 
     /// Mean nanoseconds a puzzle, with every unfinished one charged twice the time limit.

@@ -30,11 +30,6 @@ impl Throughput {
         self.repeat_ns.iter().map(|&ns| ns as f64).sum()
     }
 
-    pub(crate) fn per_second(&self) -> Option<f64> {
-        let solves = self.puzzles as f64 * self.repeat_ns.len() as f64;
-        (self.total_ns() > 0.0).then(|| solves * 1e9 / self.total_ns())
-    }
-
     /// Adds the same repeats on further puzzles.
     pub(crate) fn merge(&mut self, more: &Self) {
         self.puzzles += more.puzzles;

@@ -64,7 +64,7 @@ use crate::exec::{self, Runtime};
 use crate::input::Corpus;
 use crate::output::{self, RowWriter};
 use crate::run::Settings;
-pub use crate::run::{Measurement, Mode, Outcome, Run};
+pub use crate::run::{Doubt, Measurement, Mode, Outcome, Run};
 pub use crate::stats::{Interval, Quantile};
 
 /// Runs every solver on every puzzle, and checks every answer.
@@ -144,6 +144,7 @@ fn race_all(
     run.partial |= runtime.cancel.is_cancelled();
     run.elapsed_ns = nanoseconds(started.elapsed());
     run.clock_ns = clock_cost();
+    run.update_claims();
     Ok(run)
 }
 

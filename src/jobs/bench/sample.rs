@@ -87,6 +87,10 @@ impl Sample {
         self.outcome.is_some_and(Outcome::is_finished)
     }
 
+    pub(super) fn is_out_of_budget(&self) -> bool {
+        matches!(self.outcome, Some(Outcome::GaveUp | Outcome::Timeout))
+    }
+
     pub(super) fn is_fault(&self) -> bool {
         matches!(self.outcome, Some(Outcome::Wrong | Outcome::Crashed))
     }

@@ -78,16 +78,31 @@ pub(super) fn add_block(
     origins: &[usize],
     samples: [&[Sample]; 2],
 ) {
-    let costs = |&origin: &usize| {
+    let both_at = |index: usize| samples.map(|samples| &samples[index]);
+    // The two solvers' sums over those of a source puzzle's isomorphs that `counts` accepts.
+    let sums = |origin: usize, counts: fn([&Sample; 2]) -> bool| {
         let mut sums = [Cost::default(); 2];
-        for both in portion.puzzles_of(origin).map(|index| samples.map(|samples| &samples[index])) {
-            if both.iter().all(|sample| sample.is_finished()) {
-                sums.iter_mut().zip(both).for_each(|(sum, sample)| sum.add(cost(sample)));
-            }
+        for both in portion.puzzles_of(origin).map(both_at).filter(|&both| counts(both)) {
+            sums.iter_mut().zip(both).for_each(|(sum, sample)| sum.add(cost(sample)));
         }
         (sums[0].puzzles > 0).then_some(sums)
     };
-    pair.add_block(origins.iter().filter_map(costs));
+    let mut finished_alone = [0; 2];
+    for [a, b] in origins.iter().flat_map(|&origin| portion.puzzles_of(origin)).map(both_at) {
+        finished_alone[0] += u64::from(a.is_finished() && b.is_out_of_budget());
+        finished_alone[1] += u64::from(b.is_finished() && a.is_out_of_budget());
+    }
+    let either_finished = |[a, b]: [&Sample; 2]| {
+        (a.is_finished() || b.is_finished()) && !a.is_fault() && !b.is_fault()
+    };
+    let times =
+        origins.iter().filter_map(|&origin| Some(sums(origin, either_finished)?.map(|sum| sum.ns)));
+    pair.add_block_with_unfinished(finished_alone, times);
+    pair.add_block(
+        origins
+            .iter()
+            .filter_map(|&origin| sums(origin, |[a, b]| a.is_finished() && b.is_finished())),
+    );
 }
 
 /// Lists the slowest of the puzzles that were timed again, and counts those that were interrupted.

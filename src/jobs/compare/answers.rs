@@ -40,17 +40,12 @@ impl Subject<'_> {
     }
 
     pub(super) fn lost_solves(&self) -> Option<String> {
-        let Some(first) = self.new_side().next() else {
+        if self.new.is_empty() {
             return Some("missing from the new run".into());
-        };
+        }
         let [Some(had), Some(has)] = self.finished() else { return None };
-        let is_lost = |&&position: &&u64| {
-            self.base().all(|tally| tally.surely_finished(position))
-                && self.new_side().all(|tally| tally.unfinished.contains(&position))
-        };
-        // The lists of unfinished puzzles are capped, and past them only counts and hashes can tell.
-        let listed = first.unfinished.iter().filter(is_lost).count() as u64;
-        let lost = listed.max(had.saturating_sub(has));
+        let lost =
+            Tally::finished_alone(&Vec::from_iter(self.base()), &Vec::from_iter(self.new_side()));
         let crashes = |tally: &Tally| tally.outcomes.crashed;
         let crashed = self.new_side().map(crashes).max()?;
         if lost > 0 {

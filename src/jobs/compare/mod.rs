@@ -27,8 +27,8 @@ mod times;
 use serde::Serialize;
 
 use crate::base::error::Result;
-use crate::run::{FALSE_ALARMS, Run, Tally};
-pub use crate::run::{Slowdown, Verdict};
+pub use crate::run::{Doubt, Slowdown, Verdict};
+use crate::run::{FALSE_ALARMS, Run, Tally, Times};
 
 /// What counts as a regression.
 #[derive(Clone, Debug)]
@@ -88,6 +88,8 @@ pub struct Figures {
     pub calls: Option<u64>,
     /// Nanoseconds a puzzle, as a geometric mean over the runs.
     pub ns: Option<f64>,
+    /// Why `ns` cannot be taken at face value, if it cannot.
+    pub doubt: Option<Doubt>,
 }
 
 impl Comparison {
@@ -115,7 +117,8 @@ pub fn run(base: &[Run], new: &[Run], options: &Options) -> Result<Comparison> {
     let ungated = fairness::why_times_are_not_gated(base, new);
     // Each subject is tested twice: by its total time and by its typical time.
     let tail = ungated.is_none().then_some(FALSE_ALARMS / (2 * subjects.len().max(1)) as f64);
-    let changes = subjects.iter().map(|subject| subject.judge(options, tail)).collect();
+    let (changes, objections): (_, Vec<_>) =
+        subjects.iter().map(|subject| subject.judge(options, tail)).unzip();
 
     let mut notes = vec![match ungated {
         Some(reason) => format!("Times are shown and not gated: {reason}."),
@@ -132,12 +135,7 @@ pub fn run(base: &[Run], new: &[Run], options: &Options) -> Result<Comparison> {
             notes.push(format!("{} is new, so only its answers are judged.", solver.name));
         }
     }
-    for subject in subjects.iter().filter(|subject| subject.has_false_clock()) {
-        let Subject { solver, dataset, .. } = subject;
-        notes.push(format!(
-            "The times that {solver} reports on {dataset} are false, and not gated."
-        ));
-    }
+    notes.extend(objections.into_iter().flatten());
     Ok(Comparison { changes, notes })
 }
 
@@ -169,13 +167,14 @@ impl<'a> Subject<'a> {
     }
 
     fn finishes_the_same_puzzles(&self) -> bool {
-        let mut hashes = self.all().map(|tally| tally.finished_hash);
-        hashes.next().is_none_or(|first| hashes.all(|hash| hash == first))
+        let mut all = self.all();
+        all.next().is_none_or(|first| all.all(|tally| tally.finished_the_same_as(first)))
     }
 
-    /// `tail` is each test's share of the false alarms, if times are gated.
-    fn judge(&self, options: &Options, tail: Option<f64>) -> Change {
-        let slowdown = self.slowdown(tail);
+    /// `tail` is each test's share of the false alarms, if times are gated. Also returns a note on
+    /// any doubt about the times.
+    fn judge(&self, options: &Options, tail: Option<f64>) -> (Change, Option<String>) {
+        let (slowdown, objection) = self.slowdown(tail);
         let more_calls = self.more_calls().filter(|_| !options.ignore_calls);
         let regressions = [self.wrong_answers(), self.lost_solves(), self.lost_grids(), more_calls];
         let mut regressions: Vec<String> = regressions.into_iter().flatten().collect();
@@ -188,12 +187,14 @@ impl<'a> Subject<'a> {
             slowdown.verdict(options.threshold)
         };
         let (finished, calls, ns) = (self.finished(), self.calls(), self.mean_ns());
+        let times = self.times();
         let [base, new] = [0, 1].map(|side| Figures {
             finished: finished[side],
             calls: calls[side],
             ns: ns[side],
+            doubt: Times::objection_to(times[side].iter().copied()).map(|found| found.doubt),
         });
-        Change {
+        let change = Change {
             dataset: self.dataset.into(),
             solver: self.solver.into(),
             verdict,
@@ -202,6 +203,7 @@ impl<'a> Subject<'a> {
             slowdown,
             detectable: slowdown.detectable(options.threshold),
             regressions,
-        }
+        };
+        (change, objection.map(|objection| format!("{}: {objection}", self.dataset)))
     }
 }

@@ -5,7 +5,7 @@ use crate::base::text::counted;
 use crate::grid::Grid;
 use crate::report::document::Board;
 use crate::report::units;
-use crate::run::{Case, DatasetRecord, EXAMPLES, Run};
+use crate::run::{Case, DatasetRecord, EXAMPLES, Run, Tally};
 
 /// The most lines about defects in an overview.
 const MOST_DEFECTS: usize = 20;
@@ -52,11 +52,31 @@ pub(super) fn defects(dataset: &DatasetRecord) -> Vec<String> {
     rejected.chain(faults).chain(crashes).collect()
 }
 
-pub(super) fn tail_note(run: &Run) -> &'static str {
-    if run.has_blocks() {
-        "Each was timed again, unless it timed out, and is shown with the least of its times."
-    } else {
-        "These were timed only once, so a quick solver's may be interruptions by the system."
+/// Says how the slowest puzzles were confirmed, and whose longest times were not.
+pub(super) fn tail_note(run: &Run, dataset: &DatasetRecord) -> String {
+    if !run.has_blocks() {
+        return "These were timed only once, so a quick solver's may be interruptions by the system.".into();
+    }
+    let whose = |figure: &str, holds: fn(&Tally) -> bool| {
+        let names = dataset.results.iter().filter(|tally| holds(tally)).map(|tally| &*tally.solver);
+        let names = Vec::from_iter(names).join(", ");
+        (!names.is_empty()).then(|| format!("the {figure} of {names}"))
+    };
+    let figures = [
+        whose("maximum time", |tally| tally.is_mostly_interruption(1.0)),
+        // Under a thousand puzzles, p99.9 is the maximum.
+        whose("p99.9", |tally| {
+            tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999)
+        }),
+    ];
+    let how =
+        "Each was timed again, unless it timed out, and is shown with the least of its times.";
+    match &*Vec::from_iter(figures.into_iter().flatten()).join(", and ") {
+        "" => how.into(),
+        figures => format!(
+            "{how} The tables keep the first times, so do not rely on {figures}: those solves took \
+             under half as long when timed again."
+        ),
     }
 }
 

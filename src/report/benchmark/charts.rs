@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::tables::{efficiency, median_at, rate_note, sizes};
+use super::tables::{at_size, efficiency, rate_note, sizes};
 use crate::report::chart::{Axis, Chart, Estimate, Mark, Scale, Series};
 use crate::report::units;
-use crate::run::{Cost, DatasetRecord, Run, Tally};
+use crate::run::{Claim, Cost, DatasetRecord, Doubt, Run, Tally, Times};
 use crate::solver::Entry;
 use crate::stats::{Censored, Histogram};
 
@@ -68,13 +68,28 @@ fn estimates(
     )
 }
 
+/// A figure's place along an axis, and how to draw it there.
+fn estimate(
+    claim: Claim,
+    range: Option<(f64, f64)>,
+    unit: impl Fn(f64) -> String,
+) -> (f64, Estimate) {
+    (
+        claim.value,
+        Estimate { label: units::claimed(Some(claim), unit), range, is_hollow: !claim.is_plain() },
+    )
+}
+
 pub(super) fn speed_ups(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
     let (y, series) = estimates(run, datasets, |dataset, tally| {
-        let ratio = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?.ratio;
-        let mark = if ratio.range.is_some() { "" } else { "?" };
-        Some((ratio.estimate, (units::ratio(ratio.estimate) + mark, ratio.range)))
+        let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
+        Some(estimate(found.claim?, found.range(), units::ratio))
     });
-    let caption = "Geometric means over the puzzles that both solvers finished, or ratios of throughput. The bars are 95% intervals, and a marker can hide a narrow one. A ? marks a figure that has none.";
+    let caption = format!(
+        "Geometric means over the puzzles, or ratios of throughput. The bars are 95% intervals, and \
+         a marker can hide a narrow one. A solver that cannot be ranked is left out.{}",
+        hollow_legend(&series)
+    );
     Chart::new(
         "speed-up",
         format!("Speed-up over {}", run.settings.baseline),
@@ -86,11 +101,15 @@ pub(super) fn speed_ups(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
 
 pub(super) fn throughput(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
     let (y, series) = estimates(run, datasets, |_, tally| {
-        let rate = tally.throughput.last()?;
-        let mark = rate_note(run, tally, rate).map_or("", |_| "*");
-        tally.fair_rate().map(|rate| (rate, (units::short(rate) + mark, None)))
+        let times = run.batch_times(tally, tally.throughput.last()?);
+        let mark = rate_note(times).map_or("", |_| "*");
+        Some(estimate(times.rate().claim?, None, |rate| units::short(rate) + mark))
     });
-    let caption = "Whole batches on all threads, for the solvers with no wrong answer or crash. A * marks a rate that is self-reported, or includes a pipe or start-up.";
+    let caption = format!(
+        "Whole batches on all threads, for the solvers with no wrong answer or crash. A * marks a \
+         rate that is self-reported, or includes a pipe or start-up.{}",
+        hollow_legend(&series)
+    );
     Chart::new(
         "throughput",
         "Throughput",
@@ -100,20 +119,50 @@ pub(super) fn throughput(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
     )
 }
 
+fn hollow_legend(series: &[Series]) -> &'static str {
+    let is_hollow = |series: &Series| match &series.mark {
+        Mark::Estimates(estimates) => estimates.iter().any(|estimate| estimate.is_hollow),
+        _ => false,
+    };
+    if series.iter().any(is_hollow) {
+        " A hollow marker is a bound (≥ or ≤), or a figure that cannot be relied on (?)."
+    } else {
+        ""
+    }
+}
+
+/// A series whose name in the legend says if its times are in doubt.
+fn series_in_doubt(
+    run: &Run,
+    solver: &str,
+    doubt: Option<Doubt>,
+    mark: Mark,
+    points: Points,
+) -> Series {
+    let name = doubt.map_or(solver.into(), |doubt| format!("{solver} ({})", doubt.label()));
+    Series { name, ..series(run, solver, mark, points) }
+}
+
+/// The gravest doubt about a solver's times of single puzzles, on any dataset.
+fn doubt_anywhere(run: &Run, solver: &str) -> Option<Doubt> {
+    let tallies = run.datasets.iter().filter_map(|dataset| dataset.tally(solver));
+    tallies.filter_map(|tally| run.puzzle_times(tally).doubt()).min()
+}
+
 pub(super) fn growth(run: &Run) -> [Chart; 2] {
     let sizes = sizes(run);
     let draw = |what: &'static str, scale: Scale, measure: fn(&Tally) -> &Censored| {
-        let medians = |solver: &str| -> Points {
+        let of_solver = |solver: &str| {
             let median = |(place, &size)| {
-                Some((f64::from(place), median_at(run, solver, size, measure)?.value as f64))
+                let mut all = Censored::default();
+                at_size(run, solver, size).for_each(|tally| all.merge(measure(tally)));
+                Some((f64::from(place), all.quantile(0.5)?.value as f64))
             };
-            (0_u8..).zip(&sizes).filter_map(median).collect()
+            let medians = (0_u8..).zip(&sizes).filter_map(median).collect();
+            series_in_doubt(run, solver, doubt_anywhere(run, solver), Mark::Points, medians)
         };
         let x = Axis::new("size", Scale::Names(sizes.iter().map(ToString::to_string).collect()));
-        let series = run
-            .solvers
-            .iter()
-            .map(|solver| series(run, &solver.name, Mark::Points, medians(&solver.name)));
+        let series = run.solvers.iter().map(|solver| of_solver(&solver.name));
         let caption = "Medians over the datasets of each size. Where the budget stopped most puzzles, the true median is higher.";
         Chart::new(
             format!("growth-{what}"),
@@ -136,20 +185,21 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
                 axes,
                 mark: fn() -> Mark,
                 points: &dyn Fn(&Tally) -> Points| {
-        let series =
-            dataset.results.iter().map(|tally| series(run, &tally.solver, mark(), points(tally)));
+        let series = dataset.results.iter().map(|tally| {
+            series_in_doubt(
+                run,
+                &tally.solver,
+                run.puzzle_times(tally).doubt(),
+                mark(),
+                points(tally),
+            )
+        });
         Chart::new(format!("{tag}-{id}"), title, caption, axes, series.collect())
     };
     let time = || Axis::new("time a puzzle", Scale::Time);
     let calls = || Axis::new("calls a puzzle", Scale::Count);
     let share = || Axis::new("share of puzzles", Scale::Percent);
-    let threads = || Axis::new("threads", Scale::Whole);
     let mean = |cost: &Cost, total: u64| total as f64 / cost.puzzles.max(1) as f64;
-    let scaling = |tally: &Tally, value: &dyn Fn(usize) -> Option<f64>| -> Points {
-        let is_shown = tally.throughput.len() > 1 && !tally.has_faults();
-        let rates = tally.throughput.iter().enumerate().filter(|_| is_shown);
-        rates.filter_map(|(index, rate)| Some((rate.threads as f64, value(index)?))).collect()
-    };
     vec![
         draw(
             "time",
@@ -211,21 +261,47 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
                     .collect()
             },
         ),
+    ]
+}
+
+/// The charts of throughput at several numbers of threads.
+pub(super) fn scaling(run: &Run, dataset: &DatasetRecord, tag: &str) -> [Chart; 2] {
+    let draw = |id: &str,
+                title: &str,
+                caption: &str,
+                y: Axis,
+                figure: &dyn Fn(Times<'_>) -> Option<Claim>| {
+        let of_solver = |tally: &Tally| {
+            let all = || tally.throughput.iter().map(|batches| run.batch_times(tally, batches));
+            let point =
+                |times: Times<'_>| Some((times.rate().threads as f64, figure(times)?.value));
+            let points = all().filter(|_| tally.throughput.len() > 1).filter_map(point).collect();
+            let doubt = all().filter_map(|times| times.rate().doubt).min();
+            series_in_doubt(run, &tally.solver, doubt, Mark::Points, points)
+        };
+        let axes = (Axis::new("threads", Scale::Whole), y);
+        Chart::new(
+            format!("{tag}-{id}"),
+            title,
+            caption,
+            axes,
+            dataset.results.iter().map(of_solver).collect(),
+        )
+    };
+    [
         draw(
             "scaling",
             "Throughput by threads",
             "Whole batches.",
-            (threads(), Axis::new("puzzles a second", Scale::Count)),
-            || Mark::Points,
-            &|tally| scaling(tally, &|index| tally.throughput[index].per_second()),
+            Axis::new("puzzles a second", Scale::Count),
+            &|times| times.rate().claim,
         ),
         draw(
             "efficiency",
             "Efficiency by threads",
             "At 100%, each thread is as fast as one alone.",
-            (threads(), Axis::new("efficiency", Scale::Percent)),
-            || Mark::Points,
-            &|tally| scaling(tally, &|index| efficiency(tally, index)),
+            Axis::new("efficiency", Scale::Percent),
+            &|times| efficiency(run, times),
         ),
     ]
 }

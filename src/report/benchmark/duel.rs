@@ -19,7 +19,7 @@ pub(super) fn describe(
     let has_puzzles = |duel: &Duel| {
         !duel.density.is_empty() || duel.losses.iter().any(|losses| !losses.is_empty())
     };
-    let found = pair(dataset, view).filter(|pair| pair.duel.as_ref().is_some_and(has_puzzles));
+    let found = pair(run, dataset, view).filter(|pair| pair.duel.as_ref().is_some_and(has_puzzles));
     let Some(Pair { solvers, wins, duel: Some(duel), .. }) = found else {
         let lack = |[a, b]: &[String; 2]| {
             format!(
@@ -38,13 +38,15 @@ pub(super) fn describe(
         more => Some(format!(" Only {name} finished {} more.", grouped(more))),
     };
     let alone: String = solvers.iter().filter_map(alone).collect();
+    let objection = run.speed_up(dataset, a, b).and_then(|found| found.objection);
+    let objection = objection.map_or(String::new(), |objection| format!(" {objection}"));
     let others = if dataset.pairs.len() > 1 {
         " For another two, use `ninebench report RUN --head-to-head A,B`."
     } else {
         ""
     };
     document.add(Block::Paragraph(format!(
-        "Where both finished, {a} was the faster on {first} and {b} on {second}.{alone}{others}"
+        "Where both finished, {a} was the faster on {first} and {b} on {second}.{alone}{objection}{others}"
     )));
     document.add_charts([density(tag, &solvers, &duel)]);
     for (side, losses) in duel.losses.iter().enumerate() {
@@ -69,15 +71,12 @@ pub(super) fn describe(
 }
 
 /// The two that were asked for, or else the two that finished the most puzzles soonest.
-fn pair(dataset: &DatasetRecord, view: &View) -> Option<Pair> {
+fn pair(run: &Run, dataset: &DatasetRecord, view: &View) -> Option<Pair> {
     if let Some([a, b]) = &view.rivals {
         return dataset.pair(a, b);
     }
-    let timed = dataset
-        .results
-        .iter()
-        .filter(|tally| tally.time_ns.count() > 0 && tally.outcomes.wrong == 0);
-    let mut ranked: Vec<_> = timed.collect();
+    let mut ranked = run.contenders(dataset);
+    ranked.retain(|tally| tally.time_ns.count() > 0);
     ranked.sort_by(|a, b| {
         b.outcomes
             .finished()

@@ -1,14 +1,203 @@
-//! The sentences that state speed-ups. One claims a difference only where the interval supports it.
-
-use std::cmp::Ordering;
+//! The sentences that say who won and by how much. They put into words what `run` allows to be claimed.
 
 use crate::base::text::{counted, grouped};
-use crate::report::units::{self, ratio};
-use crate::run::{Basis, DatasetRecord, Doubt, FEWEST_PUZZLES, Lead, Run, SpeedUp, Tally};
+use crate::report::units::{self, claimed, ratio};
+use crate::run::{Basis, Bound, DatasetRecord, Lead, Run, SpeedUp, Tally};
 use crate::solver::Entry;
 
+/// For each dataset: who leads, by how much and why.
+pub(super) fn headlines(run: &Run, datasets: &[&DatasetRecord]) -> Vec<String> {
+    if let [dataset] = &run.datasets[..] {
+        return leader(run, dataset).into_iter().chain(against_baseline(run, dataset)).collect();
+    }
+    let headline = |dataset: &DatasetRecord| {
+        let gain = |found: &SpeedUp<'_>| {
+            (found.fewer_calls(run).is_some(), found.claim.map_or(0.0, |claim| claim.value))
+        };
+        let ranked = dataset
+            .results
+            .iter()
+            .filter_map(|tally| run.speed_up(dataset, &run.settings.baseline, &tally.solver));
+        let best_explained = ranked.filter(|found| found.claim.is_some()).max_by(|a, b| {
+            let (a, b) = (gain(a), gain(b));
+            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+        });
+        let details = best_explained.map_or_else(
+            || against_baseline(run, dataset),
+            |found| vec![versus(run, dataset, &found)],
+        );
+        let sentences: Vec<String> = leader(run, dataset).into_iter().chain(details).collect();
+        format!("{}: {}", dataset.name, sentences.join(" "))
+    };
+    datasets.iter().copied().map(headline).collect()
+}
+
+/// Each textbook solver against the one before it, and `mrv` against `bitmask`, from which it
+/// differs in its order of cells alone. Those that involve the baseline are told already.
+pub(super) fn steps(run: &Run, dataset: &DatasetRecord) -> Vec<String> {
+    let lesson = Entry::built_in().into_iter().filter(|entry| entry.kind.trace().is_some());
+    let lesson: Vec<&str> =
+        lesson.filter_map(|entry| Some(&*dataset.tally(entry.name())?.solver)).collect();
+    let mut steps: Vec<[&str; 2]> = lesson.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+    steps.extend(lesson.contains(&"mrv-scan").then_some(["bitmask", "mrv"]));
+    steps.retain(|step| !step.contains(&&*run.settings.baseline));
+    let found =
+        steps.into_iter().filter_map(|[before, after]| run.speed_up(dataset, before, after));
+    found.filter(|found| found.claim.is_some()).map(|found| versus(run, dataset, &found)).collect()
+}
+
+/// One sentence for each solver: against the baseline, or by itself if there is nothing to compare.
+pub(super) fn against_baseline(run: &Run, dataset: &DatasetRecord) -> Vec<String> {
+    let sentence = |tally: &Tally| {
+        let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver);
+        let is_baseline = tally.solver == run.settings.baseline && dataset.results.len() > 1;
+        match found.filter(|found| !found.doubt().is_some_and(|doubt| doubt.is_fault())) {
+            _ if tally.has_faults() => Some(ruled_out(tally)),
+            Some(found) => Some(versus(run, dataset, &found)),
+            None if is_baseline && tally.outcomes.censored() == 0 => None,
+            None => Some(alone(run, tally)),
+        }
+    };
+    dataset.results.iter().filter_map(sentence).collect()
+}
+
+/// Names the winner, or says why there is none. Of two solvers, their comparison says that already,
+/// unless one won by finishing.
+fn leader(run: &Run, dataset: &DatasetRecord) -> Option<String> {
+    let lead = run.lead(dataset)?;
+    if lead.is_sole_finisher {
+        return Some(sole_finisher(dataset, &lead));
+    }
+    let (solver, found) =
+        (lead.solver, lead.speed_up.as_ref().filter(|_| dataset.results.len() > 2)?);
+    let [rival, _] = names(found);
+    Some(match &lead.unclear_throughput {
+        None if lead.is_winner() => format!(
+            "{solver} is the fastest, {} {rival} in second place ({}).",
+            faster_by(found),
+            support(dataset, found)
+        ),
+        None => format!("No solver is clearly the fastest: {}", versus(run, dataset, found)),
+        Some(unclear) => with_reason(
+            format!(
+                "No solver is clearly the fastest: this dataset is ranked by throughput, in which \
+                 {solver} is not clearly ahead of {rival}."
+            ),
+            unclear,
+        ),
+    })
+}
+
+fn sole_finisher(dataset: &DatasetRecord, lead: &Lead<'_>) -> String {
+    let wins = format!("{} wins as the only solver to finish every puzzle", lead.solver);
+    let Some(found) = lead.speed_up.as_ref().filter(|_| dataset.results.len() > 2) else {
+        return wins + ".";
+    };
+    let outcomes = found.times[0].tally.outcomes;
+    if outcomes.finished() == 0 {
+        return wins + ". The others finished none.";
+    }
+    let ([rival, _], finished, all) =
+        (names(found), grouped(outcomes.finished()), grouped(outcomes.total()));
+    let margin = if found.is_faster() {
+        format!(" It is {} {rival}.", faster_by(found))
+    } else {
+        String::new()
+    };
+    format!("{wins}, ahead of {rival} in second place with {finished} of {all}.{margin}")
+}
+
+fn ruled_out(tally: &Tally) -> String {
+    let (wrong, crashed) = (tally.outcomes.wrong, tally.outcomes.crashed);
+    let faults = [
+        (wrong > 0).then(|| format!("gave {}", counted(wrong, "wrong answer"))),
+        (crashed > 0).then(|| format!("crashed on {}", counted(crashed, "puzzle"))),
+    ];
+    let faults = Vec::from_iter(faults.into_iter().flatten()).join(" and ");
+    format!("{} {faults}, so no speed-up is claimed for it or against it.", tally.solver)
+}
+
+fn alone(run: &Run, tally: &Tally) -> String {
+    let times = run.finest_times(tally);
+    let speed = match (times.quantile(0.5), times.rate().claim) {
+        (median @ Some(_), _) => {
+            format!(", with a median time of {}", claimed(median, units::time))
+        }
+        (None, rate @ Some(_)) => format!(", at {} a second", claimed(rate, units::short)),
+        (None, None) => String::new(),
+    };
+    let (finished, all) =
+        (grouped(tally.outcomes.finished()), counted(tally.outcomes.total(), "puzzle"));
+    format!("{} finished {finished} of {all}{speed}.", tally.solver)
+}
+
+fn versus(run: &Run, dataset: &DatasetRecord, found: &SpeedUp<'_>) -> String {
+    let [baseline, name] = names(found);
+    let Some(claim) = found.claim else {
+        let [theirs, ours] = found.times.map(|times| grouped(times.tally.outcomes.finished()));
+        let all = counted(found.times[1].tally.outcomes.total(), "puzzle");
+        let sentence = format!(
+            "{name} and {baseline} cannot be ranked by speed: of {all}, {name} finished {ours} and \
+             {baseline} {theirs}."
+        );
+        return with_reason(sentence, found);
+    };
+    let (size, support) = (ratio(claim.value), support(dataset, found));
+    let difference = match claim.bound {
+        _ if found.is_faster() => format!("{name} is {} {baseline}", faster_by(found)),
+        Some(Bound::AtMost) => {
+            format!("{name} is at least {} slower than {baseline}", ratio(1.0 / claim.value))
+        }
+        _ if found.is_slower() => format!("{name} is slower than {baseline}, at {size} its speed"),
+        _ if claim.is_doubtful => {
+            let sentence = format!(
+                "{name} measured {size} the speed of {baseline} ({support}), but this run can claim \
+                 no clear difference."
+            );
+            return with_reason(sentence, found);
+        }
+        _ => {
+            return format!(
+                "{name} and {baseline} cannot be told apart: a speed-up of {size} ({support}) is no \
+                 clear difference."
+            );
+        }
+    };
+    format!("{difference} ({support}){}.", explanation(run, found).unwrap_or_default())
+}
+
+/// The baseline's name, and then the solver's.
+fn names<'a>(found: &SpeedUp<'a>) -> [&'a str; 2] {
+    found.times.map(|times| &*times.tally.solver)
+}
+
+/// The words before the slower solver's name, for a speed-up that is clear.
+fn faster_by(found: &SpeedUp<'_>) -> String {
+    match found.bound(Bound::AtLeast) {
+        Some(least) => format!("at least {} faster than", ratio(least)),
+        None => format!("{} as fast as", claimed(found.claim, ratio)),
+    }
+}
+
+/// How much of a speed-up comes from the number of calls, and how much from their cost.
+fn explanation(run: &Run, found: &SpeedUp<'_>) -> Option<String> {
+    let factor = |value: f64, more: &str, less: &str| match value >= 1.0 {
+        true => format!("{} {more}", ratio(value)),
+        false => format!("{} {less}", ratio(1.0 / value)),
+    };
+    let (fewer, claim) = (found.fewer_calls(run)?, found.claim?);
+    let calls = if fewer == 1.0 { "the same".into() } else { factor(fewer, "fewer", "more") };
+    Some(match claim.bound {
+        Some(_) => format!(". Where both finished, it makes {calls} calls"),
+        None => format!(
+            ": it makes {calls} calls, each {}",
+            factor(claim.value / fewer, "cheaper", "dearer")
+        ),
+    })
+}
+
 /// What a speed-up rests on: its interval, and the puzzles or the timing if those are unusual.
-fn support(run: &Run, dataset: &DatasetRecord, found: &SpeedUp, solvers: [&str; 2]) -> String {
+fn support(dataset: &DatasetRecord, found: &SpeedUp<'_>) -> String {
     let mut parts = Vec::new();
     if found.pair().is_none() {
         parts.push("by throughput".to_owned());
@@ -16,213 +205,41 @@ fn support(run: &Run, dataset: &DatasetRecord, found: &SpeedUp, solvers: [&str; 
         parts.push("puzzle by puzzle".to_owned());
     }
     let over = if matches!(found.basis, Basis::Repeats) { " over repeats" } else { "" };
-    parts.push(match units::range(found.ratio) {
-        Some(range) => format!("95% interval {range}{over}"),
-        None => "no interval".into(),
-    });
-    let (paired, all) = (found.pair().map(|pair| pair.log_time_ratio.count), dataset.puzzles());
-    if let Some(paired) = paired.filter(|&paired| paired < all) {
-        let (paired, all) = (grouped(paired), counted(all, "puzzle"));
-        parts.push(format!("on the {paired} of {all} that both finished"));
+    if let Some(bound) = found.claim.and_then(|claim| claim.bound) {
+        let stopped = found.times[usize::from(bound == Bound::AtMost)].tally;
+        let count = counted(stopped.outcomes.censored(), "puzzle");
+        parts.push(format!(
+            "with 95% confidence{over}, though {} ran out of budget on {count}",
+            stopped.solver
+        ));
+    } else {
+        let interval = |range| format!("95% interval {}{over}", units::range(range));
+        parts.push(found.range().map_or("no interval".into(), interval));
+        let (paired, all) = (found.pair().map(|pair| pair.log_time_ratio.count), dataset.puzzles());
+        if let Some(paired) = paired.filter(|&paired| paired < all) {
+            let (paired, all) = (grouped(paired), counted(all, "puzzle"));
+            parts.push(format!("on the {paired} of {all} that both finished"));
+        }
     }
-    for tally in solvers.into_iter().filter_map(|solver| dataset.tally(solver)) {
-        let padding = match tally.throughput.last() {
-            Some(rate) if found.pair().is_none() => run.throughput_padding(tally, rate),
-            _ => run.latency_padding(tally),
-        };
-        if let Some(cause) = padding.cause {
-            parts.push(format!("with {} in the time of {}", cause.name(), tally.solver));
-        }
-        if tally.only_counts() {
-            parts.push(format!("with {} only counting", tally.solver));
-        }
+    for times in found.times {
+        let solver = &times.tally.solver;
+        parts.extend(
+            times
+                .overhead()
+                .cause
+                .map(|cause| format!("with {} in the time of {solver}", cause.name())),
+        );
+        parts.extend(times.tally.only_counts().then(|| format!("with {solver} only counting")));
     }
     parts.join(", ")
 }
 
-/// Why there is no interval, and what would give one.
-fn reason(found: &SpeedUp) -> Option<String> {
-    Some(match found.doubt.as_ref()? {
-        Doubt::TooLittleData if found.pair().is_some() => {
-            format!("There is too little data: it takes {FEWEST_PUZZLES} puzzles in 3 blocks.")
-        }
-        Doubt::TooLittleData => "There is too little data: add --repeats 5.".into(),
-        Doubt::FalseClock(solver) => format!("The times that {solver} reports are false."),
-        Doubt::Overhead(solver, cause) => {
-            format!("Without {}, {solver} could be the faster.", cause.name())
-        }
-    })
-}
-
-fn with_reason(sentence: String, found: &SpeedUp) -> String {
-    reason(found).into_iter().fold(sentence, |sentence, reason| format!("{sentence} {reason}"))
-}
-
-/// For each dataset: who leads, by how much and why.
-pub(super) fn headlines(run: &Run, datasets: &[&DatasetRecord]) -> Vec<String> {
-    if let [dataset] = &run.datasets[..] {
-        let leader = leader(run, dataset).filter(|_| dataset.results.len() > 2);
-        return leader.into_iter().chain(against_baseline(run, dataset)).collect();
-    }
-    let headline = |dataset: &DatasetRecord| {
-        let gain = |tally: &Tally| {
-            run.speed_up(dataset, &run.settings.baseline, &tally.solver)
-                .map(|found| (found.split(run).is_some(), found.ratio.estimate))
-        };
-        let best_explained = dataset
-            .results
-            .iter()
-            .filter(|tally| gain(tally).is_some())
-            .max_by(|a, b| gain(a).partial_cmp(&gain(b)).unwrap_or(Ordering::Equal));
-        let details = best_explained.map_or_else(
-            || against_baseline(run, dataset),
-            |tally| vec![versus(run, dataset, &run.settings.baseline, tally)],
-        );
-        let sentences: Vec<String> = leader(run, dataset)
-            .filter(|_| dataset.results.len() > 2)
-            .into_iter()
-            .chain(details)
-            .collect();
-        format!("{}: {}", dataset.name, sentences.join(" "))
-    };
-    datasets.iter().copied().map(headline).collect()
-}
-
-/// Each textbook solver against the one before it, and `mrv` against `bitmask`, from which it
-/// differs in its order of cells alone. Those against the baseline are told already.
-pub(super) fn steps(run: &Run, dataset: &DatasetRecord) -> Vec<String> {
-    let lesson = Entry::built_in().into_iter().filter(|entry| entry.kind.trace().is_some());
-    let lesson: Vec<&Tally> = lesson.filter_map(|entry| dataset.tally(entry.name())).collect();
-    let mut steps: Vec<(&str, &Tally)> =
-        lesson.windows(2).map(|pair| (&*pair[0].solver, pair[1])).collect();
-    if dataset.tally("bitmask").and(dataset.tally("mrv-scan")).is_some() {
-        steps.extend(dataset.tally("mrv").map(|mrv| ("bitmask", mrv)));
-    }
-    steps.retain(|(before, tally)| {
-        *before != run.settings.baseline && run.speed_up(dataset, before, &tally.solver).is_some()
-    });
-    steps.into_iter().map(|(before, tally)| versus(run, dataset, before, tally)).collect()
-}
-
-/// Names the solver that beats every other, if one does.
-fn leader(run: &Run, dataset: &DatasetRecord) -> Option<String> {
-    let lead = run.lead(dataset)?;
-    let Lead { solver, rival, speed_up } = &lead;
-    let size = ratio(speed_up.ratio.estimate);
-    let support = support(run, dataset, speed_up, [rival, solver]);
-    if lead.is_clear() {
-        return Some(format!(
-            "{solver} is the fastest, {size} as fast as {rival} in second place ({support})."
-        ));
-    }
-    if speed_up.ratio.range.is_some_and(|(_, high)| high < 1.0) {
-        return Some(format!(
-            "No solver is clearly the fastest: {solver} finished more puzzles than {rival}, but ran \
-             at {size} its speed ({support})."
-        ));
-    }
-    let sentence = format!(
-        "No solver is clearly the fastest: {solver} measured {size} the speed of {rival} \
-         ({support}), which is no clear difference."
-    );
-    Some(with_reason(sentence, speed_up))
-}
-
-/// One sentence for each solver: against the baseline, or by itself if there is nothing to compare.
-pub(super) fn against_baseline(run: &Run, dataset: &DatasetRecord) -> Vec<String> {
-    let baseline = dataset.tally(&run.settings.baseline);
-    let sentence = |tally: &Tally| match baseline {
-        _ if tally.outcomes.wrong > 0 => Some(format!(
-            "{} gave {}, so no speed-up is claimed for it.",
-            tally.solver,
-            counted(tally.outcomes.wrong, "wrong answer")
-        )),
-        _ if run.speed_up(dataset, &run.settings.baseline, &tally.solver).is_some() => {
-            Some(versus(run, dataset, &run.settings.baseline, tally))
-        }
-        Some(baseline)
-            if baseline.solver == tally.solver
-                && dataset.results.len() > 1
-                && tally.outcomes.censored() == 0 =>
-        {
-            None
-        }
-        _ => Some(alone(tally)),
-    };
-    dataset.results.iter().filter_map(sentence).collect()
-}
-
-fn alone(tally: &Tally) -> String {
-    let (finished, total) = (tally.outcomes.finished(), tally.outcomes.total());
-    let speed = match (tally.time_ns.quantile(0.5), tally.per_second()) {
-        (median @ Some(_), _) => {
-            format!(", with a median time of {}", units::bounded(median, units::time))
-        }
-        (None, Some(rate)) if finished == total => format!(", at {} a second", units::short(rate)),
-        _ => String::new(),
-    };
-    format!(
-        "{} finished {} of {}{speed}.",
-        tally.solver,
-        grouped(finished),
-        counted(total, "puzzle")
-    )
-}
-
-/// The solver that measured the slower and how many more puzzles it finished, if that is over a tenth
-/// of those compared. They are the ones on which it would have gained.
-fn finished_by_the_slower<'a>(
-    dataset: &DatasetRecord,
-    found: &'a SpeedUp,
-) -> Option<(&'a str, u64)> {
-    let (pair, slower) = (found.pair()?, usize::from(found.ratio.estimate < 1.0));
-    let finished = |side: usize| Some(dataset.tally(&pair.solvers[side])?.outcomes.finished());
-    let more = finished(slower)?.checked_sub(finished(1 - slower)?)?;
-    (more > pair.log_time_ratio.count / 10).then_some((&pair.solvers[slower], more))
-}
-
-fn versus(run: &Run, dataset: &DatasetRecord, baseline: &str, tally: &Tally) -> String {
-    let name = &*tally.solver;
-    let Some(found) = run.speed_up(dataset, baseline, name) else { return alone(tally) };
-    let (size, support) =
-        (ratio(found.ratio.estimate), support(run, dataset, &found, [baseline, name]));
-    if let Some((slower, more)) = finished_by_the_slower(dataset, &found) {
-        return format!(
-            "{name} and {baseline} cannot be ranked: the speed-up is {size} ({support}), but \
-             {slower} finished {} more.",
-            grouped(more)
-        );
-    }
-    let claim = match found.ratio.range {
-        Some((low, _)) if low > 1.0 => format!("{name} is {size} as fast as {baseline}"),
-        Some((_, high)) if high < 1.0 => {
-            format!("{name} is slower than {baseline}, at {size} its speed")
-        }
-        _ => {
-            let sentence = format!(
-                "{name} and {baseline} cannot be told apart: a speed-up of {size} ({support}) is no \
-                 clear difference."
-            );
-            return with_reason(sentence, &found);
-        }
-    };
-    let factor = |value: f64, more: &str, less: &str| {
-        if value >= 1.0 {
-            format!("{} {more}", ratio(value))
-        } else {
-            format!("{} {less}", ratio(1.0 / value))
-        }
-    };
-    let why = match found.split(run) {
-        Some((1.0, cheaper)) => {
-            format!(": it makes the same calls, each {}", factor(cheaper, "cheaper", "dearer"))
-        }
-        Some((fewer, cheaper)) => format!(
-            ": it makes {} calls, each {}",
-            factor(fewer, "fewer", "more"),
-            factor(cheaper, "cheaper", "dearer")
-        ),
-        None => String::new(),
-    };
-    format!("{claim} ({support}){why}.")
+/// Adds why there is no interval, and what would give one.
+fn with_reason(sentence: String, found: &SpeedUp<'_>) -> String {
+    let reasons = found
+        .objection
+        .map(|objection| objection.to_string())
+        .into_iter()
+        .chain(found.data_needed());
+    reasons.fold(sentence, |sentence, reason| format!("{sentence} {reason}"))
 }

@@ -3,18 +3,20 @@
 use crate::base::text::grouped;
 use crate::report::document::{Block, Document};
 use crate::report::table::Table;
-use crate::report::units::{change, change_range, share};
+use crate::report::units::{change, change_range, claimed, share};
 use crate::run::{GateRecord, GatedDataset, Run, Verdict};
 use crate::stats::Interval;
 
 pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
-    let cells = |ratio: Option<Interval>| {
-        let estimate = ratio.map(|ratio| change(ratio.estimate));
-        [estimate, ratio.and_then(change_range)].map(Option::unwrap_or_default)
-    };
-    let row = |dataset: &GatedDataset| {
+    let row = |dataset @ GatedDataset { slowdown, .. }: &GatedDataset| {
+        let cells = |ratio: Option<Interval>| {
+            [
+                claimed(slowdown.claim(ratio), change),
+                ratio.and_then(change_range).unwrap_or_default(),
+            ]
+        };
         let words = [dataset.name.clone(), dataset.verdict.name().into()];
-        let times = [cells(dataset.slowdown.total), cells(dataset.slowdown.typical)].concat();
+        let times = [cells(slowdown.total), cells(slowdown.typical)].concat();
         [&words[..], &times, &[grouped(dataset.blocks)]].concat()
     };
     let header =
@@ -22,6 +24,7 @@ pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
     document.add(Block::Table(
         Table::new(&header, 2, gate.datasets.iter().map(row)).titled("The gate"),
     ));
+    document.add_legend();
 
     let (solver, baseline, limit) = (&gate.solver, &run.settings.baseline, share(gate.threshold));
     let claim = match gate.verdict {
@@ -33,20 +36,22 @@ pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
     };
     document.add(Block::Paragraph(format!("{}: {claim}", gate.verdict.name())));
     let details = gate.datasets.iter().filter(|dataset| dataset.verdict != Verdict::Passed);
-    let detail = |dataset: &GatedDataset| format!("{}: {}.", dataset.name, explain(dataset));
+    let detail = |dataset: &GatedDataset| format!("{}: {}", dataset.name, explain(dataset));
     document.add(Block::List(details.map(detail).collect()));
 }
 
 fn explain(dataset: &GatedDataset) -> String {
     if dataset.verdict == Verdict::Regressed {
-        return dataset.regressions.join(", ");
+        return dataset.regressions.join(", ") + ".";
     }
     let sight = match dataset.detectable {
-        Some(size) => format!("a slowdown of about {} or more would have been caught", share(size)),
-        None => "not even a large slowdown was sure to be caught".into(),
+        Some(size) => {
+            format!("A slowdown of about {} or more would have been caught.", share(size))
+        }
+        None => "Not even a large slowdown was sure to be caught.".into(),
     };
     match &dataset.obstacle {
-        Some(obstacle) => format!("{obstacle}; {sight}"),
-        None => format!("{sight}. Raise --gate-time or --threshold, or use a quieter machine"),
+        Some(obstacle) => format!("{}. {sight}", obstacle.trim_end_matches('.')),
+        None => format!("{sight} Raise --gate-time or --threshold, or use a quieter machine."),
     }
 }

@@ -4,8 +4,8 @@ use super::charts::style;
 use crate::base::text::{counted, grouped};
 use crate::report::document::{Block, Document};
 use crate::report::table::{Cell, Owner, Table};
-use crate::report::units::{self, bounded, unless_zero};
-use crate::run::{DatasetRecord, Run, Tally};
+use crate::report::units::{self, claimed, unless_zero};
+use crate::run::{DatasetRecord, Doubt, Run, Tally, Times};
 use crate::stats::Censored;
 
 /// Adds the matrix of the first so many datasets.
@@ -18,9 +18,9 @@ pub(super) fn describe(run: &Run, most: usize, document: &mut Document) {
         header.chain(solvers.clone().map(|(name, owner)| Cell::owned_by(name, owner))).collect();
     let names = units::without_common_folder(shown.iter().map(|dataset| &*dataset.name));
     let row = |(dataset, name): (&DatasetRecord, &str)| {
-        let winner = winner(run, dataset);
+        let winner = run.winner(dataset);
         let own = |(name, owner): (&String, _)| {
-            let cell = dataset.tally(name).map(|tally| cell(dataset, tally, winner == Some(name)));
+            let cell = dataset.tally(name).map(|tally| cell(run, tally, winner == Some(name)));
             Cell { owner, ..cell.unwrap_or_default() }
         };
         let rejected = dataset.rows - dataset.puzzles();
@@ -45,21 +45,15 @@ pub(super) fn describe(run: &Run, most: usize, document: &mut Document) {
         Table::of_cells(header, 1, shown.iter().zip(names).map(row))
             .titled(format!("{what}{part}")),
     ));
+    document.add_legend();
     document.add(Block::Note(legend(run, shown)));
 }
 
-fn winner<'a>(run: &Run, dataset: &'a DatasetRecord) -> Option<&'a str> {
-    run.lead(dataset).filter(|lead| lead.is_clear()).map(|lead| lead.solver)
-}
-
-fn cell(dataset: &DatasetRecord, tally: &Tally, is_best: bool) -> Cell {
-    let (outcomes, median) = (tally.outcomes, tally.time_ns.quantile(0.5));
-    let bound = if outcomes.censored() > 0 { "≤" } else { "" };
-    let figure = match dataset.is_by_rate() {
-        true => tally
-            .fair_rate()
-            .map_or(String::new(), |rate| format!("{bound}{}/s", units::short(rate))),
-        false => bounded(median, units::time),
+fn cell(run: &Run, tally: &Tally, is_best: bool) -> Cell {
+    let (outcomes, times) = (tally.outcomes, run.times_for_rate(tally));
+    let figure = match times.throughput {
+        Some(_) => claimed(times.rate().claim, |rate| units::short(rate) + "/s"),
+        None => claimed(times.quantile(0.5), units::time),
     };
     let faults = [
         (outcomes.censored(), "unfinished"),
@@ -67,10 +61,11 @@ fn cell(dataset: &DatasetRecord, tally: &Tally, is_best: bool) -> Cell {
         (outcomes.crashed, "crashed"),
     ];
     let faults = faults.into_iter().filter(|fault| fault.0 > 0);
+    let doubt = times.doubt().filter(|doubt| !doubt.is_fault()).map(Doubt::label);
     let remarks: Vec<String> =
-        faults.map(|(count, what)| format!("{} {what}", grouped(count))).collect();
+        faults.map(|(count, what)| format!("{} {what}", grouped(count))).chain(doubt).collect();
     let quantile = |(name, q)| {
-        Some(format!("{name} {}", bounded(Some(tally.time_ns.quantile(q)?), units::time)))
+        Some(format!("{name} {}", claimed(Some(run.puzzle_times(tally).quantile(q)?), units::time)))
     };
     let spread: Vec<String> =
         [("median", 0.5), ("p99", 0.99), ("max", 1.0)].into_iter().filter_map(quantile).collect();
@@ -85,7 +80,7 @@ fn legend(run: &Run, shown: &[DatasetRecord]) -> String {
         .any(|tally| tally.outcomes.censored() > 0);
     let sentences = [
         (run.solvers.len() > 1).then_some(
-            "★ marks a solver that finished the most and beat each other one with no wrong answer on the same puzzles, at 95% confidence. A row with none has no clear winner.",
+            "★ marks the winner: the solver that is clearly the fastest, or the only one to finish every puzzle. A row with none has no clear winner.",
         ),
         has_bounds.then_some("Unfinished puzzles ran out of budget, and ≥ or ≤ marks a figure that they make a bound."),
     ];
@@ -95,20 +90,22 @@ fn legend(run: &Run, shown: &[DatasetRecord]) -> String {
 /// Each solver over all datasets.
 pub(super) fn totals(run: &Run) -> Table {
     let winners: Vec<&str> =
-        run.datasets.iter().filter_map(|dataset| winner(run, dataset)).collect();
+        run.datasets.iter().filter_map(|dataset| run.winner(dataset)).collect();
     let row = |name: &str| {
         let tallies = || run.datasets.iter().filter_map(|dataset| dataset.tally(name));
         let sum = |count: fn(&Tally) -> u64| tallies().map(count).sum();
         let mut times = Censored::default();
         tallies().for_each(|tally| times.merge(&tally.time_ns));
+        let sources = || tallies().map(|tally| run.puzzle_times(tally));
+        let quantile = |q| claimed(Times::quantile_of(&times, q, sources()), units::time);
         let cells = [
             grouped(winners.iter().filter(|winner| **winner == name).count() as u64),
             grouped(sum(|tally| tally.outcomes.total())),
             unless_zero(sum(|tally| tally.outcomes.censored())),
             unless_zero(sum(|tally| tally.outcomes.wrong)),
             unless_zero(sum(|tally| tally.outcomes.crashed)),
-            bounded(times.quantile(0.5), units::time),
-            bounded(times.quantile(0.99), units::time),
+            quantile(0.5),
+            quantile(0.99),
         ];
         [Cell::owned_by(name, Owner::Row(style(run, name)))]
             .into_iter()

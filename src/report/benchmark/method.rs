@@ -1,10 +1,11 @@
 //! How a run was made, so that it can be judged and repeated.
 
+use super::warnings;
 use crate::base::text::{counted, grouped};
 use crate::report::document::{Block, Document};
 use crate::report::table::Table;
 use crate::report::units::time;
-use crate::run::{DatasetRecord, Run, SolverInfo, Tally};
+use crate::run::{DatasetRecord, Run, SolverInfo, Tally, Waits};
 use crate::solver::{CallKind, Timing};
 
 const DEFINITIONS: [[&str; 2]; 9] = [
@@ -17,7 +18,7 @@ const DEFINITIONS: [[&str; 2]; 9] = [
     ["checks", "Validity scans, for the solvers that scan."],
     [
         "speed-up",
-        "The geometric mean of the baseline's time over the solver's, on the puzzles that both finished. Repeats and isomorphs of a puzzle are averaged first.",
+        "The geometric mean of the baseline's time over the solver's. If one of the two ran out of budget on puzzles that the other finished, it is at best a bound. Repeats and isomorphs of a puzzle are averaged first.",
     ],
     [
         "95% interval",
@@ -31,6 +32,10 @@ const DEFINITIONS: [[&str; 2]; 9] = [
     ["noise", "The standard deviation of the total time from repeat to repeat."],
 ];
 
+/// Waiting for a core is mentioned once it is this share of the solvers' own time.
+const NOTABLE_WAITING: f64 = 0.05;
+/// The clock is mentioned for a solver whose median time is under so many readings of it.
+const NOTICEABLE_CLOCK: u64 = 20;
 /// A pattern may have become thousands of names.
 const LONGEST_COMMAND: usize = 4000;
 
@@ -101,9 +106,44 @@ pub(super) fn in_brief(run: &Run) -> String {
     sentences.join(" ")
 }
 
-/// What is unusual about how outside solvers were checked or timed.
+/// The waiting for a core that was taken out of all times, and what is left of those, in nanoseconds.
+fn total_waits(run: &Run) -> (Waits, f64) {
+    let (mut waits, mut own_ns) = (Waits::default(), 0.0);
+    for tally in run.datasets.iter().flat_map(|dataset| &dataset.results) {
+        let batches = tally.throughput.iter().map(|batches| run.batch_times(tally, batches));
+        for times in batches.chain([run.puzzle_times(tally)]) {
+            waits.merge(&times.waits());
+            own_ns += times.total_ns();
+        }
+    }
+    (waits, own_ns)
+}
+
+/// Says that the machine was busy and that the times allow for it, if it made a difference.
+pub(super) fn waits(run: &Run) -> Option<String> {
+    let (Waits { corrected, removed_ns, .. }, own_ns) = total_waits(run);
+    (removed_ns as f64 > NOTABLE_WAITING * own_ns).then(|| {
+        format!(
+            "Solvers waited {} for a core while other work ran. That was taken out of {}.",
+            time(removed_ns as f64),
+            counted(corrected, "sample")
+        )
+    })
+}
+
+/// Names the solvers in whose times the clock is noticeable.
+fn short_solves(run: &Run) -> Option<String> {
+    let who = warnings::short_for_the_clock(run, NOTICEABLE_CLOCK)?;
+    let clock = time(run.clock_ns as f64);
+    Some(format!(
+        "Reading the clock adds {clock} to each time, which is over 5% of a typical solve for {who}."
+    ))
+}
+
+/// What is unusual about how solvers were checked or timed.
 pub(super) fn caveats(run: &Run) -> Vec<String> {
-    let mut sentences = Vec::new();
+    let mut sentences = Vec::from_iter(waits(run));
+    sentences.extend(short_solves(run));
     for solver in &run.solvers {
         let mut tallies = run.datasets.iter().filter_map(|dataset| dataset.tally(&solver.name));
         if tallies.any(Tally::only_counts) {
@@ -143,6 +183,8 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         Table::new(&["term", "meaning"], 2, DEFINITIONS.map(definition)).titled("Terms"),
     ));
 
+    document.add(Block::Note(short_solves(run).unwrap_or_default()));
+
     document.add(Block::Heading("This run".into()));
     let (build, settings) = (&run.build, &run.settings);
     let calls =
@@ -150,6 +192,7 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
     let timeout =
         settings.timeout_ns.map(|ns| format!(" and {}", time(ns as f64))).unwrap_or_default();
     let machines = run.machines.iter().map(|machine| ("machine", machine.to_string()));
+    let (waits, _) = total_waits(run);
     let facts = [
         (
             "build",
@@ -161,6 +204,14 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         (
             "clock",
             format!("reading it costs {}, which is part of every time", time(run.clock_ns as f64)),
+        ),
+        (
+            "waiting for a core",
+            format!(
+                "{} was taken out of {}",
+                time(waits.removed_ns as f64),
+                counted(waits.corrected, "sample")
+            ),
         ),
         ("budget", format!("{calls}{timeout} a puzzle")),
         ("repeats", grouped(settings.repeats.into())),

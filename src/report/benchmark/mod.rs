@@ -18,7 +18,7 @@ pub(super) use view::MOST_SECTIONS;
 pub(crate) use view::View;
 
 use self::cases::{defects, first_defects, slowest, tail_note};
-use super::document::{Block, Document};
+use super::document::{Block, DOUBT_LEGEND, Document};
 use super::table::Table;
 use super::units;
 use crate::base::text::{counted, grouped};
@@ -65,6 +65,7 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
     document.add_charts(charts::pooled(run, &lesson));
     document.add(Block::Sketch(sketch::histograms(&lesson, 100)));
     document.add(Block::Warnings(warnings::all(run)));
+    document.add(Block::Note(method::waits(run).unwrap_or_default()));
     if is_long {
         document.add(Block::Heading("Datasets".into()));
         matrix::describe(run, MOST_ROWS, &mut document);
@@ -93,6 +94,7 @@ fn add_comparisons(run: &Run, shown: &[&DatasetRecord], document: &mut Document)
         let source = table.markdown();
         document.add(Block::Heading("Rates and guesses".into()));
         document.add(Block::Table(table.titled("The table to quote")));
+        document.add_legend();
         document
             .add(Block::Note(format!("{} To paste it, take rates.md or rates.csv.", quoted::NOTE)));
         document.add(Block::Source("As Markdown", source));
@@ -119,14 +121,16 @@ fn add_section(
     for (title, table) in TABLES {
         document.add(Block::Table(table(run, dataset).titled(title)));
     }
-    document.add(Block::Note(bounds_note(dataset)));
+    document.add(Block::Note(marks_note(run, dataset)));
     document.add(Block::Sketch(sketch::histograms(&dataset.results, 100)));
-    document.add_charts(charts::of_dataset(run, dataset, tag));
+    document.add_charts(
+        charts::of_dataset(run, dataset, tag).into_iter().chain(charts::scaling(run, dataset, tag)),
+    );
     duel::describe(run, (tag, dataset), view, document);
     let slowest = slowest(run, dataset);
     if !slowest.is_empty() {
         document.add(Block::Subheading("The slowest puzzles".into()));
-        document.add(Block::Note(tail_note(run).into()));
+        document.add(Block::Note(tail_note(run, dataset)));
         document.add(Block::Boards(slowest));
     }
 }
@@ -137,7 +141,7 @@ pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
     if let Some(verdict) = &run.gate {
         document.add(Block::Verbatim(first_defects(run)));
         document.add(Block::Note(method::caveats(run).join(" ")));
-        document.add(Block::Warnings(warnings::about_validity(run)));
+        document.add(Block::Warnings(warnings::all(run)));
         gate::describe(run, verdict, &mut document);
         return document;
     }
@@ -157,7 +161,7 @@ pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
         for table in [tables::overview, tables::throughput, tables::groups] {
             document.add(Block::Table(table(run, dataset)));
         }
-        document.add(Block::Note(bounds_note(dataset)));
+        document.add(Block::Note(marks_note(run, dataset)));
         document.add(Block::Sketch(sketch::histograms(&dataset.results, width)));
         document.add(Block::List(findings::steps(run, dataset)));
     }
@@ -201,8 +205,20 @@ fn describe(run: &Run, dataset: &DatasetRecord) -> String {
     text
 }
 
-fn bounds_note(dataset: &DatasetRecord) -> String {
-    let has_bounds = dataset.results.iter().any(|tally| tally.outcomes.censored() > 0);
-    let note = "≥ marks a lower bound: some puzzles ran out of budget, and count with what they had cost by then.";
-    if has_bounds { note.into() } else { String::new() }
+/// Explains the marks that a dataset's tables have.
+fn marks_note(run: &Run, dataset: &DatasetRecord) -> String {
+    let is_in_doubt = |tally: &Tally| {
+        let speed_up = run.speed_up(dataset, &run.settings.baseline, &tally.solver);
+        [run.puzzle_times(tally), run.times_for_rate(tally)]
+            .iter()
+            .any(|times| times.doubt().is_some())
+            || speed_up.and_then(|found| found.claim).is_some_and(|claim| claim.is_doubtful)
+    };
+    let notes = [
+        dataset.results.iter().any(|tally| tally.outcomes.censored() > 0).then_some(
+            "≥ and ≤ mark bounds: some puzzles ran out of budget, and count with what they had cost by then.",
+        ),
+        dataset.results.iter().any(is_in_doubt).then_some(DOUBT_LEGEND),
+    ];
+    Vec::from_iter(notes.into_iter().flatten()).join(" ")
 }

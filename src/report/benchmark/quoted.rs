@@ -5,19 +5,22 @@ use super::tables::{label, rate_note};
 use crate::base::text::grouped;
 use crate::output::{Value, csv};
 use crate::report::table::{Cell, Owner, Table};
-use crate::report::units::{self, figures, percent, unless_zero};
-use crate::run::{DatasetRecord, Run, Tally};
+use crate::report::units::{self, claimed, figures, percent, unless_zero};
+use crate::run::{Claim, DatasetRecord, Doubt, Rate, Run, Tally};
 use crate::solver::{CallKind, Timing};
 
 pub(super) const NOTE: &str = "A rate is all puzzles over their total time, so a few slow ones weigh more than in a median. \
     For a backtracking solver, every digit placed counts as a guess.";
 
 struct Line {
-    per_second: Option<f64>,
+    rate: Option<Claim>,
+    doubt: Option<Doubt>,
     threads: Option<u64>,
     /// The puzzles that were finished with no guess.
     guessless: Option<u64>,
     guesses: Option<f64>,
+    /// What a reader must know before quoting it.
+    note: String,
 }
 
 impl Line {
@@ -28,38 +31,33 @@ impl Line {
         // A built-in solver's first call is no guess. What a program counts is its own affair.
         let free_calls = solver.and_then(|solver| match (solver.calls, solver.timing) {
             (CallKind::Placements | CallKind::Branches, _) => Some(1),
-            (CallKind::Own, Some(Timing::Hosted)) if tally.calls.sum() > 0 => Some(0),
+            (CallKind::Own, Some(Timing::Hosted)) => Some(0),
             _ => None,
         });
-        let (finished, per_second) = (&tally.calls.finished, tally.fair_rate());
+        let (finished, times) = (&tally.calls.finished, run.times_for_rate(tally));
+        let Rate { claim: rate, doubt, threads, .. } = times.rate();
+        let faults = tally.outcomes.wrong + tally.outcomes.crashed;
+        let notes = [
+            rate_note(times),
+            doubt.and_then(|doubt| match doubt {
+                Doubt::Unfinished => None,
+                Doubt::Outliers => Some("a few slow solves did not recur".into()),
+                _ if doubt.is_fault() => Some(format!("{} wrong or crashed", grouped(faults))),
+                _ => Some(doubt.label()),
+            }),
+            // A plug-in that does not count its guesses looks the same.
+            (free_calls == Some(0) && tally.calls.sum() == 0).then(|| "reported no guesses".into()),
+        ];
         Self {
-            per_second,
-            threads: per_second
-                .map(|_| tally.throughput.last().map_or(1, |rate| rate.threads as u64)),
+            rate,
+            doubt,
+            threads: rate.map(|_| threads as u64),
             guessless: free_calls.map(|free| finished.count() - finished.count_from(free + 1)),
             guesses: free_calls
                 .map(|free| tally.calls.sum() as f64 / tally.calls.count() as f64 - free as f64),
+            note: Vec::from_iter(notes.into_iter().flatten()).join(", "),
         }
     }
-}
-
-/// What a reader must know before quoting a line.
-fn caveat(run: &Run, tally: &Tally) -> String {
-    let timing = match tally.throughput.last() {
-        Some(rate) => rate_note(run, tally, rate),
-        None if run.timing(tally) == Some(Timing::SelfReported) => Some("self-reported".into()),
-        None => run.latency_padding(tally).cause.map(|cause| format!("includes {}", cause.name())),
-    };
-    let faults = tally.outcomes.wrong + tally.outcomes.crashed;
-    let faults = (faults > 0).then(|| format!("{} wrong or crashed", grouped(faults)));
-    let (interrupted, all) = (tally.interrupted_ns.as_ref(), tally.time_ns.sum());
-    let interrupted = interrupted
-        .map(|times| times.sum())
-        .filter(|&ns| tally.throughput.is_empty() && ns > all / 20)
-        .map(|ns| {
-            format!("{:.0}% of the time was mostly interruption", 100.0 * ns as f64 / all as f64)
-        });
-    timing.into_iter().chain(faults).chain(interrupted).collect::<Vec<_>>().join(", ")
 }
 
 pub(in crate::report) fn table(run: &Run, datasets: &[&DatasetRecord]) -> Table {
@@ -67,15 +65,15 @@ pub(in crate::report) fn table(run: &Run, datasets: &[&DatasetRecord]) -> Table 
     let has_threads = tallies().any(|tally| Line::of(run, tally).threads > Some(1));
     let row = |name: &str, tally: &Tally| {
         let (line, unfinished) = (Line::of(run, tally), tally.outcomes.censored());
-        let (at_most, at_least) = if unfinished > 0 { ("≤", "≥") } else { ("", "") };
+        let at_least = if unfinished > 0 { "≥" } else { "" };
         let cells = [
-            line.per_second.map(|rate| format!("{at_most}{}", figures(rate))),
-            line.per_second.map(|rate| format!("{at_least}{}", figures(1e6 / rate))),
+            Some(claimed(line.rate, figures)),
+            Some(claimed(line.rate.map(|rate| rate.inverse(1e6)), figures)),
             line.guessless.map(|count| percent(count, tally.outcomes.total())),
             line.guesses.map(|guesses| format!("{at_least}{}", figures(guesses))),
             line.threads.filter(|_| has_threads).map(grouped),
             Some(unless_zero(unfinished)),
-            Some(caveat(run, tally)),
+            Some(line.note),
         ];
         let solver = Cell::owned_by(label(tally), Owner::Row(style(run, &tally.solver)));
         [name.into(), solver]
@@ -114,22 +112,24 @@ pub(in crate::report) fn csv(run: &Run) -> Vec<u8> {
         "threads",
         "unfinished",
         "note",
+        "doubt",
     ];
     csv::write_header(&mut out, header);
     for dataset in &run.datasets {
         for tally in &dataset.results {
             let line = Line::of(run, tally);
+            let per_second = line.rate.map(|rate| rate.value);
             let share =
                 line.guessless.map(|count| count as f64 / tally.outcomes.total().max(1) as f64);
-            let numbers =
-                [line.per_second, line.per_second.map(|rate| 1e6 / rate), share, line.guesses];
+            let numbers = [per_second, per_second.map(|rate| 1e6 / rate), share, line.guesses];
             let numbers = numbers.map(|number| {
                 number.and_then(units::six_figures).map_or(Value::Absent, Value::Number)
             });
             let rest = [
                 Value::count(line.threads),
                 Value::Count(tally.outcomes.censored()),
-                Value::text(caveat(run, tally)),
+                Value::text(line.note),
+                Value::verbatim(line.doubt.map_or("", Doubt::name)),
             ];
             csv::write_row(
                 &mut out,

@@ -4,10 +4,10 @@ use super::charts::style;
 use crate::base::text::grouped;
 use crate::grid::Shape;
 use crate::report::table::{Cell, Owner, Table};
-use crate::report::units::{self, bounded, ratio, unless_zero};
-use crate::run::{DatasetRecord, Outcome, Run, SpeedUp, Tally, Throughput};
-use crate::solver::{CallKind, Timing};
-use crate::stats::{Censored, Moments, Quantile};
+use crate::report::units::{self, bounded, claimed, ratio, unless_zero};
+use crate::run::{Claim, DatasetRecord, Doubt, Outcome, Run, SpeedUp, Tally, Times};
+use crate::solver::CallKind;
+use crate::stats::{Censored, Moments};
 
 pub(super) fn label(tally: &Tally) -> String {
     let note = if tally.only_counts() { " (counts only)" } else { "" };
@@ -52,17 +52,13 @@ fn outcome_cells(tally: &Tally) -> Vec<String> {
     [grouped(tally.outcomes.solved)].into_iter().chain(others).collect()
 }
 
-fn quantiles(measure: &Censored, wanted: &[f64], unit: fn(f64) -> String) -> Vec<String> {
-    wanted.iter().map(|&q| bounded(measure.quantile(q), unit)).collect()
+fn call_quantiles(calls: &Censored, wanted: &[f64]) -> Vec<String> {
+    wanted.iter().map(|&q| bounded(calls.quantile(q), units::count)).collect()
 }
 
-fn mean(measure: &Censored, unit: fn(f64) -> String) -> String {
-    let bound = if measure.censored.count() > 0 { "≥" } else { "" };
-    if measure.count() == 0 {
-        String::new()
-    } else {
-        format!("{bound}{}", unit(measure.sum() as f64 / measure.count() as f64))
-    }
+fn mean_calls(calls: &Censored) -> String {
+    let bound = if calls.censored.count() > 0 { "≥" } else { "" };
+    format!("{bound}{}", units::short(calls.sum() as f64 / calls.count().max(1) as f64))
 }
 
 /// Marks calls that are not placements, and so cannot be set against a textbook solver's.
@@ -72,12 +68,19 @@ fn mark(run: &Run, tally: &Tally, calls: String) -> String {
     if is_placements || calls.is_empty() { calls } else { calls + "†" }
 }
 
-fn ratio_cells(found: Option<&SpeedUp>) -> Vec<String> {
-    let range = found.and_then(|found| units::range(found.ratio));
-    vec![
-        found.map_or(String::new(), |found| ratio(found.ratio.estimate)),
-        range.unwrap_or_default(),
-    ]
+/// A speed-up and its interval.
+fn ratio_cells(found: Option<&SpeedUp<'_>>) -> Vec<String> {
+    let figure = |found: &SpeedUp<'_>| match found.claim {
+        None => "not ranked".into(),
+        claim => claimed(claim, ratio),
+    };
+    let range = found.and_then(SpeedUp::range).map(units::range);
+    [found.map(figure), range].map(Option::unwrap_or_default).into()
+}
+
+/// Quantiles of some or all of a solver's times.
+fn time_quantiles(times: Times<'_>, ns: &Censored, wanted: &[f64]) -> Vec<String> {
+    wanted.iter().map(|&q| claimed(Times::quantile_of(ns, q, [times]), units::time)).collect()
 }
 
 /// How much the total time varied from repeat to repeat.
@@ -100,7 +103,7 @@ pub(super) fn overview(run: &Run, dataset: &DatasetRecord) -> Table {
         let found = run
             .speed_up(dataset, &run.settings.baseline, &tally.solver)
             .filter(|found| found.pair().is_some());
-        let calls = quantiles(&tally.calls, &[0.5, 0.99], units::count)
+        let calls = call_quantiles(&tally.calls, &[0.5, 0.99])
             .into_iter()
             .map(|calls| mark(run, tally, calls));
         let last = [
@@ -112,7 +115,7 @@ pub(super) fn overview(run: &Run, dataset: &DatasetRecord) -> Table {
         Some(
             [
                 outcome_cells(tally),
-                quantiles(&tally.time_ns, &[0.5, 0.99, 1.0], units::time),
+                time_quantiles(run.puzzle_times(tally), &tally.time_ns, &[0.5, 0.99, 1.0]),
                 calls.chain(last).collect(),
             ]
             .concat(),
@@ -121,7 +124,8 @@ pub(super) fn overview(run: &Run, dataset: &DatasetRecord) -> Table {
 }
 
 fn par2(run: &Run, tally: &Tally) -> String {
-    tally.par2(run.settings.timeout_ns).map_or(String::new(), units::time)
+    let par2 = tally.par2(run.settings.timeout_ns);
+    claimed(par2.map(|ns| run.puzzle_times(tally).figure(ns)), units::time)
 }
 
 /// It is empty if all puzzles were solved and there is nothing else to tell.
@@ -146,23 +150,21 @@ pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
         "wins",
         "losses",
         "puzzles paired",
+        "doubt",
     ];
     by_solver(run, dataset, &header, |tally| {
         let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
         let pair = found.pair()?;
-        let split = found
-            .split(run)
-            .map_or(Default::default(), |(fewer, cheaper)| [fewer, cheaper].map(ratio));
-        let counts = [pair.wins[1], pair.wins[0], pair.log_time_ratio.count].map(grouped);
-        Some(
-            [
-                ratio_cells(Some(&found)),
-                split.into(),
-                vec![ratio(pair.total_ratio())],
-                counts.into(),
-            ]
-            .concat(),
-        )
+        let fewer = found.fewer_calls(run);
+        let cheaper = fewer.zip(found.measured).map(|(fewer, ratio)| ratio.estimate / fewer);
+        let factors = [fewer, cheaper, Some(pair.total_ratio())]
+            .map(|factor| claimed(factor.and_then(|factor| found.alongside(factor)), ratio));
+        // The puzzles that both finished favour a solver that gave up on its worst.
+        let is_fair = found.claim.is_some_and(|claim| claim.bound.is_none());
+        let counts = [pair.wins[1], pair.wins[0], pair.log_time_ratio.count]
+            .map(|count| if is_fair { grouped(count) } else { String::new() });
+        let doubt = found.doubt().map_or(String::new(), Doubt::label);
+        Some([ratio_cells(Some(&found)), factors.into(), counts.into(), vec![doubt]].concat())
     })
 }
 
@@ -172,9 +174,17 @@ pub(super) fn times(run: &Run, dataset: &DatasetRecord) -> Table {
         dataset,
         &["least time", "median", "p90", "p99", "max", "mean", "noise between repeats"],
         |tally| {
-            let spread = quantiles(&tally.time_ns, &[0.0, 0.5, 0.9, 0.99, 1.0], units::time);
+            let times = run.puzzle_times(tally);
+            let spread = time_quantiles(times, &tally.time_ns, &[0.0, 0.5, 0.9, 0.99, 1.0]);
             (tally.time_ns.count() > 0).then(|| {
-                [spread, vec![mean(&tally.time_ns, units::time), noise(&tally.repeat_ns)]].concat()
+                [
+                    spread,
+                    vec![
+                        claimed(times.mean_of(&tally.time_ns), units::time),
+                        noise(&tally.repeat_ns),
+                    ],
+                ]
+                .concat()
             })
         },
     )
@@ -193,11 +203,15 @@ pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
         "max_depth",
     ];
     by_solver(run, dataset, &header, |tally| {
-        let spread = quantiles(&tally.calls, &[0.5, 0.9, 0.99, 1.0], units::count)
+        let spread = call_quantiles(&tally.calls, &[0.5, 0.9, 0.99, 1.0])
             .into_iter()
-            .chain([mean(&tally.calls, units::short)]);
+            .chain([mean_calls(&tally.calls)]);
         let each = (tally.time_ns.count() > 0 && tally.calls.sum() > 0)
-            .then(|| units::time(tally.time_ns.sum() as f64 / tally.calls.sum() as f64));
+            .then(|| {
+                run.puzzle_times(tally)
+                    .figure(tally.time_ns.sum() as f64 / tally.calls.sum() as f64)
+            })
+            .map(|ns| claimed(Some(ns), units::time));
         let totals = [tally.total_backtracks, tally.total_checks, tally.max_depth]
             .map(|total| total.map(|total| units::count(total as f64)));
         let rest = [each].into_iter().chain(totals).map(Option::unwrap_or_default);
@@ -215,10 +229,17 @@ pub(super) fn groups(run: &Run, dataset: &DatasetRecord) -> Table {
             let names = vec![units::group_name(&group.value), label(tally)];
             let counts =
                 vec![grouped(own.puzzles), unless_zero(own.puzzles.saturating_sub(own.finished))];
-            let times = quantiles(&own.time_ns, &[0.5, 0.99], units::time);
+            let times = run.puzzle_times(tally);
+            let spread = time_quantiles(times, &own.time_ns, &[0.5, 0.99]);
             (
                 &*tally.solver,
-                [names, counts, times, vec![mean(&own.time_ns, units::time), calls]].concat(),
+                [
+                    names,
+                    counts,
+                    spread,
+                    vec![claimed(times.mean_of(&own.time_ns), units::time), calls],
+                ]
+                .concat(),
             )
         })
     });
@@ -231,40 +252,43 @@ pub(super) fn groups(run: &Run, dataset: &DatasetRecord) -> Table {
     )
 }
 
-/// A rate over what the same threads would reach if each kept the speed of one alone.
-pub(super) fn efficiency(tally: &Tally, index: usize) -> Option<f64> {
-    let (single, rate) =
-        (tally.throughput.first().filter(|rate| rate.threads == 1)?, &tally.throughput[index]);
-    (tally.throughput.len() > 1)
-        .then_some(100.0 * rate.per_second()? / single.per_second()? / rate.threads as f64)
+/// A rate over what the same threads would reach if each kept the speed of one alone, in percent.
+pub(super) fn efficiency(run: &Run, times: Times<'_>) -> Option<Claim> {
+    let [first, _, ..] = &times.tally.throughput[..] else { return None };
+    let (single, rate) = (run.batch_times(times.tally, first).rate(), times.rate());
+    let (one, all) = (single.claim.filter(|_| single.threads == 1)?, rate.claim?);
+    let value = 100.0 * all.value / one.value / rate.threads as f64;
+    Some(Claim { value, bound: None, is_doubtful: one.is_doubtful || all.is_doubtful })
 }
 
 /// Says what a rate includes beside solving, or that it is the solver's own word.
-pub(super) fn rate_note(run: &Run, tally: &Tally, rate: &Throughput) -> Option<String> {
-    match run.throughput_padding(tally, rate).cause {
+pub(super) fn rate_note(times: Times<'_>) -> Option<String> {
+    match times.overhead().cause {
         Some(cause) => Some(format!("includes {}", cause.name())),
-        None => (run.timing(tally) == Some(Timing::SelfReported)).then(|| "self-reported".into()),
+        None => times.is_self_reported().then(|| "self-reported".into()),
     }
 }
 
 pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
     let versus = format!("vs {}", run.settings.baseline);
     let rows = dataset.results.iter().flat_map(|tally| {
-        tally.throughput.iter().enumerate().map(move |(index, rate)| {
+        tally.throughput.iter().enumerate().map(move |(index, batches)| {
+            // A comparison that was made puzzle by puzzle has its figure in another table.
             let found = run
-                .speed_up_by_throughput(dataset, &run.settings.baseline, &tally.solver)
-                .filter(|_| index + 1 == tally.throughput.len());
-            let speed = [
-                rate.per_second().filter(|_| !tally.has_faults()).map(units::short),
-                rate_note(run, tally, rate),
-                efficiency(tally, index).map(|share| format!("{share:.0}%")),
+                .speed_up(dataset, &run.settings.baseline, &tally.solver)
+                .filter(|found| found.pair().is_none() && index + 1 == tally.throughput.len());
+            let times = run.batch_times(tally, batches);
+            let first = [
+                label(tally),
+                batches.threads.to_string(),
+                claimed(times.rate().claim, units::short),
+                rate_note(times).unwrap_or_default(),
+                claimed(efficiency(run, times), |share| format!("{share:.0}%")),
             ];
-            let first = [label(tally), rate.threads.to_string()]
-                .into_iter()
-                .chain(speed.map(Option::unwrap_or_default));
             (
                 &*tally.solver,
-                first.chain(ratio_cells(found.as_ref())).chain([noise(&rate.repeat_ns)]).collect(),
+                [first.into(), ratio_cells(found.as_ref()), vec![noise(&batches.repeat_ns)]]
+                    .concat(),
             )
         })
     });
@@ -293,19 +317,20 @@ pub(super) fn sizes(run: &Run) -> Vec<Shape> {
     if shapes.len() > 1 { shapes } else { Vec::new() }
 }
 
-/// A solver's median over all the datasets of one size.
-pub(super) fn median_at(
-    run: &Run,
-    solver: &str,
+/// A solver's results on all the datasets of one size.
+pub(super) fn at_size<'a>(
+    run: &'a Run,
+    solver: &'a str,
     size: Shape,
-    measure: fn(&Tally) -> &Censored,
-) -> Option<Quantile> {
+) -> impl Iterator<Item = &'a Tally> {
+    let datasets = run.datasets.iter().filter(move |dataset| dataset.shape.side() == size.side());
+    datasets.filter_map(move |dataset| dataset.tally(solver))
+}
+
+pub(super) fn median_time_at(run: &Run, solver: &str, size: Shape) -> Option<Claim> {
     let mut all = Censored::default();
-    let datasets = run.datasets.iter().filter(|dataset| dataset.shape.side() == size.side());
-    datasets
-        .filter_map(|dataset| dataset.tally(solver))
-        .for_each(|tally| all.merge(measure(tally)));
-    all.quantile(0.5)
+    at_size(run, solver, size).for_each(|tally| all.merge(&tally.time_ns));
+    Times::quantile_of(&all, 0.5, at_size(run, solver, size).map(|tally| run.puzzle_times(tally)))
 }
 
 pub(super) fn growth(run: &Run) -> Table {
@@ -313,9 +338,8 @@ pub(super) fn growth(run: &Run) -> Table {
     let names: Vec<String> =
         ["solver".into()].into_iter().chain(sizes.iter().map(Shape::to_string)).collect();
     let rows = run.solvers.iter().map(|solver| {
-        let medians = sizes.iter().map(|&size| {
-            bounded(median_at(run, &solver.name, size, |tally| &tally.time_ns), units::time)
-        });
+        let medians =
+            sizes.iter().map(|&size| claimed(median_time_at(run, &solver.name, size), units::time));
         (&*solver.name, [solver.name.clone()].into_iter().chain(medians).collect::<Vec<_>>())
     });
     let rows = rows.filter(|(_, row)| row[1..].iter().any(|cell| !cell.is_empty()));

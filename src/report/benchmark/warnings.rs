@@ -2,21 +2,19 @@
 
 use crate::base::text::counted;
 use crate::report::units::{time, without_common_folder};
-use crate::run::{Outside, Run, Tally};
+use crate::run::{Doubt, Outside, Run, Tally};
 use crate::solver::Timing;
-use crate::stats::Quantile;
 
-/// A time is doubtful unless it is this many times the cost of taking it.
-const RESOLUTION: u64 = 20;
+/// A pipe is worth a warning unless the median time is so many times its cost.
+const PIPE_RESOLUTION: u64 = 20;
+/// Likewise for reading the clock, which unlike a pipe costs every solver the same.
+const CLOCK_RESOLUTION: u64 = 5;
+/// Solves that did not recur are worth a warning once they add up to more than any brief hiccup.
+const LONGEST_HICCUP_NS: f64 = 1e7;
 /// So many datasets are counted, and fewer are named.
 const LISTED: usize = 7;
 
 pub(super) fn all(run: &Run) -> Vec<String> {
-    about_validity(run).into_iter().chain(about_tails(run)).collect()
-}
-
-/// All but those about the tails of the histograms, on which no verdict rests.
-pub(super) fn about_validity(run: &Run) -> Vec<String> {
     let about_solvers = about_solvers(run).into_iter().chain(about_outside_solvers(run));
     about_the_run(run).into_iter().chain(about_solvers).flatten().collect()
 }
@@ -42,7 +40,7 @@ fn about_the_run(run: &Run) -> [Option<String>; 6] {
         }),
         (threads > cores).then(|| {
             format!(
-                "{threads} threads shared {}, so times include waiting for a turn. \
+                "{threads} threads shared {}, so they interrupted each other and shared the caches. \
                  Use --threads {cores}.",
                 counted(cores as u64, "core")
             )
@@ -59,28 +57,58 @@ fn about_the_run(run: &Run) -> [Option<String>; 6] {
     ]
 }
 
-fn about_solvers(run: &Run) -> [Option<String>; 6] {
-    let is_short = |tally: &Tally, timings: &[Timing], cost: u64| {
-        let timing = run.solver(&tally.solver).and_then(|solver| solver.timing);
-        let is_brief = |median: Quantile| median.value < cost.saturating_mul(RESOLUTION);
-        timing.is_some_and(|timing| timings.contains(&timing))
-            && tally.time_ns.quantile(0.5).is_some_and(is_brief)
-    };
+/// Names the solvers that are timed in one of those ways, and whose median time is under `ns`.
+fn quicker_than(run: &Run, timings: &[Timing], ns: u64) -> Option<String> {
+    culprits(run, |tally| {
+        run.puzzle_times(tally).timing().is_some_and(|timing| timings.contains(&timing))
+            && tally.time_ns.quantile(0.5).is_some_and(|median| median.value < ns)
+    })
+}
+
+/// Names the solvers whose median time is under so many readings of the clock.
+pub(super) fn short_for_the_clock(run: &Run, readings: u64) -> Option<String> {
+    quicker_than(run, &[Timing::Direct, Timing::Hosted], run.clock_ns.saturating_mul(readings))
+}
+
+fn about_solvers(run: &Run) -> [Option<String>; 8] {
     let (clock, pipe) = (run.clock_ns, run.pipe_ns.unwrap_or(0));
+    let was_busy = |tally: &Tally| {
+        let batches = tally.throughput.iter().map(|batches| run.batch_times(tally, batches));
+        batches
+            .chain([run.puzzle_times(tally)])
+            .any(|times| times.doubt() == Some(Doubt::BusyMachine))
+    };
+    let has_long_outliers = |tally: &Tally| {
+        let times = run.puzzle_times(tally);
+        times.rate().doubt == Some(Doubt::Outliers) && times.outliers_ns() > LONGEST_HICCUP_NS
+    };
     [
+        culprits(run, was_busy).map(|who| {
+            format!(
+                "The machine was busy during this run, and the waiting for a core could not be taken \
+                 out of the times of {who}. Close other programs and run it again."
+            )
+        }),
+        culprits(run, has_long_outliers).map(|who| {
+            format!(
+                "A few solves make up much of the total time of {who}, and were far quicker when \
+                 timed again. The solver may have stalled once, or the machine did. Run it again \
+                 before you quote a total or a rate."
+            )
+        }),
         culprits(run, Tally::has_faults).map(|who| {
             format!(
-                "Wrong answers or crashes from {who}. Those puzzles are in no measurement. \
+                "Wrong answers or crashes from {who}. A solver with either is not ranked. \
                  Try `ninebench solvers --check`."
             )
         }),
         culprits(run, |tally| tally.outcomes.censored() * 10 > tally.outcomes.total()).map(|who| {
             format!(
-                "Over a tenth of the puzzles ran out of budget for {who}, so speed-ups leave out \
-                 the hardest ones. Raise --max-calls or --timeout."
+                "Over a tenth of the puzzles ran out of budget for {who}, so speed-ups are \
+                 only bounds or leave out the hardest ones. Raise --max-calls or --timeout."
             )
         }),
-        culprits(run, |tally| is_short(tally, &[Timing::Direct, Timing::Hosted], clock)).map(
+        short_for_the_clock(run, CLOCK_RESOLUTION).map(
             |who| {
                 format!(
                     "Solves are too short for the clock, which costs {}, for {who}. \
@@ -89,7 +117,7 @@ fn about_solvers(run: &Run) -> [Option<String>; 6] {
                 )
             },
         ),
-        culprits(run, |tally| is_short(tally, &[Timing::RoundTrip], pipe)).map(|who| {
+        quicker_than(run, &[Timing::RoundTrip], pipe.saturating_mul(PIPE_RESOLUTION)).map(|who| {
             format!(
                 "The pipe's {} is a noticeable part of the times of {who}. \
                  Have the program report `ns=` itself.",
@@ -144,25 +172,6 @@ fn about_outside_solvers(run: &Run) -> [Option<String>; 5] {
             )
         }),
     ]
-}
-
-fn about_tails(run: &Run) -> Option<String> {
-    // Under a thousand puzzles, p99.9 is the maximum.
-    let at_p999 =
-        |tally: &Tally| tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999);
-    let figures = [
-        culprits(run, |tally| tally.is_mostly_interruption(1.0))
-            .map(|who| format!("the maximum time of {who}")),
-        culprits(run, at_p999).map(|who| format!("the p99.9 of {who}")),
-    ];
-    let figures: Vec<String> = figures.into_iter().flatten().collect();
-    (!figures.is_empty()).then(|| {
-        format!(
-            "Mostly interruption by the system: {}. Timed again, those puzzles took under half as \
-             long. The samples stand as recorded, and the report lists the slowest as confirmed.",
-            figures.join("; ")
-        )
-    })
 }
 
 /// Names each solver for which something holds, with the datasets where it does.

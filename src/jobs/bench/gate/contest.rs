@@ -204,10 +204,7 @@ impl<'r, 'a> Contest<'r, 'a> {
             self.batch_size *= 4;
             return Ok(());
         }
-        // A rate means little unless it is for solving every puzzle, once.
-        let is_fair = results.iter().flatten().all(Sample::is_finished)
-            && rates.iter().all(|rate| !rate.has_retries);
-        self.evidence.add_batch(is_fair.then_some(ns), overhead);
+        self.evidence.add_batch(ns, overhead);
         for (tally, rate) in self.race.record.results.iter_mut().zip(&rates) {
             tally.add_throughput(rate);
         }

@@ -1,6 +1,6 @@
 //! What the blocks so far say about two solvers' times, and when it may be looked at.
 
-use crate::run::{FALSE_ALARMS, Padding, Slowdown, log_ratio};
+use crate::run::{FALSE_ALARMS, OverheadShare, Slowdown, log_ratio};
 use crate::solver::Timing;
 use crate::stats::{Blocks, Interval, Moments};
 
@@ -49,9 +49,9 @@ impl Evidence {
         self.add(times, [pipe_ns; 2]);
     }
 
-    /// Adds a block that was timed as a whole, with its times if they can be compared.
-    pub(super) fn add_batch(&mut self, times: Option<[u64; 2]>, overhead_ns: [f64; 2]) {
-        self.add(times.as_slice(), overhead_ns);
+    /// Adds a block that was timed as a whole.
+    pub(super) fn add_batch(&mut self, times: [u64; 2], overhead_ns: [f64; 2]) {
+        self.add(&[times], overhead_ns);
     }
 
     fn add(&mut self, times: &[[u64; 2]], overhead_ns: [f64; 2]) {
@@ -81,14 +81,14 @@ impl Evidence {
     pub(super) fn slowdown(&self) -> Slowdown {
         let total = |ratio: f64| Interval::around(ratio.ln(), self.total.log_margin(self.tail));
         let typical = |log: f64| Interval::around(log, self.typical.margin(self.tail));
-        let padding = |side: usize| {
+        let overhead = |side: usize| {
             let ns = self.log_ns[side].mean.exp();
-            Padding::new(Some(self.timings[side]), self.overhead_ns[side], ns)
+            OverheadShare::new(Some(self.timings[side]), self.overhead_ns[side], ns)
         };
         Slowdown::new(
             self.total.estimate().map(total).map(Interval::exp),
             self.typical.estimate().map(typical).map(Interval::exp),
-            [padding(1), padding(0)],
+            [overhead(1), overhead(0)],
         )
     }
 }

@@ -106,19 +106,18 @@ impl Gate {
         let Findings { slowdown, blocks, lost, unraced } = *findings;
         let dataset = &run.datasets[run.datasets.len() - 1];
         let both @ [baseline, solver] = [&dataset.results[0], &dataset.results[1]];
-        let spoiled = match both.into_iter().find(|tally| run.has_false_clock(tally)) {
-            Some(tally) => Some(format!("the times that {} reports are false", tally.solver)),
-            None if baseline.outcomes.wrong > 0 => Some("the baseline answered wrongly".into()),
-            None if slowdown.total.is_none() => Some("there are no times to compare".into()),
-            None => None,
-        };
-        let slowdown = if spoiled.is_some() { slowdown.untested() } else { slowdown };
+        let [old, new] = both.map(|tally| run.finest_times(tally));
+        let (slowdown, objection) = slowdown.weighed(&[old], &[new]);
         let mut gated = GatedDataset::new(dataset.name.clone(), blocks, slowdown, self.threshold);
-        gated.obstacle =
-            runtime.cancel.is_cancelled().then(|| "it was interrupted".into()).or(spoiled);
+        let obstacles = [
+            runtime.cancel.is_cancelled().then(|| "It was interrupted.".into()),
+            objection.map(|objection| objection.to_string()),
+            slowdown.total.is_none().then(|| "There are no times to compare.".into()),
+        ];
+        gated.obstacle = obstacles.into_iter().flatten().next();
         if unraced > 0 {
             let unraced = counted(unraced, "puzzle");
-            gated.obstacle.get_or_insert(format!("the race ended with {unraced} still to come"));
+            gated.obstacle.get_or_insert(format!("The race ended with {unraced} still to come."));
             gated.verdict = gated.verdict.max(Verdict::Inconclusive);
         }
         if gated.verdict != Verdict::Inconclusive {

@@ -21,7 +21,7 @@ impl<'a> Frame<'a> {
         let points = || chart.series.iter().flat_map(|series| &series.points);
         let ends = chart.series.iter().flat_map(|series| match &series.mark {
             Mark::Estimates(labels) => {
-                labels.iter().filter_map(|label| label.1).flat_map(<[f64; 2]>::from).collect()
+                labels.iter().filter_map(|label| label.range).flat_map(<[f64; 2]>::from).collect()
             }
             _ => Vec::new(),
         });

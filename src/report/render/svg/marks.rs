@@ -77,30 +77,33 @@ impl Series {
                     points.map(|point| self.marker(frame.pixel(point)).hinted(hint_at(point)));
                 self.points.chunk_by(is_joined).map(part).chain(markers).collect()
             }
-            Mark::Bounds => {
-                let bound = |(x, y): (f64, f64)| {
-                    self.outline("mark hollow", frame.pixel((x, y))).hinted(hint(
-                        chart.x.spell(x),
-                        format!("at least {}", chart.y.scale.spell(y)),
-                    ))
+            Mark::Hollow(values) => {
+                let marker = |((x, y), value): ((f64, f64), &String)| {
+                    self.outline("mark hollow", frame.pixel((x, y)))
+                        .hinted(hint(chart.x.spell(x), value.clone()))
                 };
-                points.map(bound).collect()
+                points.zip(values).map(marker).collect()
             }
             Mark::Estimates(labels) => {
-                let estimate = |((x, y), (label, range)): ((f64, f64), &Estimate)| {
-                    let (low, high) = range.unwrap_or((x, x));
-                    let (left, right) = (frame.pixel((low, y)), frame.pixel((high, y)));
-                    let [low, high] = [low, high].map(|x| chart.x.scale.spell(x));
-                    let interval = range.map_or(String::new(), |_| format!(" ({low} to {high})"));
-                    let marker = self
-                        .marker(frame.pixel((x, y)))
-                        .hinted(format!("{}: {label}{interval}", self.name));
-                    [
-                        Element::line("line", &[left, right]),
-                        marker,
-                        Element::text("", (right.0 + 8, right.1), label),
-                    ]
-                };
+                let estimate =
+                    |((x, y), Estimate { label, range, is_hollow }): ((f64, f64), &Estimate)| {
+                        let (low, high) = range.unwrap_or((x, x));
+                        let (left, right) = (frame.pixel((low, y)), frame.pixel((high, y)));
+                        let [low, high] = [low, high].map(|x| chart.x.scale.spell(x));
+                        let interval =
+                            range.map_or(String::new(), |_| format!(" ({low} to {high})"));
+                        let marker = self
+                            .outline(
+                                if *is_hollow { "mark hollow" } else { "mark" },
+                                frame.pixel((x, y)),
+                            )
+                            .hinted(format!("{}: {label}{interval}", self.name));
+                        [
+                            Element::line("line", &[left, right]),
+                            marker,
+                            Element::text("", (right.0 + 8, right.1), label),
+                        ]
+                    };
                 points.zip(labels).flat_map(estimate).collect()
             }
             Mark::Bars => {

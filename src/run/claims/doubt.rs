@@ -1,0 +1,108 @@
+//! The reasons why a measured figure may not be claimed as it stands.
+
+use serde::{Deserialize, Serialize};
+
+/// Why a rate or a speed-up cannot be taken at face value. Where there are several reasons, the one
+/// that comes first here is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Doubt {
+    /// A solver gave a wrong answer, which may have saved it any amount of work.
+    WrongAnswers,
+    /// A solver crashed, which may have saved it any amount of work.
+    Crashed,
+    /// A solver reports its own times, and some of them cannot be true.
+    FalseClock,
+    /// Some batches failed and were run again, and the time includes every try.
+    RetriedBatches,
+    /// The machine was busy, and a solver's waiting for a core could not be taken out of its times.
+    BusyMachine,
+    /// A solver ran out of budget on some puzzles, so their times are only lower bounds.
+    Unfinished,
+    /// A few solves make up much of the total time, and were far quicker when timed again.
+    Outliers,
+    /// The slower solver's times include a pipe, without which it could be the faster.
+    Pipe,
+    /// The slower solver's time includes its start-up, without which it could be the faster.
+    StartUp,
+    /// There are too few puzzles, blocks or repeats for a confidence interval.
+    TooLittleData,
+}
+
+impl Doubt {
+    /// The word for it in files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::WrongAnswers => "wrong_answers",
+            Self::Crashed => "crashed",
+            Self::FalseClock => "false_clock",
+            Self::RetriedBatches => "retried_batches",
+            Self::BusyMachine => "busy_machine",
+            Self::Unfinished => "unfinished",
+            Self::Outliers => "outliers",
+            Self::Pipe => "pipe",
+            Self::StartUp => "start_up",
+            Self::TooLittleData => "too_little_data",
+        }
+    }
+
+    /// A word or two, for a table or a chart's legend.
+    pub(crate) fn label(self) -> String {
+        self.name().replace('_', " ")
+    }
+
+    /// Whether it rules a solver out of the race altogether.
+    pub(crate) fn is_fault(self) -> bool {
+        matches!(self, Self::WrongAnswers | Self::Crashed)
+    }
+}
+
+/// A doubt, and the solver that it is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Objection<'a> {
+    pub(crate) doubt: Doubt,
+    pub(crate) solver: &'a str,
+}
+
+impl std::fmt::Display for Objection<'_> {
+    /// Whole sentences that say what happened and, where something would help, what to do.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let solver = self.solver;
+        match self.doubt {
+            Doubt::WrongAnswers => {
+                write!(f, "Wrong answers may have saved {solver} any amount of work.")
+            }
+            Doubt::Crashed => write!(f, "Crashes may have saved {solver} any amount of work."),
+            Doubt::FalseClock => write!(f, "The times that {solver} reports are false."),
+            Doubt::RetriedBatches => {
+                write!(
+                    f,
+                    "Some batches of {solver} were run again, and its time includes every try."
+                )
+            }
+            Doubt::BusyMachine => write!(
+                f,
+                "The machine was busy, and the time that {solver} spent waiting for a core could \
+                 not be taken out. Close other programs and run it again."
+            ),
+            Doubt::Unfinished => write!(
+                f,
+                "The time that {solver} would need for the puzzles that it left unfinished is \
+                 unknown. Raise --max-calls or --timeout."
+            ),
+            Doubt::Outliers => write!(
+                f,
+                "A few solves make up much of the total time of {solver}, and were far quicker \
+                 when timed again."
+            ),
+            Doubt::Pipe => write!(f, "Without the pipe, {solver} could be the faster."),
+            Doubt::StartUp => {
+                write!(f, "Without start-up and the pipe, {solver} could be the faster.")
+            }
+            Doubt::TooLittleData => {
+                write!(f, "There is too little data for a confidence interval.")
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The part of an outside solver's time that is a pipe or start-up, and not solving.
+
+use super::Doubt;
+use crate::solver::Timing;
+
+/// Pipes and start-up are only estimated, so twice the estimate is allowed for.
+const SAFETY: f64 = 2.0;
+
+/// What a time includes beside solving.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Overhead {
+    /// A round trip for each puzzle, which costs every solver the same.
+    Pipe,
+    /// Starting a program and piping a batch through it.
+    StartUp,
+}
+
+impl Overhead {
+    /// How to be rid of it.
+    pub(crate) fn advice(self) -> &'static str {
+        match self {
+            Self::Pipe => "The times include the pipe, so have the program report `ns=`.",
+            Self::StartUp => "The times include start-up, so give more puzzles or use --exec.",
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Pipe => "the pipe",
+            Self::StartUp => "start-up and the pipe",
+        }
+    }
+}
+
+impl From<Overhead> for Doubt {
+    fn from(overhead: Overhead) -> Self {
+        if overhead == Overhead::Pipe { Self::Pipe } else { Self::StartUp }
+    }
+}
+
+/// The most of a measured time that may not be the solver's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OverheadShare {
+    pub(crate) cause: Option<Overhead>,
+    /// From 0 to 1.
+    share: f64,
+}
+
+impl OverheadShare {
+    /// For a solver that is timed in that way, with an estimate of the overhead in a time.
+    pub(crate) fn new(timing: Option<Timing>, overhead_ns: f64, ns: f64) -> Self {
+        let cause = match timing {
+            Some(Timing::RoundTrip) => Overhead::Pipe,
+            Some(Timing::Batch) if overhead_ns > 0.0 => Overhead::StartUp,
+            _ => return Self::default(),
+        };
+        Self { cause: Some(cause), share: (SAFETY * overhead_ns / ns).min(1.0) }
+    }
+
+    /// For batches that were saved with no estimate. Every outside solver was timed through its pipe.
+    pub(super) fn unknown(timing: Option<Timing>, is_built_in: bool) -> Self {
+        let cause = match timing {
+            Some(Timing::Hosted | Timing::SelfReported | Timing::RoundTrip) => Overhead::Pipe,
+            Some(Timing::Batch) if !is_built_in => Overhead::StartUp,
+            _ => return Self::default(),
+        };
+        Self { cause: Some(cause), share: 1.0 }
+    }
+
+    /// Widens a range for one measured time over another, to all that the solvers' own could give.
+    pub(super) fn widen([above, below]: [Self; 2], (low, high): (f64, f64)) -> (f64, f64) {
+        let own = |overhead: Self| (1.0 - overhead.share).max(1e-9);
+        if [above.cause, below.cause] == [Some(Overhead::Pipe); 2] {
+            // The same cost on both sides dilutes a difference, and cannot reverse it.
+            let undiluted = |ratio: f64| (1.0 + (ratio - 1.0) / own(below)).max(0.0);
+            (low.min(undiluted(low)), high.max(undiluted(high)))
+        } else {
+            (low * own(above), high / own(below))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn near(found: (f64, f64), expected: (f64, f64)) -> bool {
+        (found.0 - expected.0).abs() < 1e-9 && (found.1 - expected.1).abs() < 1e-9
+    }
+
+    #[test]
+    fn a_pipe_on_one_side_may_hide_a_quicker_solver() {
+        // Of 40 measured, up to 20 may be the pipe's.
+        let piped = OverheadShare::new(Some(Timing::RoundTrip), 10.0, 40.0);
+        assert!(near(
+            OverheadShare::widen([piped, OverheadShare::default()], (1.5, 1.6)),
+            (0.75, 1.6)
+        ));
+        assert!(near(
+            OverheadShare::widen([OverheadShare::default(), piped], (0.5, 0.6)),
+            (0.5, 1.2)
+        ));
+    }
+
+    #[test]
+    fn a_pipe_on_both_sides_keeps_the_order_and_may_hide_the_size() {
+        // 44 against 40 may be 24 against 20.
+        let piped = OverheadShare::new(Some(Timing::RoundTrip), 10.0, 40.0);
+        assert!(near(OverheadShare::widen([piped; 2], (1.05, 1.1)), (1.05, 1.2)));
+    }
+}
