@@ -46,3 +46,6 @@ pub fn markdown(run: &Run) -> String {
 pub fn html(run: &Run) -> String {
     benchmark::report(run, &View::default()).html()
 }
+
+#[cfg(test)]
+mod tests;

@@ -34,6 +34,22 @@ pub(crate) struct Rejected {
 }
 
 impl DatasetRecord {
+    /// With no rows and no solvers yet.
+    pub(crate) fn empty(name: String, shape: Shape) -> Self {
+        Self {
+            name,
+            shape,
+            hash: String::new(),
+            rows: 0,
+            malformed: 0,
+            conflict: 0,
+            rejected: Vec::new(),
+            results: Vec::new(),
+            pairs: Vec::new(),
+            groups: Vec::new(),
+        }
+    }
+
     /// The name without its folders, for where there is little room.
     pub(crate) fn short_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()

@@ -11,6 +11,14 @@ fn report_with(flags: &str, change: impl Fn(&mut Value)) -> (String, Vec<Record>
     let command = folder.faulty_program(&[]);
     folder.run(0, &format!("bench in.txt {} --out run", flags.replace("PROGRAM", &command)));
     let mut run = folder.json("run/run.json");
+    // Other tests keep the machine busy, which must not decide what is claimed here.
+    for tally in run["datasets"][0]["results"].as_array_mut().unwrap() {
+        tally["throughput"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|rate| rate["waits"] = json!({}));
+    }
     change(&mut run["datasets"][0]);
     let out = folder.write("run/run.json", run.to_string()).run(0, "report run").out;
     (unwrapped(&out), folder.csv("run/summary.csv"))
@@ -54,7 +62,8 @@ fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
             set_pair(&mut dataset["pairs"][pair], mean, squares, 0.0);
         }
     });
-    let doubt = "No solver is clearly the fastest: mrv measured 2.72× the speed of naive";
+    let doubt =
+        "No solver is clearly the fastest: mrv and naive cannot be told apart: a speed-up of 2.72×";
     assert!(out.contains(doubt), "{out}");
 }
 
@@ -87,6 +96,28 @@ fn no_winner_is_drawn_where_start_up_could_change_the_order() {
         );
         assert_eq!(rows[1]["speedup_high"].is_empty(), ns == 500);
     }
+}
+
+#[test]
+fn a_run_that_kept_no_unfinished_ratios_gets_a_bound_from_its_histograms() {
+    let folder = Folder::new();
+    folder.easy_puzzles(10);
+    folder.shell(0, &format!("echo {SLOW} >> in.txt"));
+    folder.run(0, "bench in.txt --solvers naive,propagate --max-calls 99999 --out run");
+    let mut run = folder.json("run/run.json");
+    let dataset = &mut run["datasets"][0];
+    dataset["pairs"][0].as_object_mut().unwrap().remove("with_unfinished").unwrap();
+    set_pair(&mut dataset["pairs"][0], 2.0, 0.0, 0.0);
+    let ns = |solver: usize, part: &str, end: &str| {
+        dataset["results"][solver]["time_ns"][part][end].as_f64().unwrap()
+    };
+    // Ten puzzles have a ratio of e², and the eleventh at least the worst that the histograms allow.
+    let least =
+        ((10.0 * 2.0 + (ns(0, "censored", "min") / ns(1, "finished", "max")).ln()) / 11.0).exp();
+    folder.write("run/run.json", run.to_string()).run(0, "report run");
+    assert!(
+        (number(&folder.csv("run/summary.csv")[1], "speedup_at_least") / least - 1.0).abs() < 1e-4
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod busy;
 mod compare;
 mod convert;
 mod dedupe;

@@ -67,6 +67,53 @@ fn a_solver_that_repeats_an_answer_gets_back_in_step() {
 }
 
 #[test]
+fn an_empty_line_is_never_an_answer() {
+    for flag in ["--exec", "--exec-batch"] {
+        let folder = Folder::new();
+        folder.easy_puzzles(100);
+        let command = folder.faulty_program(&[]) + " --blank-lines";
+        let ran =
+            folder.run(0, &format!("bench in.txt --solvers none {flag} 'x={command}' --out run"));
+        assert_eq!(fields(&folder.csv("run/summary.csv")[0], "solved wrong"), "100,0");
+        assert!(!ran.out.contains("More lines than puzzles"), "{}", ran.out);
+    }
+}
+
+#[test]
+fn a_check_shows_the_error_output_of_a_crash() {
+    let folder = Folder::with_plugins();
+    let command = folder.faulty_program(&[(&padded(""), "die")]);
+    for (solver, words) in [
+        (format!("--exec 'x={command}'"), "(exit status: 3). Its error output:\n    out of cheese"),
+        (format!("--exec-batch 'x={command}'"), "out of cheese"),
+        ("--plugin x=faulty.so:crashes".into(), "out of \\u{1b}[31mcheese"),
+    ] {
+        let out = folder
+            .shell(1, &format!("FAULTY={} $NINEBENCH solvers --check {solver}", padded("")))
+            .out;
+        assert!(out.contains(words), "{out}");
+    }
+}
+
+#[test]
+fn two_solvers_have_one_figure_beside_a_solver_that_has_only_a_throughput() {
+    let folder = Folder::new();
+    folder.easy_puzzles(50);
+    let ran = folder.run(0, "bench in.txt --solvers naive,mrv,sliced --repeats 3 --out run");
+    let speed_up = number(&folder.csv("run/summary.csv")[1], "speedup");
+    let about_mrv =
+        ran.out.lines().filter(|line| line.starts_with("mrv ") || line.starts_with("- mrv "));
+    let figures = about_mrv
+        .filter_map(|line| line.split_once('×')?.0.rsplit(' ').next()?.parse::<f64>().ok());
+    let figures: Vec<f64> = figures.collect();
+    assert!(
+        figures.len() == 2 && figures.iter().all(|figure| (figure / speed_up - 1.0).abs() < 0.01),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
 fn a_false_clock_is_warned_of_and_wins_nothing() {
     for (ns, fault, warning) in [
         ("0", "", "zero throughout"),

@@ -130,7 +130,8 @@ fn an_interrupted_solve_stays_in_the_samples_and_out_of_the_slowest() {
     folder.lines("in.txt", &puzzles);
     let flags = "--solvers none --per-puzzle --plugin c=faulty.so:stalls_once:900";
     let out = unwrapped(&folder.bench_faulty(0, SOLUTION, flags).out);
-    assert!(out.contains("Mostly interruption by the system: the maximum time of c"), "{out}");
+    assert!(out.contains("A few solves make up much of the total time of c"), "{out}");
+    assert!(folder.read("run/report.md").contains("do not rely on the maximum time of c"));
     assert!(number(&last_row(&folder), "max_ns") > 9e8);
     assert!(number(&folder.csv("run/puzzles.csv")[200], "ns") > 9e8);
 
@@ -150,7 +151,10 @@ fn a_long_interruption_is_no_loss_and_is_noted_beside_the_rate() {
     let sides = duel["losses"].as_array().unwrap();
     let mut losses = sides.iter().flat_map(|side| side.as_array().unwrap());
     assert!(losses.all(|loss| loss["ns"].as_u64().unwrap() < 900_000_000), "{duel}");
-    assert!(folder.csv("run/rates.csv")[1]["note"].contains("mostly interruption"));
+    assert_eq!(
+        fields(&folder.csv("run/rates.csv")[1], "note doubt"),
+        "a few slow solves did not recur,outliers"
+    );
 }
 
 #[test]
@@ -164,4 +168,41 @@ fn a_solver_that_crashed_has_no_rate_to_quote() {
     assert!(number(&rates[0], "puzzles_per_sec") > 0.0);
     assert_eq!(rates[1]["puzzles_per_sec"], "");
     assert!(rates[1]["note"].contains("1 wrong or crashed"));
+}
+
+#[test]
+fn a_solver_that_crashed_neither_wins_nor_stands_in_the_way() {
+    let folder = Folder::with_plugins();
+    let chosen = folder.easy_puzzles(20)[7];
+    let solvers = "--plugin slow=faulty.so:sleeps:9 --plugin sound=faulty.so:sleeps:1";
+    folder.bench_faulty(
+        1,
+        chosen,
+        &format!("--solvers none {solvers} --plugin quick=faulty.so:crashes"),
+    );
+    let rows = folder.csv("run/summary.csv");
+    assert_eq!(fields(&rows[1], "winner doubt"), "true,");
+    assert_eq!(fields(&rows[2], "winner doubt speedup_low"), "false,crashed,");
+}
+
+#[test]
+fn a_plug_in_that_never_guesses_is_shown_as_such() {
+    let folder = Folder::with_plugins();
+    folder.easy_puzzles(5);
+    folder.bench_faulty(0, "", "--solvers none --plugin c=faulty.so:never_guesses");
+    let row = &folder.csv("run/rates.csv")[0];
+    assert_eq!([number(row, "no_guess_share"), number(row, "guesses_per_puzzle")], [1.0, 0.0]);
+    assert!(row["note"].contains("reported no guesses"));
+}
+
+#[test]
+fn a_long_warm_up_is_spent_on_few_blocks() {
+    let folder = Folder::with_plugins();
+    folder.easy_puzzles(40);
+    folder.bench_faulty(
+        0,
+        "",
+        "--solvers mrv --threads 1 --warm-up 900ms --plugin c=faulty.so:signs_in",
+    );
+    assert_eq!(folder.read("pids").lines().count(), 1 + 5);
 }

@@ -24,7 +24,7 @@ fn the_matrix_leads_and_marks_the_winner_and_what_was_unfinished() {
     assert_eq!(matrix[0], ["dataset", "naive", "propagate"]);
     assert_eq!(
         [matrix[1][1], matrix[1][2], matrix[2][2]].map(|cell| cell.contains('★')),
-        [false, true, false]
+        [false, true, true]
     );
     assert!(matrix[2][1].starts_with('≥') && matrix[2][1].ends_with("(1 unfinished)"));
     assert!(unwrapped(&ran.out).starts_with("Median time a puzzle dataset naive propagate"));
@@ -200,10 +200,33 @@ fn a_replay_animates_on_a_terminal_and_ends_with_the_solvers_counters() {
 #[test]
 fn a_solver_that_finished_only_the_easy_puzzles_is_not_called_the_faster() {
     let folder = Folder::new();
-    let flags = "--limit 150 --solvers bitmask,mrv --max-calls 2000 --out run";
+    let flags = "--limit 150 --solvers bitmask,mrv --max-calls 200 --baseline mrv --out run";
     let text = unwrapped(&folder.run(0, &format!("bench {ROOT}/datasets/minimal.csv {flags}")).out);
-    assert!(!text.contains("mrv is slower"), "{text}");
-    assert!(text.contains("but mrv finished") || !text.contains("speed-up is 0."), "{text}");
+    assert!(text.contains("bitmask and mrv cannot be ranked") && !text.contains('×'), "{text}");
+    let row = &folder.csv("run/summary.csv")[0];
+    assert_eq!(fields(row, "doubt speedup_low speedup_high winner"), "unfinished,,,false");
+    assert!(!folder.read("run/report.html").contains("Speed-up over mrv"));
+}
+
+#[test]
+fn unfinished_puzzles_give_a_bound_that_survives_sharding_and_second_place_goes_by_finishing() {
+    let folder = Folder::new();
+    let bench =
+        format!("bench {ROOT}/datasets/hard.csv --solvers naive,mrv,propagate --max-calls 5000");
+    (1..=2)
+        .for_each(|shard| drop(folder.run(0, &format!("{bench} --shard {shard}/2 --out {shard}"))));
+    let text = unwrapped(&folder.run(0, "report 1 2 --out run").out);
+    assert!(
+        text.contains(
+            "propagate wins as the only solver to finish every puzzle, ahead of mrv in second place"
+        ),
+        "{text}"
+    );
+    assert!(text.contains("propagate is at least"), "{text}");
+    let row = &folder.csv("run/summary.csv")[2];
+    assert!(number(row, "speedup_at_least") > 1.0 && row["speedup_low"].is_empty());
+    let pair = &folder.json("run/run.json")["datasets"][0]["pairs"][1];
+    assert_eq!(pair["with_unfinished"]["log_time_ratio"]["count"], 100);
 }
 
 #[test]

@@ -139,8 +139,10 @@ impl Folder {
     /// Builds the plug-ins of `faulty.c` as `faulty.so`.
     pub fn with_plugins() -> Self {
         let folder = Self::new();
-        folder
-            .shell(0, &format!("cc -O1 -shared -fPIC {ROOT}/tests/fixtures/faulty.c -o faulty.so"));
+        folder.shell(
+            0,
+            &format!("cc -O1 -pthread -shared -fPIC {ROOT}/tests/fixtures/faulty.c -o faulty.so"),
+        );
         folder
     }
 

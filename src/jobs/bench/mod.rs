@@ -42,6 +42,8 @@ mod portion;
 mod practice;
 mod race;
 mod sample;
+#[cfg(test)]
+pub(crate) mod simulated;
 mod tail;
 mod tallying;
 mod throughput;

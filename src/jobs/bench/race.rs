@@ -256,15 +256,8 @@ fn empty_record(
         ..Pair::default()
     };
     DatasetRecord {
-        name: source.name.clone(),
-        shape: source.layout.shape,
-        hash: String::new(),
-        rows: 0,
-        malformed: 0,
-        conflict: 0,
-        rejected: Vec::new(),
         results: (0..entries.len()).map(tally).collect(),
         pairs: pairs_of(timed).map(pair).collect(),
-        groups: Vec::new(),
+        ..DatasetRecord::empty(source.name.clone(), source.layout.shape)
     }
 }

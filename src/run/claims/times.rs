@@ -4,10 +4,12 @@ use super::overhead::OverheadShare;
 use super::{Bound, Claim, Doubt, Objection};
 use crate::run::{Run, Tally, Throughput, Waits};
 use crate::solver::{Entry, Timing};
-use crate::stats::{Censored, Quantile};
+use crate::stats::{Censored, Histogram, Quantile};
 
 /// Time that is not the solver's own puts a figure in doubt once it is this share of the total.
 const TOLERATED_SHARE: f64 = 0.05;
+/// Shorter stalls, such as the system's timer, are so frequent that they slow every solver equally.
+const SHORTEST_OUTLIER_NS: u64 = 500_000;
 
 /// One solver's times on one dataset: those of single puzzles, or those of whole batches.
 #[derive(Clone, Copy)]
@@ -156,10 +158,13 @@ impl<'a> Times<'a> {
         if share > TOLERATED_SHARE { share.min(1.0) } else { 0.0 }
     }
 
-    /// The time of the solves that took under half as long when they were timed again.
+    /// The time of the long solves that took under half as long when they were timed again.
     pub(crate) fn outliers_ns(self) -> f64 {
-        let outliers = self.tally.interrupted_ns.as_ref().filter(|_| self.throughput.is_none());
-        outliers.map_or(0.0, |outliers| outliers.sum() as f64)
+        let outliers = self.tally.interrupted_ns.iter().filter(|_| self.throughput.is_none());
+        let long = outliers
+            .flat_map(Histogram::buckets)
+            .filter(|bucket| bucket.low >= SHORTEST_OUTLIER_NS);
+        long.map(|bucket| bucket.low as f64 * bucket.count as f64).sum()
     }
 
     pub(crate) fn timing(self) -> Option<Timing> {

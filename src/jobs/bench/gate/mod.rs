@@ -158,3 +158,55 @@ fn load(corpus: &Corpus, plan: Plan<'_>) -> Result<Vec<Loaded>> {
     })?;
     Ok(all)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jobs::bench::simulated::{Defect, Scenario};
+    use crate::run::{Doubt, Slowdown};
+    use crate::stats::Interval;
+
+    #[test]
+    fn times_give_a_verdict_only_as_far_as_the_doubts_about_them_allow() {
+        let gate = Gate { solver: "bert".into(), threshold: 0.05, time: Duration::ZERO };
+        for scenario in Scenario::all().filter(|one| one.solvers.len() == 2 && one.timed == 2) {
+            let (run, [old, new]) = (scenario.run(), [0, 1].map(|side| scenario.solvers[side].0));
+            let verdict = |ratio: f64| {
+                let total = Some(Interval::around(ratio.ln(), Some(0.01)).exp());
+                let slowdown = Slowdown::new(total, None, Default::default());
+                gate.conclude(
+                    &Findings { slowdown, blocks: 8, lost: 0, unraced: 0 },
+                    &run,
+                    &Runtime::default(),
+                )
+            };
+            let [quicker, same, slightly_slower, slower] = [0.2, 1.0, 1.1, 5.0].map(verdict);
+            let doubt = run.speed_up(&run.datasets[0], "anna", "bert").unwrap().doubt();
+            let finished = |side: usize| run.datasets[0].results[side].outcomes.finished();
+            if finished(0) + finished(1) > 0 {
+                assert_eq!(
+                    same.slowdown.doubt(),
+                    doubt.filter(|&doubt| doubt != Doubt::TooLittleData),
+                    "{scenario:?}"
+                );
+            }
+            let is_spoiled =
+                doubt.is_some_and(|doubt| doubt.is_fault() || doubt == Doubt::FalseClock);
+            let can_pass = !is_spoiled && finished(1) >= finished(0);
+            let can_fail = !is_spoiled && finished(0) >= finished(1);
+            let found = [quicker, same, slightly_slower, slower].map(|gated| gated.verdict);
+            let allowed = [
+                (can_pass, Verdict::Passed),
+                (can_pass && old != Defect::KeptWaiting, Verdict::Passed),
+                (can_fail && new != Defect::KeptWaiting, Verdict::Regressed),
+                (can_fail, Verdict::Regressed),
+            ];
+            let expected = allowed.map(|(is_allowed, verdict)| match new {
+                Defect::AnswersWrongly => Verdict::Regressed,
+                _ if is_allowed => verdict,
+                _ => Verdict::Inconclusive,
+            });
+            assert_eq!(found, expected, "{scenario:?}");
+        }
+    }
+}
