@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Tries ninebench's figures and verdicts where the truth is known. Needs a C compiler.
 
-Run it on an idle machine. All parts together take about twenty minutes.
+Run it on an idle machine. All parts together take about half an hour.
 """
 
 import argparse
@@ -20,15 +20,16 @@ from pathlib import Path
 
 from harness import ROOT, Command, build_ninebench, header, in_turns, output, ratio, row, start
 
+LOADS = (0, 1, 2, 4)
 VERDICTS = ("passed", "inconclusive", "regressed")
 # The planted slowdown waits on the clock, so it needs solves that are long beside reading that.
 GATED_PUZZLES = ROOT / "datasets/medium.csv"
 
 
 @contextmanager
-def load(is_busy: bool) -> Iterator[None]:
-    """Keeps one core busy, if asked."""
-    spinners = [start([sys.executable, "-c", "while True: pass"])] if is_busy else []
+def load(processes: int) -> Iterator[None]:
+    """Keeps so many other processes busy."""
+    spinners = [start([sys.executable, "-c", "while True: pass"]) for _ in range(processes)]
     try:
         yield
     finally:
@@ -44,6 +45,7 @@ def machine(is_busy: bool) -> str:
 class Calibration:
     def __init__(self, folder: Path, plugin: str | None, corpus: Path | None, runs: int) -> None:
         self.ninebench, self.folder, self.runs = build_ninebench(), folder, runs
+        self.turns = max(1, runs // 9)
         self.ours, self.driver = folder / "calibration.so", folder / "calibration"
         compiler: Command = ["cc", "-O2", ROOT / "scripts/calibration.c"]
         subprocess.run(list(map(str, [*compiler, "-shared", "-fPIC", "-o", self.ours])), check=True)
@@ -55,10 +57,14 @@ class Calibration:
 
     def bench(self, *flags: str | int | Path, out: str = "run") -> dict[str, str]:
         """The last solver's row of the summary."""
-        common: Command = ["-q", "--solvers", "none", "--force", "--out", self.folder / out]
+        solvers = [] if "--solvers" in flags else ["--solvers", "none"]
+        common: Command = ["-q", *solvers, "--force", "--out", self.folder / out]
         output([self.ninebench, "bench", *common, *flags])
+        return self.summary(out)[-1]
+
+    def summary(self, out: str = "run") -> list[dict[str, str]]:
         with (self.folder / out / "summary.csv").open() as summary:
-            return list(csv.DictReader(summary))[-1]
+            return list(csv.DictReader(summary))
 
     def rate(self) -> None:
         """A plug-in's throughput on one thread, against a plain C loop over the same function."""
@@ -98,6 +104,48 @@ class Calibration:
             width = statistics.median((high / low) ** 0.5 - 1 for low, high in ranges)
             row(kind, threads, machine(is_busy), winners, f"±{width:.1%}")
 
+    def uneven(self) -> None:
+        """A slow solver against a quick one, beside other busy processes. The loads take turns."""
+        plugin, program = f"{self.ours}:laboured", f"{self.driver} exec {self.ours} laboured"
+        races: dict[str, Command] = {
+            "`bitmask` over `naive`": [ROOT / "datasets/minimal.csv", "--solvers", "naive,bitmask"],
+            "plug-ins, planted 4×": [
+                *[ROOT / "datasets/easy.csv", "--limit", 500],
+                *["--plugin", f"slow={plugin}:4", "--plugin", f"quick={plugin}:1"],
+            ],
+            "`--exec`, planted 4×": [
+                *[ROOT / "datasets/easy.csv", "--limit", 500],
+                *["--exec", f"slow={program} 4", "--exec", f"quick={program} 1"],
+            ],
+        }
+        header("race", "figure", "idle", *(f"{count} busy ÷ idle" for count in LOADS[1:]))
+        for race, flags in races.items():
+            turns = [[self.under_load(count, *flags) for count in LOADS] for _ in range(self.turns)]
+            for figure, column in [("speed-up", "speedup"), ("total times", "total_time_ratio")]:
+                idle, *busy = (
+                    [float(one[column]) for one in each] for each in zip(*turns, strict=True)
+                )
+                changes = (f"{ratio(loaded, idle):.3f}" for loaded in busy)
+                row(race, figure, f"{statistics.median(idle):.2f}×", *changes)
+
+    def small(self) -> None:
+        """The median time of `propagate` on 25 puzzles beside a plug-in, over that on 25,000."""
+        flags: Command = [GATED_PUZZLES, "--sample", 25, "--solvers", "propagate"]
+        flags = [*flags, "--plugin", f"c={self.ours}:solve"]
+        header("busy processes", "25 puzzles ÷ 1,000 isomorphs of each")
+        for count in LOADS:
+
+            def median_ns(*more: str | int, count: int = count) -> float:
+                self.under_load(count, *flags, *more)
+                return float(self.summary()[0]["p50_ns"])
+
+            few, many = in_turns(self.turns, median_ns, lambda: median_ns("--shuffle", 1000))
+            row(count, f"{ratio(few, many):.2f}")
+
+    def under_load(self, processes: int, *flags: str | int | Path) -> dict[str, str]:
+        with load(processes):
+            return self.bench(*flags)
+
     def versions(self, percent: int) -> list[str]:
         return [f"old={self.ours}:slowed:0", f"new={self.ours}:slowed:{percent}"]
 
@@ -108,8 +156,7 @@ class Calibration:
             old, new = self.versions(percent)
             flags = ["--plugin", old, "--plugin", new, "--gate", "new", "--threshold", "2%"]
             verdicts, times = Counter[str](), []
-            # On a busy machine, unchanged code tends to use up the whole gate time.
-            trials = self.runs // 5 if percent else self.runs // 10 if is_busy else self.runs
+            trials = self.runs // 5 if percent or is_busy else self.runs
             with load(is_busy):
                 for _ in range(max(1, trials)):
                     started = time.perf_counter()
@@ -137,15 +184,15 @@ class Calibration:
             row(changed(sides[side]), *(counts[verdict] for verdict in VERDICTS))
 
     def default(self) -> None:
-        """The wall time of `bench` with no flags."""
-        header("command", "median of five, s")
-
-        def once() -> float:
+        """The wall time of `bench` with no flags, and how often it ends with a warning."""
+        header("command", "runs", "median time, s", "runs with a warning")
+        times, warned = [], 0
+        for _ in range(max(1, self.runs // 5)):
             started = time.perf_counter()
-            output([self.ninebench, "bench", "-q", "--force", "--out", self.folder / "run"])
-            return time.perf_counter() - started
-
-        row("`ninebench bench`", f"{statistics.median(once() for _ in range(5)):.1f}")
+            shown = output([self.ninebench, "bench", "-q", "--force", "--out", self.folder / "run"])
+            times.append(time.perf_counter() - started)
+            warned += "warning:" in shown
+        row("`ninebench bench`", len(times), f"{statistics.median(times):.1f}", warned)
 
 
 def changed(percent: int) -> str:
@@ -155,6 +202,8 @@ def changed(percent: int) -> str:
 PARTS = {
     "rate": Calibration.rate,
     "twins": Calibration.twins,
+    "uneven": Calibration.uneven,
+    "small": Calibration.small,
     "gate": Calibration.gate,
     "compare": Calibration.compare,
     "default": Calibration.default,

@@ -1,5 +1,5 @@
-/* Solvers whose speed is known, for calibrate.py. Built as a library, it is the plug-in `slowed`.
- * Built as a program, it calls any plug-in in one of two ways:
+/* Solvers whose speed is known, for calibrate.py. Built as a library, it has the plug-ins `slowed` and
+ * `laboured`. Built as a program, it calls any plug-in in one of two ways:
  *
  *   calibration loop LIBRARY SYMBOL LIMIT < PUZZLES    prints the puzzles a second of a plain loop
  *   calibration exec|plain LIBRARY SYMBOL CONFIG       speaks the line protocol, with `ns` or without
@@ -26,6 +26,20 @@ size_t slowed(const char *puzzle, size_t limit, uint32_t percent, char *solution
     size_t found = solve(puzzle, limit, 0, solution, guesses);
     long long until = started + (now() - started) * (100 + percent) / 100;
     while (now() < until) {}
+    return found;
+}
+
+/* The example plug-in, followed by so many units of arithmetic for each digit that it placed. One
+ * unit takes some fifty times as long as the placing, so four units take nearly four times as long
+ * as one. Unlike a wait on the clock, this is the same work however often it is interrupted. */
+size_t laboured(const char *puzzle, size_t limit, uint32_t units, char *solution, size_t *guesses) {
+    size_t found = solve(puzzle, limit, 0, solution, guesses);
+    uint64_t state = found;
+    for (size_t step = 0; step < *guesses * units * 400; step++) {
+        state = (state ^ state >> 29) * 0x9E3779B97F4A7C15u + 1;
+    }
+    volatile uint64_t result = state;
+    (void)result;
     return found;
 }
 

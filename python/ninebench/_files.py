@@ -139,6 +139,7 @@ def bench(
     """Races built-in solvers on those files, or on the bundled datasets, and returns the record.
 
     `timeout` is in seconds. With `out`, the run and its report are saved in that folder.
+    `result["claims"]` has the winners, speed-ups and rates, each with any doubt about it.
     """
     check_range("repeats", repeats, 1, bits=32)
     if out is not None and not force and os.path.exists(os.path.join(out, "run.json")):
