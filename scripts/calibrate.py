@@ -107,14 +107,15 @@ class Calibration:
     def uneven(self) -> None:
         """A slow solver against a quick one, beside other busy processes. The loads take turns."""
         plugin, program = f"{self.ours}:laboured", f"{self.driver} exec {self.ours} laboured"
+        easy: Command = [ROOT / "datasets/easy.csv", "--limit", 500]
         races: dict[str, Command] = {
             "`bitmask` over `naive`": [ROOT / "datasets/minimal.csv", "--solvers", "naive,bitmask"],
             "plug-ins, planted 4×": [
-                *[ROOT / "datasets/easy.csv", "--limit", 500],
+                *easy,
                 *["--plugin", f"slow={plugin}:4", "--plugin", f"quick={plugin}:1"],
             ],
             "`--exec`, planted 4×": [
-                *[ROOT / "datasets/easy.csv", "--limit", 500],
+                *easy,
                 *["--exec", f"slow={program} 4", "--exec", f"quick={program} 1"],
             ],
         }
@@ -129,7 +130,7 @@ class Calibration:
                 row(race, figure, f"{statistics.median(idle):.2f}×", *changes)
 
     def small(self) -> None:
-        """The median time of `propagate` on 25 puzzles beside a plug-in, over that on 25,000."""
+        """The median time of `propagate` on 25 puzzles beside a plug-in, over a long run's."""
         flags: Command = [GATED_PUZZLES, "--sample", 25, "--solvers", "propagate"]
         flags = [*flags, "--plugin", f"c={self.ours}:solve"]
         header("busy processes", "25 puzzles ÷ 1,000 isomorphs of each")
