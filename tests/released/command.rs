@@ -1,4 +1,4 @@
-//! Replays `transcript.txt`, which was recorded from the command of release 2a70cc9.
+//! Replays the transcripts, each of which was recorded from the command of one release.
 //!
 //! An entry is a shell command and then its exit status and output. After `$` the output must be
 //! the same to the byte. After `~` each line must be among the output's words, or among its JSON
@@ -41,10 +41,19 @@ fn facts(output: &str) -> HashSet<String> {
 }
 
 #[test]
-fn commands_flags_fields_seeded_puzzles_and_canonical_forms_are_as_released() {
+fn commands_flags_fields_seeded_puzzles_and_canonical_forms_are_as_in_2a70cc9() {
+    replay(include_str!("transcript-2a70cc9.txt"));
+}
+
+#[test]
+fn commands_flags_fields_graded_puzzles_and_class_keys_are_as_in_4ce54ac() {
+    replay(include_str!("transcript-4ce54ac.txt"));
+}
+
+fn replay(transcript: &str) {
     let folder = tempfile::tempdir().unwrap();
     let programs = Path::new(env!("CARGO_BIN_EXE_ninebench")).parent().unwrap().display();
-    let entries: Vec<&str> = include_str!("transcript.txt").split("\n\n\n\n").collect();
+    let entries: Vec<&str> = transcript.split("\n\n\n\n").collect();
     assert!(entries.len() > 50);
     for entry in entries {
         let (command, rest) = entry.split_once("\nexit ").unwrap();
