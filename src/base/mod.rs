@@ -1,5 +1,6 @@
 //! Small things that everything uses.
 
+pub(crate) mod bits;
 pub(crate) mod cancel;
 pub(crate) mod error;
 pub(crate) mod random;

@@ -1,10 +1,11 @@
-//! Grids of every size: geometry, text, the verifier and the symmetries.
+//! Grids of every size: their rules, text, the verifier and the symmetries.
 
 mod alphabet;
 mod canonical;
 mod list;
 mod parse;
 mod print;
+mod rules;
 mod shape;
 mod transform;
 mod verify;
@@ -16,6 +17,7 @@ pub(crate) use list::GridList;
 pub use parse::ParseError;
 pub(crate) use parse::{count_cells, is_rule, read_cells, read_word};
 pub(crate) use print::cell_name;
+pub(crate) use rules::{Intersection, Membership, Rules};
 pub use shape::Shape;
 pub(crate) use shape::{MAX_CELLS, MAX_SIDE};
 pub(crate) use transform::Transform;

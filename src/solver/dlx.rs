@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::search::{Flow, Search};
 use super::{Answer, Limits, Solver};
-use crate::grid::{GridMut, GridRef};
+use crate::grid::{GridMut, GridRef, Membership, Rules};
 
 /// The head of the list of open columns. Column `c` has the header node `c + 1`.
 const ROOT: usize = 0;
@@ -121,10 +121,10 @@ impl Dlx {
     }
 
     fn build(&mut self, grid: GridRef<'_>) {
-        let (shape, side, cells) = (grid.shape(), grid.shape().side(), grid.shape().cells());
-        let columns_of = |cell: usize, units: [usize; 3], digit: u8| {
-            let lacking =
-                |kind: usize| (kind + 1) * cells + units[kind] * side + usize::from(digit);
+        let rules = Rules::classic(grid.shape());
+        let (side, cells) = (rules.shape.side(), rules.shape.cells());
+        let columns_of = |cell: usize, units: [Membership; 3], digit: u8| {
+            let lacking = |kind: usize| cells + units[kind].group * side + usize::from(digit);
             [cell + 1, lacking(0), lacking(1), lacking(2)]
         };
         // Three spare headers round the count up to a multiple of four.
@@ -140,7 +140,7 @@ impl Dlx {
         self.settled.resize(count as usize, false);
 
         for (cell, &digit) in grid.cells().iter().enumerate().filter(|given| *given.1 != 0) {
-            for column in columns_of(cell, shape.units(cell), digit) {
+            for column in columns_of(cell, rules.classic_memberships(cell), digit) {
                 self.settled[column] = true;
             }
         }
@@ -150,7 +150,7 @@ impl Dlx {
             self.headers[column].left = last;
         }
         for cell in (0..cells).filter(|&cell| grid.cells()[cell] == 0) {
-            let units = shape.units(cell);
+            let units = rules.classic_memberships(cell);
             for digit in 1..=side as u8 {
                 let columns = columns_of(cell, units, digit);
                 if !columns.iter().any(|&column| self.settled[column]) {

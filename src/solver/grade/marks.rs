@@ -1,12 +1,12 @@
 //! A grid with its pencil marks.
 
-use super::geometry::Geometry;
-use super::sets::{Set, members};
-use crate::grid::{GridRef, MAX_SIDE};
+use super::sets::Set;
+use crate::base::bits::ones;
+use crate::grid::{GridRef, MAX_SIDE, Rules};
 
 #[derive(Clone)]
 pub(super) struct Marks {
-    pub(super) geometry: &'static Geometry,
+    pub(super) rules: &'static Rules,
     /// Bit `d` stands for the digit `d + 1`. A filled cell has no candidates.
     pub(super) candidates: Vec<Set>,
     /// The digit in each cell, as a set of one, or none.
@@ -18,7 +18,7 @@ impl Marks {
     pub(super) fn of(puzzle: GridRef<'_>) -> Self {
         let shape = puzzle.shape();
         let mut marks = Self {
-            geometry: Geometry::of(shape),
+            rules: Rules::classic(shape),
             candidates: vec![(1 << shape.side()) - 1; shape.cells()],
             filled: vec![0; shape.cells()],
             open: shape.cells(),
@@ -36,7 +36,7 @@ impl Marks {
     pub(super) fn fill(&mut self, cell: usize, digit: Set) {
         (self.candidates[cell], self.filled[cell]) = (0, digit);
         self.open -= 1;
-        self.geometry.peers[cell].iter().for_each(|&peer| self.candidates[peer] &= !digit);
+        self.rules.peers[cell].iter().for_each(|&peer| self.candidates[peer] &= !digit);
     }
 
     /// Returns whether any of those digits was a candidate in any of those cells.
@@ -57,7 +57,7 @@ impl Marks {
     pub(super) fn places_by_digit(&self, unit: &[usize]) -> [Set; MAX_SIDE] {
         let mut places = [0; MAX_SIDE];
         for (place, &cell) in unit.iter().enumerate() {
-            members(self.candidates[cell]).for_each(|digit| places[digit] |= 1 << place);
+            ones(self.candidates[cell]).for_each(|digit| places[digit] |= 1 << place);
         }
         places
     }
@@ -65,11 +65,11 @@ impl Marks {
     /// Whether a cell has no candidate left, or a unit no place for some digit.
     pub(super) fn has_contradiction(&self) -> bool {
         let options = |cell: usize| self.candidates[cell] | self.filled[cell];
-        let lacks_a_digit = |unit: &Vec<usize>| {
+        let lacks_a_digit = |(_, unit): (usize, &[usize])| {
             let digits = unit.iter().fold(0, |digits, &cell| digits | options(cell));
             (digits.count_ones() as usize) < unit.len()
         };
         (0..self.filled.len()).any(|cell| options(cell) == 0)
-            || self.geometry.units.iter().any(lacks_a_digit)
+            || self.rules.units().any(lacks_a_digit)
     }
 }

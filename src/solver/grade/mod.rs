@@ -5,7 +5,6 @@
 //! on this code's habits nor on how a puzzle is turned.
 
 mod fish;
-mod geometry;
 mod hidden_singles;
 mod locked;
 mod marks;

@@ -1,18 +1,12 @@
 //! Small sets of digits or of places, and the pigeonhole argument that subsets and fish share.
 
+use crate::base::bits::ones;
+
 /// A bit for each member.
 pub(super) type Set = u32;
 
 /// The most members of a subset, and the most lines of a fish.
 const LARGEST: u32 = 4;
-
-pub(super) fn members(mut set: Set) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let member = (set != 0).then(|| set.trailing_zeros() as usize)?;
-        set &= set - 1;
-        Some(member)
-    })
-}
 
 /// Finds each choice of two to four of `options` that together have only as many members, and so
 /// need them all. `each` gets the indices of those chosen, and their members.
@@ -36,7 +30,7 @@ fn extend(
     each: &mut impl FnMut(Set, Set),
 ) {
     let size = so_far.0.count_ones() + 1;
-    for index in members(left) {
+    for index in ones(left) {
         left ^= 1 << index;
         let (chosen, needed) = (so_far.0 | 1 << index, so_far.1 | options[index]);
         match needed.count_ones() {

@@ -1,13 +1,14 @@
 //! A candidate goes if assuming it leads, by singles alone, to a contradiction.
 
 use super::marks::Marks;
-use super::sets::{Set, members};
+use super::sets::Set;
 use super::{hidden_singles, naked_singles};
+use crate::base::bits::ones;
 
 pub(super) fn apply(marks: &mut Marks) -> bool {
     let mut has_changed = false;
     for cell in 0..marks.candidates.len() {
-        for digit in members(marks.candidates[cell]).map(|digit| 1 << digit) {
+        for digit in ones(marks.candidates[cell]).map(|digit| 1 << digit) {
             if marks.candidates[cell] & digit != 0 && fails(marks, cell, digit) {
                 has_changed |= marks.remove([cell], digit);
                 follow_singles(marks);
@@ -19,7 +20,7 @@ pub(super) fn apply(marks: &mut Marks) -> bool {
 
 /// Every cell and digit that fails on these very marks.
 pub(super) fn failures(marks: &Marks) -> Vec<(usize, Set)> {
-    let in_cell = |cell| members(marks.candidates[cell]).map(move |digit| (cell, 1 << digit));
+    let in_cell = |cell| ones(marks.candidates[cell]).map(move |digit| (cell, 1 << digit));
     let candidates = (0..marks.candidates.len()).flat_map(in_cell);
     candidates.filter(|&(cell, digit)| fails(marks, cell, digit)).collect()
 }

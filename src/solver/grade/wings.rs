@@ -2,12 +2,11 @@
 //! that sees both is (XY-wing). A pivot of `xyz` may be the `z` itself, so the cell has to see it
 //! too (XYZ-wing).
 
-use super::geometry::sees;
 use super::marks::Marks;
 
 pub(super) fn apply(marks: &mut Marks) -> bool {
     let (mut pincers, mut has_changed) = (Vec::new(), false);
-    for (pivot, peers) in marks.geometry.peers.iter().enumerate() {
+    for (pivot, peers) in marks.rules.peers.iter().enumerate() {
         if !matches!(marks.candidates[pivot].count_ones(), 2 | 3) {
             continue;
         }
@@ -32,8 +31,9 @@ fn pinch(marks: &mut Marks, pivot: usize, [a, b]: [usize; 2]) -> bool {
     if !z.is_power_of_two() || xy.count_ones() != 2 || at_pivot & !z != xy {
         return false;
     }
-    let shape = marks.geometry.shape;
-    let sees_every_z =
-        |&cell: &usize| sees(shape, cell, b) && (at_pivot & z == 0 || sees(shape, cell, pivot));
-    marks.remove(marks.geometry.peers[a].iter().copied().filter(sees_every_z), z)
+    let rules = marks.rules;
+    let sees_every_z = |&cell: &usize| {
+        rules.are_peers(cell, b) && (at_pivot & z == 0 || rules.are_peers(cell, pivot))
+    };
+    marks.remove(marks.rules.peers[a].iter().copied().filter(sees_every_z), z)
 }

@@ -11,7 +11,7 @@ mod weighted;
 
 use super::search::Search;
 use super::{Answer, Limits, Solver, Vectors};
-use crate::grid::{GridMut, Shape};
+use crate::grid::{GridMut, Rules, Shape};
 
 /// Unlike the other solvers it accepts conflicting givens, and finds no solution for them.
 pub(crate) struct Propagate {
@@ -99,7 +99,8 @@ impl Propagate {
             grid.cells_mut().copy_from_slice(puzzle.cells());
         }
         self.weighted.take_if(|weighted| weighted.shape() != shape);
-        let weighted = self.weighted.get_or_insert_with(|| weighted::Weighted::new(shape));
+        let weighted =
+            self.weighted.get_or_insert_with(|| weighted::Weighted::new(Rules::classic(shape)));
         weighted.solve(grid.cells_mut(), &mut search);
         search.answer(None)
     }

@@ -10,7 +10,8 @@
 //! constraint solvers.
 
 use super::{Attempt, Halt, Patience};
-use crate::grid::Shape;
+use crate::base::bits::ones;
+use crate::grid::{Intersection, Membership, Rules, Shape};
 use crate::solver::search::Search;
 
 const FIRST_PATIENCE: u64 = 64;
@@ -23,6 +24,7 @@ struct Way {
 }
 
 /// Where a digit's places in one unit all lie within `inside`, it leaves the rest of a second unit.
+#[derive(Clone)]
 struct Overlap {
     inside: u32,
     /// The second unit's constraint for digit 0, and its places outside the first unit.
@@ -50,49 +52,31 @@ pub(super) struct Weighted {
 /// Some constraint has no way left.
 struct Dead;
 
-fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(lowest)
-    })
-}
-
 impl Weighted {
-    pub(super) fn new(shape: Shape) -> Self {
-        let (side, cells) = (shape.side(), shape.cells());
+    pub(super) fn new(rules: &Rules) -> Self {
+        let (shape, side, cells) = (rules.shape, rules.shape.side(), rules.shape.cells());
+        // The index of the constraint that a unit has one place for digit 0.
+        let first_constraint = |unit: usize| cells + unit * side;
         let (mut ways, mut candidates) = (Vec::new(), vec![0; 4 * cells * side]);
-        // For each unit, its cells in the order of its masks' bits.
-        let mut members = vec![Vec::new(); 3 * side];
-        for cell in 0..cells {
-            let places: [_; 3] = std::array::from_fn(|kind| {
-                let unit = kind * side + shape.units(cell)[kind];
-                members[unit].push(cell);
-                (cells + unit * side, members[unit].len() - 1)
-            });
-            for digit in 0..side {
-                let [row, column, in_box] = places.map(|(first, bit)| (first + digit, bit));
-                ways.push([(cell, digit), row, column, in_box].map(|(constraint, bit)| {
-                    candidates[constraint * side + bit] = (cell * side + digit) as u16;
-                    Way { constraint: constraint as u16, bit: bit as u8 }
-                }));
+        for (cell, digit) in (0..cells).flat_map(|cell| (0..side).map(move |digit| (cell, digit))) {
+            let way = |Membership { group, place }| (first_constraint(group) + digit, place);
+            let [row, column, in_box] = rules.classic_memberships(cell).map(way);
+            ways.push([(cell, digit), row, column, in_box].map(|(constraint, bit)| {
+                candidates[constraint * side + bit] = (cell * side + digit) as u16;
+                Way { constraint: constraint as u16, bit: bit as u8 }
+            }));
+        }
+        let mut overlaps = vec![Vec::new(); rules.groups.len()];
+        for Intersection { units: [a, b], shared, .. } in &rules.intersections {
+            let shared_places = |unit: usize| -> u32 {
+                let places = rules.groups[unit].cells.iter().enumerate();
+                places.filter(|(_, cell)| shared.contains(cell)).map(|(place, _)| 1 << place).sum()
+            };
+            for (unit, other) in [(*a, *b), (*b, *a)] {
+                let (inside, outside) = (shared_places(unit), !shared_places(other));
+                overlaps[unit].push(Overlap { inside, other: first_constraint(other), outside });
             }
         }
-        let shared = |unit: usize, other: usize| -> u32 {
-            let is_shared =
-                |&bit: &usize| shape.units(members[unit][bit])[other / side] == other % side;
-            (0..side).filter(is_shared).map(|bit| 1 << bit).sum()
-        };
-        let overlaps_of = |unit: usize| {
-            let crossing = (0..3 * side).filter(|other| (other / side == 2) != (unit / side == 2));
-            let overlap = |other| Overlap {
-                inside: shared(unit, other),
-                other: cells + other * side,
-                outside: !shared(other, unit),
-            };
-            crossing.map(overlap).filter(|overlap| overlap.inside != 0).collect()
-        };
-        let overlaps = (0..3 * side).map(overlaps_of).collect();
         let (masks, weights) = (vec![0; 4 * cells], vec![0; 4 * cells]);
         Self { shape, ways, candidates, overlaps, masks, weights, trail: Vec::new(), examined: 0 }
     }
@@ -134,7 +118,7 @@ impl Weighted {
             return patience.found(search, keep);
         };
         let mark = self.trail.len();
-        for bit in bits(self.masks[constraint]) {
+        for bit in ones(self.masks[constraint]) {
             patience.descend(search)?;
             if self.place(self.candidate(constraint, bit)).and_then(|()| self.infer()).is_ok() {
                 self.explore(search, patience, solution)?;
@@ -172,7 +156,7 @@ impl Weighted {
 
     /// Removes the candidates behind some ways of a constraint.
     fn remove(&mut self, constraint: usize, ways: u32) -> Result<(), Dead> {
-        for bit in bits(self.masks[constraint] & ways) {
+        for bit in ones(self.masks[constraint] & ways) {
             let (candidate, mut result) = (self.candidate(constraint, bit), Ok(()));
             self.trail.push(candidate as u16);
             for Way { constraint, bit } in self.ways[candidate] {

@@ -7,7 +7,7 @@
 use std::marker::PhantomData;
 use std::ops::ControlFlow::{Break, Continue};
 
-use crate::grid::{GridMut, MAX_CELLS, Shape};
+use crate::grid::{GridMut, MAX_CELLS, Rules, Shape};
 use crate::solver::search::{Flow, Search};
 use crate::solver::{Answer, Limits, Solver};
 
@@ -25,48 +25,40 @@ pub(crate) trait Geometry {
     fn shape(&self) -> Shape;
 
     /// The row, the column and the box of a cell.
-    fn units(&self, cell: usize) -> [u8; 3];
+    fn units(&self, cell: usize) -> [usize; 3];
 }
 
-/// 9x9, known at compile time.
+/// Classic 9x9, known at compile time.
 struct Nine;
-
-/// Any shape, with the divisions done in advance.
-struct AnyShape {
-    shape: Shape,
-    units: [[u8; 3]; MAX_CELLS],
-}
-
-impl AnyShape {
-    const fn new(shape: Shape) -> Self {
-        let (mut units, mut cell) = ([[0; 3]; MAX_CELLS], 0);
-        while cell < shape.cells() {
-            let [row, column, in_box] = shape.units(cell);
-            units[cell] = [row as u8, column as u8, in_box as u8];
-            cell += 1;
-        }
-        Self { shape, units }
-    }
-}
 
 impl Geometry for Nine {
     fn shape(&self) -> Shape {
         Shape::NINE
     }
 
-    fn units(&self, cell: usize) -> [u8; 3] {
-        static NINE: AnyShape = AnyShape::new(Shape::NINE);
-        NINE.units[cell]
+    fn units(&self, cell: usize) -> [usize; 3] {
+        // A table is quicker than dividing.
+        static UNITS: [[u8; 3]; 81] = {
+            let (mut units, mut cell) = ([[0; 3]; 81], 0);
+            while cell < units.len() {
+                let [row, column, in_box] = Shape::NINE.units(cell);
+                units[cell] = [row as u8, column as u8, in_box as u8];
+                cell += 1;
+            }
+            units
+        };
+        UNITS[cell].map(usize::from)
     }
 }
 
-impl Geometry for &AnyShape {
+impl Geometry for &Rules {
     fn shape(&self) -> Shape {
         self.shape
     }
 
-    fn units(&self, cell: usize) -> [u8; 3] {
-        self.units[cell]
+    fn units(&self, cell: usize) -> [usize; 3] {
+        let ([row, column, in_box], side) = (self.classic_memberships(cell), self.shape.side());
+        [row.group, column.group - side, in_box.group - 2 * side]
     }
 }
 
@@ -117,7 +109,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
 
     /// The row, the column and the box of a cell.
     pub(super) fn units(&self, cell: usize) -> [usize; 3] {
-        self.geometry.units(cell).map(usize::from)
+        self.geometry.units(cell)
     }
 
     pub(super) fn cells(&self) -> &[u8] {
@@ -198,13 +190,13 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
 
 /// A [`Textbook`] algorithm as a [`Solver`] for one shape.
 pub(crate) struct Runner<T> {
-    geometry: AnyShape,
+    rules: &'static Rules,
     algorithm: PhantomData<T>,
 }
 
 impl<T: Textbook> Runner<T> {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self { geometry: AnyShape::new(shape), algorithm: PhantomData }
+        Self { rules: Rules::classic(shape), algorithm: PhantomData }
     }
 
     pub(crate) fn trace(
@@ -212,7 +204,7 @@ impl<T: Textbook> Runner<T> {
         limits: &Limits,
         watcher: &mut dyn FnMut(Step),
     ) -> Answer {
-        Self::run(&AnyShape::new(grid.shape()), grid, limits, watcher)
+        Self::run(Rules::classic(grid.shape()), grid, limits, watcher)
     }
 
     fn run(
@@ -237,7 +229,7 @@ impl<T: Textbook> Solver for Runner<T> {
         if grid.shape() == Shape::NINE {
             Self::run(Nine, grid, limits, |_| {})
         } else {
-            Self::run(&self.geometry, grid, limits, |_| {})
+            Self::run(self.rules, grid, limits, |_| {})
         }
     }
 }

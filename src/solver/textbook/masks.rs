@@ -1,6 +1,7 @@
 //! Sets of digits as bits, for the textbook solvers.
 
 use super::board::{Board, Geometry, Watcher};
+use crate::base::bits::take_lowest;
 
 /// A set of digits, with bit `d` for digit `d`. It iterates in ascending order.
 #[derive(Clone, Copy)]
@@ -25,9 +26,7 @@ impl Iterator for Digits {
     type Item = u8;
 
     fn next(&mut self) -> Option<u8> {
-        let lowest = (self.0 != 0).then(|| self.0.trailing_zeros() as u8)?;
-        self.0 &= self.0 - 1;
-        Some(lowest)
+        take_lowest(&mut self.0).map(|digit| digit as u8)
     }
 }
 
