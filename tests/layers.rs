@@ -128,8 +128,8 @@ fn each_concern_stays_in_its_folder() {
         (&command, &["cli"]),
         (&system, &["sys"]),
         (&["encoding_rs", "\\xEF", "0xEF", "feff"], &["input", "container", "text"]),
-        (&["csv_core::Writer", "csv_core::quote"], &["output", "csv"]),
-        (&["ReadFieldResult"], &["input", "records", "fields"]),
+        (&["csv::Writer", "ByteRecord, Writer"], &["output", "csv"]),
+        (&["ReaderBuilder"], &["input", "records", "fields"]),
         (&["run.json", "puzzles.csv\"", "summary.csv"], &["report", "folder"]),
     ];
     for (module, code) in modules() {

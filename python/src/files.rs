@@ -4,9 +4,8 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ninebench::bench::Mode;
 use ninebench::solver::Entry;
-use ninebench::{Corpus, Format, LayoutKind, Runtime, Shape};
+use ninebench::{Corpus, Format, Runtime, Shape};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -50,7 +49,7 @@ impl Reading {
         (selection.limit, selection.sample, selection.seed) =
             (self.limit, self.sample, self.seed.unwrap_or(0));
         selection.shard = parsed(self.shard)?;
-        format.layout = self.layout.as_deref().map(layout).transpose()?;
+        format.layout = parsed(self.layout)?;
         format.delimiter =
             self.delimiter.as_deref().map(Format::parse_delimiter).transpose().map_err(refusal)?;
         (format.puzzle_column, format.solution_column) = (self.puzzle_column, self.solution_column);
@@ -69,15 +68,6 @@ impl Reading {
         let json =
             |result: T| serde_json::to_string(&result).expect("results hold only plain data");
         job::run(py, threads, |runtime| job(&corpus, runtime).map(json))
-    }
-}
-
-fn layout(name: &str) -> PyResult<LayoutKind> {
-    match name {
-        "table" => Ok(LayoutKind::Table),
-        "grid" => Ok(LayoutKind::Grid),
-        "json" => Ok(LayoutKind::Json),
-        _ => Err(refusal("the layouts are table, grid and json")),
     }
 }
 
@@ -164,11 +154,7 @@ pub(crate) fn bench(
     let solvers =
         if race.solvers == ["all"] { Entry::built_in() } else { solvers.map_err(refusal)? };
     let mut options = ninebench::bench::Options::new(solvers);
-    options.mode = match &*race.mode {
-        "first" => Mode::First,
-        "unique" => Mode::Unique,
-        _ => return Err(refusal("the modes are first and unique")),
-    };
+    options.mode = race.mode.parse().map_err(refusal)?;
     (options.max_calls, options.timeout) = budget.limits()?;
     (options.baseline, options.repeats) = (race.baseline, race.repeats);
     (options.throughput, options.group_by, options.label) =

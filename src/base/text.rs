@@ -1,4 +1,4 @@
-//! Keeping users' text as text in the terminal and in CSV.
+//! Text for people: counts in words, and users' text that cannot act on a terminal.
 
 use std::borrow::Cow;
 
@@ -11,16 +11,6 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     }
     let spell = |c: char| if is_active(c) { c.escape_default().to_string() } else { c.into() };
     text.chars().map(spell).collect::<String>().into()
-}
-
-/// Text for a CSV field. A leading apostrophe keeps a spreadsheet from running it as a formula.
-pub(crate) fn inert(text: &str) -> Cow<'_, str> {
-    let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}").into()
-    } else {
-        text
-    }
 }
 
 /// A count with its thousands separated: `1,234,567`.
@@ -40,9 +30,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn escape_codes_and_formulas_become_text() {
+    fn escape_codes_become_text() {
         assert_eq!(printable("a\x1b[31m\n\u{202e}é"), "a\\u{1b}[31m\\n\\u{202e}é");
-        assert_eq!(["=1+1", " @x", "a=1"].map(inert), ["'=1+1", "' @x", "a=1"]);
     }
 
     #[test]

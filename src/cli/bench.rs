@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::flags::{self, Budget, GroupBy, ModeFlag, Outside};
+use super::flags::{self, Budget, GroupBy, Outside, SearchMode};
 use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::{Error, Result};
@@ -35,9 +35,8 @@ pub(super) struct Args {
     /// The solver that speed-ups refer to [default: naive if it runs, or else the first]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
-    /// Where a search stops
-    #[arg(long, default_value = "first")]
-    mode: ModeFlag,
+    #[command(flatten)]
+    search: SearchMode,
     #[command(flatten)]
     budget: Budget,
     /// Time whole batches instead of single puzzles
@@ -121,7 +120,7 @@ impl Args {
         let mut folder = NewRun::claim(self.out, self.force, &corpus)?;
         let options = Options {
             baseline: self.baseline,
-            mode: self.mode.into(),
+            mode: self.search.mode,
             max_calls: self.budget.max_calls,
             timeout: self.budget.timeout,
             throughput: self.throughput,

@@ -1,12 +1,15 @@
 //! The flags that several commands share, so that each means one thing everywhere.
 
+use std::ffi::OsStr;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::builder::{PossibleValue, TypedValueParser};
+use clap::{Arg, Args, Command};
 
 use super::Context;
 use crate::base::error::{Error, Result};
+use crate::base::names::Named;
 use crate::grid::Shape;
 use crate::run::Mode;
 use crate::solver::Entry;
@@ -57,21 +60,36 @@ pub(super) struct Budget {
     pub(super) timeout: Option<Duration>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum ModeFlag {
-    /// Stop at the first solution
-    First,
-    /// Go on to a second solution, which proves or disproves uniqueness
-    Unique,
+#[derive(Args)]
+pub(super) struct SearchMode {
+    /// Stop at the first solution, or go on to a second, which proves or disproves uniqueness
+    #[arg(long, default_value = "first", value_parser = one_of::<Mode>())]
+    pub(super) mode: Mode,
 }
 
-impl From<ModeFlag> for Mode {
-    fn from(flag: ModeFlag) -> Self {
-        match flag {
-            ModeFlag::First => Self::First,
-            ModeFlag::Unique => Self::Unique,
+/// Parses one of the library's enums, and lists its words in the help and for completion.
+pub(super) fn one_of<T: Named>() -> impl TypedValueParser<Value = T> {
+    #[derive(Clone)]
+    struct OneOf<T>(fn(&str) -> Result<T, String>);
+
+    impl<T: Named> TypedValueParser for OneOf<T> {
+        type Value = T;
+
+        fn parse_ref(
+            &self,
+            command: &Command,
+            arg: Option<&Arg>,
+            value: &OsStr,
+        ) -> Result<T, clap::Error> {
+            self.0.parse_ref(command, arg, value)
+        }
+
+        fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+            Some(Box::new(T::NAMES.iter().map(PossibleValue::new)))
         }
     }
+
+    OneOf(T::from_str)
 }
 
 #[derive(Args)]

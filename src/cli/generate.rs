@@ -36,9 +36,9 @@ pub(super) struct Args {
     /// Exactly this many clues
     #[arg(long, value_name = "N")]
     clues: Option<usize>,
-    /// The symmetry of the pattern of clues
-    #[arg(long, default_value = "none")]
-    symmetry: SymmetryFlag,
+    /// The symmetry of the pattern of clues; a mirror swaps left and right, and a flip top and bottom
+    #[arg(long, default_value = "none", value_parser = flags::one_of::<Symmetry>())]
+    symmetry: Symmetry,
     /// Only puzzles of this grade: naked-singles, hidden-singles, locked, subsets, fish, wings,
     /// trial or beyond
     #[arg(long, value_name = "NAME")]
@@ -62,19 +62,6 @@ pub(super) struct Args {
     output: OutputFlags,
     #[command(flatten)]
     input: InputFlags,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum SymmetryFlag {
-    None,
-    #[value(alias = "rotational")]
-    HalfTurn,
-    QuarterTurn,
-    /// Left to right
-    Mirror,
-    /// Top to bottom
-    Flip,
-    Diagonal,
 }
 
 impl Args {
@@ -137,15 +124,7 @@ impl Args {
             }
             None => Goal::Minimal,
         };
-        let symmetry = match self.symmetry {
-            SymmetryFlag::None => Symmetry::None,
-            SymmetryFlag::HalfTurn => Symmetry::HalfTurn,
-            SymmetryFlag::QuarterTurn => Symmetry::QuarterTurn,
-            SymmetryFlag::Mirror => Symmetry::Mirror,
-            SymmetryFlag::Flip => Symmetry::Flip,
-            SymmetryFlag::Diagonal => Symmetry::Diagonal,
-        };
-        let Self { count, grade, distinct, .. } = *self;
+        let Self { count, symmetry, grade, distinct, .. } = *self;
         Ok(Options { shape, count, seed: self.input.seed, goal, symmetry, grade, distinct })
     }
 }

@@ -2,24 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
-use super::flags::{Size, count};
+use super::flags::{Size, count, one_of};
 use crate::base::error::Result;
 use crate::grid::{Alphabet, Grid};
 use crate::input::{Corpus, Format, Input, LayoutKind, Selection, Shard};
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LayoutFlag {
-    /// One puzzle a record, alone or among fields
-    #[value(alias = "line", alias = "csv")]
-    Table,
-    /// One row of a grid a line
-    Grid,
-    /// JSON Lines, a JSON document or nested lists
-    #[value(alias = "jsonl")]
-    Json,
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -36,9 +24,9 @@ pub(super) struct InputFlags {
     /// Take only rows I, I+N, I+2N and so on
     #[arg(long, value_name = "I/N")]
     pub(super) shard: Option<Shard>,
-    /// The family of layouts [default: detected]
-    #[arg(long)]
-    layout: Option<LayoutFlag>,
+    /// One puzzle a record (table), one row of a grid a line (grid), or JSON [default: detected]
+    #[arg(long, value_parser = one_of::<LayoutKind>())]
+    layout: Option<LayoutKind>,
     /// One character, `tab` or `space` [default: detected]
     #[arg(long, value_name = "CHAR", value_parser = Format::parse_delimiter)]
     delimiter: Option<u8>,
@@ -81,11 +69,7 @@ impl InputFlags {
 
     pub(super) fn apply(&self, mut corpus: Corpus) -> Result<Corpus> {
         corpus.format = Format {
-            layout: self.layout.map(|layout| match layout {
-                LayoutFlag::Table => LayoutKind::Table,
-                LayoutFlag::Grid => LayoutKind::Grid,
-                LayoutFlag::Json => LayoutKind::Json,
-            }),
+            layout: self.layout,
             delimiter: self.delimiter,
             puzzle_column: self.puzzle_column.clone(),
             solution_column: self.solution_column.clone(),

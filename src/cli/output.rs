@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use same_file::Handle;
 
 use super::Context;
+use super::flags::one_of;
 use crate::base::error::{Error, Result};
 use crate::exec::Event;
 use crate::input::Corpus;
@@ -19,32 +19,13 @@ pub(super) struct OutputFlags {
     /// Write to this file instead of standard output, compressed if its name ends in .gz or .zst
     #[arg(long, value_name = "FILE")]
     pub(super) out: Option<PathBuf>,
-    /// The format of the rows [default: by the extension of --out]
-    #[arg(long)]
-    format: Option<FormatFlag>,
+    /// The format of the rows: `line` is one grid a line, `board` draws it, `npy` holds the grids,
+    /// and `npz` the puzzles and the solutions [default: by the extension of --out]
+    #[arg(long, value_parser = one_of::<RowFormat>())]
+    format: Option<RowFormat>,
     /// The symbol for a blank: one of . 0 _ - * ? x
     #[arg(long, value_name = "SYMBOL", value_parser = blank, allow_hyphen_values = true)]
     blank: Option<u8>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatFlag {
-    /// One grid a line (.txt)
-    #[value(alias = "lines")]
-    Line,
-    /// One row of a grid a line
-    #[value(alias = "boards")]
-    Board,
-    Csv,
-    /// JSON Lines
-    #[value(alias = "ndjson", alias = "json")]
-    Jsonl,
-    /// A NumPy array of the grids
-    #[value(alias = "numpy")]
-    Npy,
-    /// NumPy arrays of the puzzles and of the solutions
-    Npz,
-    Parquet,
 }
 
 impl OutputFlags {
@@ -79,14 +60,7 @@ impl OutputFlags {
                 return Err(Error::request("--format cannot be used with --json"));
             }
             _ if is_for_rows => RowFormat::JsonLines,
-            (Some(FormatFlag::Line), _) => RowFormat::Line,
-            (Some(FormatFlag::Board), _) => RowFormat::Board,
-            (Some(FormatFlag::Csv), _) => RowFormat::Csv,
-            (Some(FormatFlag::Jsonl), _) => RowFormat::JsonLines,
-            (Some(FormatFlag::Npy), _) => RowFormat::Npy,
-            (Some(FormatFlag::Npz), _) => RowFormat::Npz,
-            (Some(FormatFlag::Parquet), _) => RowFormat::Parquet,
-            (None, Some(named)) => named,
+            (Some(format), _) | (None, Some(format)) => format,
             (None, None) if usual == RowFormat::Line || extension.is_none() => usual,
             (None, None) => {
                 return Err(Error::request(format!(

@@ -1,142 +1,110 @@
-//! The progress bar. It is drawn by the clock and not by the job, so a slow row does not freeze it.
+//! The progress bar. A timer redraws it, so a slow row does not freeze it.
 
+use std::fmt::Write;
 use std::sync::{Arc, Mutex, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 use crate::base::sync::lock;
 use crate::base::text::{counted, grouped};
 
-/// A job that is over sooner than this never shows a bar.
+/// The time between two drawings. A job that is over sooner never shows a bar.
 const TICK: Duration = Duration::from_millis(200);
 
 #[derive(Clone)]
-pub(super) struct Progress(Arc<Mutex<State>>);
+pub(super) struct Progress(Arc<Mutex<CurrentBar>>);
 
-struct State {
-    /// It hides itself unless standard error is a terminal.
-    bar: ProgressBar,
-    work: Option<Work>,
-    is_drawn: bool,
-}
-
-struct Work {
-    name: String,
-    started: Instant,
-    done: u64,
-    total: Option<u64>,
+struct CurrentBar {
+    /// It stays hidden for its first tick.
+    bar: Option<ProgressBar>,
+    is_wanted: bool,
 }
 
 impl Progress {
     pub(super) fn new(is_wanted: bool) -> Self {
-        let target =
-            if is_wanted { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        let style =
-            ProgressStyle::with_template("{prefix} {wide_bar} {msg}").expect("a valid template");
-        let bar = ProgressBar::with_draw_target(None, target).with_style(style);
-        let (is_hidden, state) =
-            (bar.is_hidden(), Arc::new(Mutex::new(State { bar, work: None, is_drawn: false })));
-        if !is_hidden {
-            let state = Arc::downgrade(&state);
-            std::thread::spawn(move || keep_drawing(&state));
+        let is_wanted = is_wanted && !ProgressDrawTarget::stderr().is_hidden();
+        let current = Arc::new(Mutex::new(CurrentBar { bar: None, is_wanted }));
+        if is_wanted {
+            let current = Arc::downgrade(&current);
+            std::thread::spawn(move || keep_drawing(&current));
         }
-        Self(state)
+        Self(current)
     }
 
     pub(super) fn begin(&self, name: String) {
         self.clear();
-        lock(&self.0).work = Some(Work::named(name));
+        self.with_bar(|bar| bar.set_prefix(name));
     }
 
     pub(super) fn advance(&self, done: u64, total: Option<u64>) {
-        let mut state = lock(&self.0);
-        let work = state.work.get_or_insert_with(|| Work::named(String::new()));
-        (work.done, work.total) = (done, total.map(|total| total.max(done)));
+        self.with_bar(|bar| {
+            bar.update(|state| {
+                state.set_len(total.map_or(u64::MAX, |total| total.max(done)));
+                state.set_pos(done);
+            });
+        });
     }
 
-    pub(super) fn clear(&self) {
-        let mut state = lock(&self.0);
-        state.work = None;
-        if std::mem::take(&mut state.is_drawn) {
-            state.bar.finish_and_clear();
+    fn with_bar(&self, change: impl FnOnce(&ProgressBar)) {
+        let new_bar = || {
+            let style = ProgressStyle::with_template("{prefix} {wide_bar} {status}");
+            let style = style.expect("a valid template").with_key("status", write_status);
+            ProgressBar::hidden().with_style(style)
+        };
+        let mut current = lock(&self.0);
+        if current.is_wanted {
+            change(current.bar.get_or_insert_with(new_bar));
         }
     }
 
-    /// For good, since something else needs the terminal.
+    pub(super) fn clear(&self) {
+        lock(&self.0).bar.take().iter().for_each(ProgressBar::finish_and_clear);
+    }
+
+    /// Shows no more bars, since something else needs the terminal.
     pub(super) fn hide(&self) {
+        lock(&self.0).is_wanted = false;
         self.clear();
-        lock(&self.0).bar.set_draw_target(ProgressDrawTarget::hidden());
     }
 
     /// Takes the bar away while something is printed.
     pub(super) fn aside(&self, print: impl FnOnce()) {
-        let state = lock(&self.0);
-        if state.is_drawn { state.bar.suspend(print) } else { print() }
-    }
-}
-
-fn keep_drawing(state: &Weak<Mutex<State>>) {
-    while let Some(state) = state.upgrade() {
-        std::thread::sleep(TICK);
-        let State { bar, work, is_drawn } = &mut *lock(&state);
-        let Some(work) = work.as_ref().filter(|work| work.started.elapsed() >= TICK) else {
-            continue;
-        };
-        bar.set_message(status(work.done, work.total, work.started.elapsed()));
-        if !std::mem::replace(is_drawn, true) {
-            bar.reset();
+        match &lock(&self.0).bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
         }
-        bar.set_prefix(work.name.clone());
-        bar.update(|drawn| {
-            drawn.set_len(work.total.unwrap_or(u64::MAX));
-            drawn.set_pos(work.done);
-        });
     }
 }
 
-impl Work {
-    fn named(name: String) -> Self {
-        Self { name, started: Instant::now(), done: 0, total: None }
+fn keep_drawing(current: &Weak<Mutex<CurrentBar>>) {
+    while let Some(current) = current.upgrade() {
+        std::thread::sleep(TICK);
+        if let Some(bar) = lock(&current).bar.as_ref().filter(|bar| bar.elapsed() >= TICK) {
+            if bar.is_hidden() {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            bar.tick();
+        }
     }
 }
 
-/// A rate and a time left appear only once there is something to base them on.
-fn status(done: u64, total: Option<u64>, elapsed: Duration) -> String {
-    let spell =
-        |seconds: f64| humantime::format_duration(Duration::from_secs(seconds as u64)).to_string();
-    let (seconds, rows) = (elapsed.as_secs_f64(), counted(done, "row"));
-    if done == 0 {
-        return format!("at the first rows, {} so far", spell(seconds));
-    }
-    let rate = match done as f64 / seconds {
+/// Words indicatif's estimates of the rate and the time left, once it has rows to base them on.
+fn write_status(state: &ProgressState, out: &mut dyn Write) {
+    let spell = |seconds: u64| humantime::format_duration(Duration::from_secs(seconds));
+    let (rows, so_far) = (counted(state.pos(), "row"), spell(state.elapsed().as_secs()));
+    let rate = match state.per_sec() {
         rate @ 10.0.. => format!("{}/s", grouped(rate as u64)),
         rate @ 1.0.. => format!("{rate:.1}/s"),
         rate => format!("{:.1}s each", 1.0 / rate),
     };
-    match total.filter(|&total| total > done) {
-        Some(total) => format!(
-            "{rows}, {rate}, about {} left",
-            spell(((total - done) as f64 * seconds / done as f64).ceil())
-        ),
-        None => format!("{rows}, {rate}, {} so far", spell(seconds)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_rate_or_time_left_is_ever_given_as_zero() {
-        let said = [(0, Some(9)), (2, Some(9)), (999_999, Some(1_000_000)), (25, None)]
-            .map(|(done, total)| status(done, total, Duration::from_secs(10)));
-        let expected = [
-            "at the first rows, 10s so far",
-            "2 rows, 5.0s each, about 35s left",
-            "999,999 rows, 99,999/s, about 1s left",
-            "25 rows, 2.5/s, 10s so far",
-        ];
-        assert_eq!(said, expected);
-    }
+    let is_end_known =
+        state.len().is_some_and(|total| (state.pos() + 1..u64::MAX).contains(&total));
+    let _ = match state.pos() {
+        0 => write!(out, "at the first rows, {so_far} so far"),
+        _ if is_end_known => {
+            write!(out, "{rows}, {rate}, about {} left", spell(state.eta().as_secs() + 1))
+        }
+        _ => write!(out, "{rows}, {rate}, {so_far} so far"),
+    };
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{self, Budget, ModeFlag};
+use super::flags::{self, Budget, SearchMode};
 use super::input::InputFlags;
 use super::output::{self, OutputFlags};
 use super::{Context, Done};
@@ -35,9 +35,8 @@ pub(super) struct Args {
     /// The most to list for one puzzle
     #[arg(long, value_name = "N", default_value = "1000", value_parser = flags::count, requires = "all")]
     max_solutions: u64,
-    /// Where a search stops
-    #[arg(long, default_value = "first")]
-    mode: ModeFlag,
+    #[command(flatten)]
+    search: SearchMode,
     #[command(flatten)]
     budget: Budget,
     /// Print each choose and undo of a textbook solver; as JSON Lines with --json
@@ -58,7 +57,7 @@ impl Args {
         corpus.is_eager = true;
         let options = Options {
             solver: self.solver.as_deref().map(Entry::named).transpose()?,
-            mode: self.mode.into(),
+            mode: self.search.mode,
             max_calls: self.budget.max_calls,
             timeout: self.budget.timeout,
         };

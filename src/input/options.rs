@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::names::named;
 use crate::grid::{Alphabet, Shape};
 
 /// Overrides for layout detection. Anything left as `None` is worked out from the content.
@@ -58,6 +59,8 @@ pub enum LayoutKind {
     /// JSON Lines, or a JSON document of objects, strings or nested lists.
     Json,
 }
+
+named!(LayoutKind, "layouts": Table = "table" | "line" | "csv", Grid = "grid", Json = "json" | "jsonl");
 
 /// Which rows of each dataset to take: the limit applies first, then the sample, then the shard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

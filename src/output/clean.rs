@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{OutputFile, Value, csv};
+use super::{CsvRows, OutputFile, Value};
 use crate::base::error::{Error, Result};
 use crate::base::sync::{into_inner, lock};
-use crate::exec::{Delivery, Page, Row, Sink};
+use crate::exec::{Delivery, Page, Sink};
 use crate::input::{Layout, Source};
 
 /// One file of rows with all their columns, under the header of the first dataset.
@@ -63,21 +63,21 @@ impl<T> Sink<Page<T>> for CleanFile<T> {
     fn prepare(&self, page: &Arc<Page<T>>) -> Delivery<'_> {
         let (source, layout) = (page.source(), page.layout());
         let first = self.first.get().unwrap_or(source);
-        let fits = check_fits(first, source, (page.file(), layout));
+        // Only in a combined dataset can a page have another layout than `begin` has seen.
+        let fits = source.is_combined.then(|| check_fits(first, source, (page.file(), layout)));
         let kept = || page.rows().filter(|row| (self.keeps)(row.value()));
         let records = || kept().flat_map(|row| row.records());
         let mut bytes = Vec::with_capacity(records().map(|record| record.len() + 2).sum());
         if is_rewritten(source, layout) {
-            kept().for_each(|row| rewrite(row, &first.layout, &mut bytes));
+            let mut rows = CsvRows::after(bytes);
+            for grids in kept().map(|row| [row.puzzle().ok(), row.supplied_solution()]) {
+                rows.add(grids.map(|grid| Value::grid(grid, &first.layout.alphabet)));
+            }
+            bytes = rows.into_bytes();
         } else {
             records().for_each(|record| layout.copy(record, &mut bytes));
         }
         let file = &self.file;
-        Box::new(move || fits.and_then(|()| lock(file).append(&bytes)))
+        Box::new(move || fits.transpose().and_then(|_| lock(file).append(&bytes)))
     }
-}
-
-fn rewrite<T>(row: Row<'_, T>, layout: &Layout, out: &mut Vec<u8>) {
-    let grids = [row.puzzle().ok(), row.supplied_solution()];
-    csv::write_row(out, grids.map(|grid| Value::grid(grid, &layout.alphabet)).iter());
 }

@@ -1,53 +1,55 @@
 //! CSV, in which no text can pass for a formula.
 
 use std::borrow::Borrow;
-use std::sync::LazyLock;
+
+use csv::{ByteRecord, Writer};
 
 use super::Value;
 use super::plain::write_bare;
-use crate::base::text::inert;
 
-static QUOTING: LazyLock<csv_core::Writer> = LazyLock::new(csv_core::Writer::new);
-
-pub(crate) fn write_header(out: &mut Vec<u8>, names: impl IntoIterator<Item = impl AsRef<str>>) {
-    write_row(
-        out,
-        names.into_iter().map(|name| Value::Copied(name.as_ref().as_bytes().to_vec().into())),
-    );
+/// Rows of CSV, gathered in memory.
+pub(crate) struct CsvRows {
+    writer: Writer<Vec<u8>>,
+    /// The row and the field that are being written, kept to reuse their memory.
+    record: ByteRecord,
+    field: Vec<u8>,
 }
 
-#[inline]
-pub(crate) fn write_row<'a>(
-    out: &mut Vec<u8>,
-    values: impl IntoIterator<Item = impl Borrow<Value<'a>>>,
-) {
-    let start = out.len();
-    for (index, value) in values.into_iter().enumerate() {
-        if index > 0 {
-            out.push(b',');
-        }
-        match value.borrow() {
-            Value::Text(text) => write_text(out, inert(text).as_bytes()),
-            Value::Copied(text) if is_formula(text) => write_text(out, &[b"'", &**text].concat()),
-            Value::Copied(text) => write_text(out, text),
-            json @ Value::Json(_) => {
-                let mut text = Vec::new();
-                write_bare(&mut text, json);
-                write_text(out, &text);
-            }
-            // Grids hold only letters, digits, dots and spaces, so nothing else needs quoting.
-            value => {
-                let start = out.len();
-                write_bare(out, value);
-                debug_assert!(!QUOTING.should_quote(&out[start..]));
-            }
-        }
+impl CsvRows {
+    /// Rows that will be appended to `bytes`.
+    pub(crate) fn after(bytes: Vec<u8>) -> Self {
+        Self { writer: Writer::from_writer(bytes), record: ByteRecord::new(), field: Vec::new() }
     }
-    // An empty line would be no row.
-    out.extend_from_slice(if out.len() == start { b"\"\"\n" } else { b"\n" });
+
+    pub(crate) fn with_header(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut rows = Self::after(Vec::new());
+        rows.add(names.into_iter().map(|name| Value::Copied(Vec::from(name.as_ref()).into())));
+        rows
+    }
+
+    #[inline]
+    pub(crate) fn add<'a>(&mut self, values: impl IntoIterator<Item = impl Borrow<Value<'a>>>) {
+        self.record.clear();
+        for value in values {
+            self.field.clear();
+            write_bare(&mut self.field, value.borrow());
+            // A leading apostrophe keeps a spreadsheet from running the text.
+            if matches!(value.borrow(), Value::Text(_) | Value::Copied(_))
+                && is_formula(&self.field)
+            {
+                self.field.insert(0, b'\'');
+            }
+            self.record.push_field(&self.field);
+        }
+        self.writer.write_byte_record(&self.record).expect("every row has the same columns");
+    }
+
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.writer.into_inner().expect("memory takes any write")
+    }
 }
 
-/// A signed number, or a grid with dashes for blanks, is data and can call nothing.
+/// Whether a spreadsheet would run it. A signed number, or a grid with dashes for blanks, is data and can call nothing.
 pub(super) fn is_formula(text: &[u8]) -> bool {
     let is_number = || str::from_utf8(text).is_ok_and(|text| text.trim().parse::<f64>().is_ok());
     match text.trim_ascii_start() {
@@ -59,25 +61,19 @@ pub(super) fn is_formula(text: &[u8]) -> bool {
     }
 }
 
-fn write_text(out: &mut Vec<u8>, text: &[u8]) {
-    if !QUOTING.should_quote(text) {
-        return out.extend_from_slice(text);
-    }
-    let mut escaped = vec![0; 2 * text.len()];
-    let (_, _, length) = csv_core::quote(text, &mut escaped, b'"', b'"', true);
-    out.extend([b"\"", &escaped[..length], b"\""].concat());
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn text_reads_back_as_it_was_or_else_cannot_be_a_formula() {
-        let mut out = Vec::new();
-        write_row(&mut out, ["a,b", "say \"no\"", "", "=1+1", "a\nb"].map(Value::text));
-        let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(&out[..]);
-        let record = reader.records().next().unwrap().unwrap();
-        assert_eq!(record, vec!["a,b", "say \"no\"", "", "'=1+1", "a\\nb"]);
+    fn text_is_quoted_where_it_must_be_and_cannot_be_a_formula() {
+        let mut rows = CsvRows::after(Vec::new());
+        rows.add(["a,b", "say \"no\"", "", "=1+1", " @x", "-1.5", "a\nb"].map(Value::text));
+        assert_eq!(rows.into_bytes(), b"\"a,b\",\"say \"\"no\"\"\",,'=1+1,' @x,-1.5,a\\nb\n");
+    }
+
+    #[test]
+    fn a_row_of_one_empty_field_is_not_an_empty_line() {
+        assert_eq!(CsvRows::with_header([""]).into_bytes(), b"\"\"\n");
     }
 }

@@ -1,6 +1,8 @@
 //! Rows to bytes, on any worker.
 
-use super::{Field, Fields, RowFormat, Value, csv, json, numpy, plain};
+use std::mem::take;
+
+use super::{CsvRows, Field, Fields, RowFormat, Value, json, numpy, plain};
 use crate::grid::Alphabet;
 
 /// Some rows, ready for their [`RowWriter`](super::RowWriter).
@@ -11,6 +13,8 @@ pub(crate) struct Encoder<'w> {
     /// Where each column is among a row's fields, once a row has come.
     places: Vec<usize>,
     pub(super) bytes: Vec<u8>,
+    /// It takes `bytes` over at the first row of CSV.
+    csv: Option<CsvRows>,
     /// For Parquet, which is written column by column: the values of one row after another.
     pub(super) values: Vec<Value<'static>>,
     pub(super) fault: Option<String>,
@@ -18,8 +22,15 @@ pub(crate) struct Encoder<'w> {
 
 impl<'w> Encoder<'w> {
     pub(super) fn new(format: RowFormat, blank: Option<u8>, columns: &'w [String]) -> Self {
-        let (places, bytes, values, fault) = Default::default();
-        Self { format, blank, columns, places, bytes, values, fault }
+        let (places, bytes, csv, values, fault) = Default::default();
+        Self { format, blank, columns, places, bytes, csv, values, fault }
+    }
+
+    /// Makes `bytes` hold every row that has been added.
+    pub(super) fn flush(&mut self) {
+        if let Some(rows) = self.csv.take() {
+            self.bytes = rows.into_bytes();
+        }
     }
 
     #[inline]
@@ -59,7 +70,7 @@ impl<'w> Encoder<'w> {
         let values = self.places.iter().map(|&place| &fields[place].1);
         match self.format {
             RowFormat::Parquet => self.values.extend(values.map(Value::to_static)),
-            _ => csv::write_row(&mut self.bytes, values),
+            _ => self.csv.get_or_insert_with(|| CsvRows::after(take(&mut self.bytes))).add(values),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::base::error::{Error, Result};
+use crate::base::names::named;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RowFormat {
@@ -16,6 +17,11 @@ pub(crate) enum RowFormat {
     Npz,
     Parquet,
 }
+
+named!(RowFormat, "formats":
+    Line = "line" | "lines", Board = "board" | "boards", Csv = "csv",
+    JsonLines = "jsonl" | "ndjson" | "json", Npy = "npy" | "numpy", Npz = "npz", Parquet = "parquet",
+);
 
 impl RowFormat {
     /// The extension that tells a file's format, which is the one before any `.gz` or `.zst`.

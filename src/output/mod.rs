@@ -5,7 +5,7 @@
 
 mod carrier;
 mod clean;
-pub(crate) mod csv;
+mod csv;
 mod encoder;
 mod fields;
 mod file;
@@ -19,6 +19,7 @@ mod writer;
 
 pub(crate) use carrier::{Carried, Carrier};
 pub(crate) use clean::CleanFile;
+pub(crate) use csv::CsvRows;
 pub(crate) use encoder::Encoder;
 pub(crate) use fields::{Field, Fields, Value};
 pub(crate) use file::{OutputFile, check_not_input, commit, create_file};

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::numpy::Arrays;
-use super::{Encoder, Fields, OutputFile, RowFormat, csv};
+use super::{CsvRows, Encoder, Fields, OutputFile, RowFormat};
 use crate::base::error::{Error, Result};
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{Delivery, Page, Row, Sink};
@@ -101,15 +101,14 @@ impl<'a> RowWriter<'a> {
         Encoder::new(self.format, self.blank, self.columns())
     }
 
-    pub(super) fn write(&self, encoder: Encoder<'_>) -> Result<()> {
+    pub(super) fn write(&self, mut encoder: Encoder<'_>) -> Result<()> {
+        encoder.flush();
         if let Some(fault) = encoder.fault {
             return Err(Error::Request(fault));
         }
         let output = &mut *lock(&self.output);
         if !self.columns().is_empty() && std::mem::take(&mut output.owes_header) {
-            let mut header = Vec::new();
-            csv::write_header(&mut header, self.columns());
-            output.destination.append(&header)?;
+            output.destination.append(&CsvRows::with_header(self.columns()).into_bytes())?;
         }
         match self.format {
             RowFormat::Npy | RowFormat::Npz => output.arrays.add(&encoder.bytes),
@@ -182,6 +181,7 @@ impl<P> Sink<P> for Encoding<'_, '_, P> {
         let (writer, mut encoder) = (self.writer, self.writer.encoder());
         encoder.bytes.reserve(self.usual_size.load(Ordering::Relaxed) / 8 * 9);
         (self.encode)(page, &mut encoder);
+        encoder.flush();
         self.usual_size.store(encoder.bytes.len(), Ordering::Relaxed);
         Box::new(move || writer.write(encoder))
     }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::benchmark::tag;
 use super::units::{six_figures, slug};
-use crate::output::{Value, csv};
+use crate::output::{CsvRows, Value};
 use crate::run::{DatasetRecord, Doubt, ListedClaims, Outcome, Run, Tally};
 use crate::stats::{Bucket, Censored, Histogram};
 
@@ -85,22 +85,19 @@ fn tallies(run: &Run) -> impl Iterator<Item = (&DatasetRecord, &Tally)> {
 }
 
 pub(super) fn summary(run: &Run) -> Vec<u8> {
-    let mut out = Vec::new();
+    let mut out = None;
     let claims = run.datasets.iter().flat_map(|dataset| run.claims_on(dataset));
     for ((dataset, tally), claims) in tallies(run).zip(claims) {
         let (names, values): (Vec<String>, Vec<String>) =
             summary_row(run, dataset, tally, &claims).into_iter().unzip();
-        if out.is_empty() {
-            csv::write_header(&mut out, names);
-        }
-        csv::write_row(&mut out, values.into_iter().map(Value::text));
+        let out = out.get_or_insert_with(|| CsvRows::with_header(names));
+        out.add(values.into_iter().map(Value::text));
     }
-    out
+    out.map_or(Vec::new(), CsvRows::into_bytes)
 }
 
 pub(super) fn histograms(run: &Run) -> Vec<u8> {
-    let mut out = Vec::new();
-    csv::write_header(&mut out, ["dataset", "solver", "metric", "low", "high", "count"]);
+    let mut out = CsvRows::with_header(["dataset", "solver", "metric", "low", "high", "count"]);
     for (dataset, tally) in tallies(run) {
         for (metric, measure) in measures(tally) {
             for (suffix, histogram) in [("", &measure.finished), ("_censored", &measure.censored)] {
@@ -108,12 +105,12 @@ pub(super) fn histograms(run: &Run) -> Vec<u8> {
                 for Bucket { low, high, count } in histogram.buckets() {
                     let names = [&dataset.name, &tally.solver, &metric].map(Value::text);
                     let counts = [low, high, count].map(Value::Count);
-                    csv::write_row(&mut out, names.iter().chain(&counts));
+                    out.add(names.iter().chain(&counts));
                 }
             }
         }
     }
-    out
+    out.into_bytes()
 }
 
 /// The name, without its extension, and the content of each `.hgrm` file.
@@ -150,11 +147,7 @@ fn hgrm(histogram: &Histogram) -> String {
     for step in 0.. {
         let tail = 0.5_f64.powf(f64::from(step) / 5.0);
         let (share, value) = (1.0 - tail, histogram.quantile(1.0 - tail).unwrap_or(0));
-        let seen = histogram
-            .buckets()
-            .take_while(|bucket| bucket.low <= value)
-            .map(|bucket| bucket.count)
-            .sum::<u64>();
+        let seen = histogram.count_between(0, value);
         let _ = writeln!(text, "{:12.3} {share:14.12} {seen:10} {:14.2}", value as f64, 1.0 / tail);
         if tail * (total as f64) < 0.9 {
             break;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{GroupRecord, Pair, Tally};
 use crate::grid::Shape;
-use crate::stats::Group;
+use crate::stats::{Group, Histogram};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct DatasetRecord {
@@ -47,6 +47,19 @@ impl DatasetRecord {
             results: Vec::new(),
             pairs: Vec::new(),
             groups: Vec::new(),
+        }
+    }
+
+    /// Frees the arrays of its histograms. Call it when the dataset is finished.
+    pub(crate) fn shrink(&mut self) {
+        for tally in &mut self.results {
+            tally.time_ns.shrink();
+            tally.calls.shrink();
+            tally.interrupted_ns.iter_mut().for_each(Histogram::shrink);
+        }
+        for tally in self.groups.iter_mut().flat_map(|group| &mut group.results.results) {
+            tally.time_ns.shrink();
+            tally.calls.shrink();
         }
     }
 

@@ -125,6 +125,7 @@ impl Run {
             ours.pairs.iter_mut().zip(&theirs.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
             ours.groups = Groups::join([&ours.groups, &theirs.groups]);
             Grade::sort(&mut ours.groups);
+            ours.shrink();
         }
     }
 }

@@ -43,6 +43,7 @@ pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS};
 pub(crate) use waits::Waits;
 
 use crate::base::error::{Error, Result};
+use crate::base::names::named;
 use crate::input::Selection;
 use crate::solver::{CallKind, Entry, Timing, unknown_solver};
 
@@ -70,14 +71,9 @@ impl Mode {
             Self::Unique => 2,
         }
     }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::First => "first",
-            Self::Unique => "unique",
-        }
-    }
 }
+
+named!(Mode, "modes": First = "first", Unique = "unique");
 
 /// The record of one benchmark: what was run, on what, and what was measured.
 ///

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{EXAMPLES, Outside, Throughput, Waits};
+use crate::base::names::named;
 use crate::stats::{Censored, Histogram, Moments, grow_and_add};
 
 /// How many unfinished puzzles a tally lists.
@@ -30,15 +31,12 @@ pub enum Outcome {
     Crashed,
 }
 
+named!(Outcome, "outcomes":
+    Solved = "solved", Unsolvable = "unsolvable", GaveUp = "gave_up", Timeout = "timeout",
+    Wrong = "wrong", Crashed = "crashed",
+);
+
 impl Outcome {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Solved, Self::Unsolvable, Self::GaveUp, Self::Timeout, Self::Wrong, Self::Crashed];
-
-    /// The word for it in files and reports.
-    pub fn name(self) -> &'static str {
-        ["solved", "unsolvable", "gave_up", "timeout", "wrong", "crashed"][self as usize]
-    }
-
     /// Whether the solver reached a right answer.
     pub(crate) fn is_finished(self) -> bool {
         matches!(self, Self::Solved | Self::Unsolvable)
@@ -246,7 +244,8 @@ impl Tally {
         let (all, Some(interrupted)) = (self.time_ns.all(), &self.interrupted_ns) else {
             return false;
         };
-        all.quantile(q).is_some_and(|ns| 2 * interrupted.count_from(ns) > all.count_from(ns))
+        let from = |histogram: &Histogram, ns| histogram.count_between(ns, u64::MAX);
+        all.quantile(q).is_some_and(|ns| 2 * from(interrupted, ns) > from(&all, ns))
     }
 
     pub(super) fn merge(&mut self, other: &Self) {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Slowdown;
+use crate::base::names::named;
 
 /// The chance of a false `regressed` from times, shared among all of one gate's tests. That of a
 /// false `passed` is no higher.
@@ -23,12 +24,7 @@ pub enum Verdict {
     Regressed,
 }
 
-impl Verdict {
-    /// The word for it in files and reports.
-    pub fn name(self) -> &'static str {
-        ["passed", "inconclusive", "regressed"][self as usize]
-    }
-}
+named!(Verdict, "verdicts": Passed = "passed", Inconclusive = "inconclusive", Regressed = "regressed");
 
 /// What `bench --gate` found.
 #[derive(Clone, Debug, Serialize, Deserialize)]

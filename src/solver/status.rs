@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{SolutionCount, Stop};
+use crate::base::names::named;
 use crate::grid::GridRef;
 
 /// What is true of a row's puzzle. Every row has exactly one status.
@@ -24,21 +25,12 @@ pub enum Status {
     Undecided,
 }
 
+named!(Status, "statuses":
+    Unique = "unique", Multiple = "multiple", Unsolvable = "unsolvable", Conflict = "conflict",
+    Malformed = "malformed", Undecided = "undecided",
+);
+
 impl Status {
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Unique,
-        Self::Multiple,
-        Self::Unsolvable,
-        Self::Conflict,
-        Self::Malformed,
-        Self::Undecided,
-    ];
-
-    /// The word for it in files and reports.
-    pub fn name(self) -> &'static str {
-        ["unique", "multiple", "unsolvable", "conflict", "malformed", "undecided"][self as usize]
-    }
-
     /// The status after a search, or `None` if that was cancelled. A solver leaves a grid with no
     /// solution as it was, and only such a grid can hold a conflict, so only those are examined.
     #[inline]

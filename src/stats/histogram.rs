@@ -1,22 +1,39 @@
 //! HDR histograms with exact extremes, and quantiles over censored samples.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
-use super::buckets::{Buckets, bounds};
+type Hdr = hdrhistogram::Histogram<u64>;
 
+/// Values up to 2,048 are stored exactly, and larger ones to within 1 part in 1,024.
+const SIGNIFICANT_DIGITS: u8 = 3;
 /// Larger values are clamped. As nanoseconds this is 146 years.
 const LARGEST: u64 = u64::MAX / 4;
 
+static EMPTY: LazyLock<Hdr> =
+    LazyLock::new(|| Hdr::new(SIGNIFICANT_DIGITS).expect("a valid precision"));
+
 /// A distribution of counts or nanoseconds. HDR buckets round, so the minimum, the maximum and the
 /// sum are kept exactly beside them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "SavedHistogram", into = "SavedHistogram")]
 pub(crate) struct Histogram {
-    buckets: Buckets,
+    storage: Storage,
     count: u64,
     min: u64,
     max: u64,
     sum: u64,
+}
+
+#[derive(Clone, Debug)]
+enum Storage {
+    /// While samples come. Its array takes from 16 to 300 KB.
+    Live(Box<Hdr>),
+    /// For a finished dataset, of which a run may hold thousands: a value in each occupied bucket
+    /// and its count, in rising order.
+    Sparse(Vec<(u64, u64)>),
 }
 
 /// The values `low..=high`, and how many samples fell among them.
@@ -29,7 +46,7 @@ pub(crate) struct Bucket {
 
 impl Default for Histogram {
     fn default() -> Self {
-        Self { buckets: Buckets::List(Vec::new()), count: 0, min: u64::MAX, max: 0, sum: 0 }
+        Self { storage: Storage::Sparse(Vec::new()), count: 0, min: u64::MAX, max: 0, sum: 0 }
     }
 }
 
@@ -37,23 +54,49 @@ impl Histogram {
     #[inline]
     pub(crate) fn record(&mut self, value: u64) {
         let value = value.min(LARGEST);
-        self.count_in(value, 1);
-        self.min = self.min.min(value);
-        self.max = self.max.max(value);
-        self.sum = self.sum.saturating_add(value);
-    }
-
-    #[inline]
-    fn count_in(&mut self, value: u64, count: u64) {
-        self.buckets.add(value.min(LARGEST), count);
-        self.count = self.count.saturating_add(count);
+        self.hdr_mut().record(value).expect("the histogram grows to fit");
+        self.add_totals(1, [value; 2], value);
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        other.buckets().for_each(|bucket| self.count_in(bucket.low, bucket.count));
-        self.min = self.min.min(other.min);
-        self.max = self.max.max(other.max);
-        self.sum = self.sum.saturating_add(other.sum);
+        if other.count > 0 {
+            self.hdr_mut().add(&*other.hdr()).expect("the histogram grows to fit");
+            self.add_totals(other.count, [other.min, other.max], other.sum);
+        }
+    }
+
+    #[inline]
+    fn add_totals(&mut self, count: u64, [min, max]: [u64; 2], sum: u64) {
+        (self.min, self.max) = (self.min.min(min), self.max.max(max));
+        (self.count, self.sum) = (self.count.saturating_add(count), self.sum.saturating_add(sum));
+    }
+
+    /// Frees the array, once no more samples are expected.
+    pub(crate) fn shrink(&mut self) {
+        self.storage = Storage::Sparse(self.buckets().map(|one| (one.low, one.count)).collect());
+    }
+
+    fn hdr(&self) -> Cow<'_, Hdr> {
+        match &self.storage {
+            Storage::Live(hdr) => Cow::Borrowed(hdr),
+            Storage::Sparse(buckets) => {
+                let mut hdr = EMPTY.clone();
+                // With the largest first, the array grows only once.
+                for &(value, count) in buckets.iter().rev() {
+                    hdr.record_n(value, count).expect("the histogram grows to fit");
+                }
+                Cow::Owned(hdr)
+            }
+        }
+    }
+
+    #[inline]
+    fn hdr_mut(&mut self) -> &mut Hdr {
+        if let Storage::Sparse(_) = self.storage {
+            self.storage = Storage::Live(self.hdr().into_owned().into());
+        }
+        let Storage::Live(hdr) = &mut self.storage else { unreachable!("it was just made live") };
+        hdr
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -65,45 +108,45 @@ impl Histogram {
     }
 
     pub(crate) fn min(&self) -> Option<u64> {
-        (self.count() > 0).then_some(self.min)
+        (self.count > 0).then_some(self.min)
     }
 
     pub(crate) fn max(&self) -> Option<u64> {
-        (self.count() > 0).then_some(self.max)
+        (self.count > 0).then_some(self.max)
     }
 
     /// The buckets that hold samples, in rising order, cut to the exact extremes.
     pub(crate) fn buckets(&self) -> impl Iterator<Item = Bucket> {
-        self.buckets.iter().map(|(value, count)| {
-            let (low, high) = bounds(value);
-            Bucket { low: low.max(self.min), high: high.min(self.max), count }
+        let counts: Box<dyn Iterator<Item = (u64, u64)>> = match &self.storage {
+            Storage::Sparse(buckets) => Box::new(buckets.iter().copied()),
+            Storage::Live(hdr) => Box::new(
+                hdr.iter_recorded().map(|step| (step.value_iterated_to(), step.count_at_value())),
+            ),
+        };
+        counts.map(|(value, count)| Bucket {
+            low: EMPTY.lowest_equivalent(value).max(self.min),
+            high: EMPTY.highest_equivalent(value).min(self.max),
+            count,
         })
     }
 
-    /// The samples in the bucket of `value` and above.
-    pub(crate) fn count_from(&self, value: u64) -> u64 {
-        let lowest = bounds(value).0;
-        self.buckets().filter(|bucket| bucket.high >= lowest).map(|bucket| bucket.count).sum()
+    /// The samples in the buckets from that of `low` to that of `high`.
+    pub(crate) fn count_between(&self, low: u64, high: u64) -> u64 {
+        self.hdr().count_between(low, high)
     }
 
     /// The sample of rank `ceil(q * count)`, rounded up within its bucket.
     pub(crate) fn quantile(&self, q: f64) -> Option<u64> {
         // The nudge keeps a product such as 0.07 * 100 from rounding up to the next rank.
-        let rank = (q * self.count() as f64 * (1.0 - 1e-14)).ceil() as u64;
-        if rank <= 1 {
-            return self.min();
+        match q * (1.0 - 1e-14) {
+            q if q * self.count as f64 > 1.0 => Some(self.hdr().value_at_quantile(q).min(self.max)),
+            _ => self.min(),
         }
-        let mut seen = 0;
-        let reaches = |bucket: &Bucket| {
-            seen += bucket.count;
-            seen >= rank
-        };
-        self.buckets().find(reaches).map(|bucket| bucket.high)
     }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct SavedHistogram {
     count: u64,
     min: Option<u64>,
     max: Option<u64>,
@@ -112,7 +155,7 @@ struct Stored {
     buckets: Vec<(u64, u64)>,
 }
 
-impl From<Histogram> for Stored {
+impl From<Histogram> for SavedHistogram {
     fn from(histogram: Histogram) -> Self {
         Self {
             count: histogram.count(),
@@ -124,25 +167,26 @@ impl From<Histogram> for Stored {
     }
 }
 
-impl TryFrom<Stored> for Histogram {
+impl TryFrom<SavedHistogram> for Histogram {
     type Error = &'static str;
 
-    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        let (min, max) = (stored.min.unwrap_or(u64::MAX), stored.max.unwrap_or(0));
-        let total = stored.buckets.iter().try_fold(0_u64, |sum, bucket| sum.checked_add(bucket.1));
-        let in_range = stored.buckets.iter().all(|bucket| (min..=max).contains(&bucket.0));
-        if total != Some(stored.count) || !in_range || max.max(stored.count) > LARGEST {
+    fn try_from(saved: SavedHistogram) -> Result<Self, Self::Error> {
+        let (min, max) = (saved.min.unwrap_or(u64::MAX), saved.max.unwrap_or(0));
+        let total = saved.buckets.iter().try_fold(0_u64, |sum, bucket| sum.checked_add(bucket.1));
+        let in_range = saved.buckets.iter().all(|bucket| (min..=max).contains(&bucket.0));
+        if total != Some(saved.count) || !in_range || max.max(saved.count) > LARGEST {
             return Err("a histogram's buckets disagree with its totals");
         }
-        let mut histogram = Self { min, max, sum: stored.sum, ..Self::default() };
-        stored.buckets.into_iter().for_each(|(value, count)| histogram.count_in(value, count));
-        Ok(histogram)
+        let SavedHistogram { count, sum, mut buckets, .. } = saved;
+        buckets.retain(|bucket| bucket.1 > 0);
+        buckets.sort_unstable();
+        Ok(Self { storage: Storage::Sparse(buckets), count, min, max, sum })
     }
 }
 
 /// A measurement over puzzles of which some were stopped early. The value of a stopped puzzle is
 /// only a lower bound on its true cost.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Censored {
     pub(crate) finished: Histogram,
     pub(crate) censored: Histogram,
@@ -164,6 +208,11 @@ impl Censored {
         self.censored.merge(&other.censored);
     }
 
+    pub(crate) fn shrink(&mut self) {
+        self.finished.shrink();
+        self.censored.shrink();
+    }
+
     pub(crate) fn count(&self) -> u64 {
         self.finished.count() + self.censored.count()
     }
@@ -175,6 +224,7 @@ impl Censored {
     /// Every sample, with the stopped ones at the value that they had reached.
     pub(crate) fn all(&self) -> Histogram {
         let mut all = self.finished.clone();
+        all.hdr_mut();
         all.merge(&self.censored);
         all
     }
@@ -185,7 +235,7 @@ impl Censored {
         let value = self.all().quantile(q)?;
         Some(match self.censored.min() {
             Some(least) if value >= least => {
-                let low = bounds(value).0.max(least);
+                let low = EMPTY.lowest_equivalent(value).max(least);
                 let exact_top = self.censored.max().filter(|&max| q >= 1.0 && max <= value);
                 Quantile { value: exact_top.map_or(low, |_| value), is_lower_bound: true }
             }
@@ -230,10 +280,16 @@ mod tests {
     }
 
     #[test]
-    fn saving_and_merging_lose_nothing() {
-        let mut merged = of([0, 7, 5_000_001]);
+    fn shrinking_saving_and_merging_lose_nothing() {
+        let mut merged = of([0, 7]);
+        merged.shrink();
+        merged.record(5_000_001);
         merged.merge(&serde_json::from_value(serde_json::json!(of([3, 70_001]))).unwrap());
-        assert_eq!(merged, of([0, 3, 7, 70_001, 5_000_001]));
+        let buckets = [[0, 1], [3, 1], [7, 1], [69_952, 1], [4_997_120, 1]];
+        let expected = serde_json::json!({
+            "count": 5, "min": 0, "max": 5_000_001, "sum": 5_070_012, "buckets": buckets,
+        });
+        assert_eq!(serde_json::json!(merged), expected);
     }
 
     #[test]

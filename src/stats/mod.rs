@@ -1,7 +1,6 @@
 //! Statistics that take constant memory and merge exactly.
 
 mod blocks;
-mod buckets;
 mod groups;
 mod histogram;
 mod moments;

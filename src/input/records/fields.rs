@@ -1,11 +1,14 @@
-//! Splitting a delimited record into fields. A field that opens with a quote is left to `csv-core`,
-//! the parser of the `csv` crate, which unlike its reader can start anywhere and on any thread.
+//! Splitting a delimited record into fields.
+//!
+//! Workers start in the middle of a file, so the ends of fields are found here. A field that is
+//! bare or merely wrapped in quotes is borrowed as it stands. The `csv` crate reads any other.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::io::{Cursor, SeekFrom};
 use std::ops::Range;
 
-use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
+use csv::{ByteRecord, Position, Reader, ReaderBuilder};
 
 /// The fields of a record. A space as `delimiter` means runs of blank space.
 #[inline]
@@ -70,47 +73,41 @@ impl<'a> Fields<'a> {
 pub(super) struct Quoted<'a> {
     pub(super) length: usize,
     value: Cow<'a, [u8]>,
-    /// Whether it ends at its closing quote, as RFC 4180 demands. The parser forgives what follows.
+    /// Whether only space follows its closing quote. `csv` takes anything else as more of the field.
     pub(super) is_valid: bool,
 }
 
-/// Parses the quoted field that `text` starts with. `None` means that its quote stays open.
+/// Reads the quoted field that `text` starts with. `None` means that its quote stays open.
 pub(super) fn quoted(text: &[u8], delimiter: Option<u8>) -> Option<Quoted<'_>> {
+    let mut quotes = memchr::memchr_iter(b'"', text).skip(1);
+    let first = quotes.next()?;
+    let mut closing = first;
+    // Two quotes in a row stand for one, and do not close the field.
+    while text.get(closing + 1) == Some(&b'"') {
+        closing = quotes.nth(1)?;
+    }
+    let is_in_field = |byte: &&u8| Some(**byte) != delimiter && !b"\r\n".contains(byte);
+    let length = closing + 1 + text[closing + 1..].iter().take_while(is_in_field).count();
+    let value = match length == first + 1 {
+        true => text[1..first].trim_ascii().into(),
+        false => read_with_csv(&text[..length]).expect("memory can always be read").into(),
+    };
+    Some(Quoted { length, value, is_valid: text[closing + 1..length].trim_ascii().is_empty() })
+}
+
+fn read_with_csv(field: &[u8]) -> csv::Result<Vec<u8>> {
     thread_local! {
-        // A parser takes far longer to build than a field to parse.
-        static PARSER: RefCell<(u8, Reader, Vec<u8>)> = RefCell::new((b',', Reader::new(), Vec::new()));
+        // A reader takes far longer to build than a field to read, so each thread keeps one. Its
+        // input is always one field, so its delimiter is a byte that cannot occur outside quotes.
+        static READER: RefCell<Reader<Cursor<Vec<u8>>>> =
+            ReaderBuilder::new().delimiter(b'\n').flexible(true).from_reader(Cursor::default()).into();
     }
-    let delimiter = delimiter.unwrap_or(0);
-    // The parser takes a byte at a time, and a field with no quote inside leaves it nothing to do.
-    let closing = 1 + memchr::memchr(b'"', &text[1..])?;
-    if text.get(closing + 1).is_none_or(|&next| next == delimiter) {
-        let value = text[1..closing].trim_ascii().into();
-        return Some(Quoted { length: closing + 1, value, is_valid: true });
-    }
-    PARSER.with_borrow_mut(|(built_for, parser, value)| {
-        if *built_for != delimiter {
-            (*built_for, *parser) = (delimiter, ReaderBuilder::new().delimiter(delimiter).build());
-        }
-        parser.reset();
-        value.resize(value.len().max(text.len() + 1), 0);
-        let (result, read, written) = parser.read_field(text, value);
-        let length = match result {
-            ReadFieldResult::Field { .. } => read - 1,
-            // The text ends here, and a delimiter shows whether the field does.
-            _ => match parser.read_field(&[delimiter], &mut value[written..]).0 {
-                ReadFieldResult::Field { .. } => read,
-                _ => return None,
-            },
-        };
-        let (written_as, value) = (&text[..length], &value[..written]);
-        let inner_quotes = memchr::memchr_iter(b'"', value).count();
-        let is_valid = length == value.len() + inner_quotes + 2
-            && written_as.trim_ascii_end().ends_with(b"\"");
-        let value = match written_as {
-            [_, inside @ .., b'"'] if inside == value => inside.trim_ascii().into(),
-            _ => value.trim_ascii().to_vec().into(),
-        };
-        Some(Quoted { length, value, is_valid })
+    READER.with_borrow_mut(|reader| {
+        field.clone_into(reader.get_mut().get_mut());
+        reader.seek_raw(SeekFrom::Start(0), Position::new())?;
+        let mut record = ByteRecord::with_capacity(field.len(), 1);
+        reader.read_byte_record(&mut record)?;
+        Ok(record.as_slice().trim_ascii().into())
     })
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::names::named;
+
 /// The longest record. A 25x25 puzzle with its solution takes about 4 KB.
 pub(crate) const MAX_RECORD: usize = 1 << 20;
 
@@ -84,17 +86,7 @@ impl Flaw {
     }
 }
 
-impl Reason {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Comment, Self::Title, Self::Note, Self::RepeatedHeader, Self::EmptyFields];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Comment => "comment",
-            Self::Title => "title",
-            Self::Note => "note",
-            Self::RepeatedHeader => "repeated header",
-            Self::EmptyFields => "empty fields",
-        }
-    }
-}
+named!(Reason, "reasons":
+    Comment = "comment", Title = "title", Note = "note", RepeatedHeader = "repeated header",
+    EmptyFields = "empty fields",
+);

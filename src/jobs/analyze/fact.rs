@@ -1,6 +1,6 @@
 //! The names of what can be worked out.
 
-use std::str::FromStr;
+use crate::base::names::named;
 
 /// Something to know about a puzzle. [`Analysis`](super::Analysis) says what each means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,32 +19,8 @@ pub enum Fact {
     SolutionClass,
 }
 
-impl Fact {
-    pub(crate) const ALL: [(Self, &str); 10] = [
-        (Self::Status, "status"),
-        (Self::Clues, "clues"),
-        (Self::Solution, "solution"),
-        (Self::Solutions, "solutions"),
-        (Self::Grade, "grade"),
-        (Self::Minimal, "minimal"),
-        (Self::Symmetry, "symmetry"),
-        (Self::Guesses, "guesses"),
-        (Self::Class, "class"),
-        (Self::SolutionClass, "solution_class"),
-    ];
-
-    /// The name of its column.
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-}
-
-impl FromStr for Fact {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let known = Self::ALL.into_iter().find(|(_, name)| *name == text.trim());
-        let names = || format!("the names are {}", Self::ALL.map(|(_, name)| name).join(", "));
-        known.map(|(fact, _)| fact).ok_or_else(names)
-    }
-}
+named!(Fact, "names":
+    Status = "status", Clues = "clues", Solution = "solution", Solutions = "solutions",
+    Grade = "grade", Minimal = "minimal", Symmetry = "symmetry", Guesses = "guesses",
+    Class = "class", SolutionClass = "solution_class",
+);

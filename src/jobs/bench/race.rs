@@ -214,6 +214,7 @@ impl<'a> Race<'a> {
                 run.pipe_ns = external::pipe_cost().map(nanoseconds);
             }
         }
+        self.record.shrink();
         run.datasets.push(DatasetRecord { hash, ..self.record });
     }
 }

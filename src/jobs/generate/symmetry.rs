@@ -1,5 +1,6 @@
 //! Symmetric patterns of clues.
 
+use crate::base::names::named;
 use crate::grid::{GridRef, Shape};
 
 /// A motion of the grid that leaves the pattern of clues as it is.
@@ -21,12 +22,12 @@ pub enum Symmetry {
     Diagonal,
 }
 
-impl Symmetry {
-    /// The word for it in flags and files.
-    pub fn name(self) -> &'static str {
-        ["none", "half-turn", "quarter-turn", "mirror", "flip", "diagonal"][self as usize]
-    }
+named!(Symmetry, "symmetries":
+    None = "none", HalfTurn = "half-turn" | "rotational", QuarterTurn = "quarter-turn",
+    Mirror = "mirror", Flip = "flip", Diagonal = "diagonal",
+);
 
+impl Symmetry {
     /// Those of a puzzle's pattern, or `None` alone. A quarter turn stands for the half turn too.
     pub(crate) fn all_of(puzzle: GridRef<'_>) -> Vec<Self> {
         let (shape, cells) = (puzzle.shape(), puzzle.cells());
@@ -75,22 +76,5 @@ impl Symmetry {
             }
         }
         reachable[clues]
-    }
-}
-
-impl std::str::FromStr for Symmetry {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let all = [
-            Self::None,
-            Self::HalfTurn,
-            Self::QuarterTurn,
-            Self::Mirror,
-            Self::Flip,
-            Self::Diagonal,
-        ];
-        let named = all.into_iter().find(|symmetry| symmetry.name() == text);
-        named.ok_or_else(|| format!("the symmetries are {}", all.map(Self::name).join(", ")))
     }
 }

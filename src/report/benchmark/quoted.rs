@@ -3,7 +3,7 @@
 use super::charts::style;
 use super::tables::{label, rate_note};
 use crate::base::text::grouped;
-use crate::output::{Value, csv};
+use crate::output::{CsvRows, Value};
 use crate::report::table::{Cell, Owner, Table};
 use crate::report::units::{self, claimed, figures, percent, unless_zero};
 use crate::run::{Claim, DatasetRecord, Doubt, Rate, Run, Tally};
@@ -52,7 +52,7 @@ impl Line {
             rate,
             doubt,
             threads: rate.map(|_| threads as u64),
-            guessless: free_calls.map(|free| finished.count() - finished.count_from(free + 1)),
+            guessless: free_calls.map(|free| finished.count_between(0, free)),
             guesses: free_calls
                 .map(|free| tally.calls.sum() as f64 / tally.calls.count() as f64 - free as f64),
             note: Vec::from_iter(notes.into_iter().flatten()).join(", "),
@@ -101,7 +101,6 @@ pub(in crate::report) fn table(run: &Run, datasets: &[&DatasetRecord]) -> Table 
 }
 
 pub(in crate::report) fn csv(run: &Run) -> Vec<u8> {
-    let mut out = Vec::new();
     let header = [
         "dataset",
         "solver",
@@ -114,7 +113,7 @@ pub(in crate::report) fn csv(run: &Run) -> Vec<u8> {
         "note",
         "doubt",
     ];
-    csv::write_header(&mut out, header);
+    let mut out = CsvRows::with_header(header);
     for dataset in &run.datasets {
         for tally in &dataset.results {
             let line = Line::of(run, tally);
@@ -131,15 +130,9 @@ pub(in crate::report) fn csv(run: &Run) -> Vec<u8> {
                 Value::text(line.note),
                 Value::verbatim(line.doubt.map_or("", Doubt::name)),
             ];
-            csv::write_row(
-                &mut out,
-                [&dataset.name, &tally.solver]
-                    .map(Value::text)
-                    .into_iter()
-                    .chain(numbers)
-                    .chain(rest),
-            );
+            let names = [&dataset.name, &tally.solver].map(Value::text);
+            out.add(names.into_iter().chain(numbers).chain(rest));
         }
     }
-    out
+    out.into_bytes()
 }

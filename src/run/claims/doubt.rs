@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::names::named;
+
 /// Why a rate or a speed-up cannot be taken at face value. Where there are several reasons, the one
 /// that comes first here is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,23 +32,13 @@ pub enum Doubt {
     TooLittleData,
 }
 
-impl Doubt {
-    /// The word for it in files.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::WrongAnswers => "wrong_answers",
-            Self::Crashed => "crashed",
-            Self::FalseClock => "false_clock",
-            Self::RetriedBatches => "retried_batches",
-            Self::BusyMachine => "busy_machine",
-            Self::Unfinished => "unfinished",
-            Self::Outliers => "outliers",
-            Self::Pipe => "pipe",
-            Self::StartUp => "start_up",
-            Self::TooLittleData => "too_little_data",
-        }
-    }
+named!(Doubt, "doubts":
+    WrongAnswers = "wrong_answers", Crashed = "crashed", FalseClock = "false_clock",
+    RetriedBatches = "retried_batches", BusyMachine = "busy_machine", Unfinished = "unfinished",
+    Outliers = "outliers", Pipe = "pipe", StartUp = "start_up", TooLittleData = "too_little_data",
+);
 
+impl Doubt {
     /// A word or two, for a table or a chart's legend.
     pub(crate) fn label(self) -> String {
         self.name().replace('_', " ")

@@ -15,12 +15,12 @@ mod trial;
 mod wings;
 
 use std::fmt;
-use std::str::FromStr;
 
 use serde::Serialize;
 
 use self::marks::Marks;
 use super::count_solutions;
+use crate::base::names::named;
 use crate::grid::{Grid, GridRef};
 use crate::stats::Group;
 
@@ -88,25 +88,12 @@ pub(crate) fn resistance(puzzle: GridRef<'_>) -> Option<u64> {
     Some(total)
 }
 
+named!(Grade, "grades":
+    NakedSingles = "naked-singles", HiddenSingles = "hidden-singles", Locked = "locked",
+    Subsets = "subsets", Fish = "fish", Wings = "wings", Trial = "trial", Beyond = "beyond",
+);
+
 impl Grade {
-    /// From the easiest to the hardest.
-    pub(crate) const ALL: [Self; 8] = [
-        Self::NakedSingles,
-        Self::HiddenSingles,
-        Self::Locked,
-        Self::Subsets,
-        Self::Fish,
-        Self::Wings,
-        Self::Trial,
-        Self::Beyond,
-    ];
-
-    /// The word for it in files and flags.
-    pub fn name(self) -> &'static str {
-        ["naked-singles", "hidden-singles", "locked", "subsets", "fish", "wings", "trial", "beyond"]
-            [self as usize]
-    }
-
     /// Puts the groups that are grades in the order of their rungs, and the rows with no value last.
     pub(crate) fn sort<T>(groups: &mut [Group<T>]) {
         groups.sort_by_key(|group| (group.value.is_empty(), group.value.parse::<Self>().ok()));
@@ -137,15 +124,6 @@ impl Grade {
 impl fmt::Display for Grade {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-impl FromStr for Grade {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let grade = Self::ALL.into_iter().find(|grade| grade.name() == text);
-        grade.ok_or_else(|| format!("the grades are {}", Self::ALL.map(Self::name).join(", ")))
     }
 }
 
