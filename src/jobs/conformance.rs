@@ -9,7 +9,7 @@ use crate::base::random::Random;
 use crate::exec::Runtime;
 use crate::grid::{Grid, GridList, Shape};
 use crate::jobs::generate::{Maker, Symmetry};
-use crate::solver::{Answer, Engine, Entry, Limits, Stop};
+use crate::solver::{Answer, Engine, Entry, Limits, Stop, Timing};
 
 /// `sliced` hands a short batch to `propagate`, so it gets each case this many times in one.
 const COPIES: usize = 64;
@@ -103,29 +103,34 @@ struct Attempts {
 }
 
 fn attempt(engine: &mut Engine, cases: &[KnownPuzzle], limits: &Limits) -> Vec<Attempts> {
-    if !matches!(engine, Engine::Batch(_)) {
+    if engine.timing() != Timing::Batch {
         let alone = |case: &KnownPuzzle| {
             let mut grid = case.puzzle.clone();
             let answer = engine.solve(grid.view_mut(), limits);
-            let crash = match engine {
-                Engine::External(solver) if answer.stopped == Some(Stop::Crashed) => {
-                    solver.finish().last_crash
-                }
-                _ => None,
-            };
+            let crash = last_crash(engine, &[answer]);
             Attempts { answers: vec![(answer, grid)], crash }
         };
         return cases.iter().map(alone).collect();
     }
-    let mut grids = GridList::with_capacity(cases[0].puzzle.shape(), COPIES * cases.len());
-    (0..COPIES).flat_map(|_| cases).for_each(|case| grids.push(case.puzzle.view()));
+    // A program is started again for each part of a batch that fails, so its batch is kept short.
+    let copies = if matches!(engine, Engine::Batch(_)) { COPIES } else { 1 };
+    let mut grids = GridList::with_capacity(cases[0].puzzle.shape(), copies * cases.len());
+    (0..copies).flat_map(|_| cases).for_each(|case| grids.push(case.puzzle.view()));
     let answers = engine.solve_list(&mut grids, limits);
+    let crash = last_crash(engine, &answers);
     let copies = |case: usize| {
         let places = (case..grids.len()).step_by(cases.len());
         let answers = places.map(|place| (answers[place], grids.get(place).to_grid()));
-        Attempts { answers: answers.collect(), crash: None }
+        let has_crashed = answers.clone().any(|(answer, _)| answer.stopped == Some(Stop::Crashed));
+        Attempts { answers: answers.collect(), crash: crash.clone().filter(|_| has_crashed) }
     };
     (0..cases.len()).map(copies).collect()
+}
+
+/// How an outside solver last died, if one of those answers is a crash.
+fn last_crash(engine: &mut Engine, answers: &[Answer]) -> Option<String> {
+    answers.iter().find(|answer| answer.stopped == Some(Stop::Crashed))?;
+    engine.process()?.finish().last_crash
 }
 
 fn fault(case: &KnownPuzzle, answer: &Answer, grid: &Grid, limit: u64) -> Option<String> {

@@ -183,7 +183,9 @@ impl Section<'_> {
                 let point =
                     self.points.iter().find(|point| point.run == run && point.solver == name);
                 let text = units::claimed(point.and_then(measure), unit);
-                let remark = point.map_or(String::new(), |point| self.remark(point));
+                let has_note = |point: &&Point<'_>| !text.is_empty() || point.ns.is_none();
+                let remark =
+                    point.filter(has_note).map_or(String::new(), |point| self.remark(point));
                 Cell { remark, ..Cell::owned_by(text, Owner::Cell(*style)) }
             };
             let remark = if self.history.changes_machine(run) { "new machine" } else { "" }.into();

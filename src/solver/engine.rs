@@ -38,6 +38,11 @@ impl Engine {
         }
     }
 
+    /// The solver, if it runs in another process.
+    pub(crate) fn process(&mut self) -> Option<&mut dyn External> {
+        if let Self::External(solver) = self { Some(&mut **solver) } else { None }
+    }
+
     /// Solves one grid whose givens do not conflict. A panic is that puzzle's crash.
     #[inline]
     pub(crate) fn solve(&mut self, mut grid: GridMut<'_>, limits: &Limits) -> Answer {

@@ -3,14 +3,14 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{Answer, Counters, Limits, Stop};
-use crate::sys::pause::Deadline;
+use crate::sys::stopwatch::ProcessorDeadline;
 
 /// `Break` unwinds the whole search: it has enough solutions, or must stop. Pass it up with `?`.
 pub(super) type Flow = ControlFlow<()>;
 
 pub(super) struct Search<'a> {
     limits: &'a Limits,
-    deadline: Option<Deadline>,
+    deadline: Option<ProcessorDeadline>,
     /// Calls between looks at the clock and the cancel switch.
     stride: u64,
     /// The value of `calls` at the next look. One comparison a call so covers all three limits.
@@ -31,7 +31,7 @@ impl<'a> Search<'a> {
     pub(super) fn new(limits: &'a Limits, stride: u64) -> Self {
         Self {
             limits,
-            deadline: limits.timeout.map(Deadline::after),
+            deadline: limits.timeout.map(ProcessorDeadline::after),
             stride,
             checkpoint: limits.max_calls.map_or(stride, |most| most.min(stride)),
             calls: 1,
@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
             Some(Stop::GaveUp)
         } else if self.limits.cancel.is_cancelled() {
             Some(Stop::Cancelled)
-        } else if self.deadline.as_mut().is_some_and(Deadline::has_passed) {
+        } else if self.deadline.as_mut().is_some_and(ProcessorDeadline::has_passed) {
             Some(Stop::Timeout)
         } else {
             None

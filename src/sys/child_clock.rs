@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::scheduler::{ThreadStats, ThreadTimes, processor_time_of};
+use super::scheduler::{ThreadStats, ThreadTimes, is_runnable, processor_time_of};
 use super::stopwatch::{Lap, NOTICEABLE, OwnTime, noticed};
 
 /// Helpers are ignored while they run for under a twentieth of the watched thread's time off its
@@ -99,6 +99,21 @@ impl ChildClock {
             off_core,
             waited: Some(noticed(off_core.min(while_solving + wait_to_hear))),
         })
+    }
+
+    /// How much of a limit on the solver's own time is left in an exchange that is still going on.
+    pub(crate) fn time_left(&self, exchange: &Exchange, limit: Duration) -> Duration {
+        let elapsed = exchange.started.elapsed();
+        let own = exchange.child.zip(self.watched_times()).map_or(elapsed, |(before, now)| {
+            // The system counts a wait only when it ends, so of a thread that may be waiting right
+            // now, only the time on a core is known to be its own.
+            if is_runnable(&self.watched) {
+                now.ran.saturating_sub(before.ran)
+            } else {
+                elapsed.saturating_sub(now.waited.saturating_sub(before.waited))
+            }
+        });
+        noticed(limit.saturating_sub(own))
     }
 
     fn watched_times(&self) -> Option<ThreadTimes> {

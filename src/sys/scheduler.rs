@@ -44,6 +44,13 @@ impl ThreadStats {
     }
 }
 
+/// Whether the thread with that folder under `/proc` is on a core or waiting for one.
+pub(super) fn is_runnable(thread: &Path) -> bool {
+    // The state follows the name, which is in brackets and may hold anything.
+    let status = std::fs::read_to_string(thread.join("stat")).unwrap_or_default();
+    status.rsplit_once(')').is_some_and(|(_, fields)| fields.starts_with(" R"))
+}
+
 #[cfg(not(target_os = "linux"))]
 pub(super) use elsewhere::*;
 #[cfg(target_os = "linux")]

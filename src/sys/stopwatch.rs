@@ -167,6 +167,36 @@ impl SleepCounters {
     }
 }
 
+/// A limit on the own time of work that never sleeps, and that asks about it at least every
+/// millisecond. Short work never pays for reading the processor clock.
+pub(crate) struct ProcessorDeadline {
+    limit: Duration,
+    started: Instant,
+    /// What the processor clock will show when the limit is reached, once it has been read.
+    expiry: Option<Duration>,
+}
+
+impl ProcessorDeadline {
+    /// The processor clock is first read after this long, by the wall clock.
+    const FIRST_READING: Duration = Duration::from_micros(500);
+    /// The most own time that can have passed by then. Any more was waiting.
+    const MOST_UNSEEN: Duration = Duration::from_micros(1500);
+
+    #[inline]
+    pub(crate) fn after(limit: Duration) -> Self {
+        Self { limit, started: Instant::now(), expiry: None }
+    }
+
+    pub(crate) fn has_passed(&mut self) -> bool {
+        let elapsed = self.started.elapsed();
+        if self.expiry.is_none() && elapsed >= Self::FIRST_READING.min(self.limit) {
+            let left = self.limit.saturating_sub(elapsed.min(Self::MOST_UNSEEN));
+            self.expiry = Some(processor_time().saturating_add(left));
+        }
+        elapsed >= self.limit && self.expiry.is_some_and(|expiry| processor_time() >= expiry)
+    }
+}
+
 /// The time for which the calling thread has run on a core.
 fn processor_time() -> Duration {
     ClockId::CLOCK_THREAD_CPUTIME_ID.now().expect("every Unix system has this clock").into()
@@ -204,6 +234,14 @@ mod tests {
         let before = processor_time();
         let ((), lap) = stopwatch.time(|| while processor_time() - before < PAUSE {});
         assert!(lap.own_time(false).time >= PAUSE / 2, "{lap:?}");
+    }
+
+    #[test]
+    fn a_deadline_passes_by_work_and_not_by_absence() {
+        let (mut deadline, before) = (ProcessorDeadline::after(PAUSE), processor_time());
+        std::thread::sleep(2 * PAUSE);
+        while !deadline.has_passed() {}
+        assert!(processor_time() - before >= PAUSE - ProcessorDeadline::MOST_UNSEEN);
     }
 
     #[test]

@@ -7,11 +7,15 @@ use crate::support::*;
 
 /// Runs `bench` on ten puzzles, and returns what it printed and the last solver's summary.
 fn bench_while_busy(folder: &Folder, flags: &str) -> (String, Record) {
+    bench_on_threads_while_busy(folder, 1, flags)
+}
+
+fn bench_on_threads_while_busy(folder: &Folder, threads: usize, flags: &str) -> (String, Record) {
     folder.easy_puzzles(10);
     let script = format!(
         "taskset -cp $(taskset -cp $$ | grep -o '[0-9]*$') $$ > /dev/null
         for _ in 1 2; do while kill -0 $$; do :; done > /dev/null 2>&1 & done
-        $NINEBENCH bench in.txt --threads 1 --blocks 3 --out run --force {flags}"
+        $NINEBENCH bench in.txt --threads {threads} --blocks 3 --out run --force {flags}"
     );
     (unwrapped(&folder.shell(0, &script).out), folder.csv("run/summary.csv").pop().unwrap())
 }
@@ -53,8 +57,27 @@ fn a_solvers_own_sleep_still_counts() {
 #[test]
 fn waiting_for_a_core_is_no_timeout() {
     let folder = Folder::with_plugins();
-    let flags = "--solvers none --limit 3 --timeout 150ms --plugin x=faulty.so:burns:80";
-    assert_eq!(fields(&bench_while_busy(&folder, flags).1, "solved timeout"), "3,0");
+    let program = folder.faulty_program(&[]) + " --burn=80";
+    for solver in [
+        "--plugin x=faulty.so:burns:80".to_owned(),
+        "--plugin x=faulty.so:burns:80 --throughput".to_owned(),
+        format!("--exec 'x={program}'"),
+    ] {
+        let flags = format!("--solvers none --limit 3 --timeout 150ms {solver}");
+        assert_eq!(
+            fields(&bench_while_busy(&folder, &flags).1, "solved timeout"),
+            "3,0",
+            "{solver}"
+        );
+    }
+}
+
+#[test]
+fn batches_too_short_to_correct_get_no_interval() {
+    let flags = "--solvers bitmask,propagate --throughput --repeats 5";
+    let folder = Folder::new();
+    let (_, row) = bench_on_threads_while_busy(&folder, 2, flags);
+    assert_eq!(fields(&row, "doubt speedup_low"), "busy_machine,");
 }
 
 #[test]

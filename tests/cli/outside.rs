@@ -232,3 +232,28 @@ fn a_panic_in_a_library_solver_is_a_crash_on_that_puzzle() {
         [2, 1]
     );
 }
+
+#[test]
+fn a_program_that_finishes_nothing_is_beaten_although_its_times_include_the_pipe() {
+    let folder = Folder::new();
+    folder.easy_puzzles(6);
+    let program = folder.faulty_program(&[]) + " --sleep=200";
+    let flags = "--solvers mrv --timeout 50ms --blocks 3 --threads 1 --out run";
+    folder.run(0, &format!("bench in.txt {flags} --exec 'x={program}'"));
+    let [_, row] = &folder.csv("run/summary.csv")[..] else { panic!("there are two solvers") };
+    assert!(number(row, "speedup_at_most") < 0.1 && row["timeout"] == "6", "{row:?}");
+}
+
+#[test]
+fn a_batch_program_that_crashes_on_every_second_puzzle_has_crashed() {
+    let folder = Folder::new();
+    folder.easy_puzzles(4);
+    let first = format!("read line; echo $line | {}", folder.faulty_program(&[]));
+    folder.write("x.sh", format!("{first}; if read line; then echo KABOOM >&2; exit 3; fi"));
+    folder.run(1, "bench in.txt --solvers mrv --threads 1 --exec-batch 'x=sh x.sh' --out run");
+    let rows = folder.csv("run/summary.csv");
+    assert_eq!([&*rows[0]["winner"], &rows[1]["doubt"]], ["true", "crashed"]);
+    assert!(
+        folder.run(1, "solvers --check --size 4 --exec-batch 'x=sh x.sh'").out.contains("KABOOM")
+    );
+}

@@ -59,9 +59,11 @@ impl Sample {
     #[inline]
     pub(super) fn with_time(self, own: OwnTime, timeout: Option<Duration>) -> Self {
         let is_late = self.is_finished() && timeout.is_some_and(|timeout| own.time > timeout);
+        // Of a solve that was stopped, all that is certain is that it needs more than the limit.
+        let cap = timeout.filter(|_| self.outcome == Some(Outcome::Timeout));
         Self {
             outcome: if is_late { Some(Outcome::Timeout) } else { self.outcome },
-            ns: Some(nanoseconds(own.time)),
+            ns: Some(nanoseconds(cap.map_or(own.time, |cap| cap.min(own.time)))),
             waited_ns: nanoseconds(own.removed),
             is_uncorrected: own.is_uncorrected,
             ..self

@@ -24,6 +24,8 @@ use crate::sys::stopwatch::{OwnTime, Stopwatch, noticed};
 const BATCH: usize = 256;
 /// With fewer puzzles each, workers spend a noticeable part of a block waiting for the last.
 const LEAST_SHARE: usize = 2048;
+/// A batch must last several of the system's time slices for its waiting to be taken out reliably.
+const LONG_BATCH: Duration = Duration::from_millis(20);
 
 /// How many blocks so many puzzles can be split into without lowering any solver's rate.
 pub(super) fn most_blocks(workers: &Workers, puzzles: usize) -> usize {
@@ -145,7 +147,9 @@ fn without_waiting(span: Range<Instant>, shifts: &[(Instant, OwnTime)]) -> OwnTi
     // No wait can have delayed the end by more than its length, and no sharing is better than even.
     let evenly_shared = all.time / shifts.len().clamp(1, cores()) as u32;
     let time = elapsed.saturating_sub(waited).max(evenly_shared).min(elapsed);
-    OwnTime { time, removed: elapsed - time, ..all }
+    // In a short batch, other work also changes how soon workers wake and how they share it out.
+    let is_sensitive = time < LONG_BATCH && (shifts.len() > 1 || time < elapsed);
+    OwnTime { time, removed: elapsed - time, is_uncorrected: all.is_uncorrected || is_sensitive }
 }
 
 /// Each batch is timed by its solver's own clock, which stands still while puzzles and answers are

@@ -5,7 +5,6 @@
 
 use std::time::Duration;
 
-use super::nanoseconds;
 use super::sample::Sample;
 use crate::grid::{GridList, GridMut, GridRef, MAX_CELLS};
 use crate::run::Outcome;
@@ -14,11 +13,13 @@ use crate::solver::{Engine, Limits};
 use crate::sys::stopwatch::{Lap, OwnTime, Stopwatch};
 
 /// A longer solve would often be interrupted again, and cold caches are a small part of it.
-const SHORT_SOLVE: Duration = Duration::from_millis(1);
+const SHORT_SOLVE_NS: u64 = 1_000_000;
 /// How many more times a solve may be timed because it was interrupted.
 const RETRIES: usize = 2;
-/// A timeout stands if the solver itself had at least this share of the limit.
+/// A timeout is in doubt unless the solver itself had at least this share of the limit.
 const FAIR_SHARE_OF_LIMIT: f64 = 0.9;
+/// The most that cold caches are taken to cost a solve.
+const COLD_START_NS: u64 = 100_000;
 
 /// A solver that is ready for its turn.
 pub(super) struct Runner<'a> {
@@ -32,44 +33,40 @@ pub(super) struct Runner<'a> {
 impl Runner<'_> {
     /// Solves and times the puzzles at those places.
     pub(super) fn time_each(&mut self, puzzles: &GridList, places: &[usize]) -> Vec<Sample> {
-        let mut samples = self.time_once(puzzles, places, self.limits);
+        let mut samples = self.time_once(puzzles, places);
+        // A solver that remembers its answers would gain by being interrupted. So a retry does not
+        // count if it is far quicker than every first try.
+        let quickest = samples.iter().filter_map(|sample| sample.ns).min().unwrap_or(0);
+        let least_credible = (quickest / 4).min(quickest.saturating_sub(COLD_START_NS));
         for (sample, &place) in samples.iter_mut().zip(places) {
             let mut is_interrupted = sample.waited_ns > 0;
             for _ in 0..RETRIES {
-                let Some(limits) = is_interrupted.then(|| self.limits_for_retry(sample)).flatten()
-                else {
+                if !is_interrupted || sample.is_fault() || sample.ns >= Some(SHORT_SOLVE_NS) {
                     break;
-                };
-                let retry = self.time_once(puzzles, &[place], &limits)[0];
-                is_interrupted = retry.waited_ns > 0;
-                sample.replace_by(retry);
+                }
+                let retry = self.time_once(puzzles, &[place])[0];
+                let is_remembered = retry.is_finished() && retry.ns < Some(least_credible);
+                is_interrupted = retry.waited_ns > 0 && !is_remembered;
+                sample.replace_by(Sample {
+                    ns: if is_remembered { sample.ns } else { retry.ns },
+                    ..retry
+                });
             }
         }
         samples
     }
 
-    /// The limits for another try at an interrupted solve, if it deserves one.
-    fn limits_for_retry(&self, sample: &Sample) -> Option<Limits> {
-        let own = Duration::from_nanos(sample.ns?);
-        let mut limits = self.limits.clone();
-        match (sample.outcome?, limits.timeout) {
-            (Outcome::Wrong | Outcome::Crashed, _) => return None,
-            // Timeouts go by the wall clock, so the limit is stretched to leave room for as much
-            // waiting again, twice over. The answer must still come within the limit in own time.
-            (Outcome::Timeout, Some(limit)) if own < limit.mul_f64(FAIR_SHARE_OF_LIMIT) => {
-                let stretch =
-                    2.0 * sample.waited_ns as f64 / nanoseconds(own.max(SHORT_SOLVE)) as f64;
-                limits.timeout = Some(limit.mul_f64(1.0 + stretch.min(20.0)));
-            }
-            _ if own < SHORT_SOLVE => {}
-            _ => return None,
-        }
-        Some(limits)
-    }
-
-    fn time_once(&mut self, puzzles: &GridList, places: &[usize], limits: &Limits) -> Vec<Sample> {
-        let own_limit = self.limits.timeout;
-        let timed = |sample: Sample, time: OwnTime| sample.with_time(time, own_limit);
+    fn time_once(&mut self, puzzles: &GridList, places: &[usize]) -> Vec<Sample> {
+        let limits = self.limits;
+        let timed = |sample: Sample, time: OwnTime| {
+            // A library's solver watches its limit itself, and most likely by the wall clock.
+            let is_short = |limit: Duration| time.time < limit.mul_f64(FAIR_SHARE_OF_LIMIT);
+            let is_cut_short = sample.outcome == Some(Outcome::Timeout)
+                && !time.removed.is_zero()
+                && limits.timeout.is_some_and(is_short);
+            let is_uncorrected = time.is_uncorrected || is_cut_short;
+            sample.with_time(OwnTime { is_uncorrected, ..time }, limits.timeout)
+        };
         let all = || self.lead_in.iter().chain(places.iter().map(|&place| puzzles.get(place)));
 
         if let Engine::External(solver) = self.engine {

@@ -9,7 +9,7 @@ use super::sample::Sample;
 use super::turn::Runner;
 use crate::base::error::Result;
 use crate::base::sync::lock;
-use crate::exec::{Pipeline, Runtime, SolverPool};
+use crate::exec::{self, Pipeline, Runtime, SolverPool};
 use crate::grid::{GridList, Shape};
 use crate::solver::{Engine, Entry, Kind, Limits};
 use crate::sys::cores::{self, HeldCore};
@@ -144,9 +144,12 @@ impl Workers {
         }
         let mut shares = [(); 3].map(|()| {
             let each = self.pipeline.on_every_worker(|| {
+                // Workers beyond the number of cores would take each other for other programs.
+                rayon::current_thread_index().filter(|&index| index < exec::cores())?;
                 let _core = cores::hold();
-                probe_waiting_share(PROBE_TIME)
+                Some(probe_waiting_share(PROBE_TIME))
             });
+            let each: Vec<f64> = each.into_iter().flatten().collect();
             each.iter().sum::<f64>() / each.len() as f64
         });
         shares.sort_by(f64::total_cmp);

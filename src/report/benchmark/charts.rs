@@ -139,14 +139,17 @@ fn series_in_doubt(
     mark: Mark,
     points: Points,
 ) -> Series {
-    let name = doubt.map_or(solver.into(), |doubt| format!("{solver} ({})", doubt.label()));
-    Series { name, ..series(run, solver, mark, points) }
+    Series { name: name_in_doubt(solver, doubt), ..series(run, solver, mark, points) }
+}
+
+pub(super) fn name_in_doubt(solver: &str, doubt: Option<Doubt>) -> String {
+    doubt.map_or(solver.into(), |doubt| format!("{solver} ({})", doubt.label()))
 }
 
 /// The gravest doubt about a solver's times of single puzzles, on any dataset.
 fn doubt_anywhere(run: &Run, solver: &str) -> Option<Doubt> {
     let tallies = run.datasets.iter().filter_map(|dataset| dataset.tally(solver));
-    tallies.filter_map(|tally| run.puzzle_times(tally).doubt()).min()
+    tallies.filter_map(|tally| run.puzzle_times(tally).doubt_about_spread()).min()
 }
 
 pub(super) fn growth(run: &Run) -> [Chart; 2] {
@@ -189,7 +192,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             series_in_doubt(
                 run,
                 &tally.solver,
-                run.puzzle_times(tally).doubt(),
+                run.puzzle_times(tally).doubt_about_spread(),
                 mark(),
                 points(tally),
             )
@@ -309,8 +312,10 @@ pub(super) fn scaling(run: &Run, dataset: &DatasetRecord, tag: &str) -> [Chart; 
 /// The histograms of some solvers, each over all the puzzles of the run.
 pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
     let draw = |what: &str, scale, caption: &str, points: fn(&Tally) -> Points| {
-        let series =
-            tallies.iter().map(|tally| series(run, &tally.solver, Mark::Outline, points(tally)));
+        let series = tallies.iter().map(|tally| {
+            let doubt = doubt_anywhere(run, &tally.solver);
+            series_in_doubt(run, &tally.solver, doubt, Mark::Outline, points(tally))
+        });
         let axes = (
             Axis::new(format!("{what} a puzzle"), scale),
             Axis::new("share of puzzles", Scale::Percent),

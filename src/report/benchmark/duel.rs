@@ -1,6 +1,6 @@
 //! Two solvers head to head: their times against each other, and where each loses worst.
 
-use super::charts::style;
+use super::charts::{name_in_doubt, style};
 use super::{View, cases};
 use crate::base::text::{counted, grouped};
 use crate::grid::Grid;
@@ -48,7 +48,9 @@ pub(super) fn describe(
     document.add(Block::Paragraph(format!(
         "Where both finished, {a} was the faster on {first} and {b} on {second}.{alone}{objection}{others}"
     )));
-    document.add_charts([density(tag, &solvers, &duel)]);
+    let doubt = |name| run.puzzle_times(dataset.tally(name)?).doubt();
+    let axes = [a, b].map(|name| Axis::new(name_in_doubt(name, doubt(name)), Scale::Time));
+    document.add_charts([density(tag, &solvers, axes, &duel)]);
     for (side, losses) in duel.losses.iter().enumerate() {
         let (loser, winner) = (&solvers[side], &solvers[1 - side]);
         document.add(Block::Note(match losses.len() {
@@ -86,7 +88,7 @@ fn pair(run: &Run, dataset: &DatasetRecord, view: &View) -> Option<Pair> {
     dataset.pair(&ranked.get(1)?.solver, &ranked[0].solver)
 }
 
-fn density(tag: &str, [a, b]: &[String; 2], duel: &Duel) -> Chart {
+fn density(tag: &str, [a, b]: &[String; 2], axes: [Axis; 2], duel: &Duel) -> Chart {
     let corners = |&([x, y], _): &([u8; 2], u64)| {
         [0.0, 1.0].map(|step| (Duel::ns(f64::from(x) + step), Duel::ns(f64::from(y) + step)))
     };
@@ -100,7 +102,7 @@ fn density(tag: &str, [a, b]: &[String; 2], duel: &Duel) -> Chart {
         format!(
             "A stronger shade is more puzzles. Below the diagonal {b} is the faster, and above it {a}. Each is one timing, so strays may be interruptions."
         ),
-        (Axis::new(a, Scale::Time), Axis::new(b, Scale::Time)),
+        axes.into(),
         vec![Series { name: String::new(), style: 3, mark: Mark::Density(counts), points }],
     )
 }

@@ -81,6 +81,11 @@ impl<'a> Times<'a> {
         doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt))
     }
 
+    /// What is wrong with a chart of all the times, in which an unfinished puzzle is too far left.
+    pub(crate) fn doubt_about_spread(self) -> Option<Doubt> {
+        self.doubt().or((self.tally.outcomes.censored() > 0).then_some(Doubt::Unfinished))
+    }
+
     /// The gravest doubt about any of some times.
     pub(crate) fn objection_to(all: impl IntoIterator<Item = Self>) -> Option<Objection<'a>> {
         let objections = all.into_iter().filter_map(|times| Some(times.objection(times.doubt()?)));
@@ -103,7 +108,7 @@ impl<'a> Times<'a> {
         let is_bound = self.tally.outcomes.censored() > 0;
         let outliers =
             (self.outliers_ns() > TOLERATED_SHARE * self.total_ns()).then_some(Doubt::Outliers);
-        let doubt = self.doubt().or(is_bound.then_some(Doubt::Unfinished)).or(outliers);
+        let doubt = self.doubt_about_spread().or(outliers);
         let claim = measured.filter(|_| !doubt.is_some_and(Doubt::is_fault)).map(|value| Claim {
             value,
             bound: is_bound.then_some(Bound::AtMost),
@@ -187,7 +192,11 @@ impl<'a> Times<'a> {
         let timing = self.timing();
         let Some(batches) = self.throughput else {
             let pipe = self.run.pipe_ns.unwrap_or(0) as f64;
-            return OverheadShare::new(timing, pipe, self.tally.log_ns.mean.exp());
+            let typical = match self.tally.time_ns.censored.min() {
+                Some(least) if self.tally.log_ns.count == 0 => least as f64,
+                _ => self.tally.log_ns.mean.exp(),
+            };
+            return OverheadShare::new(timing, pipe, typical);
         };
         match batches.overhead_ns {
             Some(overhead) => OverheadShare::new(timing, overhead as f64, batches.total_ns()),

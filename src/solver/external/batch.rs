@@ -79,7 +79,7 @@ impl ExecBatch {
         let next_line = |_| {
             process.line_while(patience, |child| {
                 child.note_memory();
-                false
+                Duration::ZERO
             })
         };
         let lines: Result<Vec<Vec<u8>>, Stop> = puzzles.iter().map(next_line).collect();
@@ -131,12 +131,17 @@ impl ExecBatch {
                 timed.answers[range.start] = Answer::stopped(stop);
                 process.give_up(stop);
             }
-            Err(_) => {
-                drop(process);
+            Err(stop) => {
+                process.give_up(stop);
                 timed.was_retried = true;
                 let middle = range.start.midpoint(range.end);
                 self.solve_range(grids, range.start..middle, limits, timed);
                 self.solve_range(grids, middle..range.end, limits, timed);
+                // If neither half fails by itself, no one puzzle is to blame. The crash still counts.
+                let answers = &mut timed.answers[range];
+                if stop == Stop::Crashed && answers.iter().all(|answer| answer.stopped.is_none()) {
+                    answers[answers.len() - 1] = Answer::stopped(stop);
+                }
             }
         }
     }

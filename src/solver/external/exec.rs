@@ -166,9 +166,10 @@ impl Exec {
         let mut exchange = process.child.clock.begin();
         process.send(question);
         exchange.listen();
-        let line = process.line_while(limits.timeout.unwrap_or(DEFAULT_TIMEOUT), |_| {
+        let limit = limits.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let line = process.line_while(limit, |child| {
             exchange.listen();
-            false
+            child.clock.time_left(&exchange, limit)
         });
         let round_trip = process.child.clock.end(&exchange);
 

@@ -188,7 +188,7 @@ impl Host {
         Ok((host, slots[0]))
     }
 
-    /// Waits for as long as no one puzzle takes more than `patience`.
+    /// Waits for as long as no one puzzle takes more than `patience` of its own time.
     fn serve(&mut self, request: &Request, slots: &mut [Slot], patience: Duration) -> Progress {
         const BROKEN_MAILBOX: Progress = Progress { answered: 0, stopped: Some(Stop::Crashed) };
         let (mailbox, slots) = (&self.mailbox, &mut slots[..request.count]);
@@ -207,13 +207,12 @@ impl Host {
         let mut since_sent = since_seen.clone();
         self.process.send(request.to_line());
         let line = self.process.line_while(patience, |child| {
-            let has_advanced = std::mem::replace(&mut seen, answered()) != seen;
-            if has_advanced {
+            if std::mem::replace(&mut seen, answered()) != seen {
                 since_seen = child.clock.begin();
             }
             since_seen.listen();
             since_sent.listen();
-            has_advanced
+            child.clock.time_left(&since_seen, patience)
         });
         let is_done = |line: Vec<u8>| (line == mailbox::DONE.as_bytes()).then_some(());
         let stopped = line.and_then(|line| is_done(line).ok_or(Stop::Garbled)).err();

@@ -134,15 +134,15 @@ impl Process {
 
     /// The next line that is not blank. The end of the output counts as a crash.
     pub(super) fn line(&mut self, patience: Duration) -> Result<Vec<u8>, Stop> {
-        self.line_while(patience, |_| false)
+        self.line_while(patience, |_| Duration::ZERO)
     }
 
-    /// As [`line`](Self::line), but the patience starts afresh whenever a silence has lasted a
-    /// little and `has_advanced` says so.
+    /// As [`line`](Self::line), but during a silence `time_owed` is asked now and then how much
+    /// longer the program must be given.
     pub(super) fn line_while(
         &mut self,
         patience: Duration,
-        mut has_advanced: impl FnMut(&mut Child) -> bool,
+        mut time_owed: impl FnMut(&mut Child) -> Duration,
     ) -> Result<Vec<u8>, Stop> {
         let (mut deadline, mut looked) = (Deadline::after(patience), Instant::now());
         loop {
@@ -158,10 +158,13 @@ impl Process {
             let mut left = deadline.left();
             if left.is_zero() || looked.elapsed() >= TICK {
                 looked = Instant::now();
-                if has_advanced(&mut self.child) {
-                    (deadline, left) = (Deadline::after(patience), patience);
+                let owed = time_owed(&mut self.child);
+                if owed > left {
+                    (deadline, left) = (Deadline::after(owed), owed);
                 } else if left.is_zero() {
-                    return Err(Stop::Timeout);
+                    // The answer may have come while we were waiting for a core ourselves.
+                    self.exchange(Duration::ZERO).map_err(|_| Stop::Crashed)?;
+                    return self.buffered_line().ok_or(Stop::Timeout);
                 }
             }
             // A child of the program may keep the pipe open after the program itself has died.
