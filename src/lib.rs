@@ -64,7 +64,7 @@ pub mod cli;
 pub mod unstable;
 
 pub use base::cancel::Cancel;
-pub use base::error::{Error, Result};
+pub use base::error::{Error, Problem, Result};
 pub use exec::{Event, Row, Runtime};
 pub use grid::{Alphabet, Conflict, Flaw, Grid, Grid9, GridMut, GridRef, ParseError, Shape};
 pub use input::{Corpus, Format, LayoutKind, Selection, Shard};

@@ -47,22 +47,29 @@ fn paths(text: &str) -> Vec<Module> {
     }
 }
 
-/// For each file, the files that it names. A folder's `mod.rs` names all that are in it.
+/// The file that defines an item. A folder's `mod.rs` may have taken it from one of its files.
+fn home_of(modules: &BTreeMap<Module, String>, item: &[String]) -> Option<Module> {
+    let length = (1..=item.len()).rfind(|&length| modules.contains_key(&item[..length]))?;
+    let (file, code) = (&item[..length], &modules[&item[..length]]);
+    let uses = code.split("use ").skip(1).flat_map(|rest| paths(rest.trim_start_matches("self::")));
+    let mut passed_on = uses
+        .map(|path| [file, &path].concat())
+        .filter(|path| path.last() == item.get(length) && modules.contains_key(&path[..=length]));
+    passed_on.next().map_or(Some(file.into()), |path| home_of(modules, &path))
+}
+
+/// For each file, the files whose items it names. A folder's `mod.rs` names all that are in it.
 fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
     let modules = modules();
     let named_by = |(module, code): (&Module, &String)| {
-        let mut named: BTreeSet<Module> = modules
-            .keys()
-            .filter(|other| other[..other.len() - 1] == module[..])
-            .cloned()
-            .collect();
+        let is_inside = |other: &&Module| other[..other.len() - 1] == module[..];
+        let mut named: BTreeSet<Module> = modules.keys().filter(is_inside).cloned().collect();
         for (word, base) in [("crate::", &[][..]), ("super::", &module[..module.len() - 1])] {
-            for path in code.split(word).skip(1).flat_map(paths) {
-                let full = [base, &path].concat();
+            for item in code.split(word).skip(1).flat_map(paths).map(|path| [base, &path].concat())
+            {
                 // A re-export at the crate's root would hide which folder an item comes from.
-                let mut files = (1..=full.len()).rev().map(|length| full[..length].to_vec());
-                let file = files.find(|file| modules.contains_key(file));
-                named.insert(file.unwrap_or_else(|| panic!("{module:?} imports {full:?}")));
+                let home = home_of(&modules, &item);
+                named.insert(home.unwrap_or_else(|| panic!("{module:?} imports {item:?}")));
             }
         }
         named.remove(module);
@@ -71,52 +78,62 @@ fn imports() -> BTreeMap<Module, BTreeSet<Module>> {
     modules.iter().map(named_by).collect()
 }
 
-/// Checks that the modules directly inside `parent` import only from those that `code` declares
-/// before them, and returns them.
-fn assert_layered(parent: &[&str], code: &str) -> Vec<String> {
-    let declared =
-        code.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
-    let order: Vec<String> = declared.map(|name| name.trim_end_matches(';').into()).collect();
+/// Checks that each module directly inside `parent` imports only from those before it in `order`.
+fn assert_layered(parent: &[&str], order: &str) {
     let layer = |module: &Module| {
         let name = module.get(parent.len()).filter(|_| module[..parent.len()] == *parent)?;
-        Some(order.iter().position(|known| known == name).unwrap())
+        Some(order.split(' ').position(|known| known == name).unwrap())
     };
     for (module, named) in imports().iter().filter(|(module, _)| layer(module).is_some()) {
         for other in named {
             assert!(layer(other) <= layer(module), "{module:?} imports {other:?}");
         }
     }
-    order
 }
 
 #[test]
 fn a_folder_imports_only_from_those_above_it() {
-    let order = assert_layered(&[], include_str!("../src/lib.rs")).join(" ");
-    assert_eq!(order, "base sys grid stats solver input exec output run jobs report cli unstable");
+    assert_layered(&[], "base sys grid stats solver input exec output run jobs report cli");
     assert!(imports().values().map(BTreeSet::len).sum::<usize>() > 500);
 }
 
 #[test]
 fn reading_knows_nothing_of_guessing() {
-    let order = assert_layered(&["input"], include_str!("../src/input/mod.rs")).join(" ");
-    assert_eq!(
-        order,
-        "options container records rows detect open walk combine dataset corpus tests"
-    );
+    let order =
+        "options column_name container corpus records rows detect open combine dataset walk";
+    assert_layered(&["input"], order);
 }
 
+/// A file may use what its own folder's `mod.rs` defines, such as the type that it adds methods to.
 #[test]
-fn there_is_no_cycle_among_the_files_of_input() {
+fn no_files_import_each_other_in_a_cycle() {
     let mut left = imports();
-    left.retain(|module, _| module[0] == "input");
-    assert!(left.len() > 25);
-    // Files that import none of the others are taken away, until only cycles could remain.
-    while let Some(leaf) =
-        left.keys().find(|module| left[*module].iter().all(|other| !left.contains_key(other)))
-    {
-        left.remove(&leaf.clone());
+    left.iter_mut().for_each(|(module, named)| named.retain(|other| !module.starts_with(other)));
+    assert!(left.len() > 250);
+    // Files that import none of the others, or that none imports, cannot be in a cycle.
+    while let Some(outside) = left.keys().find(|&module| {
+        left[module].iter().all(|other| !left.contains_key(other))
+            || left.values().all(|named| !named.contains(module))
+    }) {
+        left.remove(&outside.clone());
     }
-    assert!(left.is_empty(), "{:?}", left.keys());
+    let edges = left.iter().flat_map(|(module, named)| {
+        let inside = named.iter().filter(|other| left.contains_key(*other));
+        inside.map(|other| format!("{} imports {}", module.join("/"), other.join("/")))
+    });
+    assert_eq!(edges.collect::<Vec<_>>().join("\n"), "");
+}
+
+/// Other code asks `base::options` how to spell an option, since its caller may not be the command.
+#[test]
+fn only_the_command_names_its_flags() {
+    let others = ["ninebench ", "cargo ", "--features", "zstd ", "drop_flag(", "command.push("];
+    for (module, code) in modules().iter().filter(|(module, _)| module[0] != "cli") {
+        for line in code.lines().filter(|line| others.iter().all(|other| !line.contains(other))) {
+            let is_flag = |rest: &str| rest.starts_with(|c: char| c.is_ascii_lowercase());
+            assert!(!line.split("--").skip(1).any(is_flag), "{module:?}: {line}");
+        }
+    }
 }
 
 #[test]

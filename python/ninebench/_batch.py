@@ -9,6 +9,8 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ninebench import _native
+
 
 class Array(Protocol):
     def __array__(self) -> NDArray[Any]: ...
@@ -90,7 +92,7 @@ class Batch:
             self.rows = self._numbers(items)
         elif all(map(is_null, items)) or any(isinstance(item, str | bytes) for item in items):
             self.rows = [_text(row, item) for row, item in enumerate(items)]
-            if _count_from_zero(self.rows):
+            if _native.counts_from_zero(self.rows):
                 self.digits = FROM_ZERO
                 self.rows = [line.upper().translate(TO_STANDARD) for line in self.rows]
         else:
@@ -146,16 +148,12 @@ def _text(row: int, item: object) -> str:
         return item.decode(errors="replace")
     if not isinstance(item, str):
         raise ValueError(f"row {row}: {item!r:.40} is no string")
-    return item if item.isascii() else item.encode(errors="replace").decode()
+    return as_utf8(item)
 
 
-def _count_from_zero(lines: list[str]) -> bool:
-    """Whether 0 is a digit, as in 0-9A-F: too rare for a blank, with the last letter unused."""
-    side = math.isqrt(len(lines[0])) if lines else 0
-    if not 9 < side <= len(DIGITS) or any(len(line) != side * side for line in lines):
-        return False
-    most_zeros = max(line.count("0") for line in lines)
-    return 0 < most_zeros <= side and not any(DIGITS[side - 1] in line.upper() for line in lines)
+def as_utf8(text: str) -> str:
+    """Replaces any lone surrogate, which Rust's strings cannot hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _stacked(items: list[Any]) -> NDArray[Any]:

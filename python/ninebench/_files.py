@@ -36,7 +36,7 @@ class Reading(TypedDict, total=False):
     threads: int
 
 
-def source(paths: Paths, reading: Reading, memory: bytes | None = None) -> dict[str, object]:
+def source(paths: Paths, reading: Reading) -> dict[str, object]:
     options: dict[str, Any] = {**dict.fromkeys(Reading.__annotations__), **reading}
     for name in reading.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}")
@@ -51,13 +51,15 @@ def source(paths: Paths, reading: Reading, memory: bytes | None = None) -> dict[
     check_box(options["box"])
     for name in ("puzzle_column", "solution_column"):
         options[name] = None if options[name] is None else str(options[name])
+    return {**options, "source": _listed(paths)}
+
+
+def _listed(paths: Paths) -> list[Path]:
     is_one = isinstance(paths, str) or not isinstance(paths, Iterable)
     listed: list[Any] = [paths] if is_one else list(cast(Iterable[Path], paths))
-    if memory is None and not (
-        listed and all(isinstance(one, str | os.PathLike) for one in listed)
-    ):
+    if not (listed and all(isinstance(one, str | os.PathLike) for one in listed)):
         raise ValueError(f"give a path or several, and not {paths!r:.40}")
-    return {**options, "source": memory or listed}
+    return listed
 
 
 def budget(max_calls: Calls, timeout: float | None) -> dict[str, object]:
@@ -109,15 +111,9 @@ def dedupe(
     **reading: "Unpack[Reading]",
 ) -> Result:
     """Finds repeats and isomorphs, and rows that leak in from `against`, which is read whole."""
-    own, other = source(paths, reading), None
-    if against is not None:
-        own_only = ["limit", "sample", "shard", "solutions"]
-        own_only += ["solution_column"] if "solutions" in reading else []
-        other = source(against, reading) | dict.fromkeys(own_only)
-        if against_column is not None:
-            other |= dict.fromkeys(["layout", "delimiter", "solution_column", "alphabet"])
-            other["puzzle_column"] = str(against_column)
-    return parsed(_native.dedupe(own, other, clean, pairs, drop_shared_solutions))
+    own, others = source(paths, reading), [] if against is None else _listed(against)
+    column = None if against_column is None else str(against_column)
+    return parsed(_native.dedupe(own, others, column, clean, pairs, drop_shared_solutions))
 
 
 def bench(

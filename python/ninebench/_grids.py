@@ -135,7 +135,6 @@ def generate(
         check_range(name, value, 0)
     if box and math.prod(box) != size:
         raise ValueError(f"box makes a grid of side {math.prod(box)}, but size is {size}")
-    hard = hard or (grade == "beyond" and size == 9 and clues is None)
     wanted = {"count": count, "seed": seed, "size": size, "boxes": box, "clues": clues}
     kind = {"grade": grade, "symmetry": str(symmetry), "hard": hard, "distinct": distinct}
     return _native.generate({**wanted, **kind})

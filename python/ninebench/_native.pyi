@@ -16,12 +16,14 @@ __all__ = [
     "canonical",
     "cells",
     "count_solutions",
+    "counts_from_zero",
     "dedupe",
     "generate",
     "grade",
     "isomorphs",
     "main",
     "score",
+    "score_in_memory",
     "solve",
     "status",
     "validate",
@@ -30,6 +32,7 @@ __all__ = [
 VERSION: str
 
 def main(program: Sequence[str], arguments: Sequence[str]) -> int: ...
+def counts_from_zero(lines: list[str]) -> bool: ...
 def cells(puzzles: _Puzzles) -> _Cells: ...
 def solve(puzzles: _Puzzles) -> _Cells: ...
 def canonical(puzzles: _Puzzles) -> _Cells: ...
@@ -47,12 +50,21 @@ def validate(
 ) -> str: ...
 def dedupe(
     reading: _Options,
-    against: _Options | None,
+    against: Sequence[_Path],
+    against_column: str | None,
     clean: _Path | None,
     pairs: _Path | None,
     drop_shared_solutions: bool,
 ) -> str: ...
 def score(
     reading: _Options, columns: Sequence[str], file: _Path | None, group_by: str | None
+) -> str: ...
+def score_in_memory(
+    puzzles: _Puzzles,
+    models: Sequence[tuple[str, _Cells | Sequence[str | bytes | None]]],
+    alphabet: str,
+    group_by: str | None,
+    groups: Sequence[str] | None,
+    threads: int | None,
 ) -> str: ...
 def bench(reading: _Options, budget: _Options, race: _Options) -> str: ...

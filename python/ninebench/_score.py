@@ -1,6 +1,5 @@
 """Scoring predictions, in files or in memory."""
 
-import json
 import math
 import os
 import re
@@ -10,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ninebench import _native
-from ninebench._batch import BOXES, Batch, Box, Puzzles, check_aligned, content, is_null, spell
+from ninebench._batch import BOXES, Batch, Box, Cells, Puzzles, as_utf8, check_aligned, check_range, content, is_null
 from ninebench._files import Path, Reading, Result, parsed, source
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-# Rows in memory are scored as a file of JSON Lines. No model may have one of these keys.
-PUZZLE, GROUP = "the puzzle", "the group"
+#: What the result calls groups that are given as a value for each puzzle.
+GROUP = "the group"
 
 
 def score(
@@ -49,32 +48,32 @@ def score(
         return parsed(_native.score(source(puzzles, reading), columns, predictions, group_by))
     if prediction_column or reading.keys() - {"box", "threads"}:
         raise ValueError("for puzzles in memory, the other keywords are group_by, box and threads")
+    threads = reading.get("threads")
+    if threads is not None:
+        check_range("threads", threads, 1, bits=10)
 
     batch = Batch(puzzles, reading.get("box"))
-    cells = _native.cells(batch.native)
-    if len(cells) == 0:
+    if len(batch.rows) == 0:
         raise ValueError("there is no puzzle to score")
-    side = math.isqrt(cells.shape[1])
+    side = math.isqrt(_native.cells((batch.rows[:1], batch.box)).shape[1])
     box = batch.box or BOXES[side]
-    models = predictions if isinstance(predictions, Mapping) else {"prediction": predictions}
-    check_aligned(puzzles, group_by, *models.values())
-    names, digits = [str(name) for name in models], batch.digits[:side]
-    if len({*names} - {PUZZLE, GROUP, "clues", "grade"}) < len(names):
-        raise ValueError(f"each model needs a name of its own that is no column's, unlike {names}")
-    table: dict[str, Sequence[object]] = {PUZZLE: spell(cells, digits)}
-    table |= {
-        str(name): _answers(own, box, digits, batch.is_single) for name, own in models.items()
-    }
+    given = predictions if isinstance(predictions, Mapping) else {"prediction": predictions}
+    check_aligned(puzzles, group_by, *given.values())
+    models = {str(name): _answers(own, box, batch.is_single) for name, own in given.items()}
+    if len(models) < len(given):
+        raise ValueError(f"each model needs a name of its own, unlike {list(given)}")
+    values: Iterable[object] | None = None
     if not isinstance(group_by, str | None):
-        table[GROUP] = [None if is_null(value) else str(value) for value in content(group_by)]
-        group_by = GROUP
-    for name, column in table.items():
-        if len(column) != len(cells):
-            raise ValueError(f"there are {len(cells)} puzzles, and {name} has {len(column)} rows")
-    rows = (dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True))
-    reading |= {"puzzle_column": PUZZLE, "box": box, "alphabet": digits}
-    lines = source([], reading, memory="\n".join(map(json.dumps, rows)).encode())
-    return parsed(_native.score(lines, names, None, group_by))
+        group_by, values = GROUP, group_by
+    elif group_by in given:
+        values = given[group_by]
+    groups = None if values is None else [_group(value) for value in content(values)]
+    digits, answers = batch.digits[:side], list(models.items())
+    return parsed(_native.score_in_memory(batch.native, answers, digits, group_by, groups, threads))
+
+
+def _group(value: object) -> str:
+    return "" if is_null(value) else as_utf8(str(value))
 
 
 def _is_path(text: str) -> bool:
@@ -82,30 +81,30 @@ def _is_path(text: str) -> bool:
     return os.path.exists(text) or not is_grid
 
 
-def _answers(predictions: Any, box: Box, digits: str, is_single: bool) -> Sequence[str | None]:
+def _answers(predictions: Any, box: Box, is_single: bool) -> Cells | list[str | bytes | None]:
     if is_single:
-        return [_answer(predictions, box, digits)]
+        return [_answer(predictions, box)]
     if predictions is None or isinstance(predictions, str):
         raise ValueError("give a prediction for each puzzle")
     items = content(predictions)
     if isinstance(items, np.ndarray):
-        return _spelled(items, box, digits)
-    return [_answer(one, box, digits) for one in items]
+        return _cells(items, box)
+    return [_answer(one, box) for one in items]
 
 
-def _answer(one: Any, box: Box, digits: str) -> str | None:
+def _answer(one: Any, box: Box) -> str | bytes | None:
+    """Text stays text, and numbers become one byte for each cell."""
     if isinstance(one, str | bytes):
-        return one if isinstance(one, str) else one.decode(errors="replace")
+        return as_utf8(one) if isinstance(one, str) else one.decode(errors="replace")
     if is_null(one):
         return None
     cells = np.array(content(one))
     if cells.dtype.kind not in "iu":
         raise ValueError(f"a prediction is text or integers, and one is {one!r:.40}")
-    is_whole = cells.size == len(digits) ** 2
-    return _spelled(cells.reshape(-1), box, digits)[0] if is_whole else None
+    return _cells(cells.reshape(-1), box).tobytes() if cells.size == math.prod(box) ** 2 else None
 
 
-def _spelled(array: Any, box: Box, digits: str) -> list[str]:
+def _cells(array: Any, box: Box) -> Cells:
     """A number that is no digit is a wrong cell, and no error."""
     rows = np.asarray(Batch(array, box).rows)
-    return spell(np.where((rows >= 0) & (rows <= len(digits)), rows, 0).astype(np.uint8), digits)
+    return np.where((rows >= 0) & (rows <= math.prod(box)), rows, 0).astype(np.uint8, order="C")

@@ -7,22 +7,15 @@ use std::time::Duration;
 use ninebench::solver::Entry;
 use ninebench::{Corpus, Format, Runtime, Shape};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
 
 use crate::job::{self, parsed, refusal};
-
-#[derive(FromPyObject)]
-enum Source {
-    Memory(PyBackedBytes),
-    /// None stand for the bundled datasets.
-    Files(Option<Vec<PathBuf>>),
-}
 
 /// What to read, and how.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Reading {
-    source: Source,
+    /// `None` stands for the bundled datasets.
+    source: Option<Vec<PathBuf>>,
     limit: Option<u64>,
     sample: Option<u64>,
     seed: Option<u64>,
@@ -41,10 +34,7 @@ pub(crate) struct Reading {
 
 impl Reading {
     fn corpus(self) -> PyResult<Corpus> {
-        let mut corpus = match self.source {
-            Source::Memory(bytes) => Corpus::memory("puzzles", &*bytes),
-            Source::Files(paths) => paths.map_or_else(Corpus::bundled, Corpus::files),
-        };
+        let mut corpus = self.source.map_or_else(Corpus::bundled, Corpus::files);
         let (selection, format) = (&mut corpus.selection, &mut corpus.format);
         (selection.limit, selection.sample, selection.seed) =
             (self.limit, self.sample, self.seed.unwrap_or(0));
@@ -65,9 +55,7 @@ impl Reading {
         job: impl FnOnce(&Corpus, &Runtime) -> ninebench::Result<T> + Send,
     ) -> PyResult<String> {
         let (threads, corpus) = (self.threads, self.corpus()?);
-        let json =
-            |result: T| serde_json::to_string(&result).expect("results hold only plain data");
-        job::run(py, threads, |runtime| job(&corpus, runtime).map(json))
+        job::run(py, threads, |runtime| job(&corpus, runtime).map(job::json))
     }
 }
 
@@ -105,16 +93,19 @@ pub(crate) fn validate(
 pub(crate) fn dedupe(
     py: Python<'_>,
     reading: Reading,
-    against: Option<Reading>,
+    against: Vec<PathBuf>,
+    against_column: Option<String>,
     clean: Option<PathBuf>,
     pairs: Option<PathBuf>,
     drop_shared_solutions: bool,
 ) -> PyResult<String> {
     let mut options = ninebench::dedupe::Options::default();
-    options.against = against.map(Reading::corpus).transpose()?;
     (options.clean, options.pairs, options.drop_shared_solutions) =
         (clean, pairs, drop_shared_solutions);
-    reading.run(py, |corpus, runtime| ninebench::dedupe::run(corpus, &options, runtime))
+    reading.run(py, |corpus, runtime| {
+        options.compare_with(&against, corpus, against_column);
+        ninebench::dedupe::run(corpus, &options, runtime)
+    })
 }
 
 #[pyfunction]

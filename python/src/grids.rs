@@ -3,10 +3,11 @@
 use ninebench::generate::{Goal, Options};
 use ninebench::many::{Found, Grids};
 use ninebench::solver::Status;
-use ninebench::{Grade, Runtime, Shape};
+use ninebench::{Alphabet, Grade, Runtime, Shape};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyList, PyString};
 
 use crate::job::{self, parsed, refusal};
 use crate::puzzles::{Puzzles, Read};
@@ -40,6 +41,13 @@ fn name_each<'py>(
     let mut string =
         |name| Bound::clone(strings.entry(name).or_insert_with(|| PyString::new(py, name)));
     Ok(names.into_iter().map(|name| name.map(&mut string)).collect())
+}
+
+/// Whether `0` is a digit in those strings, and no blank.
+#[pyfunction]
+pub(crate) fn counts_from_zero(lines: &Bound<'_, PyList>) -> bool {
+    let lines = lines.iter().map_while(|line| line.extract::<PyBackedStr>().ok());
+    Alphabet::of_strings(lines).is_some_and(|alphabet| alphabet.to_string().starts_with('0'))
 }
 
 #[pyfunction]

@@ -66,3 +66,7 @@ pub(crate) fn refusal(cause: impl ToString) -> PyErr {
 pub(crate) fn parsed<T: FromStr<Err: Display>>(text: Option<String>) -> PyResult<Option<T>> {
     text.map(|text| text.parse()).transpose().map_err(refusal)
 }
+
+pub(crate) fn json(result: impl serde::Serialize) -> String {
+    serde_json::to_string(&result).expect("results hold only plain data")
+}

@@ -4,6 +4,7 @@ mod files;
 mod grids;
 mod job;
 mod puzzles;
+mod score;
 
 use pyo3::prelude::*;
 
@@ -17,8 +18,11 @@ mod _native {
     use crate::files::{bench, dedupe, score, validate};
     #[pymodule_export]
     use crate::grids::{
-        canonical, cells, count_solutions, generate, grade, isomorphs, solve, status,
+        canonical, cells, count_solutions, counts_from_zero, generate, grade, isomorphs, solve,
+        status,
     };
+    #[pymodule_export]
+    use crate::score::score_in_memory;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

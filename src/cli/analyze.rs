@@ -60,7 +60,8 @@ impl Args {
             Options { facts: self.add, max_solutions: self.max_solutions, max_calls, timeout };
 
         let carrier = Carrier::new(&writer, runtime, analyze::rows);
-        let summary = analyze::run_with(&corpus.copied_if(true), &options, runtime, &carrier)?;
+        let summary =
+            analyze::run_with(&corpus.with_columns_if(true), &options, runtime, &carrier)?;
         let has_lost_columns = carrier.finish()?;
         let document = report::analysis(&summary);
         output::close(writer, report_file.map(|file| file.write(&document)).transpose()?, context)?;

@@ -8,7 +8,6 @@ use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::Result;
 use crate::exec::Event;
-use crate::input::{Corpus, Format, Selection};
 use crate::jobs::dedupe::{self, Options};
 use crate::output::{RowFormat, RowWriter};
 use crate::report;
@@ -73,26 +72,9 @@ impl Args {
                 .runtime
                 .tell(Event::Warning("with --shard, repeats in different shards are not seen"));
         }
-        let mut against: Corpus = self.input.files(&self.against)?;
-        against.selection = Selection::default();
-        if against.solutions.take().is_some() {
-            against.format.solution_column = None;
-        }
-        against.combine = against.combine.and(Some("--against".into()));
-        if self.against_column.is_some() {
-            against.format = Format {
-                puzzle_column: self.against_column,
-                shape: against.format.shape,
-                ..Format::default()
-            };
-        }
-        let against = (!self.against.is_empty()).then_some(against);
-        let options = Options {
-            against,
-            clean: self.clean,
-            drop_shared_solutions: self.drop_shared_solutions,
-            pairs: self.pairs,
-        };
+        let Self { clean, drop_shared_solutions, pairs, .. } = self;
+        let mut options = Options { against: None, clean, drop_shared_solutions, pairs };
+        options.compare_with(&self.against, &corpus, self.against_column);
         let forms = || RowWriter::new(console.row_stream(), RowFormat::Line, &[]);
         let forms = self.canonical.then(forms);
         let sink = forms.as_ref().map(RowWriter::rows);

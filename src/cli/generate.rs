@@ -9,7 +9,7 @@ use super::{Context, Done};
 use crate::base::error::{Error, Result};
 use crate::base::text::counted;
 use crate::exec::{Event, Runtime, Sink};
-use crate::grid::{Alphabet, Shape};
+use crate::grid::Shape;
 use crate::input::Corpus;
 use crate::jobs::generate::{self, Distinct, Goal, Options, Sheet, Summary, Symmetry};
 use crate::output::{Carrier, RowFormat};
@@ -74,14 +74,12 @@ impl Args {
         let writer = self.output.open(usual, columns, &corpus, context)?;
         let (summary, has_lost_columns) = if self.keep_columns {
             let carrier = Carrier::new(&writer, runtime, Sheet::rows);
-            (self.isomorphs(&corpus.copied_if(true), runtime, &carrier)?, carrier.finish()?)
+            (self.isomorphs(&corpus.with_columns_if(true), runtime, &carrier)?, carrier.finish()?)
         } else if self.from.is_some() {
             (self.isomorphs(&corpus, runtime, &writer.sink(Sheet::encode))?, false)
         } else {
-            let options = self.options()?;
-            let alphabet =
-                self.input.alphabet.clone().unwrap_or_else(|| Alphabet::standard(options.shape));
-            (generate::run_with(&options, &alphabet, runtime, &writer.sink(Sheet::encode))?, false)
+            let (options, alphabet) = (self.options()?, self.input.alphabet.as_ref());
+            (generate::run_with(&options, alphabet, runtime, &writer.sink(Sheet::encode))?, false)
         };
         output::close(writer, None, context)?;
         context.console.clear_progress();
@@ -119,9 +117,7 @@ impl Args {
         let shape = self.input.size.shape()?.unwrap_or(Shape::NINE);
         let goal = match self.clues {
             Some(clues) => Goal::Clues(clues),
-            None if self.hard || (self.grade == Some(Grade::Beyond) && shape == Shape::NINE) => {
-                Goal::Hard { steps: self.steps }
-            }
+            None if self.hard => Goal::Hard { steps: self.steps },
             None => Goal::Minimal,
         };
         let Self { count, symmetry, grade, distinct, .. } = *self;

@@ -75,7 +75,7 @@ impl InputFlags {
             solution_column: self.solution_column.clone(),
             shape: self.size.shape()?,
             alphabet: self.alphabet.clone(),
-            predictions: None,
+            ..Format::default()
         };
         corpus.selection = Selection {
             limit: self.limit,
@@ -97,9 +97,7 @@ fn input(argument: &Path) -> Input {
         text.parse::<Grid>().is_ok() || (text.len() > 12 && text.chars().all(is_cell))
     };
     match argument.to_str().filter(|_| !argument.exists()).filter(is_puzzle) {
-        Some(text) => {
-            Input::Memory { name: "argument".into(), bytes: text.as_bytes().to_vec().into() }
-        }
+        Some(text) => Input::Memory("argument".into(), text.as_bytes().to_vec().into()),
         None => Input::file(argument),
     }
 }

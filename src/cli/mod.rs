@@ -111,6 +111,7 @@ pub fn main() -> ExitCode {
 /// Runs a command in a process that some other `program` has started, such as Python, and returns its
 /// exit status. It takes over the signals, and may end the process.
 pub fn run_as(program: io::Result<Vec<String>>, arguments: Vec<OsString>) -> u8 {
+    crate::base::options::spell_as_flags();
     let matches =
         Cli::command().get_matches_from([&"ninebench".into()].into_iter().chain(&arguments));
     let Cli { command, common } =

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::page::{Content, Page, Row};
+use super::page::{Page, PageData, Row};
 use super::sink::{self, Delivery, Sink};
 use super::{RowJob, Task};
 use crate::base::error::{Error, Result};
 use crate::grid::GridList;
-use crate::input::{Chunk, ParsedRows, Source, Unread};
+use crate::input::{Chunk, ParsedRows, Source, UnreadGrid};
 use crate::solver::{Batch, SolutionCount, Status, Want};
 
 pub(super) struct ChunkWork<'a, J: RowJob> {
@@ -48,8 +48,8 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
 
     pub(super) fn without_solver(&self, chunk: Chunk) -> Result<Evaluated<'a>> {
         let (rows, puzzles, failure) = self.parse(chunk);
-        let content = Content { source: self.source.clone(), rows, puzzles, solved: None };
-        failure.map_or_else(|| Ok(self.evaluate(content, None)), Err)
+        let data = PageData { source: self.source.clone(), rows, puzzles, solved: None };
+        failure.map_or_else(|| Ok(self.evaluate(data, None)), Err)
     }
 
     pub(super) fn before_solver(&self, chunk: Chunk, want: Want) -> (Kept, GridList) {
@@ -65,35 +65,35 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
             Some(puzzles) => (puzzles, Some(batch.grids)),
             None => (batch.grids, None),
         };
-        let content = Content { source: self.source.clone(), rows: kept.rows, puzzles, solved };
-        kept.failure.map_or_else(|| Ok(self.evaluate(content, Some(&batch.counts))), Err)
+        let data = PageData { source: self.source.clone(), rows: kept.rows, puzzles, solved };
+        kept.failure.map_or_else(|| Ok(self.evaluate(data, Some(&batch.counts))), Err)
     }
 
     /// Stops at any row whose search was cancelled. `counts` has the solver's word on each puzzle.
-    fn evaluate(&self, content: Content, counts: Option<&[SolutionCount]>) -> Evaluated<'a> {
-        let mut values = Vec::with_capacity(content.rows.len());
-        for parsed in content.rows.iter() {
+    fn evaluate(&self, data: PageData, counts: Option<&[SolutionCount]>) -> Evaluated<'a> {
+        let mut values = Vec::with_capacity(data.rows.len());
+        for parsed in data.rows.iter() {
             let mut status = None;
             if let (Ok(index), Some(counts)) = (parsed.puzzle(), counts) {
-                status = Status::of(counts[index], || content.puzzles.get(index));
+                status = Status::of(counts[index], || data.puzzles.get(index));
                 if status.is_none() {
                     break;
                 }
             }
-            let row = Row { content: &content, parsed, value: &() };
+            let row = Row { data: &data, parsed, value: &() };
             let value = self.job.value(Task { row, status });
             if self.job.is_cancelled() {
                 break;
             }
             values.push(value);
         }
-        let (row_count, is_cut_short) = (values.len(), values.len() < content.rows.len());
-        let unread = content.rows.unread.first().filter(|_| !J::LISTS_UNREAD);
+        let (row_count, is_cut_short) = (values.len(), values.len() < data.rows.len());
+        let unread = data.rows.unread.first().filter(|_| !J::LISTS_UNREAD);
         let unread =
-            unread.map(|Unread { line, cause }| format!("{}:{line}: {cause}", content.file()));
+            unread.map(|UnreadGrid { line, cause }| format!("{}:{line}: {cause}", data.file()));
         let has_awaited_column =
-            self.source.awaited_column().is_some() && content.rows.supplies_solutions();
-        let deliveries = sink::prepare(self.sinks, Page { content: Arc::new(content), values });
+            self.source.awaited_column().is_some() && data.rows.supplies_solutions();
+        let deliveries = sink::prepare(self.sinks, Page { data: Arc::new(data), values });
         Evaluated { deliveries, row_count, is_cut_short, unread, has_awaited_column }
     }
 }

@@ -3,6 +3,7 @@
 //! [`rows`] is that loop. It turns each chunk of a dataset into a [`Page`] of typed [`Row`]s, on the
 //! workers of a [`Pipeline`], and hands the pages to [`Sink`]s in order.
 
+mod callback;
 mod complaints;
 mod evaluate;
 mod event;
@@ -15,6 +16,7 @@ mod sink;
 mod solving;
 mod task;
 
+pub(crate) use callback::{try_each_row, with_callback};
 pub(crate) use complaints::Complaints;
 pub use event::Event;
 pub(crate) use page::Page;

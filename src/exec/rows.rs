@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::evaluate::{ChunkWork, Evaluated};
 use super::sink::{self, Sink};
 use super::{Event, Page, Pipeline, RowJob, Runtime, SolverChoice, SolverPool, Solving};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Problem, Result};
+use crate::base::options::SOLUTION_COLUMN;
 use crate::grid::Shape;
 use crate::input::{Corpus, Dataset, Source};
 use crate::solver::Want;
@@ -33,7 +34,7 @@ pub(crate) fn for_each_dataset(
     mut each: impl FnMut(OpenDataset<'_>) -> Result<()>,
 ) -> Result<()> {
     let warn = |text: &str| runtime.tell(Event::Warning(text));
-    corpus.for_each_dataset(&runtime.cancel, &warn, |dataset| {
+    corpus.for_each_dataset(&runtime.cancel, &warn, &mut |dataset| {
         let Source { name, description, .. } = &*dataset.source;
         runtime.tell(Event::Opened { name, layout: description });
         each(OpenDataset { dataset, is_at_end: false, progress: Progress::new(runtime) })
@@ -86,8 +87,8 @@ impl OpenDataset<'_> {
         }
         match source.awaited_column() {
             Some(column) if self.is_at_end && !self.progress.has_awaited_column => {
-                let cause = format!("--solution-column: no row has a solution in {column:?}");
-                Err(Error::content(&source.name, None, cause))
+                let cause = format!("{SOLUTION_COLUMN}: no row has a solution in {column:?}");
+                Err(Problem::NoSuchColumn.at(&source.name, None, cause))
             }
             _ => Ok(()),
         }

@@ -53,6 +53,25 @@ impl Alphabet {
         symbols.into_iter().chain((shape.side() > 9).then(Self::numbers)).collect()
     }
 
+    /// The alphabet of some grids that are each written as one string, with one symbol a cell.
+    ///
+    /// It is `1` to `9` and then letters, unless the grids are larger than 9x9 and count from `0`,
+    /// as in `0-9A-F`. They do if `0` is too rare to be a blank and the last letter is never used.
+    pub fn of_strings(grids: impl IntoIterator<Item = impl AsRef<str>>) -> Option<Self> {
+        let mut grids = grids.into_iter().peekable();
+        let shape = Shape::with_cells(grids.peek()?.as_ref().len())?;
+        let (side, mut has_zero) = (shape.side(), false);
+        let mut may_count_from_zero = |grid: &str| {
+            let zeros = grid.matches('0').count();
+            has_zero |= zeros > 0;
+            let has_last_letter =
+                grid.bytes().any(|one| one.eq_ignore_ascii_case(&FROM_ONE[side - 1]));
+            side > 9 && grid.len() == shape.cells() && zeros <= side && !has_last_letter
+        };
+        let is_from_zero = grids.all(|grid| may_count_from_zero(grid.as_ref())) && has_zero;
+        Some(Self::of(&if is_from_zero { FROM_ZERO } else { FROM_ONE }[..side]))
+    }
+
     pub(crate) fn is_numbers(&self) -> bool {
         self.symbols.is_empty()
     }

@@ -2,6 +2,9 @@
 
 mod alphabet;
 mod canonical;
+pub(crate) mod damage;
+mod embedded;
+mod field;
 mod list;
 mod parse;
 mod print;
@@ -13,13 +16,15 @@ mod verify;
 pub use alphabet::Alphabet;
 pub(crate) use alphabet::read_decimal_nine;
 pub(crate) use canonical::Form;
+pub(crate) use embedded::EmbeddedGrid;
+pub(crate) use field::respell;
 pub(crate) use list::GridList;
 pub use parse::ParseError;
-pub(crate) use parse::{count_cells, is_rule, read_cells, read_word};
+pub(crate) use parse::{Notation, count_cells, is_rule};
 pub(crate) use print::cell_name;
 pub(crate) use rules::{Intersection, Membership, Rules};
 pub use shape::Shape;
-pub(crate) use shape::{MAX_CELLS, MAX_SIDE};
+pub(crate) use shape::{MAX_CELLS, MAX_SIDE, MIN_CELLS};
 pub(crate) use transform::Transform;
 pub use verify::{Conflict, Flaw};
 
@@ -113,6 +118,17 @@ impl<Cells: AsRef<[u8]>> Grid<Cells> {
             Ok(cells) => cells.iter().map(|&value| u8::from(value != 0)).sum::<u8>().into(),
             Err(_) => self.cells().iter().filter(|&&value| value != 0).count(),
         }
+    }
+
+    /// Whether every cell is filled.
+    pub(crate) fn is_full(&self) -> bool {
+        !self.cells().contains(&0)
+    }
+
+    /// How many of a puzzle's givens stand unchanged in this grid.
+    pub(crate) fn givens_kept(&self, puzzle: GridRef<'_>) -> usize {
+        let cells = puzzle.cells.iter().zip(self.cells());
+        cells.filter(|&(&given, &digit)| given != 0 && given == digit).count()
     }
 
     /// Borrows the grid.

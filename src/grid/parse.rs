@@ -44,7 +44,7 @@ pub(crate) struct WordCount {
     uneven: bool,
 }
 
-/// Counts the cells in `text`. See [`read_cells`] for `separator`.
+/// Counts the cells in `text`. See [`Notation::read_cells`] for `separator`.
 pub(crate) fn count_cells(text: &[u8], separator: Option<u8>) -> WordCount {
     let mut count = WordCount::default();
     let mut group = None;
@@ -57,73 +57,86 @@ pub(crate) fn count_cells(text: &[u8], separator: Option<u8>) -> WordCount {
     count
 }
 
-/// Fills `cells`, which is a whole grid or one row, from `text`.
-///
-/// An empty field between two `separator`s is a blank. With `None`, that is the first of comma,
-/// semicolon and tab to occur in a line.
-pub(crate) fn read_cells(
-    text: &[u8],
-    separator: Option<u8>,
-    (shape, alphabet): (Shape, &Alphabet),
-    cells: &mut [u8],
-) -> Result<(), ParseError> {
-    if alphabet.read_packed(text, cells) {
-        return Ok(());
-    }
-    let (count, expected) = (count_cells(text, separator), cells.len());
-    let one_cell_a_word = count.words == expected;
-    if !one_cell_a_word {
-        let by_words = alphabet.is_numbers() || count.words > expected / 2;
-        if by_words || count.symbols != expected {
-            let found = if by_words { count.words } else { count.symbols };
-            return Err(ParseError::CellCount { found, expected });
-        }
-        if count.uneven {
-            return Err(ParseError::Uneven);
-        }
-    }
-    let mut result = Ok(());
-    let mut cell = 0;
-    let mut read = |word: &[u8]| {
-        match (read_word(word, shape, alphabet), cells.get_mut(cell)) {
-            (Some(value), Some(slot)) => *slot = value,
-            _ if result.is_ok() => {
-                let text = String::from_utf8_lossy(word).chars().take(20).collect();
-                result = Err(ParseError::Symbol { text, cell, shape });
-            }
-            _ => {}
-        }
-        cell += 1;
-    };
-    for_each_word(text, separator, |word| {
-        if one_cell_a_word || word.is_empty() {
-            read(word);
-        } else {
-            word.chunk_by(|_, &next| is_continuation(next)).for_each(&mut read);
-        }
-    });
-    result
+/// How the grids of a file are written: their size, and the symbols for their digits.
+#[derive(Clone, Copy)]
+pub(crate) struct Notation<'a> {
+    pub(crate) shape: Shape,
+    pub(crate) alphabet: &'a Alphabet,
 }
 
-/// Reads a word that is one cell, in any spelling that spreadsheets and data frames use.
-#[inline]
-pub(crate) fn read_word(word: &[u8], shape: Shape, alphabet: &Alphabet) -> Option<u8> {
-    match word {
-        [] | b"-1" | b"null" | b"None" | b"nan" | b"NaN" | b"NA" => Some(0),
-        [symbol] if !symbol.is_ascii_digit() || !alphabet.is_numbers() => alphabet.value(*symbol),
-        [whole @ .., b'.', b'0'] | [whole @ .., b'.'] if whole.last()?.is_ascii_digit() => {
-            read_word(whole, shape, alphabet).filter(|_| !whole.contains(&b'.'))
+impl Notation<'_> {
+    /// Fills `cells`, which is a whole grid or one row, from `text`.
+    ///
+    /// An empty field between two `separator`s is a blank. With `None`, that is the first of comma,
+    /// semicolon and tab to occur in a line.
+    pub(crate) fn read_cells(
+        self,
+        text: &[u8],
+        separator: Option<u8>,
+        cells: &mut [u8],
+    ) -> Result<(), ParseError> {
+        let Self { shape, alphabet } = self;
+        if alphabet.read_packed(text, cells) {
+            return Ok(());
         }
-        [.., b'e', b'+', b'0', b'0' | b'1'] => {
-            let value: f64 = str::from_utf8(word).ok()?.parse().ok()?;
-            let is_whole = value.fract() == 0.0 && (0.0..=shape.side() as f64).contains(&value);
-            is_whole.then(|| read_word(value.to_string().as_bytes(), shape, alphabet))?
+        let (count, expected) = (count_cells(text, separator), cells.len());
+        let one_cell_a_word = count.words == expected;
+        if !one_cell_a_word {
+            let by_words = alphabet.is_numbers() || count.words > expected / 2;
+            if by_words || count.symbols != expected {
+                let found = if by_words { count.words } else { count.symbols };
+                return Err(ParseError::CellCount { found, expected });
+            }
+            if count.uneven {
+                return Err(ParseError::Uneven);
+            }
         }
-        _ if alphabet.is_numbers() => {
-            let value: u8 = str::from_utf8(word).ok()?.parse().ok()?;
-            (usize::from(value) <= shape.side()).then_some(value)
+        let mut result = Ok(());
+        let mut cell = 0;
+        let mut read = |word: &[u8]| {
+            match (self.read_word(word), cells.get_mut(cell)) {
+                (Some(value), Some(slot)) => *slot = value,
+                _ if result.is_ok() => {
+                    let text = String::from_utf8_lossy(word).chars().take(20).collect();
+                    result = Err(ParseError::Symbol { text, cell, shape });
+                }
+                _ => {}
+            }
+            cell += 1;
+        };
+        for_each_word(text, separator, |word| {
+            if one_cell_a_word || word.is_empty() {
+                read(word);
+            } else {
+                word.chunk_by(|_, &next| is_continuation(next)).for_each(&mut read);
+            }
+        });
+        result
+    }
+
+    /// Reads a word that is one cell, in any spelling that spreadsheets and data frames use.
+    #[inline]
+    pub(crate) fn read_word(self, word: &[u8]) -> Option<u8> {
+        let Self { shape, alphabet } = self;
+        match word {
+            [] | b"-1" | b"null" | b"None" | b"nan" | b"NaN" | b"NA" => Some(0),
+            [symbol] if !symbol.is_ascii_digit() || !alphabet.is_numbers() => {
+                alphabet.value(*symbol)
+            }
+            [whole @ .., b'.', b'0'] | [whole @ .., b'.'] if whole.last()?.is_ascii_digit() => {
+                self.read_word(whole).filter(|_| !whole.contains(&b'.'))
+            }
+            [.., b'e', b'+', b'0', b'0' | b'1'] => {
+                let value: f64 = str::from_utf8(word).ok()?.parse().ok()?;
+                let is_whole = value.fract() == 0.0 && (0.0..=shape.side() as f64).contains(&value);
+                is_whole.then(|| self.read_word(value.to_string().as_bytes()))?
+            }
+            _ if alphabet.is_numbers() => {
+                let value: u8 = str::from_utf8(word).ok()?.parse().ok()?;
+                (usize::from(value) <= shape.side()).then_some(value)
+            }
+            _ => None,
         }
-        _ => None,
     }
 }
 
@@ -207,8 +220,13 @@ impl Grid {
     /// Blanks are `.`, `0`, `_`, `-`, `*`, `?` or `x`. Line breaks, spaces and box rules are ignored.
     pub fn parse(shape: Shape, text: &str) -> Result<Self, ParseError> {
         let mut grid = Self::empty(shape);
-        let mut read =
-            |alphabet| read_cells(text.as_bytes(), None, (shape, &alphabet), &mut grid.cells);
+        let mut read = |alphabet| {
+            Notation { shape, alphabet: &alphabet }.read_cells(
+                text.as_bytes(),
+                None,
+                &mut grid.cells,
+            )
+        };
         read(Alphabet::standard(shape))
             .or_else(|error| read(Alphabet::numbers()).or(Err(error)))?;
         Ok(grid)
@@ -232,7 +250,8 @@ impl FromStr for Grid9 {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let (shape, mut cells) = (Shape::NINE, [0; 81]);
-        read_cells(text.as_bytes(), None, (shape, &Alphabet::standard(shape)), &mut cells)?;
+        let alphabet = &Alphabet::standard(shape);
+        Notation { shape, alphabet }.read_cells(text.as_bytes(), None, &mut cells)?;
         Ok(Self { shape, cells })
     }
 }

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) const MAX_SIDE: usize = 25;
 pub(crate) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
+/// The cells of a 4x4 grid, which is the smallest.
+pub(crate) const MIN_CELLS: usize = 16;
 
 /// The size of a grid, given by the rows and columns of one box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

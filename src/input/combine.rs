@@ -1,132 +1,105 @@
-//! Many files as one dataset.
+//! Reading many files as one dataset.
 //!
-//! An archive lends each member only for the length of a call, and a dataset is pulled from. So a
-//! thread walks the files, and hands their chunks over one at a time.
+//! A job asks a dataset for its next chunk, but the member of an archive can be read only inside a
+//! callback. So a second thread walks through the files, and sends their chunks over a channel.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::sync_channel;
 
-use super::container::{Gauge, Label};
-use super::open::{Opened, Refused};
-use super::records::{Chunk, Kind, Layout, Origin, Records};
-use super::walk::Visit;
-use crate::base::error::{Error, Result};
-use crate::grid::Shape;
+use super::container::Label;
+use super::open::{Opened, VisitFile};
+use super::records::{Chunk, Kind, Layout, SourceFile};
+use crate::base::error::{Error, Problem, Result};
+use crate::base::options::COMBINE;
 
 enum Message {
-    Chunk(Chunk),
-    /// A file in which no puzzle can be read. It makes one malformed row.
-    Damaged {
-        name: String,
-        line: u64,
-        cause: String,
-    },
+    Rows(Chunk),
+    /// A file in which no puzzle can be read. It becomes one malformed row.
+    Unreadable(Error),
     Failure(Error),
 }
 
-/// Gives `each` one dataset of all the files that `walk` visits.
+/// Gives `each` one dataset, called `name`, of all the files that `walk` visits.
 pub(super) fn combine(
     name: &str,
-    walk: impl FnOnce(&mut Visit<'_>) -> Result<()> + Send,
-    each: impl FnOnce(Opened<'_>) -> Result<()>,
+    walk: &(dyn Fn(&mut VisitFile<'_>) -> Result<()> + Sync),
+    each: &mut VisitFile<'_>,
 ) -> Result<()> {
     std::thread::scope(|scope| {
         let (sender, messages) = sync_channel(16);
         scope.spawn(move || {
-            let mut feeder = Feeder { sender, shape: None };
-            if let Err(error) = walk(&mut |file| feeder.feed(file)) {
-                // Nobody listens once the job has all the rows that it wants.
-                let _ = feeder.send(Message::Failure(error));
-            }
+            // Sending fails once the job has all the rows that it wants, which ends the walk.
+            let send = |message| sender.send(message).map_err(|_| Error::Interrupted);
+            let mut first = None;
+            let walked = walk(&mut |file| send_file(file, &mut first, &send));
+            _ = walked.or_else(|error| send(Message::Failure(error)));
         });
-        let mut early = VecDeque::new();
+        // The dataset's layout is that of its first readable file.
+        let mut early = Vec::new();
         let first = loop {
-            match messages.recv() {
-                Ok(Message::Failure(error)) => return Err(error),
-                Ok(message) => early.push_back(message),
-                Err(_) => return Err(nothing_readable(name, early.pop_front())),
+            match (messages.recv(), &early[..]) {
+                (Ok(Message::Failure(error)), _) => return Err(error),
+                (Ok(message), _) => early.push(message),
+                (
+                    Err(_),
+                    [Message::Unreadable(Error::Content { name, line, problem, cause }), ..],
+                ) => {
+                    return Err(problem.at(name, line.or(Some(1)), cause));
+                }
+                (Err(_), _) => return Err(Problem::NoPuzzles.at(name, None, "no puzzle found")),
             }
-            if let Some(Message::Chunk(Chunk { origin: Some(origin), .. })) = early.back() {
-                break origin.clone();
+            if let Some(Message::Rows(Chunk { file: Some(file), .. })) = early.last() {
+                break file.clone();
             }
         };
-        let label = Label {
-            name: name.into(),
-            wrappings: Vec::new(),
-            gauge: Gauge::default(),
-            is_member: false,
-        };
-        let description = format!("combined, starting with {}: {}", first.name, first.layout);
-        let records = Box::new(Combined { early, messages });
-        each(Opened { label, layout: first.layout.clone(), description, records })
+        let mut messages = early.into_iter().chain(messages);
+        let next =
+            move |layout: &Layout, _| messages.next().map(|one| one.chunk(layout)).transpose();
+        each(Ok(Opened {
+            label: Label { name: name.into(), ..Label::default() },
+            layout: first.layout.clone(),
+            description: format!("combined, starting with {}: {}", first.name, first.layout),
+            records: Box::new(next),
+        }))
     })
 }
 
-fn nothing_readable(name: &str, first: Option<Message>) -> Error {
-    match first {
-        Some(Message::Damaged { name, line, cause }) => Error::content(name, Some(line), cause),
-        _ => Error::content(name, None, "no puzzle found"),
+/// `first` is the first readable file, which sets the size of the grids.
+fn send_file(
+    file: Result<Opened<'_>>,
+    first: &mut Option<Arc<SourceFile>>,
+    send: &dyn Fn(Message) -> Result<()>,
+) -> Result<()> {
+    let Opened { label, layout, mut records, .. } = match file {
+        Err(error @ Error::Content { .. }) => return send(Message::Unreadable(error)),
+        other => other?,
+    };
+    let file = Arc::new(SourceFile { name: label.name, layout });
+    let SourceFile { name, layout: Layout { shape, .. } } = &**first.get_or_insert(file.clone());
+    if file.layout.shape != *shape {
+        let own = file.layout.shape;
+        let cause = format!(
+            "its grids are {own}, and those of {name} are {shape}; {COMBINE} needs one size"
+        );
+        return Err(Problem::Mismatch.at(&file.name, None, cause));
     }
+    while let Some(chunk) = records.next(&file.layout, true)? {
+        send(Message::Rows(Chunk { file: Some(file.clone()), ..chunk }))?;
+    }
+    Ok(())
 }
 
-struct Feeder {
-    sender: SyncSender<Message>,
-    /// The first file, and the size that it sets.
-    shape: Option<(String, Shape)>,
-}
-
-impl Feeder {
-    fn feed(&mut self, file: Result<Opened<'_>, Refused>) -> Result<()> {
-        let Opened { label, layout, mut records, .. } = match file {
-            Ok(opened) => opened,
-            Err(Refused { label, diagnosis }) => {
-                let line = diagnosis.line.unwrap_or(1);
-                return self.send(Message::Damaged {
-                    name: label.name,
-                    line,
-                    cause: diagnosis.cause,
-                });
+impl Message {
+    fn chunk(self, layout: &Layout) -> Result<Chunk> {
+        match self {
+            Self::Rows(chunk) => Ok(chunk),
+            Self::Unreadable(Error::Content { name, line, cause, .. }) => {
+                let file = Arc::new(SourceFile { name, layout: layout.clone() });
+                let mut chunk = Chunk { file: Some(file), ..Chunk::default() };
+                chunk.push(line.unwrap_or(1), Kind::UnreadableFile, cause.as_bytes());
+                Ok(chunk)
             }
-        };
-        let (first, shape) = self.shape.get_or_insert_with(|| (label.name.clone(), layout.shape));
-        if layout.shape != *shape {
-            let cause = format!(
-                "its grids are {}, and those of {first} are {shape}; --combine needs one size",
-                layout.shape
-            );
-            return Err(Error::content(label.name, None, cause));
-        }
-        let origin = Arc::new(Origin { name: label.name, layout });
-        while let Some(chunk) = records.next(&origin.layout, true)? {
-            self.send(Message::Chunk(Chunk { origin: Some(origin.clone()), ..chunk }))?;
-        }
-        Ok(())
-    }
-
-    fn send(&self, message: Message) -> Result<()> {
-        self.sender.send(message).map_err(|_| Error::Interrupted)
-    }
-}
-
-struct Combined {
-    /// What came before the first layout was known.
-    early: VecDeque<Message>,
-    messages: Receiver<Message>,
-}
-
-impl Records for Combined {
-    fn next(&mut self, layout: &Layout, _: bool) -> Result<Option<Chunk>> {
-        match self.early.pop_front().or_else(|| self.messages.recv().ok()) {
-            None => Ok(None),
-            Some(Message::Chunk(chunk)) => Ok(Some(chunk)),
-            Some(Message::Failure(error)) => Err(error),
-            Some(Message::Damaged { name, line, cause }) => {
-                let origin = Arc::new(Origin { name, layout: layout.clone() });
-                let mut chunk = Chunk { origin: Some(origin), ..Chunk::default() };
-                chunk.push(line, Kind::Refused, &[cause.as_bytes()]);
-                Ok(Some(chunk))
-            }
+            Self::Unreadable(error) | Self::Failure(error) => Err(error),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::container::Gauge;
+use super::container::{Gauge, Label};
+use super::corpus::Corpus;
 use super::open::Opened;
 use super::options::Selection;
 use super::records::{Chunk, Form, Layout, Selector};
@@ -30,22 +31,11 @@ pub(crate) struct Source {
 }
 
 impl<'a> Dataset<'a> {
-    pub(super) fn new(
-        opened: Opened<'a>,
-        is_combined: bool,
-        selection: Selection,
-        cancel: &Cancel,
-    ) -> Self {
-        let Opened { label, layout, description, records } = opened;
-        let source = Source {
-            name: label.name,
-            layout,
-            description,
-            is_combined,
-            gauge: label.gauge,
-            selection,
-        };
-        Self { source: Arc::new(source), chunks: Selector::new(records, selection, cancel.clone()) }
+    pub(super) fn new(opened: Opened<'a>, corpus: &Corpus, cancel: &Cancel) -> Self {
+        let Opened { label: Label { name, gauge, .. }, layout, description, records } = opened;
+        let (is_combined, selection) = (corpus.combine.is_some(), corpus.selection);
+        let source = Arc::new(Source { name, layout, description, is_combined, gauge, selection });
+        Self { source, chunks: Selector::new(records, selection, cancel.clone()) }
     }
 
     /// The next of the selected records, not yet parsed.
@@ -60,12 +50,8 @@ impl Source {
         let Selection { limit, sample, shard, .. } = self.selection;
         let most = limit.into_iter().chain(sample).min();
         let most = most.map(|most| most.div_ceil(shard.map_or(1, |shard| shard.count)));
-        let by_size = self
-            .gauge
-            .fraction()
-            .filter(|_| sample.is_none())
-            .map(|fraction| (read as f64 / fraction) as u64);
-        most.into_iter().chain(by_size).min()
+        let fraction = self.gauge.fraction().filter(|_| sample.is_none());
+        most.into_iter().chain(fraction.map(|fraction| (read as f64 / fraction) as u64)).min()
     }
 
     /// Parquet, the one packed form that has text, comes many thousands of rows at a time.
@@ -76,10 +62,7 @@ impl Source {
     /// A column that the user named and detection did not see, if every row is going to be read.
     pub(crate) fn awaited_column(&self) -> Option<&str> {
         let Selection { limit, sample, shard, .. } = self.selection;
-        self.layout
-            .said
-            .awaited
-            .as_deref()
-            .filter(|_| limit.or(sample).is_none() && shard.is_none())
+        let reads_all = limit.or(sample).is_none() && shard.is_none();
+        self.layout.user.awaited.as_deref().filter(|_| reads_all)
     }
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::base::names::named;
+use crate::base::options::{OptionName, PREDICTION_COLUMN, PUZZLE_COLUMN, SOLUTION_COLUMN};
 use crate::grid::{Alphabet, Shape};
 
 /// Overrides for layout detection. Anything left as `None` is worked out from the content.
@@ -24,9 +25,43 @@ pub struct Format {
     pub shape: Option<Shape>,
     /// The symbols of the digits.
     pub alphabet: Option<Alphabet>,
-    /// For a job that reads predictions: their columns, which are never taken for the puzzles. With
-    /// a file of solutions, that file is one of predictions instead.
-    pub(crate) predictions: Option<Vec<String>>,
+    pub(crate) kind: FileKind,
+}
+
+/// What a file holds. That decides which of its columns is read, and what messages call its grids.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum FileKind {
+    #[default]
+    Puzzles,
+    /// Puzzles whose predictions are to be scored. Those are in these columns, or in a second file.
+    ToScore(Vec<String>),
+    Solutions,
+    Predictions,
+}
+
+impl FileKind {
+    /// The kind of a second file that is read row by row beside this one.
+    pub(super) fn of_second_file(&self) -> Self {
+        if matches!(self, Self::ToScore(_)) { Self::Predictions } else { Self::Solutions }
+    }
+
+    /// Whether full grids stand where other files have their puzzles.
+    pub(super) fn has_full_grids(&self) -> bool {
+        matches!(self, Self::Solutions | Self::Predictions)
+    }
+
+    pub(super) fn noun(&self) -> &'static str {
+        if *self == Self::Predictions { "prediction" } else { "puzzle" }
+    }
+
+    /// The option that names the column of its grids.
+    pub(super) fn column_option(&self) -> OptionName {
+        match self {
+            Self::Puzzles | Self::ToScore(_) => PUZZLE_COLUMN,
+            Self::Solutions => SOLUTION_COLUMN,
+            Self::Predictions => PREDICTION_COLUMN,
+        }
+    }
 }
 
 impl Format {

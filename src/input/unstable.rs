@@ -2,26 +2,25 @@
 
 use std::io::{self, Read};
 
-use super::container::{Content, Input, Reader, for_each_stream};
-use super::detect::{Brief, detect_text};
-use super::open::Opener;
+use super::container::{Payload, Reader, for_each_stream};
+use super::corpus::Corpus;
+use super::detect::{DetectOptions, detect_text};
+use super::open::open;
 use super::options::Format;
-use super::records::{Chunk, Cursor, Kind, Layout, records_in};
+use super::records::{Chunk, Kind, Layout, TextCursor, records_in};
 use super::rows::ParsedRows;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 
 /// Takes off all wrappings, and reads the start of each text or array inside them.
 pub fn unwrap(bytes: &[u8]) -> Result<()> {
-    let input = Input::Memory { name: "fuzz".into(), bytes: bytes.to_vec().into() };
-    let format = &Format::default();
-    let opener = Opener { format, seeks_solutions: false, copies: false, read_size: 1 << 16 };
-    for_each_stream(&input, false, &Cancel::new(), &mut |stream| match stream.content {
-        Content::Text(text) => io::copy(&mut text.reader.take(1 << 18), &mut io::sink())
+    let corpus = Corpus::memory("fuzz", bytes);
+    for_each_stream(&corpus.inputs[0], false, &Cancel::new(), &mut |stream| match stream.payload {
+        Payload::Text(text) => io::copy(&mut text.reader.take(1 << 18), &mut io::sink())
             .map(drop)
             .map_err(|error| Error::io("fuzz", error)),
         _ => {
-            let mut opened = opener.open(stream)??;
+            let mut opened = open(stream, &corpus)?;
             opened.records.next(&opened.layout, true).map(drop)
         }
     })
@@ -34,9 +33,8 @@ impl Detected {
     /// The layout of a whole file, if it has one. `column` names the column of the puzzles.
     pub fn of(text: &[u8], column: Option<&str>) -> Option<Self> {
         let format = Format { puzzle_column: column.map(String::from), ..Format::default() };
-        let mut brief = Brief::new(&format, false).ok()?;
-        brief.is_whole = true;
-        let (guess, _) = detect_text(Cursor::new(text, 1, true), None, &brief).ok()?;
+        let options = DetectOptions { is_whole: true, ..DetectOptions::new(&format).ok()? };
+        let (guess, _) = detect_text(TextCursor::new(text, 1, true), None, &options).ok()?;
         Some(Self(guess.layout))
     }
 
@@ -57,8 +55,8 @@ impl Detected {
     /// Takes some text as one record, and returns the number of rows that it makes.
     pub fn rows(&self, record: &[u8]) -> usize {
         let mut chunk = Chunk::default();
-        chunk.push(1, Kind::Row, &[record]);
-        chunk.push(2, Kind::Outside, &[record]);
+        chunk.push(1, Kind::Row, record);
+        chunk.push(2, Kind::Outside, record);
         ParsedRows::parse(chunk, &self.0).0.len()
     }
 }

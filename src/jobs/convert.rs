@@ -16,7 +16,7 @@ pub(crate) fn run(corpus: &Corpus, runtime: &Runtime, sink: &dyn Sink<Page<()>>)
         Ok(())
     });
     let sinks: [&dyn Sink<_>; 3] = [&Complaints::new(runtime), &count, sink];
-    exec::for_each_row(&corpus.copied_if(true), runtime, &|_: Task<'_>| (), &sinks)?;
+    exec::for_each_row(&corpus.with_columns_if(true), runtime, &|_: Task<'_>| (), &sinks)?;
     drop(count);
     if skipped > 0 {
         let lines = counted(skipped, "line");

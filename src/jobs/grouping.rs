@@ -2,15 +2,16 @@
 
 use super::named::Required;
 use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Problem, Result};
+use crate::base::options::GROUP_BY;
 use crate::exec::Row;
 use crate::grid::GridRef;
-use crate::input::find_column;
+use crate::input::Column;
 use crate::solver::{Grade, Limits, Propagate, Solver};
 use crate::stats::{Group, Groups, Key, MOST_TEXTS, Merge};
 
 pub(super) struct Grouping<'a> {
-    column: &'a str,
+    pub(super) column: &'a str,
     cancel: &'a Cancel,
     /// A sink for the job's rows, unless every puzzle has what is asked for.
     pub(super) required: Option<Required<'a>>,
@@ -18,19 +19,25 @@ pub(super) struct Grouping<'a> {
 
 impl<'a> Grouping<'a> {
     pub(super) fn by(column: &'a str, cancel: &'a Cancel) -> Self {
-        let is_computed = ["clues", "grade"].contains(&column);
-        Self {
-            column,
-            cancel,
-            required: (!is_computed).then(|| Required::new("--group-by", column)),
-        }
+        let required = (!Self::is_computed(column)).then(|| Required::new(GROUP_BY, column));
+        Self { column, cancel, required }
+    }
+
+    /// Whether rows that have no such column can be grouped by it all the same.
+    pub(super) fn is_computed(column: &str) -> bool {
+        ["clues", "grade"].contains(&column)
     }
 
     pub(super) fn key<T>(&self, row: Row<'_, T>) -> Key {
-        match (find_column(&row.columns(), self.column), row.puzzle(), self.column) {
-            (Some(value), ..) => Key::of(String::from_utf8_lossy(&value).trim()),
-            (None, Ok(puzzle), "clues") => Key::number(puzzle.clues() as f64),
-            (None, Ok(puzzle), "grade") => {
+        self.key_of(Column::find(&row.typed_columns(), self.column).as_deref(), row.puzzle().ok())
+    }
+
+    /// `value` is the row's text in the column, if it has that column.
+    pub(super) fn key_of(&self, value: Option<&[u8]>, puzzle: Option<GridRef<'_>>) -> Key {
+        match (value, puzzle, self.column) {
+            (Some(value), ..) => Key::of(String::from_utf8_lossy(value).trim()),
+            (None, Some(puzzle), "clues") => Key::number(puzzle.clues() as f64),
+            (None, Some(puzzle), "grade") => {
                 Key::Text(self.grade(puzzle).map_or("", Grade::name).into())
             }
             _ => Key::Text(String::new()),
@@ -57,10 +64,10 @@ impl<'a> Grouping<'a> {
             return Ok(groups.entry(key));
         }
         let cause = format!(
-            "--group-by: column {:?} has more than {MOST_TEXTS} values that are no numbers; choose one with fewer",
+            "{GROUP_BY}: column {:?} has more than {MOST_TEXTS} values that are no numbers; choose one with fewer",
             self.column
         );
-        Err(Error::content(file, Some(line), cause))
+        Err(Problem::OverLimit.at(file, Some(line), cause))
     }
 
     pub(super) fn finish<T: Merge>(&self, groups: Groups<T>) -> Result<Vec<Group<T>>> {

@@ -26,8 +26,8 @@ const CHUNK: usize = 512;
 
 /// Some grids of one shape, and the way to read each.
 pub struct Grids<Read> {
-    shape: Shape,
-    count: usize,
+    pub(super) shape: Shape,
+    pub(super) count: usize,
     read: Read,
 }
 
@@ -35,6 +35,8 @@ pub struct Grids<Read> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Found<'a> {
+    /// Its place among the grids, counted from 0.
+    pub row: usize,
     /// The puzzle.
     pub puzzle: GridRef<'a>,
     /// Above 9x9 it may be `Undecided`, after 250,000 guesses.
@@ -115,29 +117,24 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
         // A status takes a second solution.
         let limits = entry.limits(self.shape, None, None, limit.max(2).into());
         let pool = SolverPool::start(&pipeline, &entry, self.shape, &limits)?;
-        let before = |rows| match self.load(rows) {
-            Ok(puzzles) => (Ok((want == Want::Solutions).then(|| puzzles.clone())), puzzles),
+        let before = |rows: Range<usize>| match self.load(rows.clone()) {
+            Ok(puzzles) => {
+                (Ok((rows, (want == Want::Solutions).then(|| puzzles.clone()))), puzzles)
+            }
             Err(error) => (Err(error), GridList::with_capacity(self.shape, 0)),
         };
-        let after = |kept: Result<Option<GridList>>, Batch { grids, counts, .. }| {
-            let (kept, mut out) = (kept?, Vec::with_capacity(counts.len()));
-            for ((puzzle, grid), count) in
-                kept.as_ref().unwrap_or(&grids).iter().zip(grids.iter()).zip(counts)
-            {
+        let after = |kept: Result<(Range<usize>, Option<GridList>)>,
+                     Batch { grids, counts, .. }| {
+            let ((rows, kept), mut out) = (kept?, Vec::with_capacity(counts.len()));
+            let puzzles = kept.as_ref().unwrap_or(&grids).iter();
+            for (((row, puzzle), grid), count) in rows.zip(puzzles).zip(grids.iter()).zip(counts) {
                 let status = Status::of(count, || puzzle)
                     .filter(|_| !runtime.cancel.is_cancelled())
                     .ok_or(Error::Interrupted)?;
                 let solution =
                     (kept.is_some() && grid.check_solves(&puzzle).is_ok()).then_some(grid);
-                each(
-                    Found {
-                        puzzle,
-                        status,
-                        solutions: count.solutions.min(limit).into(),
-                        solution,
-                    },
-                    &mut out,
-                );
+                let solutions = count.solutions.min(limit).into();
+                each(Found { row, puzzle, status, solutions, solution }, &mut out);
             }
             Ok(out)
         };

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{CsvRows, OutputFile, Value};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Problem, Result};
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{Delivery, Page, Sink};
 use crate::input::{Layout, Source};
@@ -43,7 +43,7 @@ fn check_fits(first: &Source, source: &Source, (name, layout): (&str, &Layout)) 
     }
     let cause =
         format!("its layout differs from that of {}; clean each file by itself", first.name);
-    Err(Error::content(name, None, cause))
+    Err(Problem::Mismatch.at(name, None, cause))
 }
 
 impl<T> Sink<Page<T>> for CleanFile<T> {

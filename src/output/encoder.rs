@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::{CsvRows, Field, Fields, RowFormat, Value, json, numpy, plain};
+use crate::base::options::BLANK;
 use crate::grid::Alphabet;
 
 /// Some rows, ready for their [`RowWriter`](super::RowWriter).
@@ -97,7 +98,8 @@ impl<'w> Encoder<'w> {
     fn respell(&mut self, grid: &str, alphabet: &Alphabet, blank: u8) -> String {
         let symbol = char::from(blank);
         if alphabet.value(blank) != Some(0) {
-            self.fault = Some(format!("--blank {symbol} is a digit of {alphabet}; choose another"));
+            self.fault =
+                Some(format!("{} is a digit of {alphabet}; choose another", BLANK.set_to(symbol)));
         }
         grid.replace('.', symbol.encode_utf8(&mut [0; 4]))
     }

@@ -65,12 +65,8 @@ fn details(change: &Change) -> Vec<String> {
         format!("a slowdown of about {} or more would have been caught", units::share(size))
     });
     let overhead = change.slowdown.overhead.filter(|_| change.verdict == Verdict::Inconclusive);
-    let all = change
-        .regressions
-        .iter()
-        .cloned()
-        .chain(sight)
-        .chain(overhead.map(|cause| cause.advice().into()));
+    let all =
+        change.regressions.iter().cloned().chain(sight).chain(overhead.map(|cause| cause.advice()));
     all.map(|what| format!("{} on {}: {what}", change.solver, change.dataset)).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use super::document::{Block, Document};
 use super::table::Table;
+use crate::base::options::PAIRS;
 use crate::base::text::grouped;
 use crate::jobs::dedupe::{Duplicate, Likeness, Summary};
 
@@ -50,7 +51,7 @@ pub(crate) fn duplicates(summary: &Summary, with_proofs: bool) -> Document {
     document.add(Block::Verbatim(summary.pairs.iter().flat_map(lines).collect()));
     if let more @ 1.. = matches - summary.pairs.len() as u64 {
         document.add(Block::Note(format!(
-            "There are {} more pairs; --pairs FILE lists them all.",
+            "There are {} more pairs; {PAIRS} lists them all in a file.",
             grouped(more)
         )));
     }

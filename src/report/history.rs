@@ -7,6 +7,7 @@ use super::chart::{Axis, Chart, Mark, Scale, Series};
 use super::document::{Block, Document};
 use super::table::{Cell, Owner, Table};
 use super::units;
+use crate::base::options::DATASET;
 use crate::base::text::{counted, grouped};
 use crate::run::{Claim, Doubt, History, Point, Run, Track};
 use crate::solver::Timing;
@@ -26,8 +27,8 @@ pub(crate) fn history(history: &History, view: &View) -> Document {
 
     document.add(Block::Table(runs(history).titled(counted(history.runs.len() as u64, "run"))));
     document.add(Block::Note(
-        "Runs at different times differ by the machine's noise too, so a step in time is no verdict: `compare` and \
-         `bench --gate` give one. Calls do not depend on the machine."
+        "Runs at different times differ by the machine's noise too, so a step in time is no verdict: `ninebench compare` and \
+         `ninebench bench --gate` give one. Calls do not depend on the machine."
             .into(),
     ));
     let is_shown = |(_, track): &(usize, &Track<'_>)| {
@@ -37,7 +38,7 @@ pub(crate) fn history(history: &History, view: &View) -> Document {
     if shown.len() > MOST_SECTIONS {
         let all = grouped(shown.len() as u64);
         document.add(Block::Note(format!(
-            "These are the first {MOST_SECTIONS} of {all} datasets; add --dataset NAME for another."
+            "These are the first {MOST_SECTIONS} of {all} datasets; name another with {DATASET}."
         )));
     }
     for (index, track) in shown.into_iter().take(MOST_SECTIONS) {

@@ -2,6 +2,7 @@
 
 use super::document::{Block, Document};
 use super::table::Table;
+use crate::base::options::MODE;
 use crate::base::text::counted;
 use crate::jobs::conformance::Report;
 use crate::solver::{CallKind, Entry};
@@ -45,7 +46,10 @@ pub(crate) fn conformance(reports: &[Report]) -> Document {
             line += &format!(", gave up on {}", counted(report.gave_up, "puzzle"));
         }
         if !report.counts_solutions {
-            line += "; it does not report `solutions=`, so --mode unique was not tried";
+            line += &format!(
+                "; it does not report `solutions=`, so {} was not tried",
+                MODE.set_to("unique")
+            );
         }
         if report.only_counts {
             line += "; it only counts solutions, so no grid was checked";

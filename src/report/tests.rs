@@ -243,7 +243,8 @@ fn check_charts(run: &Run, document: &Document) {
         for series in
             of_dataset.flat_map(|chart| &chart.series).filter(|series| is_own(&series.name))
         {
-            assert_eq!(series.name.contains('('), run.puzzle_times(tally).doubt().is_some());
+            let doubt = run.puzzle_times(tally).doubt_about_spread();
+            assert_eq!(series.name.contains('('), doubt.is_some());
         }
     }
 }

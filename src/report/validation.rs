@@ -4,6 +4,7 @@ use super::counts::{bars, clue_chart, clue_ranges};
 use super::document::{Block, Document};
 use super::table::Table;
 use super::units::{group_name, percent, unless_zero};
+use crate::base::options::FINDINGS;
 use crate::base::text::{counted, grouped};
 use crate::jobs::validate::{Counts, Status, Summary};
 use crate::stats::Group;
@@ -66,8 +67,9 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
     document.add(Block::Verbatim(summary.findings.iter().map(ToString::to_string).collect()));
     if counts.findings() > summary.findings.len() as u64 {
         let more = grouped(counts.findings() - summary.findings.len() as u64);
-        document
-            .add(Block::Note(format!("There are {more} more; --findings FILE lists them all.")));
+        document.add(Block::Note(format!(
+            "There are {more} more; {FINDINGS} lists them all in a file."
+        )));
     }
     document
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::{FORMAT, Outcome, Run};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Problem, Result};
 
 /// A record of a thousand datasets is a fraction of this.
 const MAX_BYTES: u64 = 1 << 30;
@@ -23,7 +23,7 @@ impl Run {
             format: u32,
         }
 
-        let refuse = |line, cause: String| Error::content(path.display(), line, cause);
+        let refuse = |line, cause: String| Problem::Damaged.at(path.display(), line, cause);
         let damaged = |error: serde_json::Error| {
             let state = if error.is_eof() { "truncated" } else { "damaged, or no ninebench run" };
             refuse(Some(error.line().max(1) as u64), format!("the record is {state}: {error}"))
@@ -38,7 +38,7 @@ impl Run {
             let cause = format!(
                 "the run has format {format}, and this ninebench reads format {FORMAT}; upgrade ninebench"
             );
-            return Err(refuse(None, cause));
+            return Err(Problem::Unsupported.at(path.display(), None, cause));
         }
         let mut run: Self =
             serde_json::from_reader(open().map_err(unreadable)?).map_err(damaged)?;

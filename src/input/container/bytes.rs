@@ -30,12 +30,12 @@ pub(crate) enum End {
 }
 
 impl<'a> Bytes<'a> {
-    /// Adds to `text` until it has `size` bytes, or a pipe is silent for as long as `patience`.
+    /// Adds to `text` until it has `size` bytes, or a pipe is silent for as long as `silence`.
     pub(crate) fn fill(
         &mut self,
         text: &mut Vec<u8>,
         size: usize,
-        patience: Duration,
+        silence: Duration,
     ) -> io::Result<End> {
         let (mut filled, mut end, mut has_line) = (text.len(), End::More, false);
         text.resize(size.max(filled), 0);
@@ -48,7 +48,7 @@ impl<'a> Bytes<'a> {
                 end = End::Last;
             } else if let Some(pipe) = &self.pipe {
                 has_line |= text[filled..filled + count].contains(&b'\n');
-                if has_line && streams::stays_silent(pipe, patience)? {
+                if has_line && streams::stays_silent(pipe, silence)? {
                     end = End::Pause;
                 }
             }

@@ -5,7 +5,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use flate2::bufread::GzDecoder;
 use liblzma::stream::{CONCATENATED, Stream};
 
-use super::bytes::{Bytes, Reader, Unpacking};
+use super::bytes::Unpacking;
+use super::{Bytes, Reader};
+use crate::base::names::named;
 
 /// The window that zstd allows by default, and room for the rest of an xz decoder.
 const MAX_XZ_MEMORY: u64 = 129 << 20;
@@ -18,16 +20,9 @@ pub(super) enum Compression {
     Bzip2,
 }
 
-impl Compression {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Gzip => "gzip",
-            Self::Zstd => "zstd",
-            Self::Xz => "xz",
-            Self::Bzip2 => "bzip2",
-        }
-    }
+named!(Compression, "compressions": Gzip = "gzip", Zstd = "zstd", Xz = "xz", Bzip2 = "bzip2");
 
+impl Compression {
     pub(super) fn undo(self, bytes: Bytes<'_>) -> io::Result<Bytes<'_>> {
         let packed = BufReader::with_capacity(1 << 15, bytes.reader);
         let decoder: Reader<'_> = match self {

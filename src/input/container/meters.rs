@@ -59,12 +59,9 @@ impl Expansion {
             if unpacked.fetch_add(count, Ordering::Relaxed) <= most {
                 return Ok(());
             }
-            Err(io::Error::new(
-                io::ErrorKind::FileTooLarge,
-                format!(
-                    "it unpacks to more than the limit of {MAX_RATIO} times its size; if you trust it, unpack it first"
-                ),
-            ))
+            let cause = format!("it unpacks to more than the limit of {MAX_RATIO} times its size");
+            let advice = "; if you trust it, unpack it first";
+            Err(io::Error::new(io::ErrorKind::FileTooLarge, cause + advice))
         })
     }
 }

@@ -14,5 +14,5 @@ mod zipped;
 pub(super) use bytes::{Bytes, End, Reader, damaged};
 pub(super) use meters::Gauge;
 pub(crate) use place::Input;
-pub(super) use stream::{Content, Label, Stream};
+pub(super) use stream::{Label, Payload, Stream};
 pub(super) use unwrap::for_each_stream;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use walkdir::WalkDir;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Problem, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
@@ -15,10 +15,8 @@ pub(crate) enum Input {
     /// A file that was found in a folder.
     Member(PathBuf),
     Stdin,
-    Memory {
-        name: String,
-        bytes: Cow<'static, [u8]>,
-    },
+    /// A name for messages, and the content of a file.
+    Memory(String, Cow<'static, [u8]>),
 }
 
 impl Input {
@@ -30,7 +28,7 @@ impl Input {
         match self {
             Self::File(path) | Self::Member(path) => path.display().to_string(),
             Self::Stdin => "stdin".into(),
-            Self::Memory { name, .. } => name.clone(),
+            Self::Memory(name, _) => name.clone(),
         }
     }
 
@@ -91,6 +89,7 @@ fn matching(pattern: &Path) -> Result<Vec<PathBuf>> {
     let options =
         glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
     let matches = pattern.to_str().and_then(|pattern| glob::glob_with(pattern, options).ok());
-    let fail = |error: glob::GlobError| Error::content(error.path().display(), None, error.error());
+    let fail =
+        |error: glob::GlobError| Problem::Damaged.at(error.path().display(), None, error.error());
     matches.into_iter().flatten().map(|path| path.map_err(fail)).collect()
 }

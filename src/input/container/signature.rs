@@ -1,6 +1,6 @@
 //! Telling formats by their first bytes.
 
-use super::compression::Compression;
+use super::compression::Compression::{self, Bzip2, Gzip, Xz, Zstd};
 
 /// How many bytes tell any format.
 pub(super) const HEAD: usize = 512;
@@ -26,14 +26,11 @@ impl Signature {
     pub(super) fn of(head: &[u8]) -> Self {
         match head {
             _ if head.get(257..262) == Some(b"ustar") && head.contains(&0) => Self::Tar,
-            [0x1F, 0x8B, ..] => Self::Compressed(Compression::Gzip),
-            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-                Self::Compressed(Compression::Zstd)
-            }
-            [0xFD, b'7', b'z', b'X', b'Z', ..] => Self::Compressed(Compression::Xz),
-            [b'B', b'Z', b'h', b'1'..=b'9', b'1' | 0x17, ..] => {
-                Self::Compressed(Compression::Bzip2)
-            }
+            [0x1F, 0x8B, ..] => Self::Compressed(Gzip),
+            [0x28, 0xB5, 0x2F, 0xFD, ..] => Self::Compressed(Zstd),
+            [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Self::Compressed(Zstd),
+            [0xFD, b'7', b'z', b'X', b'Z', ..] => Self::Compressed(Xz),
+            [b'B', b'Z', b'h', b'1'..=b'9', b'1' | 0x17, ..] => Self::Compressed(Bzip2),
             [b'P', b'K', 3 | 5, 4 | 6, ..] => Self::Zip,
             [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Self::NumPy,
             #[cfg(feature = "parquet")]

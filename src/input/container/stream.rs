@@ -1,16 +1,15 @@
 //! What is left of a file or a member once all its wrappings are off.
 
-use super::bytes::Bytes;
-use super::meters::Gauge;
+use super::{Bytes, Gauge};
 use crate::base::error::Result;
 
 pub(crate) struct Stream<'a> {
     pub(crate) label: Label,
-    pub(crate) content: Content<'a>,
+    pub(crate) payload: Payload<'a>,
 }
 
 /// Where a stream comes from.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Label {
     pub(crate) name: String,
     /// What was taken off to get at the content, outermost first.
@@ -20,14 +19,14 @@ pub(crate) struct Label {
     pub(crate) is_member: bool,
 }
 
-pub(crate) enum Content<'a> {
+pub(crate) enum Payload<'a> {
     Text(Bytes<'a>),
     /// NumPy arrays, each under its name.
     Arrays(Vec<(String, Bytes<'a>)>),
     #[cfg(feature = "parquet")]
     Parquet(Bytes<'a>),
     /// Something that is not read, and why.
-    Stray(String),
+    Other(String),
 }
 
 /// Takes the streams of an input, one after another.
@@ -43,8 +42,8 @@ impl Label {
         Self { name: format!("{}/{path}", self.name), gauge, is_member: true, ..self.clone() }
     }
 
-    pub(super) fn stray(self, cause: &str) -> Stream<'static> {
-        Stream { label: self, content: Content::Stray(cause.into()) }
+    pub(super) fn not_read(self, cause: &str) -> Stream<'static> {
+        Stream { label: self, payload: Payload::Other(cause.into()) }
     }
 }
 

@@ -3,8 +3,7 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::bytes::Bytes;
-use super::stream::{Content, Label, Stream};
+use super::{Bytes, Label, Payload, Stream};
 
 /// UTF-16 becomes UTF-8. Any other bytes pass as they are, so that a row can be copied unchanged
 /// whatever its other columns hold. `head` is the start of the stream.
@@ -22,5 +21,5 @@ pub(super) fn decode<'a>(mut label: Label, bytes: Bytes<'a>, head: &[u8]) -> Str
     decoder.encoding(unmarked).utf8_passthru(true).strip_bom(true);
     let reader = Box::new(decoder.build(bytes.reader));
     let file = bytes.file.filter(|_| encoding.is_none());
-    Stream { label, content: Content::Text(Bytes { reader, file, ..bytes }) }
+    Stream { label, payload: Payload::Text(Bytes { reader, file, ..bytes }) }
 }

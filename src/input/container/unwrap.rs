@@ -5,14 +5,12 @@ use std::io::{self, Seek};
 use std::path::Path;
 use std::time::Duration;
 
-use super::bytes::{Bytes, Reader};
-use super::meters::{Expansion, Gauge};
-use super::place::Input;
+use super::meters::Expansion;
 use super::signature::{HEAD, Signature};
-use super::stream::{Content, Label, Stream, Visit};
-use super::{tarball, text, zipped};
+use super::stream::Visit;
+use super::{Bytes, Gauge, Input, Label, Payload, Reader, Stream, tarball, text, zipped};
 use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Problem, Result};
 use crate::sys::streams::{self, Cancellable};
 
 /// Enough for gzip files in a compressed tar. The limit stops an archive that contains itself.
@@ -38,7 +36,7 @@ fn open<'a>(input: &'a Input, is_eager: bool, cancel: &Cancel) -> io::Result<(By
         (Bytes::from(Box::new(gauge.attach(reader)) as Reader<'a>), gauge)
     };
     let source = match input {
-        Input::Memory { bytes, .. } => {
+        Input::Memory(_, bytes) => {
             return Ok(metered(Box::new(&**bytes), Some(bytes.len() as u64)));
         }
         Input::File(path) | Input::Member(path) => File::open(path)?,
@@ -57,15 +55,15 @@ fn open<'a>(input: &'a Input, is_eager: bool, cancel: &Cancel) -> io::Result<(By
 
 fn unwrap(mut label: Label, mut bytes: Bytes<'_>, each: &mut Visit<'_>) -> Result<()> {
     if label.is_member && is_documentation(&label.name) {
-        return each(label.stray("documentation and source code are read only when named"));
+        return each(label.not_read("documentation and source code are read only when named"));
     }
     if label.wrappings.len() > MAX_WRAPPINGS {
         let cause = format!("packed more than {MAX_WRAPPINGS} times over; unpack it first");
-        return Err(Error::content(label.name, None, cause));
+        return Err(Problem::OverLimit.at(label.name, None, cause));
     }
     let mut head = Vec::new();
-    let patience = Duration::from_millis(50);
-    bytes.fill(&mut head, HEAD, patience).map_err(|error| Error::io(&label.name, error))?;
+    let silence = Duration::from_millis(50);
+    bytes.fill(&mut head, HEAD, silence).map_err(|error| Error::io(&label.name, error))?;
     let bytes = bytes.unread(head.clone());
     match Signature::of(&head) {
         Signature::Compressed(compression) => {
@@ -82,12 +80,12 @@ fn unwrap(mut label: Label, mut bytes: Bytes<'_>, each: &mut Visit<'_>) -> Resul
             tarball::for_each_member(label, bytes, each, unwrap)
         }
         Signature::NumPy => {
-            each(Stream { label, content: Content::Arrays(vec![(String::new(), bytes.limited())]) })
+            each(Stream { label, payload: Payload::Arrays(vec![(String::new(), bytes.limited())]) })
         }
         #[cfg(feature = "parquet")]
-        Signature::Parquet => each(Stream { label, content: Content::Parquet(bytes) }),
-        Signature::Unreadable(cause) => Err(Error::content(label.name, None, cause)),
-        Signature::Foreign(cause) => each(label.stray(cause)),
+        Signature::Parquet => each(Stream { label, payload: Payload::Parquet(bytes) }),
+        Signature::Unreadable(cause) => Err(Problem::Unsupported.at(label.name, None, cause)),
+        Signature::Foreign(cause) => each(label.not_read(cause)),
         Signature::Text => each(text::decode(label, bytes, &head)),
     }
 }

@@ -5,11 +5,11 @@ use std::io::BufReader;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::bytes::{Bytes, Unpacking, damaged};
-use super::meters::Gauge;
+use super::bytes::Unpacking;
 use super::signature::SPREADSHEET;
-use super::stream::{Content, Label, Stream, Unwrap, Visit, is_resource_fork};
-use crate::base::error::{Error, Result};
+use super::stream::{Unwrap, Visit, is_resource_fork};
+use super::{Bytes, Gauge, Label, Payload, Stream, damaged};
+use crate::base::error::{Error, Problem, Result};
 use crate::sys::file_view::FileView;
 
 /// The arrays of an `.npz` file are all open at once. With more, each is a dataset by itself.
@@ -30,7 +30,7 @@ pub(super) fn for_each_member(
     let mut archive = open()?;
     if ["xl/workbook.xml", "content.xml"].iter().any(|part| archive.index_for_name(part).is_some())
     {
-        return each(label.stray(SPREADSHEET));
+        return each(label.not_read(SPREADSHEET));
     }
     let mut paths = Vec::new();
     for index in 0..archive.len() {
@@ -48,7 +48,7 @@ pub(super) fn for_each_member(
             let bytes = Bytes { expansion: expansion.clone(), ..read(archive, *index, &label)?.0 };
             arrays.push((String::from_utf8_lossy(&path[..path.len() - 4]).into(), bytes.limited()));
         }
-        return each(Stream { label, content: Content::Arrays(arrays) });
+        return each(Stream { label, payload: Payload::Arrays(arrays) });
     }
     for (index, path) in paths {
         let (bytes, gauge) = read(&mut archive, index, &label)?;
@@ -68,7 +68,7 @@ fn read<'a>(archive: &'a mut Archive, index: usize, label: &Label) -> Result<(By
             _ => format!("the method {method}"),
         };
         let cause = format!("a member is compressed by {name}, which is not read; unpack it first");
-        return Err(Error::content(&label.name, None, cause));
+        return Err(Problem::Unsupported.at(&label.name, None, cause));
     }
     let member = archive.by_index(index).map_err(|error| fail(label, error))?;
     let gauge = Gauge::of_size(Some(member.size()));
@@ -81,6 +81,6 @@ fn fail(label: &Label, error: ZipError) -> Error {
         ZipError::InvalidArchive(_) | ZipError::Io(_) => {
             Error::io(&label.name, damaged("zip", error))
         }
-        _ => Error::content(&label.name, None, format!("{error}; unpack it first")),
+        _ => Problem::Unsupported.at(&label.name, None, format!("{error}; unpack it first")),
     }
 }

@@ -1,83 +1,61 @@
-//! Detecting grids that take one column a cell.
+//! Finding the columns that each hold one cell of a grid, as 81 columns of digits do.
 
 use std::ops::Range;
 
-use super::brief::Brief;
-use super::columns::{Column, columns_of, position};
-use super::roles::{Roles, Survey, no_column};
-use super::runs::{cell_columns, is_cell, range, runs};
-use super::symbols::read_all;
-use crate::grid::{Grid, Shape};
+use super::columns::SampleColumn;
+use super::{DetectOptions, Diagnosis};
+use crate::base::options::PUZZLE_COLUMN;
+use crate::grid::Shape;
 
-/// Whether a row has cells enough for a grid.
-pub(super) fn is_row(fields: &[impl AsRef<[u8]>], shape: Shape, brief: &Brief<'_>) -> bool {
-    fields.len() >= shape.cells()
-        && fields.iter().filter(|field| is_cell(field.as_ref(), shape, brief)).count()
-            >= shape.cells()
-}
+/// Beside the cells, a table may have this many columns that look like cells, such as a small id.
+/// With more, the columns are taken for some other data.
+pub(super) const MAX_SPARE_COLUMNS: usize = 4;
 
-/// `rows` are all equally wide.
-pub(super) fn assign(
-    names: &[String],
-    rows: &[Vec<&[u8]>],
-    shape: Shape,
-    brief: &Brief<'_>,
-) -> Result<Option<Roles>, String> {
-    let (columns, cells) = (columns_of(names, rows), shape.cells());
-    let width = rows.first().map_or(0, Vec::len);
-    let mut candidates = cell_columns(&columns[..width], shape, brief);
-    let [mut puzzle, mut solution] = match brief.puzzle_column() {
-        Some(wanted) => match range(wanted, cells, width) {
-            Some(puzzle) => [puzzle, 0..0],
-            None => return Ok(None),
-        },
-        None => match runs(&candidates, cells)? {
-            Some(found) => found,
-            None => return Ok(None),
-        },
-    };
-
-    let texts = |columns: &Range<usize>| -> Vec<Vec<u8>> {
-        rows.iter().map(|fields| fields[columns.clone()].join(&b',')).collect()
-    };
-    let puzzles = texts(&puzzle);
-    let alphabet =
-        brief.sniffer.alphabet(shape, &puzzles, |alphabet| read_all(&puzzles, shape, alphabet))?;
-    let clues = |columns: &Range<usize>| {
-        read_all(&texts(columns), shape, &alphabet).iter().map(Grid::clues).sum::<usize>()
-    };
-    if (1..clues(&puzzle)).contains(&clues(&solution)) != brief.seeks_solutions
-        && !solution.is_empty()
-    {
-        std::mem::swap(&mut puzzle, &mut solution);
+impl DetectOptions<'_> {
+    fn is_cell(&self, field: &[u8], shape: Shape) -> bool {
+        self.notations(shape).any(|notation| notation.read_word(field).is_some())
     }
-    let one = |index: usize| index..index + 1;
-    solution = match brief.solution_column() {
-        Some(wanted) => given_solution(&columns, wanted, &puzzle)?,
-        None if brief.format.ignores_solutions() => 0..0,
-        None if !solution.is_empty() => solution,
-        None => {
-            candidates.retain(|column| !puzzle.contains(column));
-            match runs(&candidates, cells) {
-                Ok(Some([run, _])) if clues(&run) > clues(&puzzle) => run,
-                _ => Survey::of(&columns, shape, &alphabet).full(None)?.map_or(0..0, one),
-            }
-        }
-    };
-    Ok(Some(Roles { shape, alphabet, puzzle, solution, awaited: None, are_full: false }))
+
+    /// Whether enough of a row's fields are cells to make up a grid.
+    pub(super) fn has_cells(&self, fields: &[impl AsRef<[u8]>], shape: Shape) -> bool {
+        let cells = fields.iter().filter(|field| self.is_cell(field.as_ref(), shape));
+        fields.len() >= shape.cells() && cells.count() >= shape.cells()
+    }
+
+    /// The indices of the columns that hold cells in at least three rows out of four.
+    pub(super) fn cell_columns(&self, columns: &[SampleColumn<'_>], shape: Shape) -> Vec<usize> {
+        // Where cells have names such as `c12`, a column named `id` is no cell, whatever it holds.
+        let has_digit =
+            |column: &SampleColumn<'_>| column.name.contains(|c: char| c.is_ascii_digit());
+        let are_numbered =
+            columns.iter().filter(|column| has_digit(column)).count() >= shape.cells();
+        let rows = columns.iter().map(|column| column.values.len()).max().unwrap_or(0);
+        let holds_cells = |column: &SampleColumn<'_>| {
+            let others = column.values.iter().filter(|value| !self.is_cell(value, shape)).count();
+            others <= (rows / 4).max(usize::from(rows > 1)) && (!are_numbered || has_digit(column))
+        };
+        (0..columns.len()).filter(|&index| holds_cells(&columns[index])).collect()
+    }
 }
 
-fn given_solution(
-    columns: &[Column<'_>],
-    wanted: &str,
-    puzzle: &Range<usize>,
-) -> Result<Range<usize>, String> {
-    let single = position(columns, wanted).map(|index| index..index + 1);
-    match range(wanted, puzzle.len(), columns.len()).or(single) {
-        Some(solution) if solution.end <= puzzle.start || puzzle.end <= solution.start => {
-            Ok(solution)
-        }
-        Some(_) => Err("--solution-column names columns of the puzzle".into()),
-        None => Err(no_column(columns, "--solution-column", wanted)),
+/// Finds one or two runs of `cells` adjacent columns among those indices. A missing second is empty.
+pub(super) fn runs(
+    columns: &[usize],
+    cells: usize,
+) -> Result<Option<[Range<usize>; 2]>, Diagnosis> {
+    let runs: Vec<&[usize]> =
+        columns.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() >= cells).collect();
+    let at = |start: usize| start..start + cells;
+    match runs[..] {
+        [] => Ok(None),
+        [run] if run.len() == cells => Ok(Some([at(run[0]), 0..0])),
+        [run] if run.len() == 2 * cells => Ok(Some([at(run[0]), at(run[cells])])),
+        [a, b] if a.len() == cells && b.len() == cells => Ok(Some([at(a[0]), at(b[0])])),
+        [run, ..] if run.len() % cells > MAX_SPARE_COLUMNS => Ok(None),
+        [run, ..] => Err(Diagnosis::question(format!(
+            "{} columns could be cells, and a puzzle has {cells}; say which, as in {}",
+            run.len(),
+            PUZZLE_COLUMN.set_to(format!("{}-{}", run[0] + 2, run[0] + 1 + cells)),
+        ))),
     }
 }

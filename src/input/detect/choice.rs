@@ -1,26 +1,28 @@
 //! Choosing among guesses by what each makes of the sample, so that one odd row cannot decide.
 
-use super::diagnose::Diagnosis;
-use super::guess::{Guess, Proposal};
-use crate::input::records::Cursor;
+use super::{Diagnosis, Guess, Proposal};
+use crate::input::records::TextCursor;
 use crate::input::records::json::plan::Text;
+
+/// A guess that reads this many rows is not tried again on a longer sample.
+const SURE_ROWS: usize = 16;
 
 /// The first guess under which most grids are read; failing that, the one that reads the most.
 pub(super) struct Choice<'a> {
-    sample: Cursor<'a>,
+    sample: TextCursor<'a>,
     whole: Option<&'a Text>,
     pub(super) best: Option<Guess>,
     /// The cells that it reads.
-    cells: usize,
+    pub(super) cells: usize,
     faults: usize,
     /// Whether it rests on enough rows that a longer sample would not change it.
     pub(super) is_sure: bool,
     /// What went wrong under the last guess that had a fault.
-    pub(super) fault: Option<(u64, String)>,
+    pub(super) fault: Option<Diagnosis>,
 }
 
 impl<'a> Choice<'a> {
-    pub(super) fn new(sample: Cursor<'a>, whole: Option<&'a Text>) -> Self {
+    pub(super) fn new(sample: TextCursor<'a>, whole: Option<&'a Text>) -> Self {
         Self { sample, whole, best: None, cells: 0, faults: 0, is_sure: false, fault: None }
     }
 
@@ -42,13 +44,9 @@ impl<'a> Choice<'a> {
         {
             self.faults = trial.faults.len();
             (self.best, self.cells, self.is_sure) =
-                (Some(guess), trial.cells(), is_made && read >= 16);
+                (Some(guess), trial.cells(), is_made && read >= SURE_ROWS);
         }
         self.fault = trial.faults.into_iter().next().or(self.fault.take());
         Ok(is_made)
-    }
-
-    pub(super) fn has_puzzles(&self) -> bool {
-        self.cells > 0
     }
 }

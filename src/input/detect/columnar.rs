@@ -1,64 +1,65 @@
 //! Detecting the grids among the columns of NumPy and Parquet.
 
-use super::brief::Brief;
-use super::diagnose::{Diagnosis, no_grid_in};
-use super::flags;
-use super::sheet::Sheet;
-use crate::input::records::columnar::columns::{Columns, SAMPLE_ROWS, Wanted};
+use super::diagnose::no_grid_in;
+use super::named::NamedSample;
+use super::{DetectOptions, Diagnosis};
+use crate::base::error::Problem;
+use crate::input::records::columnar::columns::{Columns, SAMPLE_ROWS, WantedColumns};
 use crate::input::records::columnar::packed::{Packed, as_text};
 use crate::input::records::json::row::describe_columns;
-use crate::input::records::{Form, Layout, MAX_RECORD};
+use crate::input::records::{CHUNK_SIZE, Form, Layout, MAX_RECORD};
 
-/// Reads a sample, after which `columns` must be started anew. `kind` names the format.
+/// The sample takes this many rows even if they are long, as rows of prose are.
+const FEWEST_ROWS: usize = 32;
+const ONE_HOT: &str =
+    "which looks like pencilmarks or one-hot cells; save one number a cell, as `argmax` gives";
+const NO_GRIDS: &str = "and grids are numbers of shape (N, 81) or (N, 9, 9), likewise at other sizes, or strings of shape (N,)";
+
+/// Reads a sample, after which `columns` must be started anew.
 pub(crate) fn detect_columns(
     columns: &mut dyn Columns,
-    (kind, copies): (&str, bool),
-    brief: &Brief<'_>,
-) -> Result<(Layout, Wanted), Diagnosis> {
-    let (mut sheet, mut rows, mut bytes) = (Sheet::default(), 0, 0);
-    let enough = |rows| if rows < 32 { 4 * MAX_RECORD } else { 1 << 15 };
-    while rows < SAMPLE_ROWS && bytes < enough(rows) && sheet.add_row() {
+    copies: bool,
+    options: &DetectOptions<'_>,
+) -> Result<(Layout, WantedColumns), Diagnosis> {
+    let (mut table, mut rows, mut bytes) = (NamedSample::default(), 0, 0);
+    let enough = |rows| if rows < FEWEST_ROWS { 4 * MAX_RECORD } else { CHUNK_SIZE / 2 };
+    while rows < SAMPLE_ROWS && bytes < enough(rows) && table.add_row() {
         let has_row = columns.next_row(&mut |name, value| {
             let text = as_text(value);
             bytes += text.len();
-            sheet.set(name, text);
+            table.set(name, text);
         });
-        if !has_row.map_err(|error| error.to_string())? {
+        if !has_row.map_err(|error| Diagnosis::new(Problem::Damaged, error.to_string()))? {
             break;
         }
         rows += 1;
     }
-    let roles = sheet.roles(brief)?.ok_or_else(|| no_grid_in(sheet.values()))?;
-    let (puzzle, solution) = sheet.names_for(&roles);
+    let roles = table.roles(options)?.ok_or_else(|| no_grid_in(table.values()))?;
+    let (puzzle, solution) = table.names_for(&roles);
+    let noun = options.format.kind.noun();
     let description = match &puzzle[..] {
-        [only] if only.is_empty() => kind.into(),
-        _ => format!("{kind}{}", describe_columns(&puzzle, &solution)),
+        [only] if only.is_empty() => columns.format().into(),
+        _ => columns.format().to_owned() + &describe_columns(noun, &puzzle, &solution),
     };
-    let watches_others = brief.puzzle_column().is_none()
-        || brief.format.solution_column.is_none()
+    let watches_others = options.puzzle_column().is_none()
+        || options.format.solution_column.is_none()
         || (copies && !columns.has_text());
-    let lacks_solutions = solution.is_empty() && brief.format.solution_column.is_none();
-    let wanted = Wanted { puzzle, solution, watches_others, lacks_solutions, copies };
+    let lacks_solutions = solution.is_empty() && options.format.solution_column.is_none();
+    let wanted = WantedColumns { puzzle, solution, watches_others, lacks_solutions, copies };
     let packed = Packed { wanted: wanted.clone(), has_text: columns.has_text(), description };
     let mut layout = roles.layout(Form::Packed(packed));
-    flags::apply(&mut layout, brief)?;
+    options.apply(&mut layout)?;
     Ok((layout, wanted))
 }
 
 /// Says why an array of that shape holds no grids.
 pub(crate) fn explain_array(shape: &[u64]) -> Diagnosis {
     let cause = match shape {
-        [_, 729] | [_, 81, 9 | 10] | [_, 9 | 10, 9, 9 | 10] => {
-            "which looks like pencilmarks or one-hot cells; save one number a cell, as `argmax` gives"
-        }
-        _ => {
-            "and grids are numbers of shape (N, 81) or (N, 9, 9), likewise at other sizes, or strings of shape (N,)"
-        }
+        [_, 729] | [_, 81, 9 | 10] | [_, 9 | 10, 9, 9 | 10] => ONE_HOT,
+        _ => NO_GRIDS,
     };
-    let is_damage = shape.iter().product::<u64>().is_multiple_of(81) && shape.len() > 1;
+    let is_meant = shape.iter().product::<u64>().is_multiple_of(81) && shape.len() > 1;
     let shape = shape.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
-    Diagnosis {
-        is_damage,
-        ..Diagnosis::other(&format!("the array has the shape ({shape}), {cause}"))
-    }
+    let found = Diagnosis::no_puzzles(&format!("the array has the shape ({shape}), {cause}"));
+    if is_meant { Diagnosis { problem: Problem::Unsupported, ..found } } else { found }
 }

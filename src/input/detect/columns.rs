@@ -1,43 +1,46 @@
 //! The columns of a sample, and what each mostly holds.
 
-use super::brief::Brief;
-use super::symbols::{read_all, sight_all};
-use crate::grid::{Alphabet, Shape};
-use crate::input::records::damage::{is_absent, is_spoiled_number, resembles_cells};
+use super::symbols::{grids_in_fields, grids_in_prose};
+use super::{DetectOptions, Diagnosis};
+use crate::base::error::Problem;
+use crate::base::options::OptionName;
+use crate::grid::damage::{is_absent, is_spoiled_number, resembles_cells};
+use crate::grid::{Notation, Shape};
+use crate::input::ColumnName;
 
-/// Looking for grids of every size in prose is slow, and a few values tell.
+/// Only this many values of a column are searched for grids in prose, because that is slow.
 const PROSE_VALUES: usize = 20;
 
-/// One column of the sample, or one path in its records.
+/// One column of the sample, or one key of its JSON records.
 #[derive(Default)]
-pub(super) struct Column<'a> {
+pub(super) struct SampleColumn<'a> {
     pub(super) name: String,
-    /// The values that are not absent.
+    /// Its values, without the empty ones and the nulls.
     pub(super) values: Vec<&'a [u8]>,
 }
 
 /// What most of a column's values are.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Content {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Holds {
     /// Grids with blanks.
-    Open,
-    Full,
+    Puzzles,
+    FullGrids,
     /// Text with a puzzle in it.
     Prose,
-    /// No grid can be read, but they were once grids.
-    Damaged,
-    /// Damaged by being treated as numbers, which only grids without dots can be.
-    Spoiled,
-    Empty,
+    /// Text that looks like grids, none of which can be read.
+    DamagedGrids,
+    /// Grids that a spreadsheet has treated as numbers.
+    RoundedGrids,
+    Nothing,
     Other,
 }
 
-pub(super) fn columns_of<'a, Field: AsRef<[u8]>>(
+pub(super) fn columns_of<'a>(
     names: &[String],
-    rows: &'a [Vec<Field>],
-) -> Vec<Column<'a>> {
+    rows: &'a [Vec<impl AsRef<[u8]>>],
+) -> Vec<SampleColumn<'a>> {
     let width = rows.iter().map(Vec::len).fold(names.len(), usize::max);
-    let mut columns: Vec<Column<'a>> = (0..width).map(|_| Column::default()).collect();
+    let mut columns: Vec<SampleColumn<'a>> = (0..width).map(|_| SampleColumn::default()).collect();
     columns.iter_mut().zip(names).for_each(|(column, name)| column.name.clone_from(name));
     for row in rows {
         for (column, field) in columns.iter_mut().zip(row) {
@@ -47,60 +50,57 @@ pub(super) fn columns_of<'a, Field: AsRef<[u8]>>(
     columns
 }
 
-impl Column<'_> {
+impl SampleColumn<'_> {
     pub(super) fn first_values(&self) -> &[&[u8]] {
         &self.values[..self.values.len().min(PROSE_VALUES)]
     }
 
-    /// Also returns how many grids can be read.
-    pub(super) fn content(&self, shape: Shape, alphabet: &Alphabet) -> (Content, usize) {
-        let mut grids = read_all(&self.values, shape, alphabet);
-        let sighted = if grids.is_empty() {
-            sight_all(self.first_values(), shape, alphabet)
-        } else {
-            Vec::new()
-        };
-        let is_prose = sighted.iter().any(|grid| grid.clues() < shape.cells());
+    /// What the column mostly holds, and how many grids can be read in it.
+    pub(super) fn holds(&self, notation: Notation<'_>) -> (Holds, usize) {
+        let (mut grids, cells) = (grids_in_fields(&self.values, notation), notation.shape.cells());
+        let embedded =
+            grids_in_prose(if grids.is_empty() { self.first_values() } else { &[] }, notation);
+        let is_prose = embedded.iter().any(|grid| !grid.is_full());
         if !is_prose && self.values.iter().all(|value| value.starts_with(b"[")) {
-            grids.extend(sighted);
+            grids.extend(embedded);
         }
-        let filled = grids.iter().filter(|grid| grid.clues() == shape.cells()).count();
-        let mostly = |test: fn(&[u8], usize) -> bool| {
-            2 * self.values.iter().filter(|value| test(value, shape.cells())).count()
-                >= self.values.len()
+        let full = grids.iter().filter(|grid| grid.is_full()).count();
+        let mostly = |test: &dyn Fn(&[u8]) -> bool| {
+            2 * self.values.iter().filter(|value| test(value)).count() >= self.values.len()
         };
-        let content = match (self.values.len(), grids.len()) {
-            (0, _) => Content::Empty,
-            (_, 0) if mostly(is_spoiled_number) => Content::Spoiled,
-            (_, 0) if is_prose && mostly(|value, _| value.iter().any(u8::is_ascii_alphabetic)) => {
-                Content::Prose
+        let is_damaged = |value: &[u8]| !value.contains(&b'<') && resembles_cells(value, cells);
+        let holds = match grids.len() {
+            _ if self.values.is_empty() => Holds::Nothing,
+            0 if mostly(&|value| is_spoiled_number(value, cells)) => Holds::RoundedGrids,
+            0 if is_prose && mostly(&|value| value.iter().any(u8::is_ascii_alphabetic)) => {
+                Holds::Prose
             }
-            (_, 0)
-                if mostly(|value, cells| {
-                    !value.contains(&b'<') && resembles_cells(value, cells)
-                }) =>
-            {
-                Content::Damaged
-            }
-            (_, 0) => Content::Other,
-            (_, read) if 2 * filled > read => Content::Full,
-            _ => Content::Open,
+            0 if mostly(&is_damaged) => Holds::DamagedGrids,
+            0 => Holds::Other,
+            read if 2 * full > read => Holds::FullGrids,
+            _ => Holds::Puzzles,
         };
-        (content, grids.len())
+        (holds, grids.len())
     }
 }
 
-/// The column that the user named, by its number from 1 or by its name.
-pub(super) fn position(columns: &[Column<'_>], wanted: &str) -> Option<usize> {
-    let by_name = |is_same: fn(&str, &str) -> bool| {
-        columns.iter().position(|column| is_same(&column.name, wanted))
-    };
-    let by_number = wanted.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-    let by_number = by_number.filter(|&index| index < columns.len());
-    by_number.or_else(|| by_name(str::eq)).or_else(|| by_name(str::eq_ignore_ascii_case))
+pub(super) fn position(columns: &[SampleColumn<'_>], name: ColumnName<'_>) -> Option<usize> {
+    name.position((1..).zip(columns.iter().map(|column| column.name.as_str())))
 }
 
-pub(super) fn list(columns: &[Column<'_>], indices: impl IntoIterator<Item = usize>) -> String {
+pub(super) fn no_column(
+    columns: &[SampleColumn<'_>],
+    option: OptionName,
+    name: ColumnName<'_>,
+) -> Diagnosis {
+    Diagnosis::new(Problem::NoSuchColumn, name.not_among(&list(columns, 0..columns.len()), option))
+}
+
+/// Lists some columns for a message, as in `1 (id), 2 (puzzle)`.
+pub(super) fn list(
+    columns: &[SampleColumn<'_>],
+    indices: impl IntoIterator<Item = usize>,
+) -> String {
     let describe = |index: usize| match columns[index].name.as_str() {
         "" => (index + 1).to_string(),
         name => format!("{} ({name:.30})", index + 1),
@@ -108,34 +108,25 @@ pub(super) fn list(columns: &[Column<'_>], indices: impl IntoIterator<Item = usi
     indices.into_iter().take(20).map(describe).collect::<Vec<_>>().join(", ")
 }
 
-/// The shape of the grids in some columns, and how many there are of them. With `in_prose`, a grid
-/// may have text around it, as it always may in a column that the user named.
+/// The most common size of the grids in some columns, and how many have it. With `in_prose`, a grid
+/// may have text around it. In a column that the user named, it always may.
 pub(super) fn shape_in(
-    columns: &[Column<'_>],
-    brief: &Brief<'_>,
+    columns: &[SampleColumn<'_>],
+    options: &DetectOptions<'_>,
     in_prose: bool,
 ) -> Option<(Shape, usize)> {
-    let sniffer = &brief.sniffer;
-    let vote = |columns: &[Column<'_>], in_prose: bool| {
-        let found: Vec<Shape> = if in_prose {
-            columns
-                .iter()
-                .flat_map(Column::first_values)
-                .filter_map(|value| sniffer.shape_in_prose(value))
-                .collect()
-        } else {
-            columns
-                .iter()
-                .flat_map(|column| &column.values)
-                .filter_map(|value| sniffer.shape_of(value))
-                .collect()
-        };
-        // A short code can pass for a small grid, so among shapes about as common the largest wins.
+    let vote = |columns: &[SampleColumn<'_>], in_prose: bool| {
+        let read = if in_prose { DetectOptions::grid_in_prose } else { DetectOptions::grid_in };
+        let values =
+            columns.iter().flat_map(|one| if in_prose { one.first_values() } else { &one.values });
+        let found: Vec<Shape> =
+            values.filter_map(|value| Some(read(options, value)?.shape())).collect();
+        // A short code can pass for a 4x4 grid, so a larger size wins with half as many votes.
         let votes = |shape: Shape| found.iter().filter(|&&other| other == shape).count();
-        let most = sniffer.shapes().map(votes).max().filter(|&most| most > 0)?;
-        sniffer.shapes().rfind(|&shape| 2 * votes(shape) >= most).map(|shape| (shape, votes(shape)))
+        let most = options.shapes().map(votes).max().filter(|&most| most > 0)?;
+        options.shapes().rfind(|&shape| 2 * votes(shape) >= most).map(|shape| (shape, votes(shape)))
     };
-    let named = brief.puzzle_column().and_then(|wanted| position(columns, wanted));
+    let named = options.puzzle_column().and_then(|name| position(columns, name));
     let in_named = |in_prose| vote(&columns[named?..=named?], in_prose);
     in_named(false).or_else(|| in_named(true)).or_else(|| vote(columns, in_prose))
 }

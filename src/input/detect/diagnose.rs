@@ -1,33 +1,45 @@
 //! Saying why no layout finds a puzzle.
 
+use crate::base::error::{Error, Problem};
+use crate::grid::damage::{TRIPLES, explain, is_triples, resembles_cells, rounded, words};
 use crate::grid::{Grid, Shape};
-use crate::input::records::damage::{
-    TRIPLES, explain, is_rounded_number, is_triples, resembles_cells, rounded, words,
-};
-use crate::input::records::{Cursor, is_comment, too_long};
+use crate::input::records::columnar::columns::SAMPLE_ROWS;
+use crate::input::records::{TextCursor, is_comment, too_long};
 
-/// Why some text holds no readable puzzle.
+/// Random bytes have a control character in every ten. Text has fewer than one in this many.
+const TEXT_BYTES_PER_CONTROL: usize = 50;
+const LFS: &str = "this is a Git LFS pointer, not the data; fetch that with `git lfs pull`";
+
+/// Why no puzzle can be read from a file. It is an [`Error::Content`] that lacks the file's name.
+#[derive(Debug)]
 pub(crate) struct Diagnosis {
-    pub(crate) line: Option<u64>,
-    pub(crate) cause: String,
-    /// Whether the text was evidently meant to hold puzzles, unlike a README beside them.
-    pub(crate) is_damage: bool,
+    pub(super) problem: Problem,
+    pub(super) line: Option<u64>,
+    pub(super) cause: String,
 }
 
 impl Diagnosis {
-    pub(crate) fn damage(line: Option<u64>, cause: impl Into<String>) -> Self {
-        Self { line, cause: cause.into(), is_damage: true }
+    pub(super) fn new(problem: Problem, cause: impl Into<String>) -> Self {
+        Self { problem, line: None, cause: cause.into() }
     }
 
-    pub(crate) fn other(cause: &str) -> Self {
-        Self { line: None, cause: format!("no puzzle found: {cause}"), is_damage: false }
+    /// The file fits more than one layout, and the user has to choose.
+    pub(super) fn question(cause: String) -> Self {
+        Self::new(Problem::Ambiguous, cause)
     }
-}
 
-/// A question for the user.
-impl From<String> for Diagnosis {
-    fn from(cause: String) -> Self {
-        Self::damage(None, cause)
+    /// The file was meant to hold puzzles, but the first is damaged, and so are the rest.
+    pub(super) fn damage(line: Option<u64>, fault: &str) -> Self {
+        Self { line, ..Self::new(Problem::Damaged, format!("no puzzle found: {fault}")) }
+    }
+
+    /// The file holds nothing like a puzzle. In a folder, such a file is skipped.
+    pub(super) fn no_puzzles(cause: &str) -> Self {
+        Self::new(Problem::NoPuzzles, format!("no puzzle found: {cause}"))
+    }
+
+    pub(crate) fn in_file(self, name: &str) -> Error {
+        self.problem.at(name, self.line, self.cause)
     }
 }
 
@@ -37,70 +49,66 @@ pub(super) fn no_grid_in<'a>(values: impl Iterator<Item = &'a [u8]>) -> Diagnosi
         let is_meant = is_triples(value) || resembles_cells(value, Shape::NINE.cells());
         let error =
             Grid::parse(Shape::NINE, &String::from_utf8_lossy(value)).err().filter(|_| is_meant)?;
-        Some(Diagnosis::damage(None, format!("no puzzle found: {}", explain(value, &error))))
+        Some(Diagnosis::damage(None, &explain(value, &error)))
     };
-    values.take(1000).find_map(fault).unwrap_or_else(|| Diagnosis::other("no column holds a grid"))
+    let first = values.take(SAMPLE_ROWS).find_map(fault);
+    first.unwrap_or_else(|| Diagnosis::no_puzzles("no column holds a grid"))
 }
 
 /// Explains a file in which no layout finds a puzzle. `as_grid` is what went wrong when it was read
 /// as grids of several lines, if it has anything like them.
-pub(crate) fn diagnose(sample: Cursor<'_>, cells: usize, as_grid: Option<Diagnosis>) -> Diagnosis {
+pub(crate) fn diagnose(
+    sample: TextCursor<'_>,
+    cells: usize,
+    as_grid: Option<Diagnosis>,
+) -> Diagnosis {
     let text = sample.text.trim_ascii();
     let is_control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    if text.is_empty() {
-        return Diagnosis::other(if sample.is_last {
-            "the file is empty"
-        } else {
-            "it starts with a megabyte of blank space"
-        });
-    }
-    if text.starts_with(b"version https://git-lfs") {
-        return Diagnosis::damage(
-            None,
-            "this is a Git LFS pointer, not the data; fetch that with `git lfs pull`",
-        );
-    }
-    if text.iter().filter(is_control).count() > text.len() / 50 {
-        return Diagnosis::other("this is binary data, not text");
-    }
-    if text[0] == b'<' {
-        return Diagnosis::other("this is a web page or XML; download the raw file");
-    }
-    if is_triples(text) && matches!(text[0], b'[' | b'(') {
-        return Diagnosis::damage(None, TRIPLES);
-    }
-    if !sample.is_last && sample.lines().next().is_none() {
-        return Diagnosis::damage(Some(1), too_long());
-    }
-    let lines = || {
-        (1..)
-            .zip(sample.lines())
-            .filter(|(_, line)| !is_comment(line) && !line.trim_ascii().is_empty())
-    };
-    for (number, line) in lines() {
-        if let Some(word) = words(line).find(|word| word.len() < 30 && is_rounded_number(word)) {
-            return Diagnosis::damage(Some(number), rounded(word));
+    let whole_file = match text {
+        [] if sample.is_last => Some(Diagnosis::no_puzzles("the file is empty")),
+        [] => Some(Diagnosis::no_puzzles("it starts with a megabyte of blank space")),
+        _ if text.starts_with(b"version https://git-lfs") => {
+            Some(Diagnosis::new(Problem::Damaged, LFS))
         }
-        if resembles_cells(line, cells) {
-            let run = words(line).find(|word| word.len() > cells / 3).unwrap_or(line);
-            let shape = Shape::with_side(cells.isqrt()).unwrap_or(Shape::NINE);
-            if let Err(error) = Grid::parse(shape, &String::from_utf8_lossy(run)) {
-                return Diagnosis::damage(
-                    Some(number),
-                    format!("no puzzle found: {}", explain(run, &error)),
-                );
-            }
+        _ if text.iter().filter(is_control).count() > text.len() / TEXT_BYTES_PER_CONTROL => {
+            Some(Diagnosis::no_puzzles("this is binary data, not text"))
         }
-    }
-    let is_triple = |line: &[u8]| {
-        words(line).filter(|word| matches!(word, [b'0'..=b'9'])).count() == 3 && line.len() < 9
+        [b'<', ..] => {
+            Some(Diagnosis::no_puzzles("this is a web page or XML; download the raw file"))
+        }
+        [b'[' | b'(', ..] if is_triples(text) => {
+            Some(Diagnosis::new(Problem::Unsupported, TRIPLES))
+        }
+        _ if !sample.is_last && sample.lines().next().is_none() => {
+            Some(Diagnosis { line: Some(1), ..Diagnosis::new(Problem::OverLimit, too_long()) })
+        }
+        _ => None,
     };
-    if lines().filter(|(_, line)| is_triple(line)).count() > (lines().count() / 2).max(3) {
-        return Diagnosis::damage(None, TRIPLES);
-    }
-    as_grid.unwrap_or_else(|| {
-        Diagnosis::other(&format!(
+    whole_file.or_else(|| in_lines(sample, cells)).or(as_grid).unwrap_or_else(|| {
+        Diagnosis::no_puzzles(&format!(
             "no line, field or block of lines holds a grid, such as {cells} digits and dots"
         ))
     })
+}
+
+/// Finds the first line that was meant as a puzzle, and says what is wrong with it.
+fn in_lines(sample: TextCursor<'_>, cells: usize) -> Option<Diagnosis> {
+    let is_text = |line: &[u8]| !is_comment(line) && !line.trim_ascii().is_empty();
+    let lines = || (1..).zip(sample.lines()).filter(|line| is_text(line.1));
+    let shape = Shape::with_side(cells.isqrt()).unwrap_or(Shape::NINE);
+    for (number, line) in lines() {
+        if let Some(cause) = words(line).find_map(rounded) {
+            return Some(Diagnosis { problem: Problem::Damaged, line: Some(number), cause });
+        }
+        let grid = words(line).find(|word| word.len() > cells / 3).unwrap_or(line);
+        if resembles_cells(line, cells)
+            && let Err(error) = Grid::parse(shape, &String::from_utf8_lossy(grid))
+        {
+            return Some(Diagnosis::damage(Some(number), &explain(grid, &error)));
+        }
+    }
+    // Lines such as `4,2,7` give a row, a column and a digit. They must be most of the file.
+    let digits = |line| words(line).filter(|word| matches!(word, [b'0'..=b'9'])).count();
+    let triples = lines().filter(|(_, line)| digits(line) == 3 && line.len() < 9).count();
+    (triples > (lines().count() / 2).max(3)).then(|| Diagnosis::new(Problem::Unsupported, TRIPLES))
 }

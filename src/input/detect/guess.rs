@@ -1,9 +1,11 @@
-//! A guess at a layout, and what the real reader makes of the sample under it.
+//! A guess at a layout, and a trial of that guess by the real reader.
 
-use super::diagnose::Diagnosis;
+use super::Diagnosis;
 use crate::grid::Grid;
 use crate::input::records::json::plan::Text;
-use crate::input::records::{Chunk, Cursor, Kind, Layout, MAX_RECORD, Record, Records, records_in};
+use crate::input::records::{
+    Chunk, Kind, Layout, MAX_RECORD, Record, Records, TextCursor, records_in,
+};
 use crate::input::rows::{ParsedRows, read_puzzle};
 
 /// A layout, and the place where its rows start.
@@ -11,50 +13,40 @@ pub(crate) struct Guess {
     pub(crate) layout: Layout,
     pub(crate) offset: usize,
     pub(crate) line: u64,
-    /// The lines before that place that hold something, apart from the header.
+    /// The titles and comments above that place.
     pub(crate) skipped: Vec<Record>,
 }
 
-/// A guess if the family has one, or a question for the user.
+/// The best guess of one family of layouts, if it has one, or a question for the user.
 pub(super) type Proposal = Result<Option<Guess>, Diagnosis>;
 
-/// What a guess makes of the sample.
+/// The result of reading the sample under a guess.
+#[derive(Default)]
 pub(super) struct Trial {
     pub(super) puzzles: Vec<Grid>,
-    /// The line and the fault of each row that is no puzzle.
-    pub(super) faults: Vec<(u64, String)>,
+    /// What is wrong with each malformed row.
+    pub(super) faults: Vec<Diagnosis>,
 }
 
 impl Guess {
-    pub(super) fn whole(layout: Layout) -> Self {
+    /// A guess whose rows start on the first line.
+    pub(crate) fn from_start(layout: Layout) -> Self {
         Self { layout, offset: 0, line: 1, skipped: Vec::new() }
     }
 
-    /// The records of the sample, or the first of the `whole` document.
-    pub(super) fn records(&self, sample: Cursor<'_>, whole: Option<&Text>) -> Chunk {
-        if !self.layout.has_lines() {
-            let reader = whole.map_or_else(|| Box::new(sample.text) as _, |text| text.at(0));
-            return first_records(
-                &mut *records_in("", reader.into(), &self.layout, 1, 0),
-                &self.layout,
-            );
+    /// The records of the sample, or the first records of the `whole` JSON document.
+    pub(super) fn records(&self, sample: TextCursor<'_>, whole: Option<&Text>) -> Chunk {
+        let Self { ref layout, offset, line, .. } = *self;
+        if layout.has_lines() {
+            let records = layout.records(&mut TextCursor { offset, line, ..sample });
+            return Chunk { text: sample.text.into(), records, ..Chunk::default() };
         }
-        let records =
-            self.layout.records(&mut Cursor { offset: self.offset, line: self.line, ..sample });
-        Chunk { text: sample.text.into(), records, ..Chunk::default() }
+        let reader = whole.map_or_else(|| Box::new(sample.text) as _, |text| text.at(0));
+        first_records(&mut *records_in("", reader.into(), layout, 1, 0), layout)
     }
 
-    pub(super) fn puzzle_in(&self, record: &Record, text: &[u8]) -> Result<Grid, String> {
-        if let Kind::Flawed(flaw) = record.kind {
-            return Err(flaw.cause().into());
-        }
-        let (mut puzzle, cut) =
-            (Grid::empty(self.layout.shape), self.layout.cut(&text[record.span.clone()])?);
-        read_puzzle(&self.layout, &cut.puzzle, puzzle.cells_mut()).map(|()| puzzle)
-    }
-
-    /// The grids in the lines that it takes for titles or comments.
-    pub(super) fn grids_skipped(&self, sample: Cursor<'_>) -> usize {
+    /// How many grids lie in the lines that the guess takes for titles or comments.
+    pub(super) fn grids_skipped(&self, sample: TextCursor<'_>) -> usize {
         if !self.layout.has_lines() {
             return 0;
         }
@@ -64,20 +56,28 @@ impl Guess {
         ParsedRows::parse(chunk, &self.layout).0.unread.len()
     }
 
-    pub(super) fn try_on(&self, sample: Cursor<'_>, whole: Option<&Text>) -> Trial {
-        let Chunk { text, records, .. } = self.records(sample, whole);
-        let mut trial = Trial { puzzles: Vec::new(), faults: Vec::new() };
-        for record in records.iter().filter(|record| record.is_row()) {
-            match self.puzzle_in(record, &text) {
+    pub(super) fn try_on(&self, sample: TextCursor<'_>, whole: Option<&Text>) -> Trial {
+        let (chunk, mut trial) = (self.records(sample, whole), Trial::default());
+        for record in chunk.records.iter().filter(|record| record.is_row()) {
+            match puzzle_in(&self.layout, record, &chunk) {
                 Ok(puzzle) => trial.puzzles.push(puzzle),
-                Err(cause) => trial.faults.push((record.line, cause)),
+                Err(cause) => trial.faults.push(Diagnosis::damage(Some(record.line), &cause)),
             }
         }
         trial
     }
 }
 
-/// A sample's worth of records. A sample ends anywhere, so an error is only its end.
+pub(super) fn puzzle_in(layout: &Layout, record: &Record, chunk: &Chunk) -> Result<Grid, String> {
+    if let Kind::Malformed(fault) = record.kind {
+        return Err(fault.to_string());
+    }
+    let (mut puzzle, fields) = (Grid::empty(layout.shape), layout.cut(chunk.text_of(record))?);
+    read_puzzle(layout, &fields.puzzle, puzzle.cells_mut()).map(|()| puzzle)
+}
+
+/// The records in about the first megabyte. An error only ends the list, because a sample may have
+/// been cut off in the middle of a record.
 pub(super) fn first_records(source: &mut dyn Records, layout: &Layout) -> Chunk {
     let mut all = Chunk::default();
     while all.text.len() < MAX_RECORD
@@ -89,6 +89,7 @@ pub(super) fn first_records(source: &mut dyn Records, layout: &Layout) -> Chunk 
 }
 
 impl Trial {
+    /// The cells of all its puzzles, by which guesses of different sizes can be compared.
     pub(super) fn cells(&self) -> usize {
         self.puzzles.iter().map(|puzzle| puzzle.cells().len()).sum()
     }

@@ -5,14 +5,9 @@ const PUZZLE_WORDS: [&str; 12] = [
     "board", "sudoku", "grid",
 ];
 const SOLUTION_WORDS: [&str; 6] = ["solution", "answer", "solved", "target", "label", "output"];
+#[rustfmt::skip]
 pub(super) const PREDICTION_NAMES: [&str; 8] = [
-    "prediction",
-    "predictions",
-    "predicted",
-    "pred",
-    "response",
-    "completion",
-    "model_output",
+    "prediction", "predictions", "predicted", "pred", "response", "completion", "model_output",
     "output",
 ];
 

@@ -1,26 +1,24 @@
 //! Detecting a file of predictions, in which a line with no grid is a row like any other.
 
-use super::brief::Brief;
-use super::diagnose::Diagnosis;
-use super::guess::Guess;
 use super::names::{PREDICTION_NAMES, names_solutions};
-use super::roles::WHICH_PREDICTIONS;
+use super::survey::which_predictions;
 use super::text::detect_puzzles;
+use super::{DetectOptions, Diagnosis, Guess};
 use crate::grid::{Alphabet, Shape};
-use crate::input::options::Format;
 use crate::input::records::json::plan::Text;
-use crate::input::records::{Cursor, Delimited, Form, Layout};
+use crate::input::records::{Delimited, Form, Layout, TextCursor};
+use crate::input::{FileKind, Format};
 
 pub(super) fn detect(
-    sample: Cursor<'_>,
+    sample: TextCursor<'_>,
     whole: Option<&Text>,
-    brief: &Brief<'_>,
+    options: &DetectOptions<'_>,
 ) -> Result<Guess, Diagnosis> {
     let mut rows = sample;
     let first = rows.next_line().map_or(&[][..], |line| sample.text_of(&line).trim_ascii());
     let name = String::from_utf8_lossy(first).trim_matches('"').to_lowercase();
-    let is_header = match brief.puzzle_column() {
-        Some(wanted) => name.eq_ignore_ascii_case(wanted),
+    let is_header = match options.puzzle_column() {
+        Some(wanted) => name.eq_ignore_ascii_case(wanted.text),
         None => {
             // pandas calls a column with no name 0.
             (PREDICTION_NAMES.contains(&&*name) || name == "0")
@@ -28,18 +26,19 @@ pub(super) fn detect(
         }
     };
     if is_header {
-        let layout = lines(brief, Some(first.into()));
-        return Ok(Guess { offset: rows.offset, line: rows.line, ..Guess::whole(layout) });
+        let layout = lines(options, Some(first.into()));
+        return Ok(Guess { offset: rows.offset, line: rows.line, ..Guess::from_start(layout) });
     }
-    let detect = |brief: &Brief<'_>| detect_puzzles(sample, whole, brief).map(|found| found.0);
-    if brief.puzzle_column().is_some() {
-        return detect(brief);
+    let detect =
+        |options: &DetectOptions<'_>| detect_puzzles(sample, whole, options).map(|found| found.0);
+    if options.puzzle_column().is_some() {
+        return detect(options);
     }
     // A column that is called the predictions goes before one of true solutions.
     let by_name = |name: &&str| {
         memchr::memmem::find(sample.text, name.as_bytes())?;
-        let format = Format { puzzle_column: Some((*name).into()), ..brief.format.clone() };
-        detect(&Brief { is_whole: brief.is_whole, ..Brief::new(&format, true).ok()? }).ok()
+        let format = Format { puzzle_column: Some((*name).into()), ..options.format.clone() };
+        detect(&DetectOptions { format: &format, ..options.clone() }).ok()
     };
     if let Some(guess) = PREDICTION_NAMES.iter().find_map(by_name) {
         return Ok(guess);
@@ -50,13 +49,13 @@ pub(super) fn detect(
             matches!(form, Form::Json(json) if json.puzzle.is_empty() && guess.layout.has_lines())
         }
     };
-    match detect(brief) {
+    match detect(options) {
         Ok(guess) if !is_lines(&guess) => Ok(guess),
-        Err(question) if question.cause == WHICH_PREDICTIONS && is_table(first) => Err(question),
+        Err(question) if question.cause == which_predictions() && is_table(first) => Err(question),
         Err(_) if first.starts_with(b"{") || first == b"[" => {
-            Err(Diagnosis::other(WHICH_PREDICTIONS))
+            Err(Diagnosis::no_puzzles(&which_predictions()))
         }
-        _ => Ok(Guess::whole(lines(brief, None))),
+        _ => Ok(Guess::from_start(lines(options, None))),
     }
 }
 
@@ -66,11 +65,11 @@ fn is_table(first_line: &[u8]) -> bool {
     end.is_some_and(|end| !first_line[..end].contains(&b' '))
 }
 
-fn lines(brief: &Brief<'_>, header: Option<Vec<u8>>) -> Layout {
-    let shape = brief.format.shape.unwrap_or(Shape::NINE);
-    let alphabet = brief.format.alphabet.clone().unwrap_or_else(|| Alphabet::standard(shape));
+fn lines(options: &DetectOptions<'_>, header: Option<Vec<u8>>) -> Layout {
+    let shape = options.format.shape.unwrap_or(Shape::NINE);
+    let alphabet = options.format.alphabet.clone().unwrap_or_else(|| Alphabet::standard(shape));
     let (puzzle, is_multiline) = (0..1, header.is_some());
     let table =
         Delimited { puzzle, header, is_multiline, has_only_rows: true, ..Delimited::default() };
-    Layout::new(shape, alphabet, Form::Delimited(table))
+    Layout { kind: FileKind::Predictions, ..Layout::new(shape, alphabet, Form::Delimited(table)) }
 }

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use crate::grid::{Alphabet, Shape};
-use crate::input::records::{Cursor, Delimited, Form, Kind, Layout, Reason, Record, fields};
+use crate::input::records::{Delimited, Form, Kind, Layout, Reason, Record, TextCursor, fields};
 
 /// A record has at most a puzzle and a solution of one field a cell, and a few fields more.
 const MAX_COLUMNS: usize = 4096;
 
 pub(super) struct Split<'a> {
-    pub(super) sample: Cursor<'a>,
+    pub(super) sample: TextCursor<'a>,
     /// The table so far, which knows only its delimiter.
     pub(super) table: Delimited,
     /// All that could be a header or a row.
@@ -20,7 +20,7 @@ pub(super) struct Split<'a> {
 }
 
 impl<'a> Split<'a> {
-    pub(super) fn new(sample: Cursor<'a>, delimiter: Option<u8>, has_hash_rows: bool) -> Self {
+    pub(super) fn new(sample: TextCursor<'a>, delimiter: Option<u8>, has_hash_rows: bool) -> Self {
         let table = Delimited { delimiter, puzzle: 0..1, has_hash_rows, ..Delimited::default() };
         let alphabet = Alphabet::standard(Shape::NINE);
         let layout = Layout::new(Shape::NINE, alphabet, Form::Delimited(table.clone()));
@@ -28,10 +28,8 @@ impl<'a> Split<'a> {
             layout.records(&mut { sample }).into_iter().partition(Record::is_row);
         comments.retain(|record| record.kind == Kind::Skipped(Reason::Comment));
         let cut = |record: &Record| {
-            fields(sample.text_of(record), delimiter)
-                .take(MAX_COLUMNS)
-                .map(|field| field.1)
-                .collect()
+            let all = fields(sample.text_of(record), delimiter);
+            all.take(MAX_COLUMNS).map(|field| field.1).collect()
         };
         Self { sample, fields: records.iter().map(cut).collect(), records, comments, table }
     }

@@ -1,132 +1,79 @@
-//! Telling the size and the alphabet of grids.
+//! Detecting the size and the alphabet of grids.
 
-use crate::grid::{Alphabet, Grid, MAX_CELLS, Shape, count_cells, is_rule, read_cells};
-use crate::input::options::Format;
-use crate::input::records::{Notation, respell, sightings};
+use super::{DetectOptions, Diagnosis};
+use crate::base::options::ALPHABET;
+use crate::grid::{Alphabet, Grid, MIN_CELLS, Notation, Shape, count_cells, is_rule, respell};
 
-/// The shapes that the user allows, each with the alphabets that it may be written in.
-pub(super) struct Sniffer {
-    choices: Vec<(Shape, Vec<Alphabet>)>,
-}
-
-impl Sniffer {
-    pub(super) fn new(format: &Format) -> Result<Self, String> {
-        let shapes: Vec<Shape> = match format.shape {
-            Some(shape) => vec![shape],
-            None => Shape::USUAL_SIDES.into_iter().filter_map(Shape::with_side).collect(),
-        };
-        let with_alphabets = |shape: Shape| match &format.alphabet {
-            Some(alphabet) => alphabet.fits(shape).then(|| (shape, vec![alphabet.clone()])),
-            None => Some((shape, Alphabet::usual(shape))),
-        };
-        let choices: Vec<_> = shapes.into_iter().filter_map(with_alphabets).collect();
-        if choices.is_empty() {
-            return Err(
-                "--alphabet must have as many symbols as --size or --box gives a row".into()
-            );
-        }
-        Ok(Self { choices })
-    }
-
-    pub(super) fn shapes(&self) -> impl DoubleEndedIterator<Item = Shape> {
-        self.choices.iter().map(|choice| choice.0)
-    }
-
-    pub(super) fn alphabets(&self, shape: Shape) -> &[Alphabet] {
-        self.choices.iter().find(|choice| choice.0 == shape).map_or(&[], |choice| &choice.1)
-    }
-
-    /// The shape of the grid that a field holds, if it holds one.
-    pub(super) fn shape_of(&self, field: &[u8]) -> Option<Shape> {
-        if field.len() < 16 {
+impl DetectOptions<'_> {
+    /// The grid that a field holds, if the field is one grid and no more.
+    pub(super) fn grid_in(&self, field: &[u8]) -> Option<Grid> {
+        if field.len() < MIN_CELLS {
             return None;
         }
         let field = &*respell(field);
-        let reads_as = |cells: usize| {
-            let (shape, alphabets) =
-                self.choices.iter().find(|choice| choice.0.cells() == cells)?;
-            let scratch = &mut [0; MAX_CELLS][..cells];
-            let mut reads = |alphabet| read_cells(field, None, (*shape, alphabet), scratch).is_ok();
-            alphabets.iter().any(&mut reads).then_some(*shape)
+        let read_as = |cells: usize| {
+            let shape = self.shapes().find(|shape| shape.cells() == cells)?;
+            self.notations(shape).find_map(|notation| notation.grid_in_field(field))
         };
         if is_rule(field) && !field.iter().any(u8::is_ascii_digit) {
             return None;
         }
-        reads_as(field.len()).or_else(|| {
+        read_as(field.len()).or_else(|| {
             let count = count_cells(field, None);
-            reads_as(count.words).or_else(|| reads_as(count.symbols))
+            read_as(count.words).or_else(|| read_as(count.symbols))
         })
     }
 
-    /// The shape of a grid that stands somewhere in a field.
-    pub(super) fn shape_in_prose(&self, field: &[u8]) -> Option<Shape> {
-        let holds = |(shape, alphabets): &&(Shape, Vec<Alphabet>)| {
-            field.len() > shape.cells()
-                && alphabets
-                    .iter()
-                    .any(|alphabet| !sight_all(&[field], *shape, alphabet).is_empty())
-        };
-        self.choices.iter().rfind(holds).map(|choice| choice.0)
+    /// A grid of the largest size that stands somewhere in a longer text.
+    pub(super) fn grid_in_prose(&self, field: &[u8]) -> Option<Grid> {
+        let shapes = self.shapes().rev().filter(|shape| field.len() > shape.cells());
+        let mut notations = shapes.flat_map(|shape| self.notations(shape));
+        notations.find_map(|notation| grids_in_prose(&[field], notation).into_iter().next())
     }
 
-    /// Picks the alphabet under which `read` makes the best sense of the sample. `read` returns the
-    /// grids that it could read, and `text` is what it reads them from.
+    /// Picks the alphabet in which `read` finds the most grids in `text`, with the fewest conflicts.
     pub(super) fn alphabet(
         &self,
         shape: Shape,
-        text: &[impl AsRef<[u8]>],
-        read: impl Fn(&Alphabet) -> Vec<Grid>,
-    ) -> Result<Alphabet, String> {
+        text: &[&[u8]],
+        read: &dyn Fn(Notation<'_>) -> Vec<Grid>,
+    ) -> Result<Alphabet, Diagnosis> {
         // Where dots mark the blanks, a 0 is more likely a digit than a second kind of blank.
-        let has_both =
-            text.iter().map(AsRef::as_ref).any(|text| text.contains(&b'0') && text.contains(&b'.'));
-        let trials: Vec<_> =
-            self.alphabets(shape).iter().map(|alphabet| (alphabet, read(alphabet))).collect();
-        let most = trials.iter().map(|trial| trial.1.len()).max().unwrap_or(0);
-        let mut best: Vec<_> = trials.iter().filter(|trial| trial.1.len() == most).collect();
+        let has_both = text.iter().any(|text| text.contains(&b'0') && text.contains(&b'.'));
+        let mut best: Vec<_> = self.notations(shape).map(|one| (one.alphabet, read(one))).collect();
+        let most = best.iter().map(|trial| trial.1.len()).max();
+        best.retain(|trial| Some(trial.1.len()) == most);
         if best.len() > 1 {
             let doubts = |(alphabet, grids): &(&Alphabet, Vec<Grid>)| {
                 let conflicts = grids.iter().filter(|grid| grid.conflict().is_some()).count();
                 let zero_is_blank = alphabet.value(b'0') == Some(0);
-                // At the small sizes 0 is nearly always a blank, whatever conflicts that leaves.
+                // Up to 9x9, a 0 is nearly always a blank, even if that reading has conflicts.
                 let is_far_fetched = shape.side() <= 9 && !zero_is_blank && !has_both;
                 (is_far_fetched, conflicts, zero_is_blank && has_both)
             };
-            let least = best.iter().map(|trial| doubts(trial)).min();
+            let least = best.iter().map(doubts).min();
             best.retain(|trial| Some(doubts(trial)) == least);
         }
-        match best[..] {
+        match &best[..] {
             [(first, these), (second, those), ..] if these != those && shape.side() > 9 => {
-                Err(format!("the digits could be {first} or {second}; say which with --alphabet"))
+                let cause =
+                    format!("the digits could be {first} or {second}; say which with {ALPHABET}");
+                Err(Diagnosis::question(cause))
             }
             _ => Ok(best[0].0.clone()),
         }
     }
 }
 
-/// The grids in those of `texts` that can be read.
-pub(super) fn read_all(texts: &[impl AsRef<[u8]>], shape: Shape, alphabet: &Alphabet) -> Vec<Grid> {
-    let read = |text: &[u8]| {
-        let mut grid = Grid::empty(shape);
-        read_cells(&respell(text), None, (shape, alphabet), grid.cells_mut()).ok().map(|()| grid)
-    };
-    texts
-        .iter()
-        .map(AsRef::as_ref)
-        .filter(|text| text.len() >= shape.cells() - 1)
-        .filter_map(read)
-        .collect()
+/// The grid of each field that is one.
+pub(super) fn grids_in_fields(fields: &[&[u8]], notation: Notation<'_>) -> Vec<Grid> {
+    let long = fields.iter().filter(|field| field.len() >= notation.shape.cells() - 1);
+    long.filter_map(|field| notation.grid_in_field(&respell(field))).collect()
 }
 
-/// The whole grids that stand anywhere in `texts`.
-pub(super) fn sight_all(
-    texts: &[impl AsRef<[u8]>],
-    shape: Shape,
-    alphabet: &Alphabet,
-) -> Vec<Grid> {
-    let notation = Notation { shape, alphabet };
-    let long = texts.iter().map(AsRef::as_ref).filter(|text| text.len() >= shape.cells());
-    let found =
-        long.flat_map(|text| sightings(text, notation)).filter(|sighting| sighting.is_varied());
-    found.filter_map(|sighting| Grid::from_cells(shape, sighting.cells)).collect()
+/// The whole grids that stand anywhere in some texts.
+pub(super) fn grids_in_prose(texts: &[&[u8]], notation: Notation<'_>) -> Vec<Grid> {
+    let long = texts.iter().filter(|text| text.len() >= notation.shape.cells());
+    let found = long.flat_map(|text| notation.find_grids(text)).filter(|grid| grid.is_varied());
+    found.filter_map(|grid| Grid::from_cells(notation.shape, grid.cells)).collect()
 }

@@ -3,31 +3,28 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::brief::Brief;
-use super::captions::find_captions;
-use super::cells;
 use super::choice::Choice;
-use super::columns::{columns_of, shape_in};
-use super::guess::{Guess, Proposal};
+use super::columns::{columns_of, no_column, shape_in};
 use super::preamble::Preamble;
-use super::roles::{assign, no_column};
+use super::roles::Roles;
 use super::split::{Split, usual};
-use crate::grid::Shape;
-use crate::input::records::damage::{resembles_cells, words};
-use crate::input::records::{Cursor, Delimited, Form, is_comment};
+use super::{DetectOptions, Diagnosis, Guess, Proposal, captions};
+use crate::base::options::SOLUTION_COLUMN;
+use crate::grid::damage::{resembles_cells, words};
+use crate::grid::{MIN_CELLS, Shape};
+use crate::input::records::{Delimited, Form, TextCursor, is_comment};
 
 /// In order of preference, where two find as many grids.
 const DELIMITERS: &[u8] = b",;\t|: ";
 
-pub(super) fn propose(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
+/// A header that the user names a column of is looked for among this many lines.
+const MAX_TITLES: usize = 64;
+
+pub(super) fn propose(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Proposal {
     let has_hash_rows = has_hash_rows(sample);
-    let occurs = |&delimiter: &u8| {
-        delimiter == b' '
-            || sample
-                .lines()
-                .any(|line| (has_hash_rows || !is_comment(line)) && line.contains(&delimiter))
-    };
-    let delimiters: Vec<u8> = match brief.format.delimiter {
+    let lines = || sample.lines().filter(|line| has_hash_rows || !is_comment(line));
+    let occurs = |byte: &u8| *byte == b' ' || lines().any(|line| line.contains(byte));
+    let delimiters: Vec<u8> = match options.format.delimiter {
         Some(delimiter) => vec![delimiter],
         None => DELIMITERS.iter().copied().filter(occurs).collect(),
     };
@@ -38,13 +35,14 @@ pub(super) fn propose(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
     let has_record = |split: &Split<'_>, fits: fn(usize) -> bool| {
         split.fields.iter().any(|fields| fits(fields.len()))
     };
-    let may_be_cells = splits.iter().any(|split| has_record(split, |width| width >= 16));
+    let may_be_cells = splits.iter().any(|split| has_record(split, |width| width >= MIN_CELLS));
     let is_uncut = |split: &Split<'_>| split.is_words() && has_record(split, |width| width == 1);
     let likely = splits.iter().filter(|split| !(may_be_cells && is_uncut(split)));
     let mut choice = Choice::new(sample, None);
-    let guess_of = |found: Result<Option<(Guess, bool)>, String>| Ok(found?.map(|found| found.0));
+    let guess_of =
+        |found: Result<Option<(Guess, bool)>, Diagnosis>| Ok(found?.map(|found| found.0));
     // A column of full grids may be the solutions of puzzles that take a field a cell.
-    let (open, full) = match by_whole_fields(likely, brief, false) {
+    let (open, full) = match by_whole_fields(likely, options, false) {
         Ok(Some((guess, false))) => (Some(guess), Ok(None)),
         other => (None, guess_of(other)),
     };
@@ -52,8 +50,8 @@ pub(super) fn propose(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
         return Ok(choice.best);
     }
     for split in splits.iter().filter(|_| may_be_cells) {
-        for shape in brief.sniffer.shapes().rev() {
-            if choice.consider(by_cells(split, shape, brief))? {
+        for shape in options.shapes().rev() {
+            if choice.consider(by_cells(split, shape, options))? {
                 return Ok(choice.best);
             }
         }
@@ -64,25 +62,26 @@ pub(super) fn propose(sample: Cursor<'_>, brief: &Brief<'_>) -> Proposal {
 
     // Last come whole lines, as lists and spaced groups need, and prose.
     let delimited = splits.len();
-    if brief.format.delimiter.is_none() {
+    if options.format.delimiter.is_none() {
         splits.push(split_at(None));
     }
-    choice.consider(guess_of(by_whole_fields(splits.iter(), brief, false)))?;
+    choice.consider(guess_of(by_whole_fields(splits.iter(), options, false)))?;
     if choice.best.is_none() {
-        let has_header =
-            |split: &&Split<'_>| split.fields.len() > 1 && !resembles_cells(split.text(0), 16);
+        let has_header = |split: &&Split<'_>| {
+            split.fields.len() > 1 && !resembles_cells(split.text(0), MIN_CELLS)
+        };
         let first = splits[..delimited].iter().filter(has_header).take(1);
-        return guess_of(by_whole_fields(first, brief, true));
+        return guess_of(by_whole_fields(first, options, true));
     }
     Ok(choice.best)
 }
 
 /// Whether most grids are on lines that start with an id such as `#12`, and so are no comments.
-fn has_hash_rows(sample: Cursor<'_>) -> bool {
+fn has_hash_rows(sample: TextCursor<'_>) -> bool {
     let lines = || sample.lines().filter(|line| resembles_cells(line, Shape::NINE.cells()));
     let has_id = |line: &&[u8]| {
         let id = words(line).next().unwrap_or_default();
-        id.starts_with(b"#") && id.len() < 16 && id.iter().any(u8::is_ascii_digit)
+        id.starts_with(b"#") && id.len() < MIN_CELLS && id.iter().any(u8::is_ascii_digit)
     };
     sample.lines().any(|line| has_id(&line))
         && lines().filter(has_id).count() >= lines().filter(|line| !is_comment(line)).count()
@@ -92,65 +91,64 @@ fn has_hash_rows(sample: Cursor<'_>) -> bool {
 /// returns whether they are all full.
 fn by_whole_fields<'a>(
     splits: impl Iterator<Item = &'a Split<'a>>,
-    brief: &Brief<'_>,
+    options: &DetectOptions<'_>,
     in_prose: bool,
-) -> Result<Option<(Guess, bool)>, String> {
+) -> Result<Option<(Guess, bool)>, Diagnosis> {
     let score = |split: &'a Split<'a>| {
         let is_named = |name: &&Vec<Cow<'_, [u8]>>| {
-            brief.puzzle_column().is_some_and(|wanted| {
-                name.iter().any(|name| name.eq_ignore_ascii_case(wanted.as_bytes()))
+            options.puzzle_column().is_some_and(|wanted| {
+                name.iter().any(|name| name.eq_ignore_ascii_case(wanted.text.as_bytes()))
             })
         };
-        let header = split.fields.iter().take(64).find(is_named);
+        let header = split.fields.iter().take(MAX_TITLES).find(is_named);
         let names: Vec<String> =
             header.into_iter().flatten().map(|name| String::from_utf8_lossy(name).into()).collect();
-        let (shape, votes) = shape_in(&columns_of(&names, &split.fields), brief, in_prose)?;
+        let (shape, votes) = shape_in(&columns_of(&names, &split.fields), options, in_prose)?;
         let is_by_name = header.is_some()
-            && brief.puzzle_column().is_some_and(|wanted| wanted.parse::<usize>().is_err());
+            && options.puzzle_column().is_some_and(|wanted| wanted.number().is_none());
         Some(((is_by_name, shape.cells() * votes), split, shape))
     };
     let found: Vec<_> = splits.filter_map(score).collect();
     let Some(&(_, split, shape)) = found.iter().rev().max_by_key(|found| found.0) else {
         return Ok(None);
     };
-    let mut preamble = Preamble::of(split, shape, |fields| {
-        let shape_of = |field: &Cow<'_, [u8]>| {
-            brief.sniffer.shape_of(field).or_else(|| brief.sniffer.shape_in_prose(field))
-        };
-        fields.iter().any(|field| shape_of(field) == Some(shape))
+    let mut preamble = Preamble::of(split, shape, &|fields| {
+        let grid_in =
+            |field: &Cow<'_, [u8]>| options.grid_in(field).or_else(|| options.grid_in_prose(field));
+        fields.iter().filter_map(grid_in).any(|grid| grid.shape() == shape)
     });
     let (names, rows) = (preamble.names(split), preamble.first..split.fields.len());
     let columns = columns_of(&names, &split.fields[rows.clone()]);
-    let Some(mut roles) = assign(&columns, shape, brief)? else { return Ok(None) };
-    if let Some(wanted) = &roles.awaited {
-        let number = wanted.parse::<usize>().ok().filter(|number| (1..1 << 16).contains(number));
-        let number = number.ok_or_else(|| no_column(&columns, "--solution-column", wanted))?;
+    let Some(mut roles) = Roles::of_fields(&columns, shape, options)? else { return Ok(None) };
+    // A table can gain a column in later rows, but that column cannot have a name.
+    if let Some(name) = options.solution_column().filter(|_| roles.awaited.is_some()) {
+        let number = name.number().filter(|number| (1..1 << 16).contains(number));
+        let number = number.ok_or_else(|| no_column(&columns, SOLUTION_COLUMN, name))?;
         roles.solution = number - 1..number;
     }
     let mut widths: Vec<usize> = rows.clone().map(|index| split.filled(index)).collect();
     widths.sort_unstable();
     let median = widths.get(widths.len().saturating_sub(1) / 2);
+    let median = median.filter(|_| !options.format.ignores_solutions());
     let mut table = Delimited {
         puzzle: roles.puzzle.clone(),
         solution: roles.solution.clone(),
-        usual_width: median
-            .map(|&width| width.max(names.len()))
-            .filter(|_| !brief.format.ignores_solutions()),
+        usual_width: median.map(|&width| width.max(names.len())),
         width: (roles.solution.len() > 1).then(|| usual(split.fields.iter().map(Vec::len))),
         is_multiline: is_multiline(split, rows),
         ..split.table.clone()
     };
     if names.len() <= 1 || split.is_words() || table.delimiter == Some(b':') {
-        find_captions(split, shape, &mut preamble, &mut table);
+        captions::skip_in_table(split, shape, &mut preamble, &mut table);
     }
     table.header = preamble.header_text(split);
     let are_full = roles.are_full;
     Ok(Some((preamble.guess(split, roles.layout(Form::Delimited(table))), are_full)))
 }
 
-fn by_cells(split: &Split<'_>, shape: Shape, brief: &Brief<'_>) -> Proposal {
+fn by_cells(split: &Split<'_>, shape: Shape, options: &DetectOptions<'_>) -> Proposal {
     let written = usual(split.fields.iter().map(Vec::len));
-    let is_row = |fields: &[Cow<'_, [u8]>]| cells::is_row(fields, shape, brief);
+    let is_row = |fields: &[Cow<'_, [u8]>]| options.has_cells(fields, shape);
     let rows: Vec<_> =
         split.fields.iter().filter(|fields| fields.len() == written && is_row(fields)).collect();
     if rows.is_empty() {
@@ -161,8 +159,8 @@ fn by_cells(split: &Split<'_>, shape: Shape, brief: &Brief<'_>) -> Proposal {
     let width = written - usize::from(has_trailing_delimiter);
     let rows: Vec<Vec<&[u8]>> =
         rows.iter().map(|fields| fields[..width].iter().map(AsRef::as_ref).collect()).collect();
-    let preamble = Preamble::of(split, shape, is_row);
-    let Some(roles) = cells::assign(&preamble.names(split), &rows, shape, brief)? else {
+    let preamble = Preamble::of(split, shape, &is_row);
+    let Some(roles) = Roles::of_cells(&preamble.names(split), &rows, shape, options)? else {
         return Ok(None);
     };
     let table = Delimited {

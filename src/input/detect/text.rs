@@ -1,54 +1,48 @@
 //! Choosing among the families of text layouts.
 
-use super::brief::Brief;
 use super::choice::Choice;
-use super::diagnose::{Diagnosis, diagnose};
-use super::guess::Guess;
-use super::{flags, grids, json, order, table};
+use super::diagnose::diagnose;
+use super::{DetectOptions, Diagnosis, Guess, grids, json, order, table};
 use crate::grid::Shape;
 use crate::input::options::LayoutKind::{self, Grid, Json, Table};
-use crate::input::records::Cursor;
+use crate::input::records::TextCursor;
 use crate::input::records::json::plan::Text;
 
 pub(super) fn detect_puzzles(
-    sample: Cursor<'_>,
+    sample: TextCursor<'_>,
     whole: Option<&Text>,
-    brief: &Brief<'_>,
+    options: &DetectOptions<'_>,
 ) -> Result<(Guess, bool), Diagnosis> {
     let mut choice = Choice::new(sample, whole);
-    for family in families(sample, brief) {
+    for family in families(sample, options) {
         let proposal = match family {
-            Table => table::propose(sample, brief),
-            Grid => grids::propose(sample, brief),
-            Json => json::propose(sample, whole, brief),
+            Table => table::propose(sample, options),
+            Grid => grids::propose(sample, options),
+            Json => json::propose(sample, whole, options),
         };
-        let obeying_flags =
-            |mut guess: Guess| flags::apply(&mut guess.layout, brief).map(|()| guess);
-        let proposal = proposal.and_then(|guess| Ok(guess.map(obeying_flags).transpose()?));
-        if choice.consider(proposal)? {
+        let apply = |mut guess: Guess| options.apply(&mut guess.layout).map(|()| guess);
+        if choice.consider(proposal.and_then(|guess| guess.map(apply).transpose()))? {
             break;
         }
     }
-    let has_puzzles = choice.has_puzzles();
-    let Some(mut guess) = choice.best.filter(|_| has_puzzles) else {
-        let cells = brief.format.shape.unwrap_or(Shape::NINE).cells();
-        let explain =
-            |(line, cause)| Diagnosis::damage(Some(line), format!("no puzzle found: {cause}"));
-        return Err(match choice.fault.map(explain) {
-            Some(fault) if brief.puzzle_column().is_some() => fault,
+    let Some(mut guess) = choice.best.filter(|_| choice.cells > 0) else {
+        let cells = options.format.shape.unwrap_or(Shape::NINE).cells();
+        return Err(match choice.fault {
+            Some(fault) if options.puzzle_column().is_some() => fault,
             fault => diagnose(sample, cells, fault),
         });
     };
-    order::learn(&mut guess, sample, whole, brief);
+    let records = guess.records(sample, whole);
+    order::learn(&mut guess.layout, &records);
     Ok((guess, choice.is_sure))
 }
 
-fn families(sample: Cursor<'_>, brief: &Brief<'_>) -> Vec<LayoutKind> {
-    match brief.format.layout {
+fn families(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Vec<LayoutKind> {
+    match options.format.layout {
         Some(kind) => vec![kind],
-        None if json::leads(sample) && !json::comes_first(sample) => vec![Json, Table, Grid],
-        None if json::leads(sample) && !brief.named().is_empty() => vec![Json],
-        None if json::leads(sample) => vec![Json, Grid],
+        None if json::is_json(sample) && !json::starts_file(sample) => vec![Json, Table, Grid],
+        None if json::is_json(sample) && !options.named().is_empty() => vec![Json],
+        None if json::is_json(sample) => vec![Json, Grid],
         None if json::is_xml(sample) => vec![Json, Table, Grid],
         None => vec![Table, Grid],
     }

@@ -2,15 +2,23 @@
 
 use std::sync::Arc;
 
-use super::layout::Layout;
-use super::record::{Kind, Record};
+use super::{CHUNK_SIZE, Kind, Layout, Record};
 use crate::base::error::Result;
+use crate::grid::MIN_CELLS;
 
 /// A source of a dataset's records. It is the only serial step of reading.
 pub(crate) trait Records: Send {
-    /// The next chunk. With `lists`, it is always loaded and its records are listed.
-    fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>>;
+    /// The next chunk. With `must_list`, it is always loaded and its records are listed.
+    fn next(&mut self, layout: &Layout, must_list: bool) -> Result<Option<Chunk>>;
 }
+
+impl<F: FnMut(&Layout, bool) -> Result<Option<Chunk>> + Send> Records for F {
+    fn next(&mut self, layout: &Layout, must_list: bool) -> Result<Option<Chunk>> {
+        self(layout, must_list)
+    }
+}
+
+pub(crate) type BoxedRecords<'a> = Box<dyn Records + 'a>;
 
 /// Some whole records of a dataset, not yet parsed.
 #[derive(Default)]
@@ -22,7 +30,7 @@ pub(crate) struct Chunk {
     /// What makes the real chunk, if even reading it is left to a worker.
     pub(crate) deferred: Option<Deferred>,
     /// The file that it is from, in a dataset that combines several.
-    pub(crate) origin: Option<Arc<Origin>>,
+    pub(crate) file: Option<Arc<SourceFile>>,
     /// Whether a pipe fell silent after it.
     pub(crate) is_before_pause: bool,
 }
@@ -30,15 +38,12 @@ pub(crate) struct Chunk {
 type Deferred = Box<dyn FnOnce(&Layout) -> Result<Chunk> + Send>;
 
 /// One of the files of a combined dataset.
-pub(crate) struct Origin {
+pub(crate) struct SourceFile {
     pub(crate) name: String,
     pub(crate) layout: Layout,
 }
 
 impl Chunk {
-    /// About how many bytes a source gathers, if it writes records one by one.
-    pub(super) const SIZE: usize = 1 << 16;
-
     pub(super) fn deferred(read: impl FnOnce(&Layout) -> Result<Self> + Send + 'static) -> Self {
         Self { deferred: Some(Box::new(read)), ..Self::default() }
     }
@@ -49,11 +54,12 @@ impl Chunk {
         self.deferred.take().map_or(Ok(self), |read| read(layout))
     }
 
-    /// Adds a record that is made of those pieces.
-    pub(crate) fn push(&mut self, line: u64, kind: Kind, pieces: &[&[u8]]) {
-        self.push_with(line, kind, |text| {
-            pieces.iter().for_each(|piece| text.extend_from_slice(piece))
-        });
+    pub(crate) fn text_of(&self, record: &Record) -> &[u8] {
+        &self.text[record.span.clone()]
+    }
+
+    pub(crate) fn push(&mut self, line: u64, kind: Kind, record: &[u8]) {
+        self.push_with(line, kind, |text| text.extend_from_slice(record));
     }
 
     pub(super) fn push_with(&mut self, line: u64, kind: Kind, write: impl FnOnce(&mut Vec<u8>)) {
@@ -64,7 +70,7 @@ impl Chunk {
 
     /// Adds a record of another chunk, whose text that is.
     pub(crate) fn copy(&mut self, record: &Record, text: &[u8]) {
-        self.push(record.line, record.kind, &[&text[record.span.clone()]]);
+        self.push(record.line, record.kind, &text[record.span.clone()]);
         let start = self.text.len();
         self.text.extend_from_slice(&text[record.follower.clone()]);
         if let Some(copy) = self.records.last_mut() {
@@ -73,7 +79,7 @@ impl Chunk {
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.text.len() >= Self::SIZE || self.records.len() >= 4096
+        self.text.len() >= CHUNK_SIZE || self.records.len() >= CHUNK_SIZE / MIN_CELLS
     }
 
     pub(crate) fn unless_empty(self) -> Option<Self> {

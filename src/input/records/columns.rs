@@ -3,20 +3,18 @@
 use std::io;
 use std::ops::Range;
 
-use super::chunk::{Chunk, Records};
-use super::columnar::columns::{Bare, Columns, Wanted};
+use super::columnar::columns::{Bare, Columns, WantedColumns};
 use super::columnar::packed::Packer;
-use super::layout::Layout;
-use super::record::Record;
+use super::{Chunk, Layout, Record, Records};
 use crate::base::error::{Error, Result};
 use crate::input::container::Gauge;
 
 pub(crate) struct ColumnChunks<'a> {
     name: String,
     columns: Box<dyn Columns + 'a>,
-    wanted: Wanted,
+    wanted: WantedColumns,
     /// It counts rows.
-    gauge: Gauge,
+    pub(crate) gauge: Gauge,
     line: u64,
 }
 
@@ -24,15 +22,11 @@ impl<'a> ColumnChunks<'a> {
     pub(crate) fn start(
         name: &str,
         mut columns: Box<dyn Columns + 'a>,
-        wanted: Wanted,
+        wanted: WantedColumns,
     ) -> Result<Self> {
         columns.start(&wanted).map_err(|error| Error::io(name, error))?;
         let gauge = Gauge::of_size(Some(columns.rows()));
         Ok(Self { name: name.into(), columns, wanted, gauge, line: 1 })
-    }
-
-    pub(crate) fn gauge(&self) -> Gauge {
-        self.gauge.clone()
     }
 
     fn next_deferred(&mut self) -> io::Result<Option<Chunk>> {
@@ -54,8 +48,8 @@ impl<'a> ColumnChunks<'a> {
 }
 
 impl Records for ColumnChunks<'_> {
-    fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>> {
-        let chunk = if self.columns.can_split() && !lists {
+    fn next(&mut self, layout: &Layout, must_list: bool) -> Result<Option<Chunk>> {
+        let chunk = if self.columns.can_split() && !must_list {
             self.next_deferred()
         } else {
             let lines = self.line..self.line + 1024;
@@ -71,12 +65,11 @@ impl Records for ColumnChunks<'_> {
 /// Takes at least a row for each of `lines`, unless there are no more or the chunk `is_full`.
 fn gather(
     columns: &mut dyn Columns,
-    (layout, wanted): (&Layout, &Wanted),
+    (layout, wanted): (&Layout, &WantedColumns),
     lines: Range<u64>,
     is_full: fn(&Chunk) -> bool,
 ) -> io::Result<Chunk> {
-    let (mut packer, mut chunk) =
-        (Packer::new(layout.shape, &layout.alphabet, wanted.clone()), Chunk::default());
+    let (mut packer, mut chunk) = (Packer::new(layout.notation(), wanted), Chunk::default());
     let cells = layout.shape.cells();
     let (bare, rows) =
         (cells * (1 + usize::from(!wanted.solution.is_empty())), lines.clone().count());

@@ -2,18 +2,15 @@
 //!
 //! Where every record is one line, it only counts line ends, and leaves the splitting for later.
 
-use super::chunk::Chunk;
-use super::layout::Layout;
-use super::lines::{Cursor, line_ends};
-use super::record::Record;
-use super::sequence::{MAX_GAP, Pairing};
+use super::sequence::MAX_GAP;
+use super::{CHUNK_SIZE, Chunk, Layout, Pairing, Record, TextCursor, line_ends};
 use crate::input::container::End;
 
 /// The longest stretch of blank lines and comments, which bounds the time spent on a zip bomb.
-pub(super) const MAX_FILLER: usize = 16 << 20;
+pub(super) const MAX_NON_ROWS: usize = 16 << 20;
 
 pub(super) fn no_rows() -> String {
-    format!("more than {} MiB without a row", MAX_FILLER >> 20)
+    format!("more than {} MiB without a row", MAX_NON_ROWS >> 20)
 }
 
 /// What one chunk has to tell the next.
@@ -21,12 +18,12 @@ pub(super) fn no_rows() -> String {
 pub(super) struct Cutter {
     pub(super) line: u64,
     /// The bytes since the last chunk that had a row.
-    pub(super) filler: usize,
+    pub(super) since_row: usize,
 }
 
 impl Cutter {
     pub(super) fn at(line: u64) -> Self {
-        Self { line, filler: 0 }
+        Self { line, since_row: 0 }
     }
 
     /// Returns a chunk that has yet to be given its text, and the length of that text.
@@ -36,7 +33,7 @@ impl Cutter {
         (text, end): (&[u8], End),
         is_skimmed: bool,
     ) -> (Chunk, usize) {
-        let mut cursor = Cursor::new(text, self.line, end == End::Last);
+        let mut cursor = TextCursor::new(text, self.line, end == End::Last);
         let mut chunk = Chunk { is_before_pause: end == End::Pause, ..Chunk::default() };
         let has_rows = if is_skimmed {
             chunk.unlisted_from = Some((0, self.line));
@@ -48,19 +45,19 @@ impl Cutter {
             has_rows
         };
         self.line = cursor.line;
-        self.filler = if has_rows { 0 } else { self.filler + cursor.offset };
+        self.since_row = if has_rows { 0 } else { self.since_row + cursor.offset };
         (chunk, cursor.offset)
     }
 }
 
 /// Moves the cursor back to a record that the next text may add to, and takes it off the list.
-fn hold_back(layout: &Layout, records: &mut Vec<Record>, cursor: &mut Cursor<'_>, end: End) {
+fn hold_back(layout: &Layout, records: &mut Vec<Record>, cursor: &mut TextCursor<'_>, end: End) {
     let may_go_on = match end {
         End::More => true,
         End::Pause => layout.pairing == Pairing::Always,
         End::Last => false,
     };
-    let is_short = cursor.text.len() - cursor.offset < Chunk::SIZE;
+    let is_short = cursor.text.len() - cursor.offset < CHUNK_SIZE;
     if may_go_on
         && is_short
         && let Some(index) = layout.unfinished(records, &cursor.text[..cursor.offset])
@@ -73,12 +70,13 @@ fn hold_back(layout: &Layout, records: &mut Vec<Record>, cursor: &mut Cursor<'_>
 }
 
 /// Steps over all whole lines, and looks only at the last few. Returns whether any is a row.
-fn skim(layout: &Layout, cursor: &mut Cursor<'_>, end: End) -> bool {
+fn skim(layout: &Layout, cursor: &mut TextCursor<'_>, end: End) -> bool {
     cursor.skip_lines();
     let lines = &cursor.text[..cursor.offset];
     let before_tail = &lines[..lines.len().saturating_sub(MAX_GAP + 1)];
     let tail = memchr::memrchr2(b'\n', b'\r', before_tail).map_or(0, |at| at + 1);
-    let list = |offset| layout.records(&mut Cursor { offset, ..Cursor::new(lines, 1, true) });
+    let list =
+        |offset| layout.records(&mut TextCursor { offset, ..TextCursor::new(lines, 1, true) });
     let mut records = list(tail);
     let has_rows = records.iter().any(Record::is_row) || list(0).iter().any(Record::is_row);
     hold_back(layout, &mut records, cursor, end);

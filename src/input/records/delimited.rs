@@ -2,18 +2,16 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::cut::{Cut, Field};
-use super::damage::{is_absent, resembles_cells};
-use super::fields::fields;
-use super::lines::{Cursor, is_comment};
-use super::notation::Notation;
-use super::quotes;
-use super::record::{Flaw, Kind, Reason, Record};
-use super::sequence::note_key;
+use super::{
+    GridField, Kind, Reason, Record, RowFault, RowFields, TextCursor, fields, is_comment, note_key,
+    quotes,
+};
+use crate::base::options::SOLUTION_COLUMN;
+use crate::grid::Notation;
+use crate::grid::damage::{is_absent, resembles_cells};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Delimited {
@@ -48,7 +46,7 @@ impl Delimited {
     pub(super) fn next_record(
         &self,
         notation: Notation<'_>,
-        cursor: &mut Cursor<'_>,
+        cursor: &mut TextCursor<'_>,
         may_quote: bool,
     ) -> Option<Record> {
         loop {
@@ -116,7 +114,7 @@ impl Delimited {
         &self,
         notation: Notation<'_>,
         record: &'a [u8],
-    ) -> Result<Cut<'a>, String> {
+    ) -> Result<RowFields<'a>, String> {
         if let Some(width) = self.width {
             return self.cut_cells(notation, record, width);
         }
@@ -133,13 +131,13 @@ impl Delimited {
                     && span.end == record.trim_ascii_end().len()
                     && notation.alphabet.most_digits(&value) == value.len()
                 {
-                    return Err(Flaw::LoneSolution.cause().into());
+                    return Err(RowFault::LoneSolution.to_string());
                 }
-                puzzle = Some(Field::Text(value));
+                puzzle = Some(GridField::Text(value));
             } else if self.solution.contains(&index) {
-                solution = (!is_absent(&value)).then_some(Field::Text(value));
+                solution = (!is_absent(&value)).then_some(GridField::Text(value));
             } else if value.len() >= notation.least_text() {
-                self.check_surplus(index, &value, notation)?;
+                self.check_surplus(index, &value, notation.shape.cells())?;
                 others.push(((index + 1).to_string(), value));
             }
             if index + 1 == needed && record.len() - span.end < notation.least_text() {
@@ -148,7 +146,7 @@ impl Delimited {
         }
         let ends_early =
             || format!("the row ends before column {}, which holds the puzzle", self.puzzle.end);
-        Ok(Cut { puzzle: puzzle.ok_or_else(ends_early)?, solution, others })
+        Ok(RowFields { puzzle: puzzle.ok_or_else(ends_early)?, solution, others })
     }
 
     fn cut_cells<'a>(
@@ -156,7 +154,7 @@ impl Delimited {
         notation: Notation<'_>,
         record: &'a [u8],
         width: usize,
-    ) -> Result<Cut<'a>, String> {
+    ) -> Result<RowFields<'a>, String> {
         let (mut puzzle, mut solution, mut others) = (0..0, 0..0, Vec::new());
         let (mut count, mut is_last_empty, mut has_solution) = (0, false, false);
         for (field, value) in fields(record, self.delimiter) {
@@ -181,13 +179,15 @@ impl Delimited {
         let field = |span: Range<usize>, columns: &Range<usize>| {
             let whole =
                 fields(&record[span.clone()], self.delimiter).next().filter(|_| columns.len() == 1);
-            whole.map_or(Field::Separated(&record[span], separator), |field| Field::Text(field.1))
+            whole.map_or(GridField::Separated(&record[span], separator), |field| {
+                GridField::Text(field.1)
+            })
         };
         if self.solution.is_empty() && width >= 2 * self.puzzle.len() {
             others.push(self.rest(record, puzzle.end));
         }
         let solution = has_solution.then(|| field(solution, &self.solution));
-        Ok(Cut { puzzle: field(puzzle, &self.puzzle), solution, others })
+        Ok(RowFields { puzzle: field(puzzle, &self.puzzle), solution, others })
     }
 
     /// All that follows the puzzle as one column, since many short fields may be cells.
@@ -196,29 +196,16 @@ impl Delimited {
     }
 
     /// Refuses a record that has a grid beyond the columns of all the others.
-    fn check_surplus(
-        &self,
-        index: usize,
-        value: &[u8],
-        notation: Notation<'_>,
-    ) -> Result<(), String> {
-        let cells = notation.shape.cells();
+    fn check_surplus(&self, index: usize, value: &[u8], cells: usize) -> Result<(), String> {
         let is_surplus = self.usual_width.is_some_and(|usual| index >= usual);
-        if is_surplus
-            && value.len() >= cells
-            && !value.contains(&b' ')
-            && resembles_cells(value, 3 * cells)
-        {
+        let is_one_word = || value.len() >= cells && !value.contains(&b' ');
+        if is_surplus && is_one_word() && resembles_cells(value, 3 * cells) {
+            let (column, option) = (index + 1, SOLUTION_COLUMN.set_to(index + 1));
             return Err(format!(
-                "column {0} holds a grid where other rows have none; two rows may be joined, or else use --solution-column {0}",
-                index + 1
+                "column {column} holds a grid where other rows have none; two rows may be joined, or else use {option}"
             ));
         }
         Ok(())
-    }
-
-    pub(crate) fn width_of_header(&self) -> Option<usize> {
-        self.header.as_ref().map(|header| Self::names(header, self.delimiter).len())
     }
 
     /// The names in the header. NumPy writes one as a comment.
@@ -234,20 +221,14 @@ impl Delimited {
     /// The names in the header, with a number added to any that repeats an earlier one.
     pub(crate) fn column_names(&self) -> &[String] {
         self.names.get_or_init(|| {
-            let names = self
-                .header
-                .as_ref()
-                .map_or(Vec::new(), |header| Self::names(header, self.delimiter));
+            let names = self.header.iter().flat_map(|header| Self::names(header, self.delimiter));
             let mut seen = HashMap::new();
-            let distinct = |name: String| match *seen
-                .entry(name.clone())
-                .and_modify(|count| *count += 1)
-                .or_insert(1)
-            {
-                count if count == 1 || (name.is_empty() && self.delimiter == Some(b'|')) => name,
-                count => format!("{name}_{count}"),
+            let distinct = |name: String| {
+                let count = *seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+                let is_bar_at_edge = name.is_empty() && self.delimiter == Some(b'|');
+                if count == 1 || is_bar_at_edge { name } else { format!("{name}_{count}") }
             };
-            names.into_iter().map(distinct).collect()
+            names.map(distinct).collect()
         })
     }
 
@@ -263,36 +244,31 @@ impl Delimited {
             == (other.delimiter, &other.puzzle, &other.solution, &other.header)
     }
 
-    fn describe(&self, columns: &Range<usize>) -> String {
-        let names = Self::names(self.header.as_deref().unwrap_or_default(), self.delimiter);
-        match names.get(columns.start).filter(|name| !name.is_empty()) {
-            _ if columns.len() > 1 => format!("columns {}-{}", columns.start + 1, columns.end),
-            Some(name) => format!("column {} ({name:.30})", columns.end),
-            None => format!("column {}", columns.end),
-        }
-    }
-}
-
-impl fmt::Display for Delimited {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Describes it in a phrase. `noun` is what its main grids are called.
+    pub(super) fn describe(&self, noun: &str) -> String {
         let header = if self.header.is_some() { " with a header" } else { "" };
-        let delimiter = match self.delimiter {
-            _ if !self.has_columns() => None,
-            Some(b',') => Some("comma".into()),
-            Some(b';') => Some("semicolon".into()),
-            Some(b'\t') => Some("tab".into()),
-            Some(b' ') => Some("space".into()),
-            other => other.map(|byte| format!("`{}`", byte.escape_ascii())),
+        let delimiter = match self.delimiter.filter(|_| self.has_columns()) {
+            Some(b',') => "comma".into(),
+            Some(b';') => "semicolon".into(),
+            Some(b'\t') => "tab".into(),
+            Some(b' ') => "space".into(),
+            Some(other) => format!("`{}`", other.escape_ascii()),
+            None if self.has_titles => return format!("one {noun} a line between titles{header}"),
+            None => return format!("one {noun} a line{header}"),
         };
-        let Some(delimiter) = delimiter else {
-            let titles = if self.has_titles { " between titles" } else { "" };
-            return write!(f, "one puzzle a line{titles}{header}");
-        };
-        write!(f, "{delimiter}-separated{header}, puzzle in {}", self.describe(&self.puzzle))?;
-        if self.solution.is_empty() {
-            return Ok(());
-        }
-        write!(f, ", solution in {}", self.describe(&self.solution))
+        let names = Self::names(self.header.as_deref().unwrap_or_default(), self.delimiter);
+        let place =
+            |noun: &str, Range::<usize> { start, end }| match (end - start, names.get(start)) {
+                (0, _) => String::new(),
+                (1, Some(name)) if !name.is_empty() => {
+                    format!(", {noun} in column {end} ({name:.30})")
+                }
+                (1, _) => format!(", {noun} in column {end}"),
+                _ => format!(", {noun} in columns {}-{end}", start + 1),
+            };
+        let (puzzle, solution) = (self.puzzle.clone(), self.solution.clone());
+        let (puzzle, solution) = (place(noun, puzzle), place("solution", solution));
+        format!("{delimiter}-separated{header}{puzzle}{solution}")
     }
 }
 

@@ -12,11 +12,11 @@ use csv::{ByteRecord, Position, Reader, ReaderBuilder};
 
 /// The fields of a record. A space as `delimiter` means runs of blank space.
 #[inline]
-pub(crate) fn fields(record: &[u8], delimiter: Option<u8>) -> Fields<'_> {
-    Fields { record, delimiter, start: 0, open_quote: None }
+pub(crate) fn fields(record: &[u8], delimiter: Option<u8>) -> FieldIter<'_> {
+    FieldIter { record, delimiter, start: 0, open_quote: None }
 }
 
-pub(crate) struct Fields<'a> {
+pub(crate) struct FieldIter<'a> {
     record: &'a [u8],
     delimiter: Option<u8>,
     start: usize,
@@ -24,7 +24,7 @@ pub(crate) struct Fields<'a> {
     pub(super) open_quote: Option<usize>,
 }
 
-impl<'a> Iterator for Fields<'a> {
+impl<'a> Iterator for FieldIter<'a> {
     /// Where the field is written, and what it holds, without space around it.
     type Item = (Range<usize>, Cow<'a, [u8]>);
 
@@ -57,7 +57,7 @@ impl<'a> Iterator for Fields<'a> {
     }
 }
 
-impl<'a> Fields<'a> {
+impl<'a> FieldIter<'a> {
     fn quoted_at(&mut self, start: usize) -> (usize, Cow<'a, [u8]>) {
         let rest = &self.record[start..];
         match quoted(rest, self.delimiter) {

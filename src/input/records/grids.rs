@@ -1,14 +1,16 @@
 //! Grids written one row a line: plain, titled, drawn, delimited or stacked.
 
-use super::damage::resembles_cells;
-use super::lines::{Cursor, is_comment};
-use super::notation::Notation;
-use super::record::{Flaw, Kind, Reason, Record};
 use super::sequence::says_solution;
-use crate::grid::{MAX_SIDE, ParseError, count_cells, is_rule, read_cells};
+use super::{Kind, Reason, Record, RowFault, TextCursor, is_comment};
+use crate::grid::Notation;
+use crate::grid::damage::resembles_cells;
+use crate::grid::{MAX_SIDE, ParseError, count_cells, is_rule};
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Grids {
+/// A file may start with a count, a size and a version. More short lines in a row are a broken grid.
+const MAX_SHORT_TITLES: usize = 3;
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct GridLines {
     /// The byte between cells, if it is none of those that need no telling.
     pub(crate) separator: Option<u8>,
     /// Whether rows end in a separator, which would otherwise add an empty cell.
@@ -23,7 +25,7 @@ pub(crate) struct Grids {
 }
 
 #[derive(PartialEq)]
-enum Line {
+enum LineKind {
     Gap,
     Decoration,
     Comment,
@@ -36,23 +38,23 @@ enum Line {
     Row,
 }
 
-impl Grids {
+impl GridLines {
     pub(super) fn next_record(
         &self,
         notation: Notation<'_>,
-        cursor: &mut Cursor<'_>,
+        cursor: &mut TextCursor<'_>,
     ) -> Option<Record> {
         let mut ahead = *cursor;
         let mut record = loop {
             let line = ahead.next_line()?;
             let kind = match self.classify(notation, ahead.text_of(&line)) {
                 _ if labelled_line(notation, ahead.text_of(&line)).is_some() => Some(Kind::Row),
-                Line::Row => break line,
-                Line::Short if self.starts_damaged_grid(notation, &line, ahead)? => break line,
-                Line::Short | Line::Title => Some(Kind::Skipped(Reason::Title)),
-                Line::Comment => Some(Kind::Skipped(Reason::Comment)),
-                Line::Long => Some(Kind::Flawed(Flaw::OnOneLine)),
-                Line::Gap | Line::Decoration => None,
+                LineKind::Row => break line,
+                LineKind::Short if self.starts_damaged_grid(notation, &line, ahead)? => break line,
+                LineKind::Short | LineKind::Title => Some(Kind::Skipped(Reason::Title)),
+                LineKind::Comment => Some(Kind::Skipped(Reason::Comment)),
+                LineKind::Long => Some(Kind::Malformed(RowFault::OnOneLine)),
+                LineKind::Gap | LineKind::Decoration => None,
             };
             *cursor = ahead;
             if let Some(kind) = kind {
@@ -67,13 +69,13 @@ impl Grids {
             };
             let text = ahead.text_of(&line);
             match self.classify(notation, text) {
-                Line::Row | Line::Short => {
+                LineKind::Row | LineKind::Short => {
                     (record.span.end, rows, end) = (line.span.end, rows + 1, ahead);
                 }
-                Line::Gap if rows.is_multiple_of(self.gap_every) => {}
-                Line::Decoration => {}
-                Line::Comment if !resembles_cells(text, notation.shape.cells()) => {}
-                Line::Gap | Line::Title | Line::Comment | Line::Long => break,
+                LineKind::Gap if rows.is_multiple_of(self.gap_every) => {}
+                LineKind::Decoration => {}
+                LineKind::Comment if !resembles_cells(text, notation.shape.cells()) => {}
+                LineKind::Gap | LineKind::Title | LineKind::Comment | LineKind::Long => break,
             }
         }
         ahead = end;
@@ -95,14 +97,14 @@ impl Grids {
         &self,
         notation: Notation<'_>,
         line: &Record,
-        mut ahead: Cursor<'_>,
+        mut ahead: TextCursor<'_>,
     ) -> Option<bool> {
         if line.span.end == ahead.text.len() {
             return Some(true);
         }
-        for _ in 0..3 {
+        for _ in 0..MAX_SHORT_TITLES {
             let Some(next) = ahead.next_line() else { return ahead.is_last.then_some(false) };
-            if self.classify(notation, ahead.text_of(&next)) != Line::Short {
+            if self.classify(notation, ahead.text_of(&next)) != LineKind::Short {
                 return Some(false);
             }
         }
@@ -119,29 +121,21 @@ impl Grids {
             return notation.read(solution, None, cells);
         }
         let side = notation.shape.side();
-        let lines = Cursor::new(record, 1, true).lines();
-        let mut rows =
-            lines.filter(|line| matches!(self.classify(notation, line), Line::Row | Line::Short));
+        let lines = TextCursor::new(record, 1, true).lines();
+        let mut rows = lines.filter(|line| {
+            matches!(self.classify(notation, line), LineKind::Row | LineKind::Short)
+        });
         for (index, cells) in cells.chunks_exact_mut(side).enumerate() {
             let row =
                 rows.next().ok_or_else(|| format!("the grid has {index} rows, expected {side}"))?;
-            self.read_row(notation, row, cells).map_err(|mut error| {
+            if let Err(mut error) = notation.read_cells(self.row_text(row), self.separator, cells) {
                 if let ParseError::Symbol { cell, .. } = &mut error {
                     *cell += index * side;
                 }
-                format!("row {} of the grid: {error}", index + 1)
-            })?;
+                return Err(format!("row {} of the grid: {error}", index + 1));
+            }
         }
         Ok(())
-    }
-
-    fn read_row(
-        &self,
-        notation: Notation<'_>,
-        line: &[u8],
-        cells: &mut [u8],
-    ) -> Result<(), ParseError> {
-        read_cells(self.row_text(line), self.separator, (notation.shape, notation.alphabet), cells)
     }
 
     /// The part of a line that holds its cells.
@@ -164,45 +158,43 @@ impl Grids {
         }
     }
 
-    fn classify(&self, notation: Notation<'_>, line: &[u8]) -> Line {
+    fn classify(&self, notation: Notation<'_>, line: &[u8]) -> LineKind {
         let side = notation.shape.side();
         let is_drawn = is_rule(line);
         if is_comment(line) {
-            return Line::Comment;
+            return LineKind::Comment;
         }
         if is_drawn && !self.stroke_blank.is_some_and(|blank| line.contains(&blank)) {
-            return Line::Decoration;
-        }
-        if self.read_row(notation, line, &mut [0; MAX_SIDE][..side]).is_ok() {
-            return Line::Row;
-        }
-        if line.trim_ascii().is_empty() {
-            return Line::Gap;
+            return LineKind::Decoration;
         }
         let text = self.row_text(line);
+        if notation.read_cells(text, self.separator, &mut [0; MAX_SIDE][..side]).is_ok() {
+            return LineKind::Row;
+        }
+        if line.trim_ascii().is_empty() {
+            return LineKind::Gap;
+        }
+        // A damaged row may have lost two cells. Fewer than three could be any short number.
         let count = count_cells(text, self.separator).symbols;
+        let is_short = count < (side - 2).max(3);
         let is_foreign =
             |byte: &&u8| byte.is_ascii_alphabetic() && notation.alphabet.value(**byte).is_none();
         // One strange letter, however often, is more likely a blank of another kind than a word.
         let mut foreign = text.iter().filter(is_foreign);
         let first = foreign.next();
         let has_words = foreign.filter(|&letter| Some(letter) != first).count() > 1;
-        if is_drawn
-            || !line.iter().any(|byte| byte.is_ascii_alphanumeric() || b".,;_".contains(byte))
-            || count == 0
-        {
-            Line::Decoration
-        } else if has_words
-            || (side == 9 && starts_with_date(line))
-            || (first.is_some() && count < (side - 2).max(3))
-        {
-            Line::Title
-        } else if count < (side - 2).max(3) {
-            Line::Short
+        let may_be_cell = |byte: &u8| byte.is_ascii_alphanumeric() || b".,;_".contains(byte);
+        let is_date = side == 9 && starts_with_date(line);
+        if is_drawn || count == 0 || !line.iter().any(may_be_cell) {
+            LineKind::Decoration
+        } else if has_words || is_date || (first.is_some() && is_short) {
+            LineKind::Title
+        } else if is_short {
+            LineKind::Short
         } else if count >= notation.shape.cells() * 3 / 4 && count > 3 * side {
-            Line::Long
+            LineKind::Long
         } else {
-            Line::Row
+            LineKind::Row
         }
     }
 }

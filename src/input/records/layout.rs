@@ -3,17 +3,17 @@
 use std::fmt;
 
 use super::columnar::packed::Packed;
-use super::cut::{Cut, Field};
-use super::delimited::Delimited;
-use super::grids::Grids;
 use super::json::row::{Framing, Json};
-use super::lines::Cursor;
-use super::notation::Notation;
-use super::record::{Kind, Record};
-use super::sequence::{self, Caption, MAX_GAP, Pairing};
+use super::sequence::{self, MAX_GAP};
+use super::{
+    CHUNK_SIZE, Caption, Delimited, GridField, GridLines, Kind, Pairing, Record, RowFields,
+    TextCursor,
+};
+use crate::grid::Notation;
 use crate::grid::{Alphabet, Grid, Shape};
+use crate::input::FileKind;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Layout {
     pub(crate) shape: Shape,
     pub(crate) alphabet: Alphabet,
@@ -22,36 +22,42 @@ pub(crate) struct Layout {
     pub(crate) captions: Vec<Caption>,
     /// Whether its grids are puzzles. In a file of nothing but solutions, each is a row.
     pub(crate) has_blanks: bool,
-    pub(crate) said: Said,
-    /// The layout of a second file, whose rows follow these as their solutions.
-    pub(crate) beside: Option<Box<Layout>>,
+    pub(crate) kind: FileKind,
+    pub(crate) user: UserOverrides,
+    /// The layout of a second file, whose rows are the solutions or the predictions for these.
+    pub(crate) second_file: Option<Box<Layout>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Form {
     Delimited(Delimited),
-    Grids(Grids),
+    Grids(GridLines),
     Json(Json),
     Packed(Packed),
 }
 
-/// What the user has said of the columns. A named column may hold prose, and once one is named,
-/// others of its kind are unread on purpose.
+/// What the user has said about the columns. A column that the user named may hold prose around its
+/// grid, and other columns with grids of that kind are then no longer reported as unread.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Said {
-    pub(crate) puzzles: bool,
-    pub(crate) solutions: bool,
-    pub(crate) no_solutions: bool,
-    /// Whether the job reads predictions, so that other columns are expected to hold grids.
-    pub(crate) predictions: bool,
+pub(crate) struct UserOverrides {
+    pub(crate) names_puzzles: bool,
+    /// Whether the user named a column of solutions, or said that there is none.
+    pub(crate) names_solutions: bool,
+    pub(crate) ignores_solutions: bool,
     /// A column of solutions that the sample lacks, and that some later row must have.
     pub(crate) awaited: Option<String>,
 }
 
+impl UserOverrides {
+    pub(crate) fn names_any(&self) -> bool {
+        self.names_puzzles || self.names_solutions
+    }
+}
+
 impl Layout {
     pub(crate) fn new(shape: Shape, alphabet: Alphabet, form: Form) -> Self {
-        let (pairing, captions, said) = Default::default();
-        Self { shape, alphabet, form, pairing, captions, has_blanks: false, said, beside: None }
+        let (pairing, captions, has_blanks, kind, user, second_file) = Default::default();
+        Self { shape, alphabet, form, pairing, captions, has_blanks, kind, user, second_file }
     }
 
     pub(crate) fn notation(&self) -> Notation<'_> {
@@ -59,20 +65,17 @@ impl Layout {
     }
 
     /// Lists the whole records of some text, and leaves the cursor where a partial one starts.
-    pub(crate) fn records(&self, cursor: &mut Cursor<'_>) -> Vec<Record> {
+    pub(crate) fn records(&self, cursor: &mut TextCursor<'_>) -> Vec<Record> {
         let rest = &cursor.text[cursor.offset..];
         let may_quote = has_quote(rest);
         let mut records = Vec::with_capacity(rest.len() / (self.shape.cells() + 1) + 1);
-        let mut next = || match &self.form {
+        records.extend(std::iter::from_fn(|| match &self.form {
             Form::Delimited(table) => table.next_record(self.notation(), cursor, may_quote),
             Form::Grids(grids) => grids.next_record(self.notation(), cursor),
             Form::Json(_) | Form::Packed(_) => Json::next_line(cursor),
-        };
-        while let Some(record) = next() {
-            records.push(record);
-        }
+        }));
         if !self.captions.is_empty() {
-            sequence::mark_missing(&self.captions, &mut records, cursor.text, cursor.is_last);
+            sequence::mark_missing(&self.captions, &mut records, *cursor);
         }
         self.pair(&mut records, cursor.text);
         records
@@ -85,9 +88,8 @@ impl Layout {
         if self.pairing != Pairing::Never {
             let is_label =
                 |record: &Record| self.has_blanks && sequence::says_solution(text_of(record));
-            self.pairing.join(records, may_be_full, is_label, |record| {
-                self.puzzle_of(text_of(record)).ok()
-            });
+            let read = |record: &Record| self.puzzle_of(text_of(record)).ok();
+            self.pairing.join(records, may_be_full, is_label, read);
         }
     }
 
@@ -98,12 +100,11 @@ impl Layout {
         }
         let after_rows = records.iter().rposition(Record::is_row).map_or(0, |last| last + 1);
         let is_near = |record: &Record| {
-            text.len() - record.span.end <= MAX_GAP && record.span.len() < 1 << 16
+            text.len() - record.span.end <= MAX_GAP && record.span.len() < CHUNK_SIZE
         };
         let awaits_solution = |row: &Record| {
-            let is_full = |grid: Grid| grid.clues() == self.shape.cells();
             (row.kind == Kind::Row && self.pairing != Pairing::Never && row.follower.is_empty())
-                && !self.puzzle_of(&text[row.span.clone()]).is_ok_and(is_full)
+                && !self.puzzle_of(&text[row.span.clone()]).is_ok_and(|grid| grid.is_full())
         };
         let last_row = after_rows
             .checked_sub(1)
@@ -131,10 +132,10 @@ impl Layout {
     }
 
     #[inline]
-    pub(crate) fn cut<'a>(&self, record: &'a [u8]) -> Result<Cut<'a>, String> {
+    pub(crate) fn cut<'a>(&self, record: &'a [u8]) -> Result<RowFields<'a>, String> {
         match &self.form {
             Form::Delimited(table) => table.cut(self.notation(), record),
-            Form::Grids(_) => Ok(Cut::of(Field::Lines(record))),
+            Form::Grids(_) => Ok(RowFields::of(GridField::Lines(record))),
             Form::Json(json) => json.cut(self.notation(), record),
             Form::Packed(_) => Ok(Packed::cut(record)),
         }
@@ -142,18 +143,19 @@ impl Layout {
 
     /// Reads a field that is one grid and no more, or says what is wrong with it.
     #[inline]
-    pub(crate) fn read(&self, field: &Field<'_>, cells: &mut [u8]) -> Result<(), String> {
+    pub(crate) fn read(&self, field: &GridField<'_>, cells: &mut [u8]) -> Result<(), String> {
+        let notation = self.notation();
         match (field, &self.form) {
-            (Field::Text(text), _) if self.alphabet.read_packed(text, cells) => Ok(()),
-            (Field::Text(text), _) => self.notation().read(text, None, cells),
-            (Field::Separated(text, separator), _) => self.notation().read(text, *separator, cells),
-            (Field::Lines(text), Form::Grids(grids)) => grids.read(self.notation(), text, cells),
-            (Field::Lines(text), _) => self.notation().read(text, None, cells),
-            (Field::Cells(values), _) => {
+            (GridField::Text(text), _) if self.alphabet.read_packed(text, cells) => Ok(()),
+            (GridField::Text(text), _) => notation.read(text, None, cells),
+            (GridField::Separated(text, separator), _) => notation.read(text, *separator, cells),
+            (GridField::Lines(text), Form::Grids(grids)) => grids.read(notation, text, cells),
+            (GridField::Lines(text), _) => notation.read(text, None, cells),
+            (GridField::Cells(values), _) => {
                 cells.copy_from_slice(values);
                 Ok(())
             }
-            (Field::Fault(cause), _) => Err(String::from_utf8_lossy(cause).into()),
+            (GridField::Fault(cause), _) => Err(String::from_utf8_lossy(cause).into()),
         }
     }
 
@@ -172,7 +174,8 @@ impl Layout {
 
     /// Whether its records can be copied to a text file, and be read from there as the same rows.
     pub(crate) fn is_copyable(&self) -> bool {
-        self.beside.is_none() && !matches!(&self.form, Form::Packed(packed) if !packed.has_text)
+        self.second_file.is_none()
+            && !matches!(&self.form, Form::Packed(packed) if !packed.has_text)
     }
 
     /// Appends a record as such a file needs it.
@@ -236,22 +239,23 @@ fn has_quote(text: &[u8]) -> bool {
 /// Describes the layout in a phrase.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shape = self.shape;
+        let (shape, noun) = (self.shape, self.kind.noun());
         write!(f, "{shape}")?;
         if shape != Shape::NINE || self.alphabet != Alphabet::standard(shape) {
             let (rows, columns) = (shape.box_rows(), shape.box_columns());
             write!(f, " in {} with {rows}x{columns} boxes", self.alphabet)?;
         }
         let form = match &self.form {
-            Form::Delimited(table) => table.to_string(),
+            Form::Delimited(table) => table.describe(noun),
             Form::Grids(_) => format!("grids of {} lines", shape.side()),
-            Form::Json(json) => json.to_string(),
+            Form::Json(json) => json.describe(noun),
             Form::Packed(packed) => packed.description.clone(),
         };
         write!(f, ", {form}")?;
+        let lacks_solutions = !self.has_solution_column() && self.kind != FileKind::Predictions;
         if self.pairing == Pairing::Always {
             f.write_str(", each followed by its solution")
-        } else if self.has_columns() && !self.has_solution_column() && self.beside.is_none() {
+        } else if self.has_columns() && lacks_solutions {
             f.write_str(", no solutions")
         } else {
             Ok(())

@@ -1,10 +1,10 @@
 //! Physical lines, ended by LF, CRLF or CR in any mixture.
 
-use super::record::Record;
+use super::Record;
 
 /// A place in some text that starts between two records.
 #[derive(Clone, Copy)]
-pub(crate) struct Cursor<'a> {
+pub(crate) struct TextCursor<'a> {
     pub(crate) text: &'a [u8],
     pub(crate) offset: usize,
     /// The number of the line at `offset`.
@@ -13,7 +13,7 @@ pub(crate) struct Cursor<'a> {
     pub(crate) is_last: bool,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> TextCursor<'a> {
     pub(crate) fn new(text: &'a [u8], line: u64, is_last: bool) -> Self {
         Self { text, offset: 0, line, is_last }
     }

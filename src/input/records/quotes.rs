@@ -1,8 +1,7 @@
 //! Records that run on over line ends inside quotes, and recovery from a quote that never closes.
 
-use super::fields::{fields, quoted};
-use super::lines::Cursor;
-use super::record::{Flaw, Kind, MAX_RECORD, Record};
+use super::fields::quoted;
+use super::{Kind, MAX_RECORD, Record, RowFault, TextCursor, fields};
 
 /// Extends a line to the end of its record, or returns `None` if that needs more text.
 ///
@@ -11,7 +10,7 @@ use super::record::{Flaw, Kind, MAX_RECORD, Record};
 /// takes the lines up to the next quote, which are the rest of it.
 pub(super) fn extend(
     mut record: Record,
-    cursor: &mut Cursor<'_>,
+    cursor: &mut TextCursor<'_>,
     delimiter: Option<u8>,
     span_lines: bool,
 ) -> Option<Record> {
@@ -39,7 +38,7 @@ pub(super) fn extend(
             if span_lines {
                 take_unquoted_lines(&mut record, &mut ahead);
             }
-            record.kind = Kind::Flawed(Flaw::UnclosedQuote);
+            record.kind = Kind::Malformed(RowFault::UnclosedQuote);
             break;
         }
         (record, ahead, at) = (whole, after, end);
@@ -55,7 +54,7 @@ fn open_quote(line: &[u8], delimiter: Option<u8>) -> Option<usize> {
     fields.open_quote
 }
 
-fn take_unquoted_lines(record: &mut Record, cursor: &mut Cursor<'_>) {
+fn take_unquoted_lines(record: &mut Record, cursor: &mut TextCursor<'_>) {
     let mut ahead = *cursor;
     while let Some(line) = ahead.next_line()
         && line.span.end - record.span.start < MAX_RECORD / 2

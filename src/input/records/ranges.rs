@@ -7,12 +7,9 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use super::chunk::{Chunk, Records};
-use super::cutter::{Cutter, MAX_FILLER, no_rows};
-use super::layout::Layout;
-use super::lines::line_ends;
-use super::record::{MAX_RECORD, too_long};
-use crate::base::error::{Error, Result};
+use super::cutter::{Cutter, MAX_NON_ROWS, no_rows};
+use super::{Chunk, Layout, MAX_RECORD, Records, line_ends, too_long};
+use crate::base::error::{Error, Problem, Result};
 use crate::input::container::{End, Gauge};
 use crate::sys::file_view::FileView;
 
@@ -22,15 +19,15 @@ const OVERLAP: u64 = 1 << 11;
 pub(crate) struct Ranges {
     name: Arc<str>,
     file: FileView,
-    gauge: Gauge,
+    pub(crate) gauge: Gauge,
     size: u64,
     /// Where the next range starts, and where it will hear from the last.
     start: u64,
-    before: Receiver<Seam>,
+    before: Receiver<Boundary>,
 }
 
 /// Where one chunk has ended.
-struct Seam {
+struct Boundary {
     offset: u64,
     cutter: Cutter,
 }
@@ -39,26 +36,22 @@ struct Range {
     name: Arc<str>,
     file: FileView,
     bytes: std::ops::Range<u64>,
-    before: Receiver<Seam>,
-    after: SyncSender<Seam>,
+    before: Receiver<Boundary>,
+    after: SyncSender<Boundary>,
 }
 
 impl Ranges {
     /// `offset` is between two records, and at the start of `line`.
-    pub(crate) fn new(
-        name: &str,
-        (file, gauge): (FileView, Gauge),
-        (offset, line): (u64, u64),
-        size: usize,
-    ) -> Self {
+    pub(crate) fn new(name: &str, file: FileView, (offset, line): (u64, u64), size: usize) -> Self {
         let (first, before) = sync_channel(1);
-        let _ = first.send(Seam { offset, cutter: Cutter::at(line) });
+        let _ = first.send(Boundary { offset, cutter: Cutter::at(line) });
+        let gauge = Gauge::of_size(Some(file.size()));
         Self { name: name.into(), file, gauge, size: size as u64, start: offset, before }
     }
 }
 
 impl Records for Ranges {
-    fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>> {
+    fn next(&mut self, layout: &Layout, must_list: bool) -> Result<Option<Chunk>> {
         let bytes = self.start..self.file.size().min(self.start + self.size);
         if bytes.is_empty() {
             return Ok(None);
@@ -69,30 +62,30 @@ impl Records for Ranges {
         let before = std::mem::replace(&mut self.before, next);
         let range =
             Range { name: self.name.clone(), file: self.file.clone(), bytes, before, after };
-        if lists {
-            return range.read(layout, lists).map(Some);
+        if must_list {
+            return range.read(layout, must_list).map(Some);
         }
-        Ok(Some(Chunk::deferred(move |layout| range.read(layout, lists))))
+        Ok(Some(Chunk::deferred(move |layout| range.read(layout, must_list))))
     }
 }
 
 impl Range {
-    fn read(self, layout: &Layout, lists: bool) -> Result<Chunk> {
+    fn read(self, layout: &Layout, must_list: bool) -> Result<Chunk> {
         let end = if self.bytes.end == self.file.size() { End::Last } else { End::More };
         let mut start = self.bytes.start.saturating_sub(OVERLAP);
         let mut text = self.text_from(start)?;
         let mut own = Cutter::at(0);
-        let are_lines = !lists && layout.is_line_by_line(&text);
+        let are_lines = !must_list && layout.is_line_by_line(&text);
         let guess = are_lines.then(|| own.cut(layout, (&text, end), true));
 
         // If the range before has failed, its error ends the dataset.
-        let Ok(Seam { offset, mut cutter }) = self.before.recv() else {
+        let Ok(Boundary { offset, mut cutter }) = self.before.recv() else {
             return Ok(Chunk::default());
         };
         let first = offset.checked_sub(start).map(|first| first as usize);
         let (chunk, length) = match guess.zip(first) {
             Some(((chunk, length), first))
-                if length >= first + OVERLAP as usize && own.filler == 0 =>
+                if length >= first + OVERLAP as usize && own.since_row == 0 =>
             {
                 let line = cutter.line;
                 cutter = Cutter::at(line + own.line - line_ends(&text[..first]));
@@ -107,16 +100,16 @@ impl Range {
                 cutter.cut(layout, (&text, end), false)
             }
         };
-        let refuse = |line, cause| Err(Error::content(&self.name, Some(line), cause));
+        let refuse = |line, cause| Err(Problem::OverLimit.at(&self.name, Some(line), cause));
         if let Some(long) = chunk.records.iter().find(|record| record.span.len() >= MAX_RECORD) {
             return refuse(long.line, too_long());
         } else if text.len() - length >= MAX_RECORD {
             return refuse(cutter.line, too_long());
-        } else if cutter.filler > MAX_FILLER {
+        } else if cutter.since_row > MAX_NON_ROWS {
             return refuse(cutter.line, no_rows());
         }
         // Nobody listens after the last range.
-        let _ = self.after.send(Seam { offset: start + length as u64, cutter });
+        let _ = self.after.send(Boundary { offset: start + length as u64, cutter });
         text.truncate(length);
         Ok(Chunk { text, ..chunk })
     }

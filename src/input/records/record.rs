@@ -1,11 +1,16 @@
 //! A piece of a dataset: a row, or something that has to be accounted for although it is none.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::base::names::named;
+use crate::base::options::SOLUTIONS;
 
 /// The longest record. A 25x25 puzzle with its solution takes about 4 KB.
 pub(crate) const MAX_RECORD: usize = 1 << 20;
+
+/// The usual bytes in a chunk: enough to be worth a worker's while, and few enough for its cache.
+pub(crate) const CHUNK_SIZE: usize = 1 << 16;
 
 pub(crate) fn too_long() -> String {
     format!("the record is longer than the limit of {} MiB", MAX_RECORD >> 20)
@@ -25,19 +30,25 @@ pub(crate) struct Record {
 pub(crate) enum Kind {
     Row,
     /// A row that is malformed whatever it holds.
-    Flawed(Flaw),
+    Malformed(RowFault),
     /// A malformed row that stands for a whole file. Its text says what is wrong.
-    Refused,
+    UnreadableFile,
     Skipped(Reason),
     /// A part of a document that lies outside its records.
     Outside,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum RowFault {
+    #[error("a quote is never closed")]
     UnclosedQuote,
+    #[error("a puzzle is missing or broken here, among its titles or notes")]
     MissingPuzzle,
+    #[error(
+        "a solution that does not follow its puzzle; if they are in two files, use {SOLUTIONS}"
+    )]
     LoneSolution,
+    #[error("a grid on one line, among grids of several lines; give each layout its own file")]
     OnOneLine,
 }
 
@@ -67,22 +78,35 @@ impl Record {
     /// Whether it counts among the rows, be it readable or not.
     #[inline]
     pub(crate) fn is_row(&self) -> bool {
-        matches!(self.kind, Kind::Row | Kind::Flawed(_) | Kind::Refused)
+        matches!(self.kind, Kind::Row | Kind::Malformed(_) | Kind::UnreadableFile)
     }
 }
 
-impl Flaw {
-    pub(crate) fn cause(self) -> &'static str {
-        match self {
-            Self::UnclosedQuote => "a quote is never closed",
-            Self::MissingPuzzle => "a puzzle is missing or broken here, among its titles or notes",
-            Self::LoneSolution => {
-                "a solution that does not follow its puzzle; if they are apart, use --solutions FILE"
-            }
-            Self::OnOneLine => {
-                "a grid on one line, among grids of several lines; give each layout its own file"
-            }
-        }
+/// The part of a row that holds one grid.
+pub(crate) enum GridField<'a> {
+    Text(Cow<'a, [u8]>),
+    /// Several fields of one cell each, with that byte between them.
+    Separated(&'a [u8], Option<u8>),
+    /// A grid of several lines, in the layout's style.
+    Lines(&'a [u8]),
+    /// The values of the cells, all within range.
+    Cells(&'a [u8]),
+    /// Why some numbers from NumPy or Parquet make no grid.
+    Fault(&'a [u8]),
+}
+
+/// A row, cut into the fields that matter.
+pub(crate) struct RowFields<'a> {
+    pub(crate) puzzle: GridField<'a>,
+    pub(crate) solution: Option<GridField<'a>>,
+    /// The name and the text of each other column that is long enough to hide a grid.
+    pub(crate) others: Vec<(String, Cow<'a, [u8]>)>,
+}
+
+impl<'a> RowFields<'a> {
+    #[inline]
+    pub(super) fn of(puzzle: GridField<'a>) -> Self {
+        Self { puzzle, solution: None, others: Vec::new() }
     }
 }
 

@@ -4,38 +4,32 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 use std::sync::Arc;
 
-use super::chunk::{Chunk, Origin, Records};
-use super::layout::Layout;
-use super::record::Record;
+use super::{BoxedRecords, Chunk, Layout, Record, SourceFile};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
-use crate::input::options::Selection;
+use crate::input::Selection;
 
 pub(crate) struct Selector<'a> {
-    records: Box<dyn Records + 'a>,
+    records: BoxedRecords<'a>,
     selection: Selection,
     cancel: Cancel,
     /// The rows that the limit has let through.
     read: u64,
     /// The rows that have been offered to the shard.
     offered: u64,
-    sample: Option<Peekable<std::vec::IntoIter<Drawn>>>,
+    sample: Option<Peekable<std::vec::IntoIter<SampledRow>>>,
 }
 
 /// A row of the sample.
-struct Drawn {
+struct SampledRow {
     index: u64,
     record: Record,
     text: Box<[u8]>,
-    origin: Option<Arc<Origin>>,
+    file: Option<Arc<SourceFile>>,
 }
 
 impl<'a> Selector<'a> {
-    pub(crate) fn new(
-        records: Box<dyn Records + 'a>,
-        selection: Selection,
-        cancel: Cancel,
-    ) -> Self {
+    pub(crate) fn new(records: BoxedRecords<'a>, selection: Selection, cancel: Cancel) -> Self {
         Self { records, selection, cancel, read: 0, offered: 0, sample: None }
     }
 
@@ -55,12 +49,12 @@ impl<'a> Selector<'a> {
         Ok(chunk)
     }
 
-    fn next_limited(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>> {
+    fn next_limited(&mut self, layout: &Layout, must_list: bool) -> Result<Option<Chunk>> {
         let limit = self.selection.limit;
         if limit == Some(self.read) || self.cancel.is_cancelled() {
             return Ok(None);
         }
-        let mut chunk = self.records.next(layout, lists || limit.is_some())?;
+        let mut chunk = self.records.next(layout, must_list || limit.is_some())?;
         if let (Some(limit), Some(chunk)) = (limit, &mut chunk) {
             chunk.records.retain(|record| {
                 let has_room = self.read < limit;
@@ -76,33 +70,33 @@ impl<'a> Selector<'a> {
             self.sample = Some(self.draw(layout, size)?.into_iter().peekable());
         }
         let Some(sample) = &mut self.sample else { return Ok(None) };
-        let origin = sample.peek().and_then(|first| first.origin.clone());
-        let address = |origin: &Option<Arc<Origin>>| origin.as_ref().map(Arc::as_ptr);
+        let file = sample.peek().and_then(|first| first.file.clone());
+        let address = |file: &Option<Arc<SourceFile>>| file.as_ref().map(Arc::as_ptr);
         let mut chunk = Chunk::default();
         while !chunk.is_full()
-            && let Some(drawn) = sample.next_if(|next| address(&next.origin) == address(&origin))
+            && let Some(drawn) = sample.next_if(|next| address(&next.file) == address(&file))
         {
             chunk.copy(&drawn.record, &drawn.text);
         }
-        Ok(Chunk { origin, ..chunk }.unless_empty())
+        Ok(Chunk { file, ..chunk }.unless_empty())
     }
 
     /// Keeps the rows with the lowest lots, so the draw depends only on the seed and on positions.
-    fn draw(&mut self, layout: &Layout, size: u64) -> Result<Vec<Drawn>> {
-        let (mut kept, mut index) = (BTreeMap::<(u64, u64), Drawn>::new(), 0_u64);
-        while let Some(Chunk { text, records, origin, .. }) = self.next_limited(layout, true)? {
+    fn draw(&mut self, layout: &Layout, size: u64) -> Result<Vec<SampledRow>> {
+        let (mut kept, mut index) = (BTreeMap::<(u64, u64), SampledRow>::new(), 0_u64);
+        while let Some(Chunk { text, records, file, .. }) = self.next_limited(layout, true)? {
             for record in records.into_iter().filter(Record::is_row) {
-                let lot =
+                let rank =
                     xxhash_rust::xxh3::xxh3_64_with_seed(&index.to_le_bytes(), self.selection.seed);
-                let is_lower = |(worst, _): (&(u64, u64), _)| lot < worst.0;
+                let is_lower = |(worst, _): (&(u64, u64), _)| rank < worst.0;
                 if (kept.len() as u64) < size || kept.last_key_value().is_some_and(is_lower) {
                     let length = record.span.len();
                     let text =
                         [&text[record.span], &text[record.follower]].concat().into_boxed_slice();
                     let record = Record { span: 0..length, follower: length..text.len(), ..record };
                     kept.insert(
-                        (lot, index),
-                        Drawn { index, record, text, origin: origin.clone() },
+                        (rank, index),
+                        SampledRow { index, record, text, file: file.clone() },
                     );
                 }
                 if kept.len() as u64 > size {
@@ -111,7 +105,7 @@ impl<'a> Selector<'a> {
                 index += 1;
             }
         }
-        let mut kept: Vec<Drawn> = kept.into_values().collect();
+        let mut kept: Vec<SampledRow> = kept.into_values().collect();
         kept.sort_unstable_by_key(|drawn| drawn.index);
         Ok(kept)
     }

@@ -1,10 +1,13 @@
 //! What the order of records says: which is whose solution, and where a puzzle is missing.
 
-use super::record::{Flaw, Kind, Reason, Record};
+use super::{Kind, Reason, Record, RowFault, TextCursor};
 use crate::grid::Grid;
 
 /// The most bytes between a puzzle and a solution that follows it.
 pub(super) const MAX_GAP: usize = 1 << 10;
+
+/// Longer text before a colon or a number is a sentence, and not the key of a note.
+const MAX_KEY: usize = 48;
 
 /// When a record is the solution of the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,7 +40,7 @@ pub(crate) fn note_key(line: &[u8]) -> Option<&[u8]> {
     let key = caption_of(line);
     let is_in_key = |byte: &u8| byte.is_ascii_alphabetic() || b" /_-".contains(byte);
     let is_key = key.first().is_some_and(u8::is_ascii_alphabetic) && key.iter().all(is_in_key);
-    let goes_on = key.len() < line.trim_ascii().len().min(48);
+    let goes_on = key.len() < line.trim_ascii().len().min(MAX_KEY);
     (is_key && (goes_on || says_solution(line))).then_some(key)
 }
 
@@ -45,28 +48,19 @@ pub(crate) fn note_key(line: &[u8]) -> Option<&[u8]> {
 #[inline]
 pub(super) fn says_solution(line: &[u8]) -> bool {
     let start = line.iter().take(8).take_while(|byte| b"#* ".contains(byte)).count();
+    let is_in_word = |byte: &&u8| byte.is_ascii_alphabetic() || **byte == b' ';
+    // The word may go on a little, as in `Solutions` or `Answer key`, but not into a sentence.
     let is_label = |word: &&[u8]| {
-        let caption = || {
-            caption_of(&line[start..])
-                .iter()
-                .take_while(|byte| byte.is_ascii_alphabetic() || **byte == b' ')
-                .count()
-        };
         line.get(start..start + word.len()).is_some_and(|text| text.eq_ignore_ascii_case(word))
-            && caption() <= word.len() + 4
+            && caption_of(&line[start..]).iter().take_while(is_in_word).count() <= word.len() + 4
     };
     [&b"solution"[..], b"answer"].iter().any(is_label)
 }
 
 /// Makes a malformed row of each caption that has no puzzle: one that comes a second time with no
 /// row between, or one that should stand above a puzzle and is the last thing in the dataset.
-pub(super) fn mark_missing(
-    captions: &[Caption],
-    records: &mut [Record],
-    text: &[u8],
-    is_last: bool,
-) {
-    const MISSING: Kind = Kind::Flawed(Flaw::MissingPuzzle);
+pub(super) fn mark_missing(captions: &[Caption], records: &mut [Record], text: TextCursor<'_>) {
+    const MISSING: Kind = Kind::Malformed(RowFault::MissingPuzzle);
     // The captions since the last row, each with the index of its record.
     let mut seen: Vec<(usize, usize)> = Vec::new();
     for (index, record) in records.iter_mut().enumerate() {
@@ -74,7 +68,7 @@ pub(super) fn mark_missing(
             seen.clear();
         }
         let Kind::Skipped(reason @ (Reason::Title | Reason::Note)) = record.kind else { continue };
-        let own = caption_of(&text[record.span.clone()]);
+        let own = caption_of(text.text_of(record));
         let fits = |known: &Caption| {
             known.text == own || (known.text.is_empty() && reason == Reason::Title)
         };
@@ -86,7 +80,9 @@ pub(super) fn mark_missing(
             seen.push((caption, index));
         }
     }
-    if is_last && let Some(&(_, index)) = seen.iter().find(|seen| captions[seen.0].is_above) {
+    if text.is_last
+        && let Some(&(_, index)) = seen.iter().find(|seen| captions[seen.0].is_above)
+    {
         records[index].kind = MISSING;
     }
 }
@@ -121,9 +117,9 @@ impl Pairing {
                         continue;
                     }
                     _ if (self == Self::Always || is_solution)
-                        && grid.as_ref().is_some_and(is_full) =>
+                        && grid.as_ref().is_some_and(Grid::is_full) =>
                     {
-                        records[index].kind = Kind::Flawed(Flaw::LoneSolution);
+                        records[index].kind = Kind::Malformed(RowFault::LoneSolution);
                     }
                     _ => {}
                 }
@@ -142,22 +138,17 @@ impl Pairing {
     /// Whether a grid is meant as the solution of the one before it. Either may be unreadable.
     fn solves(self, grid: Option<&Grid>, before: Option<&Grid>) -> bool {
         let goes_on_from = |grid: &Grid, puzzle: &Grid| {
-            let pairs = puzzle.cells().iter().zip(grid.cells());
-            let kept = pairs.filter(|&(&given, &cell)| given != 0 && given == cell).count();
-            grid.clues() >= puzzle.clues() && !is_full(puzzle) && 3 * kept > 2 * puzzle.clues()
+            let keeps_most_givens = 3 * grid.givens_kept(puzzle.view()) > 2 * puzzle.clues();
+            grid.clues() >= puzzle.clues() && !puzzle.is_full() && keeps_most_givens
         };
         match (self, grid, before) {
-            (Self::Always, Some(grid), _) if is_full(grid) => true,
+            (Self::Always, Some(grid), _) if grid.is_full() => true,
             (Self::Always, Some(grid), Some(puzzle)) => goes_on_from(grid, puzzle),
             (Self::Always, None, Some(_)) => true,
             (Self::WhereItFits, Some(grid), Some(puzzle)) => {
-                is_full(grid) && goes_on_from(grid, puzzle)
+                grid.is_full() && goes_on_from(grid, puzzle)
             }
             _ => false,
         }
     }
-}
-
-fn is_full(grid: &Grid) -> bool {
-    !grid.cells().contains(&0)
 }

@@ -2,17 +2,37 @@
 
 use std::time::Duration;
 
-use super::chunk::{Chunk, Records};
-use super::cutter::{Cutter, MAX_FILLER, no_rows};
-use super::layout::Layout;
-use super::record::{MAX_RECORD, too_long};
-use crate::base::error::{Error, Result};
+use super::cutter::{Cutter, MAX_NON_ROWS, no_rows};
+use super::json::row::Framing;
+use super::json::{JsonRecords, XmlRecords};
+use super::{BoxedRecords, Chunk, Form, Layout, MAX_RECORD, Records, too_long};
+use crate::base::error::{Error, Problem, Result};
 use crate::input::container::{Bytes, End};
 
 /// How long a pipe must be silent before the rows so far go on without waiting for more.
-const PATIENCE: Duration = Duration::from_millis(5);
+const SILENCE: Duration = Duration::from_millis(5);
 
-pub(super) struct TextChunks<'a> {
+/// The records of a text that starts at `line`, between two records.
+pub(crate) fn records_in<'a>(
+    name: &str,
+    bytes: Bytes<'a>,
+    layout: &Layout,
+    line: u64,
+    read_size: usize,
+) -> BoxedRecords<'a> {
+    match if let Form::Json(json) = &layout.form { &json.framing } else { &Framing::Lines } {
+        Framing::Lines => {
+            let (name, carried, cutter) = (name.into(), Vec::new(), Cutter::at(line));
+            Box::new(TextChunks { name, bytes, read_size, carried, cutter, end: End::More })
+        }
+        Framing::Document(plan) => Box::new(JsonRecords::new(name, bytes.reader, plan.clone())),
+        Framing::Xml(element) => {
+            Box::new(XmlRecords::new(name, bytes.reader, Some(element.clone())))
+        }
+    }
+}
+
+struct TextChunks<'a> {
     name: String,
     bytes: Bytes<'a>,
     read_size: usize,
@@ -22,18 +42,7 @@ pub(super) struct TextChunks<'a> {
     end: End,
 }
 
-impl<'a> TextChunks<'a> {
-    pub(super) fn new(name: String, bytes: Bytes<'a>, line: u64, read_size: usize) -> Self {
-        Self {
-            name,
-            bytes,
-            read_size,
-            carried: Vec::new(),
-            cutter: Cutter::at(line),
-            end: End::More,
-        }
-    }
-
+impl TextChunks<'_> {
     /// The carried text and some more. A long record doubles the read, so it is not scanned often.
     fn read(&mut self) -> Result<Vec<u8>> {
         let carried = self.carried.len();
@@ -43,23 +52,23 @@ impl<'a> TextChunks<'a> {
         }
         let mut text = Vec::with_capacity(size);
         text.append(&mut self.carried);
-        let filled = self.bytes.fill(&mut text, size, PATIENCE);
+        let filled = self.bytes.fill(&mut text, size, SILENCE);
         self.end = filled.map_err(|error| Error::io(&self.name, error))?;
         Ok(text)
     }
 
     fn refuse(&self, cause: String) -> Error {
-        Error::content(&self.name, Some(self.cutter.line), cause)
+        Problem::OverLimit.at(&self.name, Some(self.cutter.line), cause)
     }
 }
 
 impl Records for TextChunks<'_> {
-    fn next(&mut self, layout: &Layout, lists: bool) -> Result<Option<Chunk>> {
+    fn next(&mut self, layout: &Layout, must_list: bool) -> Result<Option<Chunk>> {
         while self.end != End::Last {
             let mut text = self.read()?;
-            let is_skimmed = !lists && layout.is_line_by_line(&text);
+            let is_skimmed = !must_list && layout.is_line_by_line(&text);
             let (chunk, end) = self.cutter.cut(layout, (&text, self.end), is_skimmed);
-            if self.cutter.filler > MAX_FILLER {
+            if self.cutter.since_row > MAX_NON_ROWS {
                 return Err(self.refuse(no_rows()));
             }
             self.carried.extend_from_slice(&text[end..]);

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::parsed::ParsedRow;
+use super::ParsedRow;
 use crate::grid::MAX_CELLS;
+use crate::input::ColumnName;
 use crate::input::records::columnar::packed::Packed;
-use crate::input::records::json::members::{below, is_container, lookup, members, unescape};
-use crate::input::records::{Delimited, Field, Form, Layout, fields};
+use crate::input::records::json::members::{below, is_container, lookup, unescape, walk};
+use crate::input::records::{Delimited, Form, GridField, Layout, fields};
 
 #[derive(Clone)]
 pub(crate) struct Column<'a> {
@@ -14,7 +15,7 @@ pub(crate) struct Column<'a> {
     /// Counted from 1, as a flag gives it.
     number: usize,
     pub(crate) role: Role,
-    pub(crate) content: Content<'a>,
+    pub(crate) value: ColumnValue<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ pub(crate) enum Role {
 }
 
 #[derive(Clone)]
-pub(crate) enum Content<'a> {
+pub(crate) enum ColumnValue<'a> {
     /// The row's grid of that role and no more, with the symbol that it has for a blank, if one.
     Grid(Option<u8>),
     Text(Cow<'a, [u8]>),
@@ -33,73 +34,52 @@ pub(crate) enum Content<'a> {
     Json(Cow<'a, [u8]>),
 }
 
-impl<'a> Content<'a> {
-    fn of_json(value: &'a [u8]) -> Self {
-        if value.starts_with(b"\"") {
-            Self::Text(unescape(value))
-        } else {
-            Self::Json(value.into())
-        }
-    }
-}
-
 impl<'a> Column<'a> {
-    fn of_grid(role: Role, content: Content<'a>) -> Self {
-        let name = if role == Role::Puzzle { "puzzle" } else { "solution" };
-        Self { name: name.into(), number: 0, role, content }
+    /// A column with no name is called `puzzle` or `solution` after its role, or else `column_3`.
+    fn new(number: usize, role: Role, name: Option<Cow<'a, str>>, value: ColumnValue<'a>) -> Self {
+        let name = name.unwrap_or_else(|| match role {
+            Role::Puzzle => "puzzle".into(),
+            Role::Solution => "solution".into(),
+            Role::Other => format!("column_{number}").into(),
+        });
+        Self { name, number, role, value }
     }
 
-    fn numbered(
-        number: usize,
-        role: Role,
-        name: Option<Cow<'a, str>>,
-        content: Content<'a>,
-    ) -> Self {
-        match (name, role) {
-            (Some(name), _) => Self { name, number, role, content },
-            (None, Role::Other) => {
-                Self { name: format!("column_{number}").into(), number, role, content }
-            }
-            (None, _) => Self { number, ..Self::of_grid(role, content) },
+    /// Its text, which is empty for a null and for the row's own grids.
+    pub(crate) fn text(&self) -> &[u8] {
+        match &self.value {
+            ColumnValue::Json(value) if **value == *b"null" => &[],
+            ColumnValue::Text(text) | ColumnValue::Json(text) => text,
+            ColumnValue::Grid(_) => &[],
         }
     }
 
     pub(crate) fn into_owned(self) -> Column<'static> {
-        let content = match self.content {
-            Content::Grid(blank) => Content::Grid(blank),
-            Content::Text(text) => Content::Text(text.into_owned().into()),
-            Content::Json(text) => Content::Json(text.into_owned().into()),
+        let value = match self.value {
+            ColumnValue::Grid(blank) => ColumnValue::Grid(blank),
+            ColumnValue::Text(text) => ColumnValue::Text(text.into_owned().into()),
+            ColumnValue::Json(text) => ColumnValue::Json(text.into_owned().into()),
         };
-        Column { name: self.name.into_owned().into(), content, ..self }
+        Column { name: self.name.into_owned().into(), value, ..self }
     }
-}
 
-/// The text in the column that a user names: by a name, a path, a number, or numbers such as
-/// `83-163`. It is empty for a null, and for the row's own grids.
-pub(crate) fn find<'c>(columns: &'c [Column<'_>], wanted: &str) -> Option<Cow<'c, [u8]>> {
-    let text_of = |column: &'c Column<'_>| match &column.content {
-        Content::Json(value) if **value == *b"null" => &[][..],
-        Content::Text(text) | Content::Json(text) => text,
-        Content::Grid(_) => &[],
-    };
-    let numbered = |number: usize| columns.iter().find(|column| column.number == number);
-    let inside = |column: &'c Column<'_>| {
-        let value = lookup(text_of(column), below(wanted, &column.name)?)?;
-        Some(if value == b"null" { Cow::default() } else { unescape(value) })
-    };
-    let cells = || {
-        let (first, last) = wanted.split_once('-')?;
-        let texts =
-            (first.parse().ok()?..=last.parse().ok()?).map(|number| numbered(number).map(text_of));
-        Some(texts.collect::<Option<Vec<_>>>()?.join(&b',').into())
-    };
-    let whole = (columns.iter().find(|column| column.name == wanted))
-        .or_else(|| numbered(wanted.parse().ok()?))
-        .or_else(|| columns.iter().find(|column| column.name.eq_ignore_ascii_case(wanted)));
-    whole
-        .map(|column| text_of(column).into())
-        .or_else(|| columns.iter().find_map(inside))
-        .or_else(cells)
+    /// The text of the column that the user means. That may also be a path into a column of JSON,
+    /// or a range of columns, whose texts are then joined by commas.
+    pub(crate) fn find<'c>(columns: &'c [Self], name: &str) -> Option<Cow<'c, [u8]>> {
+        let name = ColumnName::of_values(name);
+        let whole = name.position(columns.iter().map(|column| (column.number, &*column.name)));
+        let inside = |column: &'c Self| {
+            let value = lookup(column.text(), below(name.text, &column.name)?)?;
+            Some(if value == b"null" { Cow::default() } else { unescape(value) })
+        };
+        let text_at = |index| columns.iter().find(|one| one.number == index + 1).map(Self::text);
+        let joined =
+            || Some(name.range()?.map(text_at).collect::<Option<Vec<_>>>()?.join(&b',').into());
+        whole
+            .map(|at| columns[at].text().into())
+            .or_else(|| columns.iter().find_map(inside))
+            .or_else(joined)
+    }
 }
 
 impl<'a> ParsedRow<'a> {
@@ -123,23 +103,21 @@ impl<'a> ParsedRow<'a> {
         let has = |columns: &[Column<'_>], role| columns.iter().any(|column| column.role == role);
         if !has(&columns, Role::Puzzle) {
             let instead = match (self.puzzle(), text) {
-                (Ok(_), _) => Content::Grid(None),
-                (Err(_), [_, ..]) if columns.is_empty() => Content::Text(text.trim_ascii().into()),
-                (Err(_), _) => Content::Text(b"malformed".into()),
+                (Ok(_), _) => ColumnValue::Grid(None),
+                (Err(_), [_, ..]) if columns.is_empty() => {
+                    ColumnValue::Text(text.trim_ascii().into())
+                }
+                (Err(_), _) => ColumnValue::Text(b"malformed".into()),
             };
-            columns.insert(0, Column::of_grid(Role::Puzzle, instead));
+            columns.insert(0, Column::new(0, Role::Puzzle, None, instead));
         }
-        if !has(&columns, Role::Solution) {
-            let content = match self.solutions().map(|grids| grids.len()) {
-                Ok(0) => None,
-                Ok(_) => Some(Content::Grid(None)),
-                Err(_) => Some(Content::Text(b"malformed".into())),
-            };
+        let solution = match self.solutions().map(|grids| grids.len()) {
+            Ok(count) => (count > 0).then_some(ColumnValue::Grid(None)),
+            Err(_) => Some(ColumnValue::Text(b"malformed".into())),
+        };
+        if let Some(value) = solution.filter(|_| !has(&columns, Role::Solution)) {
             let place = columns.iter().position(|column| column.role == Role::Puzzle).unwrap_or(0);
-            columns.splice(
-                place + 1..place + 1,
-                content.map(|content| Column::of_grid(Role::Solution, content)),
-            );
+            columns.insert(place + 1, Column::new(0, Role::Solution, None, value));
         }
         for column in &mut columns {
             let is_read = match column.role {
@@ -147,8 +125,8 @@ impl<'a> ParsedRow<'a> {
                 Role::Solution => self.solutions().is_ok_and(|grids| grids.len() == 1),
                 Role::Other => false,
             };
-            if is_read && let Some(grid) = as_grid(&column.content, layout) {
-                column.content = grid;
+            if is_read && let Some(grid) = as_grid(&column.value, layout) {
+                column.value = grid;
             }
         }
         columns
@@ -156,17 +134,15 @@ impl<'a> ParsedRow<'a> {
 }
 
 /// Text around a grid is the user's, and stays.
-fn as_grid(content: &Content<'_>, layout: &Layout) -> Option<Content<'static>> {
-    let (Content::Text(text) | Content::Json(text)) = content else { return None };
+fn as_grid(value: &ColumnValue<'_>, layout: &Layout) -> Option<ColumnValue<'static>> {
+    let (ColumnValue::Text(text) | ColumnValue::Json(text)) = value else { return None };
     let cells = &mut [0; MAX_CELLS][..layout.shape.cells()];
     if layout.alphabet.read_packed(text, cells) {
-        return Some(Content::Grid(
-            cells.iter().position(|&value| value == 0).map(|cell| text[cell]),
-        ));
+        let blank = cells.iter().position(|&value| value == 0).map(|cell| text[cell]);
+        return Some(ColumnValue::Grid(blank));
     }
-    let is_bare = !layout.said.puzzles && !layout.said.solutions;
-    (is_bare || layout.read(&Field::Text(Cow::Borrowed(text)), cells).is_ok())
-        .then_some(Content::Grid(None))
+    (!layout.user.names_any() || layout.read(&GridField::Text(Cow::Borrowed(text)), cells).is_ok())
+        .then_some(ColumnValue::Grid(None))
 }
 
 fn of_table<'a>(table: &'a Delimited, record: &'a [u8]) -> Vec<Column<'a>> {
@@ -183,26 +159,26 @@ fn of_table<'a>(table: &'a Delimited, record: &'a [u8]) -> Vec<Column<'a>> {
         let is_edge = span.end == record.len() || table.delimiter == Some(b'|');
         match columns.last_mut() {
             _ if role == Role::Other && is_nameless && value.is_empty() && is_edge => {}
-            Some(Column { content: Content::Text(text), .. }) if index > cells.start => {
+            Some(Column { value: ColumnValue::Text(text), .. }) if index > cells.start => {
                 text.to_mut().extend([b",", &*value].concat());
             }
             Some(_) if !table.has_columns() && names.len() <= 1 => {
-                let remark = Content::Text(record[span.start..].trim_ascii().into());
-                columns.push(Column::numbered(index + 1, role, name, remark));
+                let remark = ColumnValue::Text(record[span.start..].trim_ascii().into());
+                columns.push(Column::new(index + 1, role, name, remark));
                 break;
             }
             _ => {
                 let text =
                     if role == Role::Other { with_padding(&record[span], value) } else { value };
-                columns.push(Column::numbered(index + 1, role, name, Content::Text(text)));
+                columns.push(Column::new(index + 1, role, name, ColumnValue::Text(text)));
             }
         }
         width = index + 1;
     }
     for (index, name) in names.iter().enumerate().skip(width).filter(|(_, name)| !name.is_empty()) {
         if !table.puzzle.contains(&index) && !table.solution.contains(&index) {
-            let nothing = Content::Json(b"null".into());
-            columns.push(Column::numbered(index + 1, Role::Other, Some(name.into()), nothing));
+            let nothing = ColumnValue::Json(b"null".into());
+            columns.push(Column::new(index + 1, Role::Other, Some(name.into()), nothing));
         }
     }
     columns
@@ -220,56 +196,42 @@ fn with_padding<'a>(written: &'a [u8], value: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
     }
 }
 
-/// `grids` are the paths of the puzzle and of the solution. A broken record has no columns.
+/// `grids` are the paths of the puzzle and of the solution. Only the containers on the way to those
+/// are taken apart. A broken record has no columns.
 fn of_json<'a>(record: &'a [u8], grids: [&[String]; 2]) -> Vec<Column<'a>> {
-    let mut columns = Vec::new();
-    add_members(record, "", grids, &mut columns).map_or(Vec::new(), |()| columns)
-}
-
-/// Only the containers on the way to a grid are taken apart.
-fn add_members<'a>(
-    value: &'a [u8],
-    parent: &str,
-    grids: [&[String]; 2],
-    columns: &mut Vec<Column<'a>>,
-) -> Result<(), String> {
-    let is_tuple = parent.is_empty() && value.trim_ascii_start().starts_with(b"[");
-    members(value, |key, span| {
-        let (path, member) = (format!("{parent}{key}"), &value[span]);
-        let leads_to_grid = || grids.concat().iter().any(|grid| below(grid, &path).is_some());
-        let (role, cells) = match grids.iter().position(|paths| paths.contains(&path)) {
+    let (mut columns, is_list) =
+        (Vec::<Column<'a>>::new(), record.trim_ascii_start().starts_with(b"["));
+    let walked = walk(record, &mut String::new(), &mut |path, member| {
+        let leads_to_grid =
+            || grids.iter().copied().flatten().any(|grid| below(grid, path).is_some());
+        let (role, cells) = match grids.iter().position(|paths| paths.iter().any(|own| own == path))
+        {
             Some(index) => ([Role::Puzzle, Role::Solution][index], grids[index].len()),
-            None if is_container(member) && leads_to_grid() => {
-                // The member has been checked as a part of its parent.
-                return drop(add_members(member, &format!("{path}."), grids, columns));
-            }
+            None if is_container(member) && leads_to_grid() => return true,
             None => (Role::Other, 1),
         };
+        let is_text = cells > 1 || member.starts_with(b"\"");
+        let value = match is_text {
+            true => ColumnValue::Text(unescape(member)),
+            false => ColumnValue::Json(member.into()),
+        };
+        let name = (!is_list || path.contains('.')).then(|| path.to_owned().into());
         match columns.iter_mut().find(|column| cells > 1 && column.role == role) {
-            Some(Column { content: Content::Text(text), .. }) => {
+            Some(Column { value: ColumnValue::Text(text), .. }) => {
                 text.to_mut().extend([b",", &*unescape(member)].concat());
             }
-            _ if cells > 1 => columns.push(Column::of_grid(role, Content::Text(unescape(member)))),
-            _ => {
-                let name = (!is_tuple).then_some(path.into());
-                columns.push(Column::numbered(
-                    columns.len() + 1,
-                    role,
-                    name,
-                    Content::of_json(member),
-                ));
-            }
+            _ if cells > 1 => columns.push(Column::new(0, role, None, value)),
+            _ => columns.push(Column::new(columns.len() + 1, role, name, value)),
         }
-    })
+        false
+    });
+    walked.map_or(Vec::new(), |()| columns)
 }
 
-/// The arrays of grids besides the puzzles and the solutions.
+/// The arrays of an `.npz` file other than those of the puzzles and the solutions.
 fn of_arrays(record: &[u8]) -> Vec<Column<'_>> {
-    let column = |(name, text): (String, _)| Column {
-        name: name.into(),
-        number: 0,
-        role: Role::Other,
-        content: Content::Text(text),
+    let column = |(name, text): (String, _)| {
+        Column::new(0, Role::Other, Some(name.into()), ColumnValue::Text(text))
     };
     Packed::cut(record).others.into_iter().map(column).collect()
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::unread::Unread;
+use super::UnreadGrid;
 use crate::grid::{GridList, GridRef};
-use crate::input::records::{Origin, Reason};
+use crate::input::records::{GridField, Layout, Reason, SourceFile};
 
 /// The puzzles travel apart from the rows, because solvers take those away.
 pub(crate) struct ParsedRows {
@@ -16,8 +16,8 @@ pub(crate) struct ParsedRows {
     pub(super) faults: Vec<String>,
     /// The skipped lines, in the order of [`Reason::ALL`].
     pub(crate) skipped: [u64; Reason::ALL.len()],
-    pub(crate) unread: Vec<Unread>,
-    pub(crate) origin: Option<Arc<Origin>>,
+    pub(crate) unread: Vec<UnreadGrid>,
+    pub(crate) file: Option<Arc<SourceFile>>,
 }
 
 /// A chunk is at most a few megabytes, so its offsets are stored small.
@@ -25,11 +25,12 @@ pub(super) struct Stored {
     pub(super) line: u64,
     pub(super) record: Range<u32>,
     pub(super) follower: Range<u32>,
-    /// An index into the puzzles, or else into the faults.
-    pub(super) puzzle: Result<u32, u32>,
-    /// Likewise.
-    pub(super) solutions: Result<Range<u32>, u32>,
+    pub(super) puzzle: OrFault<u32>,
+    pub(super) solutions: OrFault<Range<u32>>,
 }
+
+/// Indices into a list of grids, or else the index of the fault that kept them from being read.
+pub(super) type OrFault<T> = Result<T, u32>;
 
 /// One row of a dataset.
 #[derive(Clone, Copy)]
@@ -76,6 +77,11 @@ impl<'a> ParsedRow<'a> {
     pub(crate) fn records(self) -> impl Iterator<Item = &'a [u8]> {
         let follower = Some(self.rows.text(&self.stored.follower)).filter(|text| !text.is_empty());
         [self.record()].into_iter().chain(follower)
+    }
+
+    /// The field of the second file that holds this row's solution or prediction.
+    pub(crate) fn second_field(self, second_file: &Layout) -> Option<GridField<'a>> {
+        Some(second_file.cut(self.records().nth(1)?).ok()?.puzzle)
     }
 
     /// The index of the row's puzzle among those of its chunk, or why the row is malformed.

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::parsed::{ParsedRows, Stored};
+use super::parsed::{OrFault, Stored};
 use super::plain::PlainLines;
-use super::prose;
-use super::unread;
-use crate::grid::GridList;
+use super::{ParsedRows, prose, unread};
+use crate::grid::{GridList, MIN_CELLS};
 use crate::input::records::columnar::packed::Packed;
-use crate::input::records::{Chunk, Cursor, Field, Form, Kind, Layout, Record};
+use crate::input::records::{Chunk, Form, GridField, Kind, Layout, Record, TextCursor};
 
 struct Parser<'a> {
     layout: &'a Layout,
@@ -22,36 +21,36 @@ struct Parser<'a> {
 impl ParsedRows {
     /// `layout` is the dataset's, which a chunk of a combined one overrides.
     pub(crate) fn parse(chunk: Chunk, layout: &Layout) -> (Self, GridList) {
-        let Chunk { text, records, unlisted_from, origin, .. } = chunk;
-        let layout = origin.as_ref().map_or(layout, |origin| &origin.layout);
+        let Chunk { text, records, unlisted_from, file, .. } = chunk;
+        let layout = file.as_ref().map_or(layout, |file| &file.layout);
         let shape = layout.shape;
         let grids_a_row = 1 + usize::from(layout.has_solution_column());
         let count =
             unlisted_from.map_or(records.len(), |_| text.len() / shape.cells() / grids_a_row);
+        let has_solutions = layout.has_solution_column() || layout.second_file.is_some();
         let parsed = Self {
             text: Vec::new(),
             rows: Vec::with_capacity(count),
-            solutions: GridList::with_capacity(
-                shape,
-                if layout.has_solution_column() || layout.beside.is_some() { count + 1 } else { 0 },
-            ),
+            solutions: GridList::with_capacity(shape, if has_solutions { count + 1 } else { 0 }),
             faults: Vec::new(),
             skipped: Default::default(),
             unread: Vec::new(),
-            origin: origin.clone(),
+            file: file.clone(),
         };
         let puzzles = GridList::with_capacity(shape, count + 1);
         let mut parser = Parser { layout, text: &text, parsed, puzzles, counts: (0, 0) };
         let records = unlisted_from.map_or(records, |(offset, line)| {
-            layout.records(
-                &mut parser.add_plain_lines(Cursor { offset, ..Cursor::new(&text, line, true) }),
-            )
+            let start = TextCursor { text: &text, offset, line, is_last: true };
+            layout.records(&mut parser.add_plain_lines(start))
         });
         let records = parser.add_bare_cells(&records);
         // A grid in a comment may take several lines.
         let is_skipped = |record: &Record| matches!(record.kind, Kind::Skipped(_));
         let is_one_text = |a: &Record, b: &Record| {
-            is_skipped(a) && is_skipped(b) && b.line <= a.line + 2 && b.span.start - a.span.end < 16
+            is_skipped(a)
+                && is_skipped(b)
+                && b.line <= a.line + 2
+                && b.span.start - a.span.end < MIN_CELLS
         };
         records.chunk_by(is_one_text).for_each(|records| parser.add(records));
         let Parser { parsed, puzzles, .. } = parser;
@@ -61,7 +60,7 @@ impl ParsedRows {
 
 impl Parser<'_> {
     /// Returns where the general reader has to go on. It starts with any row that may have a follower.
-    fn add_plain_lines<'t>(&mut self, mut cursor: Cursor<'t>) -> Cursor<'t> {
+    fn add_plain_lines<'t>(&mut self, mut cursor: TextCursor<'t>) -> TextCursor<'t> {
         let Some(lines) = PlainLines::of(self.layout) else { return cursor };
         let (ParsedRows { rows, solutions, .. }, puzzles) = (&mut self.parsed, &mut self.puzzles);
         let solutions_a_row = u32::from(self.layout.has_solution_column());
@@ -89,7 +88,7 @@ impl Parser<'_> {
 
     /// Returns the records from the first that is more than the cells of its grids.
     fn add_bare_cells<'r>(&mut self, records: &'r [Record]) -> &'r [Record] {
-        let theirs = self.layout.beside.as_deref().unwrap_or(self.layout);
+        let theirs = self.layout.second_file.as_deref().unwrap_or(self.layout);
         if ![self.layout, theirs].iter().all(|layout| matches!(layout.form, Form::Packed(_))) {
             return records;
         }
@@ -114,21 +113,10 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn store(
-        &mut self,
-        record: &Record,
-        puzzle: Result<u32, u32>,
-        solutions: Result<Range<u32>, u32>,
-    ) {
+    fn store(&mut self, record: &Record, puzzle: OrFault<u32>, solutions: OrFault<Range<u32>>) {
         let small = |span: &Range<usize>| span.start as u32..span.end as u32;
-        let (line, follower) = (record.line, small(&record.follower));
-        self.parsed.rows.push(Stored {
-            line,
-            record: small(&record.span),
-            follower,
-            puzzle,
-            solutions,
-        });
+        let (line, record, follower) = (record.line, small(&record.span), small(&record.follower));
+        self.parsed.rows.push(Stored { line, record, follower, puzzle, solutions });
     }
 
     /// Adds one record, or some skipped lines.
@@ -138,8 +126,8 @@ impl Parser<'_> {
         let text = &self.text[first.span.start..last.span.end];
         let read = match first.kind {
             Kind::Row => self.read(first),
-            Kind::Flawed(flaw) => Err(flaw.cause().into()),
-            Kind::Refused => Err(String::from_utf8_lossy(text).into()),
+            Kind::Malformed(fault) => Err(fault.to_string()),
+            Kind::UnreadableFile => Err(String::from_utf8_lossy(text).into()),
             Kind::Outside => {
                 return self.parsed.unread.extend(unread::outside(text, first.line, self.layout));
             }
@@ -149,11 +137,8 @@ impl Parser<'_> {
                         self.parsed.skipped[reason as usize] += 1;
                     }
                 }
-                return self.parsed.unread.extend(unread::in_skipped(
-                    text,
-                    first.line,
-                    self.layout,
-                ));
+                let found = unread::in_skipped(text, first.line, self.layout);
+                return self.parsed.unread.extend(found);
             }
         };
         let (puzzle, solutions) = match read {
@@ -165,31 +150,28 @@ impl Parser<'_> {
 
     /// Adds a row's puzzle, and returns its solutions.
     #[inline]
-    fn read(&mut self, record: &Record) -> Result<Result<Range<u32>, u32>, String> {
+    fn read(&mut self, record: &Record) -> Result<OrFault<Range<u32>>, String> {
         let layout = self.layout;
         let cut = layout.cut(&self.text[record.span.clone()])?;
         self.puzzles.try_push(|cells| prose::read_puzzle(layout, &cut.puzzle, cells))?;
         self.counts.0 += 1;
         let first = self.counts.1;
         let read = match &cut.solution {
-            Some(field) => {
-                self.read_solutions(layout, field, layout.said.puzzles || layout.said.solutions)
-            }
-            None if record.follower.is_empty() || layout.said.no_solutions => Ok(()),
+            Some(field) => self.read_solutions(layout, field, layout.user.names_any()),
+            None if record.follower.is_empty() || layout.user.ignores_solutions => Ok(()),
             None => {
-                let theirs = layout.beside.as_deref().unwrap_or(layout);
+                let theirs = layout.second_file.as_deref().unwrap_or(layout);
                 let cut = theirs.cut(&self.text[record.follower.clone()]);
-                cut.and_then(|cut| self.read_solutions(theirs, &cut.puzzle, theirs.said.puzzles))
+                cut.and_then(|cut| {
+                    self.read_solutions(theirs, &cut.puzzle, theirs.user.names_puzzles)
+                })
             }
         };
         let own = first..self.counts.1;
         for (name, text) in &cut.others {
-            let is_known = |cells: &[u8]| {
-                self.puzzles.cells_of(self.counts.0 as usize - 1) == cells
-                    || own
-                        .clone()
-                        .any(|index| self.parsed.solutions.cells_of(index as usize) == cells)
-            };
+            let solutions = own.clone().map(|index| self.parsed.solutions.cells_of(index as usize));
+            let known = solutions.chain([self.puzzles.cells_of(self.counts.0 as usize - 1)]);
+            let is_known = |cells: &[u8]| known.clone().any(|grid| grid == cells);
             let found = unread::in_column((name, text), record.line, layout, is_known);
             self.parsed.unread.extend(found);
         }
@@ -200,7 +182,7 @@ impl Parser<'_> {
     fn read_solutions(
         &mut self,
         layout: &Layout,
-        field: &Field<'_>,
+        field: &GridField<'_>,
         may_be_prose: bool,
     ) -> Result<(), String> {
         let (puzzle, solutions) =

@@ -24,16 +24,15 @@ impl PlainLines {
         let Form::Delimited(table) = &layout.form else { return None };
         let may_pair = layout.pairing != Pairing::Never;
         let may_have_labels = may_pair && table.puzzle.start > 0;
-        (layout.alphabet.is_decimal_nine() && table.width.is_none() && !may_have_labels).then(
-            || Self {
-                delimiter: table.delimiter.unwrap_or(b'\n'),
-                puzzle: table.puzzle.start,
-                solution: table.solution.clone().next(),
-                needed: table.puzzle.end.max(table.solution.end),
-                least_text: layout.notation().least_text(),
-                may_pair,
-            },
-        )
+        let fits = layout.alphabet.is_decimal_nine() && table.width.is_none() && !may_have_labels;
+        fits.then(|| Self {
+            delimiter: table.delimiter.unwrap_or(b'\n'),
+            puzzle: table.puzzle.start,
+            solution: table.solution.clone().next(),
+            needed: table.puzzle.end.max(table.solution.end),
+            least_text: layout.notation().least_text(),
+            may_pair,
+        })
     }
 
     /// Adds the grids of the line that `text` starts with, and returns its length without and with

@@ -1,7 +1,7 @@
 //! Fields that hold more than a grid: a prompt, a model's answer, or a list of solutions.
 
-use crate::grid::{GridList, count_cells};
-use crate::input::records::{Field, Layout, Sighting, sightings};
+use crate::grid::{EmbeddedGrid, GridList, count_cells};
+use crate::input::records::{GridField, Layout};
 
 /// Whether a field that is not one grid may still have some in it.
 fn is_prose(text: &[u8]) -> bool {
@@ -9,8 +9,8 @@ fn is_prose(text: &[u8]) -> bool {
         || !text.is_ascii()
 }
 
-fn distinct(text: &[u8], layout: &Layout) -> Vec<Sighting> {
-    let mut found = sightings(text, layout.notation());
+fn distinct(text: &[u8], layout: &Layout) -> Vec<EmbeddedGrid> {
+    let mut found = layout.notation().find_grids(text);
     found.sort_by(|a, b| a.cells.cmp(&b.cells));
     found.dedup_by(|a, b| a.cells == b.cells);
     found
@@ -20,50 +20,45 @@ fn distinct(text: &[u8], layout: &Layout) -> Vec<Sighting> {
 #[inline]
 pub(crate) fn read_puzzle(
     layout: &Layout,
-    field: &Field<'_>,
+    field: &GridField<'_>,
     cells: &mut [u8],
 ) -> Result<(), String> {
-    layout.read(field, cells).or_else(|cause| match field {
-        Field::Text(text) if layout.said.puzzles && is_prose(text) => {
-            let mut found = distinct(text, layout);
-            if found.len() > 1 && layout.said.solutions {
-                found.retain(|sighting| !sighting.is_full());
-            }
-            match &found[..] {
-                [only] => {
-                    let grid = only.grid(layout.notation()).ok_or_else(|| damaged(only, layout))?;
-                    cells.copy_from_slice(grid.cells());
-                    Ok(())
-                }
-                [] => Err(format!("the text holds no grid; as one, it has this fault: {cause}")),
-                _ => Err(format!(
-                    "the text holds {} different grids, and a row has one puzzle",
-                    found.len()
-                )),
-            }
+    let Err(cause) = layout.read(field, cells) else { return Ok(()) };
+    let mut found = match field {
+        GridField::Text(text) if layout.user.names_puzzles && is_prose(text) => {
+            distinct(text, layout)
         }
-        _ => Err(cause),
-    })
+        _ => return Err(cause),
+    };
+    if found.len() > 1 && layout.user.names_solutions {
+        found.retain(|grid| !grid.is_full());
+    }
+    match &found[..] {
+        [only] => only.read(layout.shape).map(|grid| cells.copy_from_slice(grid.cells())),
+        [] => Err(format!("the text holds no grid; as one, it has this fault: {cause}")),
+        _ => {
+            Err(format!("the text holds {} different grids, and a row has one puzzle", found.len()))
+        }
+    }
 }
 
 /// Adds the solution, or all those of a list or of prose. A repeat of the puzzle is none of them.
 #[inline]
 pub(super) fn read_solutions(
     layout: &Layout,
-    (field, may_be_prose): (&Field<'_>, bool),
+    (field, may_be_prose): (&GridField<'_>, bool),
     puzzle: &[u8],
     solutions: &mut GridList,
 ) -> Result<(), String> {
     solutions.try_push(|cells| layout.read(field, cells)).or_else(|cause| match field {
-        Field::Text(text) if text.starts_with(b"[") || (may_be_prose && is_prose(text)) => {
+        GridField::Text(text) if text.starts_with(b"[") || (may_be_prose && is_prose(text)) => {
             let mut found = distinct(text, layout);
-            found.retain(|sighting| sighting.cells != puzzle);
+            found.retain(|grid| grid.cells != puzzle);
             if found.is_empty() || !(is_prose(text) || is_whole_grids(text, layout)) {
                 return Err(cause);
             }
-            for sighting in found {
-                let grid = sighting.grid(layout.notation());
-                solutions.push(grid.ok_or_else(|| damaged(&sighting, layout))?);
+            for grid in found {
+                solutions.push(grid.read(layout.shape)?);
             }
             Ok(())
         }
@@ -76,13 +71,4 @@ fn is_whole_grids(list: &[u8], layout: &Layout) -> bool {
     let count = count_cells(list, None);
     let is_whole = |cells: usize| cells.is_multiple_of(layout.shape.cells());
     is_whole(count.symbols) || is_whole(count.words)
-}
-
-fn damaged(sighting: &Sighting, layout: &Layout) -> String {
-    match (sighting.cells.len(), layout.shape.cells()) {
-        (found, expected) if found == expected => {
-            "the grid in the text has a strange symbol".into()
-        }
-        (found, expected) => format!("the grid in the text has {found} cells, expected {expected}"),
-    }
 }

@@ -1,17 +1,19 @@
 //! Looking for grids in all that is not read as one: skipped lines, other columns and other keys.
 
-use crate::grid::{Alphabet, Shape};
+use crate::base::options::{PUZZLE_COLUMN, SOLUTION_COLUMN};
+use crate::grid::{Alphabet, EmbeddedGrid, Notation, Shape};
+use crate::input::FileKind;
 use crate::input::records::json::members::is_container;
-use crate::input::records::{Layout, Notation, Sighting, line_ends, sightings};
+use crate::input::records::{Layout, line_ends};
 
 /// Something like a grid, in a place that the layout does not explain.
-pub(crate) struct Unread {
+pub(crate) struct UnreadGrid {
     pub(crate) line: u64,
     pub(crate) cause: String,
 }
 
 /// Looks for grids of the layout's size, and then for those of some other `sides`.
-fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<Sighting> {
+fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<EmbeddedGrid> {
     // JSON may give each cell a line of its own.
     let unwrap = |&byte: &u8| if b"\r\n".contains(&byte) { b' ' } else { byte };
     let is_wrapped = is_container(text) && text.contains(&b'\n');
@@ -21,8 +23,8 @@ fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<Sighting> {
         let mut texts =
             [&unwrapped, text].into_iter().filter(|text| text.len() >= notation.least_text());
         texts.find_map(|text| {
-            let mut found = sightings(text, notation);
-            found.retain(Sighting::is_varied);
+            let mut found = notation.find_grids(text);
+            found.retain(EmbeddedGrid::is_varied);
             Some(found).filter(|found| !found.is_empty())
         })
     };
@@ -39,39 +41,43 @@ fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<Sighting> {
 }
 
 /// Whether the user has said where grids of that kind are, and so that others are of no interest.
-fn is_waived(sighting: &Sighting, layout: &Layout) -> bool {
-    if sighting.is_full() { layout.said.solutions } else { layout.said.puzzles }
+fn is_ignored(grid: &EmbeddedGrid, layout: &Layout) -> bool {
+    if grid.is_full() { layout.user.names_solutions } else { layout.user.names_puzzles }
 }
 
 /// In some lines that were skipped one after another, starting at `line`.
-pub(super) fn in_skipped(text: &[u8], line: u64, layout: &Layout) -> impl Iterator<Item = Unread> {
+pub(super) fn in_skipped(
+    text: &[u8],
+    line: u64,
+    layout: &Layout,
+) -> impl Iterator<Item = UnreadGrid> {
     let mut passed = (0, line);
-    grids_in(text, layout, &[9, 12, 16, 25]).into_iter().map(move |sighting| {
-        passed = match text.get(passed.0..sighting.at) {
-            Some(between) => (sighting.at, passed.1 + line_ends(between)),
-            None => (sighting.at, line + line_ends(&text[..sighting.at])),
+    grids_in(text, layout, &[9, 12, 16, 25]).into_iter().map(move |grid| {
+        passed = match text.get(passed.0..grid.at) {
+            Some(between) => (grid.at, passed.1 + line_ends(between)),
+            None => (grid.at, line + line_ends(&text[..grid.at])),
         };
         let cause = "unread grid: this line is skipped as a comment or a title, but holds a grid";
-        Unread { line: passed.1, cause: cause.into() }
+        UnreadGrid { line: passed.1, cause: cause.into() }
     })
 }
 
 /// In a part of a document that lies outside its records.
-pub(super) fn outside(text: &[u8], line: u64, layout: &Layout) -> Option<Unread> {
+pub(super) fn outside(text: &[u8], line: u64, layout: &Layout) -> Option<UnreadGrid> {
     if is_numbering(text) {
         return None;
     }
     let found = grids_in(text, layout, &Shape::USUAL_SIDES);
-    let found = found.iter().find(|sighting| !is_waived(sighting, layout))?;
+    let found = found.iter().find(|grid| !is_ignored(grid, layout))?;
+    let none = SOLUTION_COLUMN.set_to("none");
     let cause = match found.is_full() {
         true => {
-            "unread grid: this part of the document holds a full grid that no record pairs with a puzzle; --solution-column none passes over it"
+            format!("holds a full grid that no record pairs with a puzzle; {none} passes over it")
         }
-        false => {
-            "unread grid: this part of the document is no record like the others, but holds a grid"
-        }
+        false => "is no record like the others, but holds a grid".into(),
     };
-    Some(Unread { line: line + line_ends(&text[..found.at]), cause: cause.into() })
+    let cause = format!("unread grid: this part of the document {cause}");
+    Some(UnreadGrid { line: line + line_ends(&text[..found.at]), cause })
 }
 
 /// Whether a list numbers some rows or columns, as pandas' `index` does: whole numbers that all differ.
@@ -88,16 +94,18 @@ pub(super) fn in_column(
     line: u64,
     layout: &Layout,
     is_known: impl Fn(&[u8]) -> bool,
-) -> Option<Unread> {
-    if layout.said.predictions || (layout.said.puzzles && layout.said.solutions) {
+) -> Option<UnreadGrid> {
+    if matches!(layout.kind, FileKind::ToScore(_))
+        || (layout.user.names_puzzles && layout.user.names_solutions)
+    {
         return None;
     }
-    let is_new = |sighting: &Sighting| {
-        sighting.is_balanced() && !is_waived(sighting, layout) && !is_known(&sighting.cells)
+    let is_new = |grid: &EmbeddedGrid| {
+        grid.is_balanced() && !is_ignored(grid, layout) && !is_known(&grid.cells)
     };
     let advice = match grids_in(text, layout, &[9]).into_iter().find(is_new)?.is_full() {
-        true => "a full grid; name the column of the solutions with --solution-column",
-        false => "a puzzle; name the column of the puzzles with --puzzle-column",
+        true => format!("a full grid; name the column of the solutions with {SOLUTION_COLUMN}"),
+        false => format!("a puzzle; name the column of the puzzles with {PUZZLE_COLUMN}"),
     };
-    Some(Unread { line, cause: format!("unread grid: column {name:.60} holds {advice}") })
+    Some(UnreadGrid { line, cause: format!("unread grid: column {name:.60} holds {advice}") })
 }

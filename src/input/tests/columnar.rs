@@ -40,7 +40,7 @@ fn a_long_file_of_columns_keeps_its_order_on_several_threads() {
     let entry = |n: usize| {
         let (puzzle, solution) = made[n % 7].clone();
         let puzzle = if n % 9000 == 8999 { puzzle.replacen('.', "z", 1) } else { puzzle };
-        Entry { puzzle, solution, late: None, foreign: None }
+        Entry::of((puzzle, solution))
     };
     let entries: Vec<Entry> = (0..60_000).map(entry).collect();
     for style in styles::all().iter().filter(|style| ["npy", "Parquet"].contains(&style.name)) {
@@ -49,11 +49,8 @@ fn a_long_file_of_columns_keeps_its_order_on_several_threads() {
         let seen = read_with(&Corpus::files([&file]), 3).unwrap();
         let expected =
             entries.iter().map(|entry| Some(&entry.puzzle).filter(|grid| !grid.contains('z')));
-        assert!(
-            seen.iter().map(|row| (row.0, row.1.as_ref().ok())).eq((1..).zip(expected)),
-            "{}",
-            style.name
-        );
+        let found = seen.iter().map(|row| (row.0, row.1.as_ref().ok()));
+        assert!(found.eq((1..).zip(expected)), "{}", style.name);
     }
 }
 
@@ -90,18 +87,13 @@ fn an_array_that_holds_no_grids_is_refused_with_the_cause() {
 #[test]
 fn a_number_that_is_no_digit_costs_its_row_only() {
     let puzzle = zeros(&made(9, 1)[0].0);
-    for (wrong, text) in [(2.5, "2.5"), (3.000_000_01, "3.00000001"), (265.0, "265"), (-3.0, "-3")]
-    {
+    for wrong in [2.5, 3.000_000_01, 265.0, -3.0] {
         let mut numbers: Vec<f64> =
             puzzle.repeat(3).bytes().map(|byte| (byte - b'0').into()).collect();
         numbers[81 + 10] = wrong;
         let data: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
         let seen = read(npy("<f8", "3, 81", &data)).unwrap();
-        assert_eq!(
-            seen.iter().map(|row| row.1.is_ok()).collect::<Vec<_>>(),
-            [true, false, true],
-            "{text}"
-        );
+        assert!(seen.iter().map(|row| row.1.is_ok()).eq([true, false, true]), "{wrong}");
         assert!(seen[1].1.as_ref().unwrap_err().contains("r2c2"));
     }
 }
@@ -110,7 +102,7 @@ fn a_number_that_is_no_digit_costs_its_row_only() {
 #[test]
 fn a_path_reaches_into_the_lists_and_structs_of_parquet() {
     let mut corpus = Corpus::files([fixture("chat.parquet")]);
-    assert!(read_with(&corpus, 1).unwrap_err().contains("--puzzle-column input.2.content"));
+    assert!(read_with(&corpus, 1).unwrap_err().contains("`puzzle_column=input.2.content`"));
     corpus.format.puzzle_column = Some("input.2.content".into());
     assert_eq!(read_with(&corpus, 1), source(true));
 }

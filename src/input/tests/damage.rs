@@ -9,87 +9,52 @@ fn costs_one_row(header: &str, good: &str, bad: &str, cause: &str) {
     for place in [0, 1, 4] {
         let text = [header, &good.repeat(place), bad, &good.repeat(4 - place), end].concat();
         let seen = read(&*text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let is_good: Vec<bool> = seen.iter().map(|row| row.1.is_ok()).collect();
-        assert_eq!(
-            is_good,
-            (0..5).map(|index| index != place).collect::<Vec<_>>(),
-            "{seen:?}\n{text}"
-        );
+        let is_bad = seen.iter().map(|row| row.1.is_err());
+        assert!(is_bad.eq((0..5).map(|index| index == place)), "{seen:?}\n{text}");
         assert!(seen[place].1.as_ref().unwrap_err().contains(cause), "{:?}", seen[place]);
-        assert_eq!(
-            seen[place].0 as usize,
-            1 + header.lines().count() + place * good.lines().count()
-        );
+        let line = 1 + header.lines().count() + place * good.lines().count();
+        assert_eq!(seen[place].0 as usize, line);
     }
 }
 
 #[test]
 fn a_bad_row_in_a_table_costs_that_row_only() {
     let (puzzle, solution) = made(9, 1).remove(0);
-    let zeros = format!("007{}", &puzzle.replace('.', "0")[3..]);
+    let (pair, quoted) = (format!("{puzzle},{solution}\n"), format!("{puzzle:?},{solution:?}\n"));
     for header in ["", "puzzle,solution\n"] {
         for (bad, cause) in [
             (puzzle[1..].to_owned(), "80 cells, expected 81"),
             (format!("{puzzle}."), "82 cells, expected 81"),
             (format!("!{}", &puzzle[1..]), "\"!\" at r1c1"),
-            (zeros[2..].to_owned(), "leading zeros"),
+            (format!("7{}", &zeros(&puzzle)[3..]), "leading zeros"),
             ("4.30021E+78".into(), "spreadsheet"),
             (format!("\"{puzzle}"), "quote is never closed"),
             (String::new(), "empty"),
             ("#N/A".into(), "expected 81"),
             (format!("{puzzle},{solution},30{puzzle}"), "may be joined"),
         ] {
-            costs_one_row(
-                header,
-                &format!("{puzzle},{solution}\n"),
-                &format!("{bad},{solution}\n"),
-                cause,
-            );
+            costs_one_row(header, &pair, &format!("{bad},{solution}\n"), cause);
         }
-        costs_one_row(
-            header,
-            &format!("\"{puzzle}\",\"{solution}\"\n"),
-            &format!("\"{puzzle}\",\"{solution}\n"),
-            "quote",
-        );
+        costs_one_row(header, &quoted, &quoted.replace("\"\n", "\n"), "quote");
     }
     costs_one_row("name,puzzle\n", &format!("a,{puzzle}\n"), "nonsense\n", "ends before column 2");
-    costs_one_row(
-        "puzzle,solution\n",
-        &format!("{puzzle},{solution}\n"),
-        "no puzzle,no solution\n",
-        "expected 81",
-    );
-    costs_one_row("a,b\n", &format!("{puzzle},{solution}\n"), "NULL,NULL\n", "4 cells");
-    costs_one_row(
-        "id,puzzle\n",
-        &format!("#1,{puzzle}\n"),
-        &format!("#2,{}\n", &puzzle[1..]),
-        "80 cells",
-    );
+    costs_one_row("puzzle,solution\n", &pair, "no puzzle,no solution\n", "expected 81");
+    costs_one_row("a,b\n", &pair, "NULL,NULL\n", "4 cells");
+    let (with_id, short) = (format!("#1,{puzzle}\n"), format!("#2,{}\n", &puzzle[1..]));
+    costs_one_row("id,puzzle\n", &with_id, &short, "80 cells");
     for lost in ["nan\n", "#NAME?\n"] {
         costs_one_row("", &format!("{puzzle}\n"), lost, "expected 81");
     }
-    let cells = rows(&puzzle, ",").join(",");
-    costs_one_row("", &format!("{cells}\n"), &format!("{}\n", &cells[..53]), "27 cells");
-    costs_one_row(
-        "",
-        &format!("{cells}\n"),
-        &format!("{}\n", &cells[2..]),
-        "80 cells, expected 81",
-    );
+    let cells = cells(&puzzle, ",") + "\n";
+    costs_one_row("", &cells, &format!("{}\n", &cells[..53]), "27 cells");
+    costs_one_row("", &cells, &cells[2..], "80 cells, expected 81");
 }
 
 #[test]
 fn an_unclosed_quote_among_quoted_grids_costs_that_row_only() {
     let (puzzle, solution) = made(9, 1).remove(0);
-    let grid = rows(&puzzle, " ").join("\n");
-    costs_one_row(
-        "puzzle,solution\n",
-        &format!("\"{grid}\",{solution}\n"),
-        &format!("\"{grid},{solution}\n"),
-        "quote",
-    );
+    let good = format!("\"{}\",{solution}\n", rows(&puzzle, " ").join("\n"));
+    costs_one_row("puzzle,solution\n", &good, &good.replace("\",", ","), "quote");
 }
 
 #[test]
@@ -137,36 +102,24 @@ fn a_file_with_no_puzzle_is_refused_with_the_cause() {
     let lines = format!("{puzzle}\n").repeat(50);
     let cut = |bytes: Vec<u8>| bytes[..bytes.len() - 9].to_vec();
     let mut random = Random::new(1, 0);
+    let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
+    let (rounded, short) = ("quizzes,solutions\n4.30021E+78,8.64371E+80\n", &puzzle[1..]);
+    let (long, blank) = ("1".repeat(2 << 20), format!("{:999}\n", "").repeat(18_000));
     let cases: [(Vec<u8>, &str); 14] = [
         (Vec::new(), "f: no puzzle found: the file is empty"),
         ("\u{feff}".into(), "the file is empty"),
         ("puzzle,solution\n".into(), "no puzzle found"),
         ((0..50_000).map(|_| random.below(256) as u8).collect(), "binary data"),
-        (
-            "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n".into(),
-            "Git LFS pointer",
-        ),
+        (pointer.into(), "Git LFS pointer"),
         ("<!doctype html><p>Sign in".into(), "web page"),
-        (
-            "quizzes,solutions\n4.30021E+78,8.64371E+80\n".into(),
-            "f:2: 4.30021E+78 is a grid that a spreadsheet",
-        ),
-        (
-            format!("# one\n{}\n", &puzzle[1..]).into(),
-            "f:2: no puzzle found: 80 cells, expected 81",
-        ),
+        (rounded.into(), "f:2: 4.30021E+78 is a grid that a spreadsheet"),
+        (format!("# one\n{short}\n").into(), "f:2: no puzzle found: 80 cells, expected 81"),
         (cut(gzip(lines.as_bytes())), "gzip data is truncated"),
         (cut(zstd::encode_all(lines.as_bytes(), 1).unwrap()), "zstd data is truncated"),
         (cut(zip(&[("a", lines.as_bytes())])), "zip data is truncated"),
         (zip(&[("xl/workbook.xml", b"")]), "spreadsheet"),
-        (
-            format!("{lines}{}", "1".repeat(2 << 20)).into(),
-            "f:51: the record is longer than the limit of 1 MiB",
-        ),
-        (
-            gzip((lines.clone() + &format!("{:999}\n", "").repeat(18_000)).as_bytes()),
-            "16 MiB without a row",
-        ),
+        (format!("{lines}{long}").into(), "f:51: the record is longer than the limit of 1 MiB"),
+        (gzip(format!("{lines}{blank}").as_bytes()), "16 MiB without a row"),
     ];
     for (bytes, cause) in cases {
         let error = read(bytes).unwrap_err();
@@ -202,13 +155,9 @@ fn a_solution_that_first_appears_late_is_not_passed_over() {
     let seen = read(format!("{{\"puzzle\":\"{puzzle}\"}}\n").repeat(600) + &late).unwrap();
     assert_eq!(seen[600].2, Some(Ok(solution.clone())));
 
-    let mut corpus = Corpus::memory(
-        "f",
-        format!("a,{puzzle}\n").repeat(600) + &format!("a,{puzzle},{solution}"),
-    );
-    assert!(
-        read_with(&corpus, 1).unwrap().remove(600).1.unwrap_err().contains("--solution-column 3")
-    );
+    let text = format!("a,{puzzle}\n").repeat(600) + &format!("a,{puzzle},{solution}");
+    assert!(read(&*text).unwrap().remove(600).1.unwrap_err().contains("`solution_column=3`"));
+    let mut corpus = Corpus::memory("f", text);
     corpus.format.solution_column = Some("3".into());
     assert_eq!(read_with(&corpus, 1).unwrap()[600].2, Some(Ok(solution)));
 }

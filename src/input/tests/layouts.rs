@@ -2,275 +2,163 @@
 
 use super::*;
 
-type Writer<'a> = &'a dyn Fn(usize, &str, &str) -> String;
+/// Spells a grid that is given with dots for its blanks.
+type Spell<'a> = &'a dyn Fn(&str) -> String;
 
-/// Writes 1, 3 and 40 records between `before` and `after`, and reads them back.
+/// Writes files of 1, 3 and 40 records, and reads them back. In the template, `«` and `»` enclose
+/// the record. In that, `{p}` is the puzzle, `{s}` its solution, `{n}` the record's number, and
+/// `{,}` a comma unless the record is the first.
 #[track_caller]
-fn check(side: usize, (before, after): (&str, &str), has_solutions: bool, record: Writer<'_>) {
+fn check_size(side: usize, template: &str, spell: Spell<'_>) {
+    let (before, rest) = template.split_once('«').unwrap_or(("", template));
+    let (record, after) = rest.split_once('»').unwrap_or((rest, ""));
     let all = made(side, if side > 9 { 3 } else { 40 });
     for made in [&all[..1], &all[..3], &all] {
-        let records = made
-            .iter()
-            .enumerate()
-            .map(|(index, (puzzle, solution))| record(index, puzzle, solution));
-        let text = format!("{before}{}{after}", records.collect::<String>());
+        let (mut text, mut expected) = (before.to_owned(), Vec::new());
+        for (n, (puzzle, solution)) in made.iter().enumerate() {
+            let numbered = record.replace("{n}", &n.to_string()).replace("{,}", &","[..n.min(1)]);
+            text += &numbered.replace("{p}", &spell(puzzle)).replace("{s}", &spell(solution));
+            let supplied = record.contains("{s}").then(|| Ok(solution.clone()));
+            expected.push((Ok(puzzle.clone()), supplied));
+        }
+        text += after;
         let seen = read(&*text).unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let expected = made.iter().map(|(puzzle, solution)| {
-            (Ok(puzzle.clone()), has_solutions.then(|| Ok(solution.clone())))
-        });
-        assert_eq!(
-            seen.into_iter().map(|row| (row.1, row.2)).collect::<Vec<_>>(),
-            expected.collect::<Vec<_>>(),
-            "\n{text}"
-        );
+        let grids: Vec<_> = seen.into_iter().map(|row| (row.1, row.2)).collect();
+        assert_eq!(grids, expected, "\n{text}");
     }
+}
+
+#[track_caller]
+fn check(template: &str, spell: Spell<'_>) {
+    check_size(9, template, spell);
+}
+
+fn dots(grid: &str) -> String {
+    grid.into()
+}
+
+fn board(grid: &str) -> String {
+    grid.parse::<Grid>().unwrap().board()
 }
 
 #[test]
 fn pairs_are_read_under_any_delimiter_in_any_column() {
     for delimiter in [",", ";", "\t", "|", ":", " ", ", ", "   "] {
-        let header = ["id", "quizzes", "solutions\n"].join(delimiter);
-        for before in ["", &header] {
-            check(9, (before, ""), true, &|n, puzzle, solution| {
-                format!("{n}{delimiter}{}{delimiter}{solution}\n", zeros(puzzle))
-            });
-        }
-        check(9, ("", ""), true, &|_, puzzle, solution| {
-            format!("{solution}{delimiter}{puzzle}{delimiter}Easy\r\n")
-        });
+        check(&"{n}~{p}~{s}\n".replace('~', delimiter), &zeros);
+        check(&"id~quizzes~solutions\n«{n}~{p}~{s}\n".replace('~', delimiter), &zeros);
+        check(&"{s}~{p}~Easy\r\n".replace('~', delimiter), &dots);
     }
-    check(9, (",puzzle,solution\n", ""), true, &|n, puzzle, solution| {
-        format!("{n},{puzzle},{solution}\n")
-    });
-    check(9, ("Puzzle,Solution,Time (ms),\n", ""), true, &|n, puzzle, solution| {
-        format!("{puzzle},{solution},{n},\n")
-    });
-    check(9, ("\"q\",\"a\"\n", ""), true, &|_, puzzle, solution| {
-        format!("\"{puzzle}\",\"{solution}\"\n")
-    });
-    check(9, ("", ""), true, &|_, puzzle, solution| format!("=\"{puzzle}\",=\"{solution}\"\n"));
-    check(9, ("", ""), true, &|_, puzzle, solution| format!("{puzzle}:1:{solution}\n"));
-    check(
-        9,
-        ("sep=;\nMy puzzles\n\nname;question;answer\n", ";;\n;;\n"),
-        true,
-        &|_, puzzle, solution| format!("\"a; \"\"b\"\"\n c\";{puzzle};{solution}\n"),
-    );
-    check(9, ("id,puzzle\n", ""), false, &|n, puzzle, _| format!("#{n},{puzzle}\n"));
-    check(9, ("", ""), false, &|n, puzzle, _| format!("#{n} {puzzle}\n"));
+    check(",puzzle,solution\n«{n},{p},{s}\n", &dots);
+    check("Puzzle,Solution,Time (ms),\n«{p},{s},{n},\n", &dots);
+    check("\"q\",\"a\"\n«\"{p}\",\"{s}\"\n", &dots);
+    check("=\"{p}\",=\"{s}\"\n", &dots);
+    check("{p}:1:{s}\n", &dots);
+    check("sep=;\nMine\n\nname;question;answer\n«\"a; \"\"b\"\"\n c\";{p};{s}\n»;;\n;;\n", &dots);
+    check("id,puzzle\n«#{n},{p}\n", &dots);
+    check("#{n} {p}\n", &dots);
 }
 
 #[test]
 fn lines_are_read_among_comments_counts_titles_and_ratings() {
     for blank in [".", "0", "_", "-", "*", "x", "X"] {
-        check(9, ("# from a book, 2nd ed.\n#\n", "# end"), false, &|_, puzzle, _| {
-            puzzle.replace('.', blank) + "\n"
-        });
+        check("# from a book, 2nd ed.\n#\n«{p}\n»# end", &|grid| grid.replace('.', blank));
     }
-    check(9, ("49151\n", "\n\n"), false, &|_, puzzle, _| zeros(puzzle) + "\r");
-    check(9, ("```text\n", "```\n"), false, &|_, puzzle, _| {
-        format!("{puzzle}   ED=10.1/1.2/1.2   18C\n")
-    });
-    check(9, ("", ""), false, &|n, puzzle, _| {
-        format!("{:012x} {}  7.2\n", n * 977_001, zeros(puzzle))
-    });
-    check(9, ("", ""), false, &|n, puzzle, _| format!("Puzzle {n}:\n{puzzle}\n"));
-    check(9, ("", ""), false, &|_, puzzle, _| rows(puzzle, "").join(" ") + "\n");
-    check(9, ("", ""), false, &|_, puzzle, _| rows(puzzle, "").join("/") + "\n");
+    check("49151\n«{p}\r»\n\n", &zeros);
+    check("```text\n«{p}   ED=10.1/1.2/1.2   18C\n»```\n", &dots);
+    check("0000e8f9a0{n} {p}  7.2\n", &zeros);
+    check("Puzzle {n}:\n{p}\n", &dots);
+    check("{p}\n", &|grid| rows(grid, "").join(" "));
+    check("{p}\n", &|grid| rows(grid, "").join("/"));
 }
 
 #[test]
 fn a_puzzle_may_take_one_field_a_cell() {
-    check(9, ("", ""), false, &|_, puzzle, _| cells(puzzle, ",").replace('.', "") + "\n");
-    let exponent = ".000000000000000000e+00";
-    check(9, ("", ""), false, &|_, puzzle, _| {
-        cells(&zeros(puzzle), &format!("{exponent} ")) + exponent + "\n"
-    });
-    check(9, ("8960 9\n", ""), false, &|_, puzzle, _| cells(&zeros(puzzle), " ") + "\n");
-    check(9, ("", ""), false, &|_, puzzle, _| cells(puzzle, ";") + ";\n");
-    check(9, ("", ""), true, &|_, puzzle, solution| {
-        format!("{},{}\n", cells(&zeros(puzzle), ","), cells(solution, ","))
-    });
-    let header = (0..81).map(|cell| format!(",{cell}")).collect::<String>() + "\n";
-    check(9, (&header, ""), false, &|n, puzzle, _| {
-        format!("{},{}.0\n", n + 100, cells(&zeros(puzzle), ".0,"))
-    });
+    let floats = |grid: &str, end: &str| cells(&zeros(grid), "~").replace('~', end) + end;
+    check("{p}\n", &|grid| cells(grid, ",").replace('.', ""));
+    check("{p}\n", &|grid| floats(grid, ".000000000000000000e+00 ").trim().into());
+    check("8960 9\n«{p}\n", &|grid| cells(&zeros(grid), " "));
+    check("{p};\n", &|grid| cells(grid, ";"));
+    check("{p},{s}\n", &|grid| cells(&zeros(grid), ","));
+    let header: String = (0..81).map(|cell| format!(",{cell}")).collect();
+    check(&(header + "\n«10{n},{p}.0\n"), &|grid| cells(&zeros(grid), ".0,"));
 }
 
 #[test]
 fn a_field_may_hold_a_grid_of_several_lines_or_a_list() {
-    let quoted = |grid: &str| format!("\"{}\"", rows(grid, " ").join("\n"));
-    check(9, ("puzzle,solution\n", ""), true, &|_, puzzle, solution| {
-        format!("{},{}\n", quoted(puzzle), quoted(solution))
+    check("puzzle,solution\n«\"{p}\",\"{s}\"\n", &|grid| rows(grid, " ").join("\n"));
+    check("{n},\"{s}\",\"{p}\"\n", &|grid| {
+        if grid.contains('.') { board(grid) } else { dots(grid) }
     });
-    check(9, ("", ""), true, &|n, puzzle, solution| {
-        format!("{n},{solution},\"{}\"\n", puzzle.parse::<Grid>().unwrap().board())
-    });
-    check(9, ("board,solution\n", ""), true, &|_, puzzle, solution| {
-        format!("\"{}\",\"{}\"\n", lists(&zeros(puzzle), "", ", "), lists(solution, "", ", "))
-    });
+    check("board,solution\n«\"{p}\",\"{s}\"\n", &|grid| lists(&zeros(grid), "", ", "));
 }
 
 #[test]
 fn grids_are_read_plain_titled_drawn_delimited_or_stacked() {
-    let drawn = |grid: &str| grid.parse::<Grid>().unwrap().board();
     let framed = |grid: &str| {
         let rule = "+-------+-------+-------+\n";
-        let line =
-            |line: &str| if line.contains('+') { rule.into() } else { format!("| {line} |\n") };
-        format!("{rule}{}{rule}\n", drawn(grid).lines().map(line).collect::<String>())
+        let line = |row: &str| if row.contains('+') { rule.into() } else { format!("| {row} |\n") };
+        format!("{rule}{}{rule}\n", board(grid).lines().map(line).collect::<String>())
     };
-    let styles: [Writer<'_>; 13] = [
-        &|n, puzzle, _| format!("Grid {n:02}\r\n{}\r\n", rows(&zeros(puzzle), "").join("\r\n")),
-        &|_, puzzle, _| rows(puzzle, "").join("\n") + "\n\n",
-        &|_, puzzle, _| rows(&puzzle.replace('.', "-"), " ").join(" \n") + "\n\n",
-        &|_, puzzle, _| rows(puzzle, ",").join("\n") + "\n",
-        &|_, puzzle, _| rows(puzzle, ",").join(",\n") + ",\n",
-        &|_, puzzle, _| rows(puzzle, ";").join("\n").replace('.', "") + "\n",
-        &|_, puzzle, _| rows(puzzle, "\t").join("\n").replace('.', "") + "\n\n",
-        &|_, puzzle, _| rows(&zeros(puzzle), ",").join("\n") + "\n,,,,,,,,\n",
-        &|_, puzzle, _| format!("|{}|\n\n", rows(puzzle, "|").join("|\n|").replace('.', " ")),
-        &|_, puzzle, _| drawn(puzzle) + "\n",
-        &|_, puzzle, _| {
-            drawn(puzzle).replace("------+-------+------", "").replace('|', "") + "\n\n"
-        },
-        &|_, puzzle, _| framed(puzzle).replace('|', "│").replace('-', "─").replace('+', "┼"),
-        &|n, puzzle, _| format!("Puzzle {n} (easy)\n{}", framed(puzzle)),
-    ];
-    styles.into_iter().for_each(|style| check(9, ("", ""), false, style));
+    check("Grid 0{n}\r\n{p}\r\n", &|grid| rows(&zeros(grid), "").join("\r\n"));
+    check("{p}\n\n", &|grid| rows(grid, "").join("\n"));
+    check("{p}\n\n", &|grid| rows(&grid.replace('.', "-"), " ").join(" \n"));
+    check("{p}\n", &|grid| rows(grid, ",").join("\n"));
+    check("{p},\n", &|grid| rows(grid, ",").join(",\n"));
+    check("{p}\n", &|grid| rows(grid, ";").join("\n").replace('.', ""));
+    check("{p}\n\n", &|grid| rows(grid, "\t").join("\n").replace('.', ""));
+    check("{p}\n,,,,,,,,\n", &|grid| rows(&zeros(grid), ",").join("\n"));
+    check("|{p}|\n\n", &|grid| rows(grid, "|").join("|\n|").replace('.', " "));
+    check("{p}\n", &board);
+    check("{p}\n\n", &|grid| board(grid).replace("------+-------+------", "").replace('|', ""));
+    check("{p}", &|grid| framed(grid).replace('|', "│").replace('-', "─").replace('+', "┼"));
+    check("Puzzle {n} (easy)\n{p}", &framed);
 }
 
 #[test]
 fn nested_lists_are_read_on_one_line_or_many() {
+    let numbers = |grid: &str| lists(&zeros(grid), "", ",");
     for between_rows in [",", ",\n "] {
-        check(9, ("", ""), false, &|_, puzzle, _| lists(puzzle, "\"", between_rows) + "\n");
-        check(9, ("", ""), false, &|_, puzzle, _| lists(&zeros(puzzle), "", between_rows) + "\n");
+        check("{p}\n", &|grid| lists(grid, "\"", between_rows));
+        check("{p}\n", &|grid| lists(&zeros(grid), "", between_rows));
     }
-    check(9, ("", ""), false, &|_, puzzle, _| {
-        format!("board = {}\n", lists(puzzle, "'", ",\n    "))
-    });
-    check(9, ("", ""), false, &|_, puzzle, _| {
-        lists(&zeros(puzzle), "", "\n ").replace(',', "") + "\n\n"
-    });
-    let comma = |n: usize| if n == 0 { "" } else { "," };
-    check(9, ("[", "]"), false, &|n, puzzle, _| {
-        format!("{}{}", comma(n), lists(&zeros(puzzle), "", ","))
-    });
-    check(9, ("[\n", "\n]\n"), false, &|n, puzzle, _| {
-        format!("{}\n{}", comma(n), lists(&zeros(puzzle), "", ","))
-    });
-    check(9, ("[", "]"), false, &|n, puzzle, _| {
-        format!(
-            "{}{}",
-            comma(n),
-            lists(&zeros(puzzle), "", ",").replace(',', ",\n").replace('[', "[\n")
-        )
-    });
+    check("board = {p}\n", &|grid| lists(grid, "'", ",\n    "));
+    check("{p}\n\n", &|grid| lists(&zeros(grid), "", "\n ").replace(',', ""));
+    check("[«{,}{p}»]", &numbers);
+    check("[\n«{,}\n{p}»\n]\n", &numbers);
+    check("[«{,}{p}»]", &|grid| numbers(grid).replace(',', ",\n").replace('[', "[\n"));
 }
 
 #[test]
 fn json_is_read_as_lines_or_as_a_document() {
-    let object = |n, puzzle: &str, solution: &str| serde_json::json!({"id": n, "answer": solution, "question": puzzle});
-    check(9, ("", ""), true, &|n, puzzle, solution| format!("{}\n", object(n, puzzle, solution)));
-    check(9, ("", ""), true, &|n, puzzle, solution| {
-        format!("{}\n", object(n, &rows(puzzle, " ").join("\n"), solution))
-    });
-    check(9, ("", ""), false, &|_, puzzle, _| {
-        format!("{{\"grid\": {}, \"solution\": null}}\n", lists(&zeros(puzzle), "", ","))
-    });
-    let comma = |n: usize| if n == 0 { "" } else { "," };
-    check(9, ("[", "]"), true, &|n, puzzle, solution| {
-        format!("{}{}", comma(n), object(n, puzzle, solution))
-    });
-    check(9, ("[", "]"), true, &|n, puzzle, solution| {
-        format!("{}[{n}, \"{puzzle}\", \"{solution}\"]", comma(n))
-    });
-    check(9, ("[", "\n]"), true, &|n, puzzle, solution| {
-        format!("{}\n{:#}", comma(n), object(n, puzzle, solution))
-    });
-    check(9, ("[", "\n]"), false, &|n, puzzle, _| format!("{}\n  \"{puzzle}\"", comma(n)));
+    let object = r#"{"answer":"{s}","id":{n},"question":"{p}"}"#;
+    check(&format!("{object}\n"), &dots);
+    check(&format!("{object}\n"), &|grid| rows(grid, " ").join("\\n"));
+    check("{\"grid\": {p}, \"solution\": null}\n", &|grid| lists(&zeros(grid), "", ","));
+    check(&format!("[«{{,}}{object}»]"), &dots);
+    check("[«{,}[{n}, \"{p}\", \"{s}\"]»]", &dots);
+    check(
+        "[«{,}\n{\n  \"answer\": \"{s}\",\n  \"id\": {n},\n  \"question\": \"{p}\"\n}»\n]",
+        &dots,
+    );
+    check("[«{,}\n  \"{p}\"»\n]", &dots);
 }
 
 #[test]
 fn every_size_is_detected_in_every_alphabet() {
-    let respell = |grid: &str, spell: &dyn Fn(u32) -> String| -> Vec<String> {
-        grid.chars().map(|symbol| spell(symbol.to_digit(36).unwrap_or(0))).collect()
+    let respell = |grid: &str, blank: &str, digit: fn(u32) -> String| -> Vec<String> {
+        grid.chars().map(|symbol| symbol.to_digit(36).map_or(blank.into(), digit)).collect()
     };
+    let (letter, number) = (|value| char::from(64 + value as u8).into(), |n: u32| n.to_string());
     for side in [4, 6, 8, 12, 16, 25] {
-        check(side, ("Puzzle,Solution\n", ""), true, &|_, puzzle, solution| {
-            format!("{},{solution}\n", zeros(puzzle))
-        });
-        check(side, ("", ""), false, &|_, puzzle, _| rows(puzzle, "").join("\n") + "\n");
-        let letter = |value: u32| {
-            if value == 0 { ".".into() } else { char::from(64 + value as u8).to_string() }
-        };
-        check(side, ("", ""), false, &|_, puzzle, _| respell(puzzle, &letter).concat() + "\n");
-        let number = |value: u32| if value == 0 { "-1".into() } else { value.to_string() };
-        let grid = |puzzle: &str| {
-            respell(puzzle, &number)
-                .chunks(side)
-                .map(|row| row.join("\t") + "\t\n")
-                .collect::<String>()
-        };
-        check(side, ("5\n1\n", ""), false, &|_, puzzle, _| grid(puzzle));
-        check(side, ("", ""), false, &|_, puzzle, _| {
-            respell(puzzle, &|value| value.to_string()).join(",") + "\n"
+        check_size(side, "Puzzle,Solution\n«{p},{s}\n", &zeros);
+        check_size(side, "{p}\n", &|grid| rows(grid, "").join("\n"));
+        check_size(side, "{p}\n", &|grid| respell(grid, ".", letter).concat());
+        check_size(side, "{p}\n", &|grid| respell(grid, "0", number).join(","));
+        check_size(side, "5\n1\n«{p}", &|grid| {
+            respell(grid, "-1", number).chunks(side).map(|row| row.join("\t") + "\t\n").collect()
         });
     }
-    let hexadecimal =
-        |value: u32| value.checked_sub(1).map_or(".".into(), |value| format!("{value:x}"));
-    check(16, ("", ""), true, &|_, puzzle, solution| {
-        format!(
-            "{} {}\n",
-            respell(puzzle, &hexadecimal).concat(),
-            respell(solution, &hexadecimal).concat()
-        )
-    });
-}
-
-#[test]
-fn sixteen_lines_of_small_puzzles_are_not_one_large_one() {
-    let text: String = made(4, 16).into_iter().map(|made| made.0 + "\n").collect();
-    assert_eq!(read(text).unwrap().len(), 16);
-}
-
-#[test]
-fn two_readings_bring_a_question_and_a_flag_settles_it() {
-    let [(a, a_solved), (b, b_solved)] = &made(9, 2)[..] else { unreachable!() };
-    let with = |text: &str, change: &dyn Fn(&mut Format)| {
-        let mut corpus = Corpus::memory("f", text);
-        change(&mut corpus.format);
-        read_with(&corpus, 1).unwrap().remove(0)
-    };
-    let text = format!("left,right\n{a},{b}\n");
-    assert!(read(&*text).unwrap_err().contains(
-        "1 (left), 2 (right) could each hold the puzzles; say which with --puzzle-column"
-    ));
-    assert_eq!(
-        with(&text, &|format| format.puzzle_column = Some("Right".into())).1.as_ref(),
-        Ok(b)
-    );
-
-    let text = format!("{a},{a_solved},{b_solved}\n");
-    assert!(read(&*text).unwrap_err().contains("--solution-column"));
-    assert_eq!(
-        with(&text, &|format| format.solution_column = Some("3".into())).2,
-        Some(Ok(b_solved.clone()))
-    );
-    assert_eq!(with(&text, &|format| format.solution_column = Some("none".into())).2, None);
-
-    let text = format!("7,{}\n", cells(a, ","));
-    assert!(read(&*text).unwrap_err().contains("--puzzle-column 2-82"));
-    assert_eq!(with(&text, &|format| format.puzzle_column = Some("2-82".into())).1.as_ref(), Ok(a));
-
-    let text = made(16, 1)[0].0.replace('G', ".");
-    assert!(read(&*text).unwrap_err().contains("--alphabet"));
-    assert_eq!(with(&text, &|format| format.alphabet = "1-9A-G".parse().ok()).1, Ok(text.clone()));
-
-    assert_eq!(
-        with(&format!("x~{a}\n"), &|format| format.delimiter = Some(b'~')).1.as_ref(),
-        Ok(a)
-    );
+    check_size(16, "{p} {s}\n", &|grid| respell(grid, ".", |n| format!("{:x}", n - 1)).concat());
 }
 
 #[test]

@@ -20,7 +20,7 @@ mod unread;
 type Seen = (u64, Result<String, String>, Option<Result<String, String>>);
 
 /// Puzzles and their solutions, in the standard alphabet.
-fn made(side: usize, count: u64) -> Vec<(String, String)> {
+pub(super) fn made(side: usize, count: u64) -> Vec<(String, String)> {
     let shape = Shape::with_side(side).unwrap();
     let make = |index| {
         let mut maker =
@@ -71,19 +71,25 @@ fn rows(grid: &str, between: &str) -> Vec<String> {
     cells.chunks(cells.len().isqrt()).map(|row| row.join(between)).collect()
 }
 
+fn numbers(grid: &str) -> Vec<u8> {
+    zeros(grid).bytes().map(|symbol| symbol.wrapping_sub(b'0')).collect()
+}
+
+fn nested(grid: &str) -> serde_json::Value {
+    serde_json::json!(numbers(grid).chunks(9).collect::<Vec<_>>())
+}
+
 fn zeros(grid: &str) -> String {
     grid.replace('.', "0")
 }
 
-fn cells(grid: &str, between: &str) -> String {
+pub(super) fn cells(grid: &str, between: &str) -> String {
     rows(grid, between).join(between)
 }
 
 fn lists(grid: &str, quote: &str, between_rows: &str) -> String {
-    let rows = rows(grid, &format!("{quote}, {quote}"))
-        .into_iter()
-        .map(|row| format!("[{quote}{row}{quote}]"));
-    format!("[{}]", rows.collect::<Vec<_>>().join(between_rows))
+    let rows = rows(grid, &format!("{quote}, {quote}"));
+    format!("[[{quote}{}{quote}]]", rows.join(&format!("{quote}]{between_rows}[{quote}")))
 }
 
 proptest! {
@@ -134,12 +140,8 @@ proptest! {
 fn the_limit_the_sample_and_the_shard_apply_in_that_order() {
     let text = format!("{}\n", made(9, 1)[0].0).repeat(3000);
     let lines = |sample, shard: Option<&str>, seed, read_size| {
-        let selection = Selection {
-            limit: Some(2000),
-            sample,
-            seed,
-            shard: shard.map(|shard| shard.parse().unwrap()),
-        };
+        let shard = shard.map(|shard| shard.parse().unwrap());
+        let selection = Selection { limit: Some(2000), sample, seed, shard };
         let mut corpus = Corpus::memory("f", &*text);
         (corpus.selection, corpus.read_size) = (selection, read_size);
         read_with(&corpus, 2).unwrap().into_iter().map(|row| row.0).collect::<Vec<_>>()

@@ -20,8 +20,7 @@ type Rows = Vec<Option<(String, Option<String>)>>;
 fn entries(count: usize) -> Vec<Entry> {
     static MADE: std::sync::LazyLock<Vec<(String, String)>> =
         std::sync::LazyLock::new(|| made(9, 37));
-    let entry = |(puzzle, solution)| Entry { puzzle, solution, late: None, foreign: None };
-    MADE.iter().cloned().cycle().take(count).map(entry).collect()
+    MADE.iter().cloned().cycle().take(count).map(Entry::of).collect()
 }
 
 fn expected(style: &Style, entries: &[Entry]) -> Rows {
@@ -93,22 +92,16 @@ fn plant(
             if ["lines", "spaced grids", "stacked grids"].contains(&style.name) => {}
         Defect::MissingPuzzle => entry.puzzle.clear(),
         Defect::OtherLayout => {
-            let layouts = [
-                drawn(&open),
-                format!("{{\"board\": \"{open}\"}}"),
-                format!("Also try {open}"),
-                cells(&open, ";"),
-                open,
-            ];
+            let (object, prose) = (format!("{{\"board\": {open:?}}}"), format!("Also try {open}"));
+            let layouts = [drawn(&open), object, prose, cells(&open, ";"), open];
             entry.foreign = Some(layouts[random.below(layouts.len())].clone());
         }
         Defect::LateColumn => {
             entry.late = Some([altered(&entry.solution, cell), open][random.below(2)].clone())
         }
         Defect::Cut => {
-            return Some(
-                (style.write)(entries)[..cut_length(style, entries, place, random)].into(),
-            );
+            let length = cut_length(style, entries, place, random);
+            return Some((style.write)(entries)[..length].into());
         }
     }
     Some((style.write)(&damaged)).filter(|bytes| *bytes != (style.write)(entries))

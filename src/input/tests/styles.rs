@@ -15,6 +15,12 @@ pub(super) struct Entry {
     pub(super) foreign: Option<String>,
 }
 
+impl Entry {
+    pub(super) fn of((puzzle, solution): (String, String)) -> Self {
+        Self { puzzle, solution, late: None, foreign: None }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Family {
     /// Records of text, one after another.
@@ -25,7 +31,8 @@ pub(super) enum Family {
     Whole,
 }
 
-type Write = Box<dyn Fn(&[Entry]) -> Vec<u8>>;
+type WriteFile = Box<dyn Fn(&[Entry]) -> Vec<u8>>;
+type WriteRecord = fn(usize, &Entry) -> String;
 
 pub(super) struct Style {
     pub(super) name: &'static str,
@@ -33,7 +40,7 @@ pub(super) struct Style {
     pub(super) has_solutions: bool,
     /// The columns that have to be named.
     pub(super) columns: Option<(&'static str, &'static str)>,
-    pub(super) write: Write,
+    pub(super) write: WriteFile,
 }
 
 fn style(
@@ -41,12 +48,7 @@ fn style(
     family: Family,
     write: impl Fn(&[Entry]) -> Vec<u8> + 'static,
 ) -> Style {
-    let entry = |solution: &str| Entry {
-        puzzle: ".".repeat(81),
-        solution: solution.repeat(81),
-        late: None,
-        foreign: None,
-    };
+    let entry = |digit: &str| Entry::of((".".repeat(81), digit.repeat(81)));
     let has_solutions = write(&[entry("1")]) != write(&[entry("2")]);
     Style { name, family, has_solutions, columns: None, write: Box::new(write) }
 }
@@ -57,17 +59,13 @@ fn joined(entries: &[Entry], between: &str, record: impl Fn(usize, &Entry) -> St
     entries.iter().enumerate().map(text).collect::<Vec<_>>().join(between)
 }
 
-fn text(name: &'static str, header: &'static str, record: fn(usize, &Entry) -> String) -> Style {
+fn text(name: &'static str, header: &'static str, record: WriteRecord) -> Style {
     style(name, Family::Text, move |entries| {
         format!("{header}{}\n", joined(entries, "\n", record)).into()
     })
 }
 
-fn document(
-    name: &'static str,
-    frame: [&'static str; 3],
-    record: fn(usize, &Entry) -> String,
-) -> Style {
+fn document(name: &'static str, frame: [&'static str; 3], record: WriteRecord) -> Style {
     let [before, between, after] = frame;
     style(name, Family::Document, move |entries| {
         format!("{before}{}{after}", joined(entries, between, record)).into()
@@ -87,14 +85,6 @@ fn object(entry: &Entry, mut members: Value) -> Value {
 
 fn pair(entry: &Entry) -> Value {
     object(entry, json!({"puzzle": entry.puzzle, "solution": entry.solution}))
-}
-
-fn numbers(grid: &str) -> Vec<u8> {
-    zeros(grid).bytes().map(|symbol| symbol.wrapping_sub(b'0')).collect()
-}
-
-fn nested(grid: &str) -> Value {
-    json!(numbers(grid).chunks(9).collect::<Vec<_>>())
 }
 
 fn lines(grid: &str, between: &str) -> Vec<String> {
@@ -236,6 +226,8 @@ fn grids() -> Vec<Style> {
 
 fn documents() -> Vec<Style> {
     let list = ["[\n", ",\n", "\n]\n"];
+    let split = [r#"{"columns":["puzzle","solution"],"data":["#, ",", "]}"];
+    let xml = "<?xml version=\"1.0\"?>\n<opensudoku>\n<name>Set</name>\n";
     vec![
         text("JSON Lines", "", |_, e| pair(e).to_string()),
         text("nested keys", "", |n, e| {
@@ -257,16 +249,10 @@ fn documents() -> Vec<Style> {
         }),
         document("grids by id", ["{", ",\n", "}"], |n, e| format!("\"p{n}\":{:?}", e.puzzle)),
         document("pandas index", ["{", ",", "}"], |n, e| format!("\"{n}\":{}", pair(e))),
-        document(
-            "pandas split",
-            ["{\"columns\":[\"puzzle\",\"solution\"],\"data\":[", ",", "]}"],
-            |_, e| json!([e.puzzle, e.solution]).to_string(),
-        ),
-        document(
-            "XML",
-            ["<?xml version=\"1.0\"?>\n<opensudoku>\n<name>Set</name>\n", "\n", "\n</opensudoku>"],
-            |_, e| format!("<game data=\"{}\"{} />", zeros(&e.puzzle), late(e, " more=\"", "\"")),
-        ),
+        document("pandas split", split, |_, e| json!([e.puzzle, e.solution]).to_string()),
+        document("XML", [xml, "\n", "\n</opensudoku>"], |_, e| {
+            format!("<game data=\"{}\"{} />", zeros(&e.puzzle), late(e, " more=\"", "\""))
+        }),
         style("by difficulty", Family::Document, |entries| {
             let (easy, hard) = entries.split_at(entries.len().div_ceil(2));
             let [easy, hard] =
@@ -284,18 +270,14 @@ fn wholes() -> Vec<Style> {
         style("pandas columns", Family::Whole, |entries| {
             columns(entries, |values| {
                 let member = |(n, value)| format!("\"{n}\":{}", json!(value));
-                format!(
-                    "{{{}}}",
-                    values.iter().enumerate().map(member).collect::<Vec<_>>().join(",")
-                )
+                let members: Vec<String> = values.iter().enumerate().map(member).collect();
+                format!("{{{}}}", members.join(","))
             })
         }),
         style("npy", Family::Whole, |entries| array(entries, |e| &e.puzzle)),
         style("npz", Family::Whole, |entries| {
-            zip(&[
-                ("x.npy", &array(entries, |e| &e.puzzle)),
-                ("y.npy", &array(entries, |e| &e.solution)),
-            ])
+            let (x, y) = (array(entries, |e| &e.puzzle), array(entries, |e| &e.solution));
+            zip(&[("x.npy", &x), ("y.npy", &y)])
         }),
         style("gzip", Family::Whole, |entries| {
             gzip(joined(entries, "\n", |_, e| pair(e).to_string()).as_bytes())

@@ -14,24 +14,16 @@ fn account(bytes: impl Into<Vec<u8>>) -> Result<[u64; 3], String> {
     Ok([counts.rows, counts.supplied_solutions, counts.findings()])
 }
 
-fn numbers(grid: &str) -> Vec<u8> {
-    zeros(grid).bytes().map(|symbol| symbol - b'0').collect()
-}
-
 #[test]
 fn grids_outside_the_rows_are_findings_however_they_are_written() {
     let [(a, a_solved), (b, b_solved), (c, _)] = &made(9, 3)[..] else { unreachable!() };
-    let nested = |grid: &str| json!(numbers(grid).chunks(9).collect::<Vec<_>>());
     let (small, large) = (&made(4, 1)[0].0, &made(16, 1)[0].0);
-    let (easy, cut) = ([nested(a), nested(b)], nested(&c[..72]));
+    let (easy, cut, solved) = ([nested(a), nested(b)], nested(&c[..72]), [nested(a_solved)]);
     let spreadsheet = rows(c, ",").join("\n").replace('.', "");
     for text in [
         format!("{:#}", json!({"easy": easy, "hard": [numbers(c)]})),
         format!("{:#}", json!({"easy": easy, "hard": [cut, cut]})),
-        format!(
-            "{:#}",
-            json!({"puzzles": {"easy": easy}, "solutions": {"easy": [nested(a_solved)]}})
-        ),
+        format!("{:#}", json!({"puzzles": {"easy": easy}, "solutions": {"easy": solved}})),
         json!({"large": [a, b], "small": [small]}).to_string(),
         format!("{spreadsheet}\npuzzle,solution\n{a},{a_solved}\n{b},{b_solved}\n"),
         format!("{}\n{}\n{large}\n", drawn(a), drawn(b)),
@@ -45,18 +37,10 @@ fn grids_outside_the_rows_are_findings_however_they_are_written() {
 fn a_solution_is_never_counted_as_a_good_puzzle() {
     let [(a, a_solved), (b, b_solved), (c, _)] = &made(9, 3)[..] else { unreachable!() };
     let titled = |title: &str, grid: &str| format!("{title}\n{}\n", drawn(grid));
-    let key = [
-        ("Puzzle 1", a),
-        ("Puzzle 2", b),
-        ("Puzzle 3", c),
-        ("Solution 1", a_solved),
-        ("Solution 2", b_solved),
-    ];
-    assert_eq!(account(key.map(|(title, grid)| titled(title, grid)).concat()), Ok([5, 0, 2]));
-    assert_eq!(
-        account(titled("Solution 1", a_solved) + &titled("Solution 2", b_solved)),
-        Ok([2, 0, 0])
-    );
+    let puzzles = titled("Puzzle 1", a) + &titled("Puzzle 2", b) + &titled("Puzzle 3", c);
+    let solutions = titled("Solution 1", a_solved) + &titled("Solution 2", b_solved);
+    assert_eq!(account(puzzles + &solutions), Ok([5, 0, 2]));
+    assert_eq!(account(solutions), Ok([2, 0, 0]));
     assert_eq!(account(format!("{a}\n{a_solved}\n{b}\n{b_solved}\n{c}\n{c}\n")), Ok([3, 3, 1]));
     assert_eq!(account(json!([[a, b], [a_solved, a_solved]]).to_string()), Ok([2, 2, 1]));
     let lost = format!("Puzzle: ERROR\nSolution: {a_solved}\nPuzzle: {b}\nSolution: {a_solved}\n");
@@ -70,22 +54,18 @@ fn other_lists_of_numbers_are_no_findings() {
         let row = |(n, (puzzle, _)): (usize, &(String, String))| {
             format!("{puzzle},\"{}\"\n", other(1234 + n, puzzle))
         };
-        account(
-            "puzzle,other\n".to_owned()
-                + &made(side, 40).iter().enumerate().map(row).collect::<String>(),
-        )
+        let rows: String = made(side, 40).iter().enumerate().map(row).collect();
+        account(format!("puzzle,other\n{rows}"))
     };
     let blanks = |_, puzzle: &str| {
         format!("{:?}", (0..81).filter(|&cell| &puzzle[cell..=cell] == ".").collect::<Vec<_>>())
     };
     let tokens = |_, puzzle: &str| {
-        format!(
-            "{:?}",
-            numbers(&puzzle.replace('9', ".")).iter().map(|n| n + 1).collect::<Vec<_>>()
-        )
+        let shifted: Vec<u8> = numbers(&puzzle.replace('9', ".")).iter().map(|n| n + 1).collect();
+        format!("tokens: {shifted:?}")
     };
     assert_eq!(table(9, &blanks), Ok([40, 0, 0]));
-    assert_eq!(table(9, &|n, puzzle| format!("tokens: {}", tokens(n, puzzle))), Ok([40, 0, 0]));
+    assert_eq!(table(9, &tokens), Ok([40, 0, 0]));
     assert_eq!(table(4, &|n, _| format!("id {n:016}")), Ok([40, 0, 0]));
 }
 
@@ -95,7 +75,7 @@ fn an_array_that_could_hold_the_solutions_is_not_passed_over() {
     let beside = |shape, length| {
         account(zip(&[("x.npy", &puzzles), ("y.npy", &npy("|u1", shape, &vec![0; length]))]))
     };
-    assert!(beside("1, 81, 9", 729).unwrap_err().contains("--solution-column none"));
+    assert!(beside("1, 81, 9", 729).unwrap_err().contains("`solution_column=none`"));
     assert_eq!(beside("1, 28, 28", 784), Ok([1, 0, 0]));
 }
 

@@ -68,6 +68,19 @@ pub fn for_each(
     run_with(corpus, options, runtime, &exec::each_row(each))
 }
 
+/// As [`for_each`], but the first error from `each` stops the job, and is returned.
+///
+/// # Errors
+/// That error, or else as [`for_each`].
+pub fn try_for_each<E: From<Error> + Send>(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Row<'_, Analysis>) -> Result<(), E> + Send,
+) -> Result<Summary, E> {
+    exec::try_each_row(each, |sink| run_with(corpus, options, runtime, sink))
+}
+
 pub(crate) fn run_with(
     corpus: &Corpus,
     options: &Options,

@@ -60,7 +60,7 @@ pub use options::Options;
 
 use self::attempt::AttemptSink;
 use self::race::Race;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
 use crate::exec::{self, Runtime};
 use crate::input::Corpus;
@@ -88,14 +88,29 @@ pub fn for_each(
     corpus: &Corpus,
     options: &Options,
     runtime: &Runtime,
-    each: impl FnMut(Attempt<'_>) + Send,
+    mut each: impl FnMut(Attempt<'_>) + Send,
 ) -> Result<Run> {
-    let each = Mutex::new(each);
-    let sink = |attempt: Attempt<'_>| {
-        lock(&each)(attempt);
+    try_for_each(corpus, options, runtime, |attempt| {
+        each(attempt);
         Ok(())
-    };
-    run_with(corpus, options, runtime, Some(&sink))
+    })
+}
+
+/// As [`for_each`], but the first error from `each` stops the job, and is returned. No output file is
+/// then written.
+///
+/// # Errors
+/// That error, or else as [`for_each`].
+pub fn try_for_each<E: From<Error> + Send>(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Attempt<'_>) -> Result<(), E> + Send,
+) -> Result<Run, E> {
+    let each = Mutex::new(each);
+    exec::with_callback(|check| {
+        run_with(corpus, options, runtime, Some(&|attempt| check(lock(&each)(attempt))))
+    })
 }
 
 /// Runs the job into the file that the options ask for, and any other sink.
@@ -131,7 +146,7 @@ fn race_all(
 
     corpus.check_layouts(&runtime.cancel)?;
     // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.
-    let mut whole = corpus.copied_if(options.group_by.is_some()).into_owned();
+    let mut whole = corpus.with_columns_if(options.group_by.is_some()).into_owned();
     whole.selection.shard = None;
     let plan = Plan { options, settings: &settings, runtime, sinks };
     match &options.gate {

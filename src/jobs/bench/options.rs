@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::workers::BRIEF_WARM_UP;
 use super::{Gate, nanoseconds};
 use crate::base::error::{Error, Result};
+use crate::base::options::GROUP_BY;
 use crate::exec::Runtime;
 use crate::input::Corpus;
 use crate::run::{Mode, Settings};
@@ -113,9 +114,9 @@ impl Options {
             && !self.scaling
             && self.solvers.iter().any(|entry| !entry.kind.is_batch());
         if self.group_by.is_some() && !has_times {
-            return Err(Error::request(
-                "--group-by needs a time for each puzzle, which throughput does not give",
-            ));
+            return Err(Error::request(format!(
+                "{GROUP_BY} needs a time for each puzzle, which throughput does not give"
+            )));
         }
         // A gate compares its two solvers in one way only.
         let least_timed = if self.gate.is_some() { 2 } else { 1 };

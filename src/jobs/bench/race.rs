@@ -13,7 +13,7 @@ use super::sample::Sample;
 use super::tail::Retimed;
 use super::workers::Workers;
 use super::{Plan, attempt, duels, nanoseconds, tail, tallying, waits};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Problem, Result};
 use crate::exec::{Event, OpenDataset};
 use crate::input::Source;
 use crate::jobs::grouping::Grouping;
@@ -227,7 +227,7 @@ fn fitting_entries<'a>(source: &Source, plan: Plan<'a>) -> Result<Vec<&'a Entry>
     for entry in unfit {
         let cause = format!("{} solves 9x9 only, not {shape}", entry.name);
         if entries.is_empty() || plan.options.gate.is_some() {
-            return Err(Error::content(&source.name, None, cause));
+            return Err(Problem::Mismatch.at(&source.name, None, cause));
         }
         plan.runtime.tell(Event::Warning(&format!("{}: {cause}", source.name)));
     }

@@ -27,10 +27,10 @@ pub use summary::{Leakage, Summary};
 
 use self::index::Keys;
 use self::search::{LookUp, Remember, Seen};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::sync::into_inner;
 use crate::exec::{self, Complaints, Discard, Page, Row, Runtime, Sink, Task};
-use crate::input::Corpus;
+use crate::input::{Corpus, Format};
 use crate::output::{self, CleanFile, Encoder, RowWriter};
 use crate::sys::atomic_file::check_distinct;
 
@@ -46,6 +46,27 @@ pub struct Options {
     pub drop_shared_solutions: bool,
     /// Where to list every matching pair as CSV.
     pub pairs: Option<PathBuf>,
+}
+
+impl Options {
+    /// Compares with the files at `paths`, which are read whole, in the format of `corpus`. If they
+    /// have another layout, name their `puzzle_column`, and the rest of it is detected afresh.
+    pub fn compare_with(
+        &mut self,
+        paths: &[PathBuf],
+        corpus: &Corpus,
+        puzzle_column: Option<String>,
+    ) {
+        let mut other = Corpus::files(paths);
+        other.format = match puzzle_column {
+            Some(_) => Format { puzzle_column, shape: corpus.format.shape, ..Format::default() },
+            None => corpus.format.clone(),
+        };
+        // With a file of solutions, the column of the solutions is one of that file.
+        other.format.solution_column.take_if(|_| corpus.solutions.is_some());
+        other.combine = corpus.combine.as_ref().map(|_| "against".into());
+        self.against = (!paths.is_empty()).then_some(other);
+    }
 }
 
 /// Compares every row with those before it, and with those of any other corpus. Memory grows with
@@ -72,6 +93,20 @@ pub fn for_each(
     run_with(corpus, options, runtime, &exec::each_row(each))
 }
 
+/// As [`for_each`], but the first error from `each` stops the job, and is returned. No output file is
+/// then written.
+///
+/// # Errors
+/// That error, or else as [`for_each`].
+pub fn try_for_each<E: From<Error> + Send>(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Row<'_, Matched>) -> Result<(), E> + Send,
+) -> Result<Summary, E> {
+    exec::try_each_row(each, |sink| run_with(corpus, options, runtime, sink))
+}
+
 /// Runs the job into the files that the options ask for, and one sink more.
 pub(crate) fn run_with(
     corpus: &Corpus,
@@ -93,7 +128,7 @@ pub(crate) fn run_with(
     let pairs = options.pairs.as_ref().map(create).transpose()?;
     let pairs = pairs.map(|file| RowWriter::csv_file(file, matched::PAIR_COLUMNS));
     let summary = search(
-        &corpus.copied_if(clean.is_some()),
+        &corpus.with_columns_if(clean.is_some()),
         options.against.as_ref(),
         runtime,
         &[&clean, &pairs.as_ref().map(|writer| writer.sink(list_pairs)), sink],

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::base::error::{Error, Result};
 use crate::exec::{self, Sink};
 use crate::grid::{Alphabet, GridList, GridRef, Shape};
 use crate::input::Column;
@@ -84,11 +85,12 @@ impl Sheet {
     }
 
     /// A sink that shows a function every puzzle, in order.
-    pub(super) fn each(mut each: impl FnMut(Generated<'_>) + Send) -> impl Sink<Self> {
-        exec::in_order(move |sheet: &Self| {
-            (0..sheet.len()).for_each(|index| each(sheet.get(index)));
-            Ok(())
-        })
+    pub(super) fn try_each<T, E: From<Error> + Send>(
+        mut each: impl FnMut(Generated<'_>) -> Result<(), E> + Send,
+        job: impl FnOnce(&dyn Sink<Self>) -> Result<T>,
+    ) -> Result<T, E> {
+        let mut show = |sheet: &Self| (0..sheet.len()).try_for_each(|index| each(sheet.get(index)));
+        exec::with_callback(|check| job(&exec::in_order(|sheet: &Self| check(show(sheet)))))
     }
 }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Generated, Sheet, Summary};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::random::Random;
 use crate::exec::{self, Complaints, Event, Pipeline, Row, Runtime, Sink, Task};
 use crate::grid::{Grid, Transform};
-use crate::input::{Column, Content, Corpus, Role};
+use crate::input::{Column, ColumnValue, Corpus, Role};
 
 /// The rows that are read at a time.
 const ORIGINALS: u64 = 4096;
@@ -29,9 +29,25 @@ pub fn for_each_isomorph(
     corpus: &Corpus,
     copies: u64,
     runtime: &Runtime,
-    each: impl FnMut(Generated<'_>) + Send,
+    mut each: impl FnMut(Generated<'_>) + Send,
 ) -> Result<Summary> {
-    isomorphs(corpus, copies, runtime, &Sheet::each(each))
+    try_for_each_isomorph(corpus, copies, runtime, |made| {
+        each(made);
+        Ok(())
+    })
+}
+
+/// As [`for_each_isomorph`], but the first error from `each` stops the job, and is returned.
+///
+/// # Errors
+/// That error, or else as [`for_each_isomorph`].
+pub fn try_for_each_isomorph<E: From<Error> + Send>(
+    corpus: &Corpus,
+    copies: u64,
+    runtime: &Runtime,
+    each: impl FnMut(Generated<'_>) -> Result<(), E> + Send,
+) -> Result<Summary, E> {
+    Sheet::try_each(each, |sink| isomorphs(corpus, copies, runtime, sink))
 }
 
 /// The sheets keep the rows' columns if the corpus is one whose rows are copied.
@@ -55,7 +71,7 @@ pub(crate) fn isomorphs(
             let keep = exec::each_row(|row: Row<'_, ()>| match row.puzzle() {
                 Ok(puzzle) => {
                     originals.push(Generated { puzzle, solution: row.supplied_solution() });
-                    originals.columns.extend(corpus.is_copied().then(|| columns_to_keep(row)));
+                    originals.columns.extend(corpus.keep_columns.then(|| columns_to_keep(row)));
                 }
                 Err(_) => summary.malformed += 1,
             });
@@ -119,10 +135,10 @@ fn columns_to_keep(row: Row<'_, ()>) -> Arc<[Column<'static>]> {
     let keep = |mut column: Column<'_>| {
         let is_read = column.role == Role::Puzzle
             || (column.role == Role::Solution && row.supplied_solution().is_some());
-        if is_read && !matches!(column.content, Content::Grid(_)) {
-            column.content = Content::Grid(None);
+        if is_read && !matches!(column.value, ColumnValue::Grid(_)) {
+            column.value = ColumnValue::Grid(None);
         }
         column.into_owned()
     };
-    row.columns().into_iter().map(keep).collect()
+    row.typed_columns().into_iter().map(keep).collect()
 }

@@ -24,13 +24,14 @@ pub(crate) use distinct::Distinct;
 pub use generated::Generated;
 pub(crate) use generated::{COLUMNS, Sheet};
 pub(crate) use isomorphs::isomorphs;
-pub use isomorphs::{for_each_isomorph, isomorph};
+pub use isomorphs::{for_each_isomorph, isomorph, try_for_each_isomorph};
 pub(crate) use maker::Maker;
 pub use symmetry::Symmetry;
 
 use self::maker::Made;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
+use crate::base::options::HARD;
 use crate::base::random::Random;
 use crate::exec::{self, Delivery, Event, Pipeline, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
@@ -56,7 +57,8 @@ pub struct Options {
     pub goal: Goal,
     /// The symmetry of their pattern of clues.
     pub symmetry: Symmetry,
-    /// Draw each puzzle again until it has this grade.
+    /// Draw each puzzle again until it has this grade. Random puzzles are almost never `beyond`, so
+    /// at 9x9 that grade turns [`Goal::Minimal`] into [`Goal::HARD`].
     pub grade: Option<Grade>,
     /// Pass over any puzzle that this run has already made. It takes 20 to 40 bytes for each.
     pub distinct: bool,
@@ -97,6 +99,13 @@ impl Goal {
 }
 
 impl Options {
+    fn implied_goal(&self) -> Goal {
+        match (self.goal, self.grade, self.shape) {
+            (Goal::Minimal, Some(Grade::Beyond), Shape::NINE) => Goal::HARD,
+            (goal, ..) => goal,
+        }
+    }
+
     fn check(&self, alphabet: &Alphabet) -> Result<()> {
         let shape = self.shape;
         if !alphabet.fits(shape) {
@@ -111,9 +120,9 @@ impl Options {
             side => side - 1,
         };
         let refusal = match self.goal {
-            Goal::Hard { .. } if shape != Shape::NINE => "--hard makes 9x9 puzzles only".into(),
+            Goal::Hard { .. } if shape != Shape::NINE => format!("{HARD} makes 9x9 puzzles only"),
             Goal::Hard { .. } if self.grade.is_some_and(|grade| grade < Grade::Trial) => {
-                "--hard climbs past that grade; leave one of them out".into()
+                format!("{HARD} climbs past that grade; leave one of them out")
             }
             Goal::Clues(clues) if clues < fewest => {
                 format!("no {shape} puzzle with fewer than {fewest} clues has a unique solution")
@@ -127,7 +136,7 @@ impl Options {
             Goal::Minimal | Goal::Clues(_)
                 if self.grade == Some(Grade::Beyond) && shape.side() <= 9 =>
             {
-                "random puzzles of this size are almost never `beyond`; at 9x9, add --hard".into()
+                format!("random puzzles of this size are almost never `beyond`; at 9x9, use {HARD}")
             }
             _ => return Ok(()),
         };
@@ -186,17 +195,34 @@ pub struct Summary {
 pub fn for_each(
     options: &Options,
     runtime: &Runtime,
-    each: impl FnMut(Generated<'_>) + Send,
+    mut each: impl FnMut(Generated<'_>) + Send,
 ) -> Result<Summary> {
-    run_with(options, &Alphabet::standard(options.shape), runtime, &Sheet::each(each))
+    try_for_each(options, runtime, |made| {
+        each(made);
+        Ok(())
+    })
+}
+
+/// As [`for_each`], but the first error from `each` stops the job, and is returned.
+///
+/// # Errors
+/// That error, or else as [`for_each`].
+pub fn try_for_each<E: From<Error> + Send>(
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Generated<'_>) -> Result<(), E> + Send,
+) -> Result<Summary, E> {
+    Sheet::try_each(each, |sink| run_with(options, None, runtime, sink))
 }
 
 pub(crate) fn run_with(
     options: &Options,
-    alphabet: &Alphabet,
+    alphabet: Option<&Alphabet>,
     runtime: &Runtime,
     sink: &dyn Sink<Sheet>,
 ) -> Result<Summary> {
+    let options = &Options { goal: options.implied_goal(), ..options.clone() };
+    let alphabet = &alphabet.cloned().unwrap_or_else(|| Alphabet::standard(options.shape));
     options.check(alphabet)?;
     let pipeline = Pipeline::new(runtime)?.with_window(4096);
     let distinct = options.distinct.then(|| Distinct::new(sink));

@@ -6,7 +6,7 @@ pub(crate) use recorder::{Action, Move};
 
 use self::recorder::Recorder;
 use super::solve::trace::tracer_of;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Problem, Result};
 use crate::exec::{self, Event, Page, Runtime, Task};
 use crate::grid::{Alphabet, Grid};
 use crate::input::Corpus;
@@ -76,7 +76,7 @@ pub(crate) fn first_puzzle(corpus: &Corpus, runtime: &Runtime) -> Result<(Grid, 
         rows += page.len();
         if let (None, Some(row)) = (&first, page.rows().next()) {
             let refuse = |cause: &dyn ToString| {
-                Error::content(row.file(), Some(row.line()), cause.to_string())
+                Problem::Damaged.at(row.file(), Some(row.line()), cause.to_string())
             };
             let puzzle = row.puzzle().map_err(|cause| refuse(&cause))?;
             if let Some(conflict) = puzzle.conflict() {

@@ -1,15 +1,16 @@
-//! Marking the predictions of one row.
+//! Marker the predictions of one row.
 
-use super::Options;
+use super::{Options, answer};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::exec::{Row, RowJob, SolverChoice, Task};
 use crate::grid::{Grid, GridRef, Shape};
-use crate::input::{find_column, givens_kept, read_prediction};
+use crate::input::Column;
 use crate::jobs::grouping::Grouping;
 use crate::solver::{Entry, Limits, Propagate, Solver, Status, Want};
 use crate::stats::Key;
 
+#[derive(Default)]
 pub(super) struct Marked {
     /// One for each model, or none if the puzzle is defective.
     pub(super) marks: Vec<Mark>,
@@ -27,13 +28,13 @@ pub(super) struct Mark {
     pub(super) right_cells: u64,
 }
 
-pub(super) struct Marking<'a> {
+pub(super) struct Marker<'a> {
     pub(super) options: &'a Options,
     pub(super) grouping: &'a Option<Grouping<'a>>,
     pub(super) cancel: &'a Cancel,
 }
 
-impl RowJob for Marking<'_> {
+impl RowJob for Marker<'_> {
     type Output = Marked;
 
     fn solver(&self, shape: Shape) -> Result<Option<SolverChoice>> {
@@ -44,12 +45,34 @@ impl RowJob for Marking<'_> {
     }
 
     fn value(&self, Task { row, status }: Task<'_>) -> Marked {
-        let group = self.grouping.as_ref().map(|grouping| grouping.key(row));
-        let (puzzle, solution) = match (row.puzzle(), status) {
-            (Ok(puzzle), Some(Status::Unique)) => (puzzle, row.solved().map(|grid| grid.to_grid())),
-            (Ok(puzzle), Some(Status::Multiple)) => (puzzle, self.first_solution(puzzle)),
-            (Ok(puzzle), Some(Status::Undecided)) => (puzzle, None),
-            _ => return Marked { marks: Vec::new(), blanks: 0, group },
+        let marked = match row.puzzle().ok().zip(status) {
+            Some((puzzle, status)) => {
+                self.mark(puzzle, status, row.solved(), || self.predictions(row, puzzle))
+            }
+            None => Marked::default(),
+        };
+        Marked { group: self.grouping.as_ref().map(|grouping| grouping.key(row)), ..marked }
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+}
+
+impl Marker<'_> {
+    /// `solved` is the solution that the search found. A defective puzzle gets no marks.
+    pub(super) fn mark(
+        &self,
+        puzzle: GridRef<'_>,
+        status: Status,
+        solved: Option<GridRef<'_>>,
+        predictions: impl FnOnce() -> Vec<Option<Grid>>,
+    ) -> Marked {
+        let solution = match status {
+            Status::Unique => solved.map(|grid| grid.to_grid()),
+            Status::Multiple => self.first_solution(puzzle),
+            Status::Undecided => None,
+            _ => return Marked::default(),
         };
         let blanks = solution.as_ref().map_or(0, |_| puzzle.cells().len() - puzzle.clues()) as u64;
         let mark = |prediction: Option<Grid>| {
@@ -61,31 +84,20 @@ impl RowJob for Marking<'_> {
                 _ => 0,
             };
             let is_stray = prediction.as_ref().is_some_and(|grid| {
-                2 * givens_kept(grid.view(), puzzle) < puzzle.clues()
-                    && grid.check_solves(grid).is_ok()
+                2 * grid.givens_kept(puzzle) < puzzle.clues() && grid.check_solves(grid).is_ok()
             });
             Mark { is_correct, is_missing: prediction.is_none(), is_stray, right_cells }
         };
-        Marked {
-            marks: self.predictions(row, puzzle).into_iter().map(mark).collect(),
-            blanks,
-            group,
-        }
+        Marked { marks: predictions().into_iter().map(mark).collect(), blanks, group: None }
     }
 
-    fn is_cancelled(&self) -> bool {
-        self.cancel.is_cancelled()
-    }
-}
-
-impl Marking<'_> {
     fn predictions(&self, row: Row<'_, ()>, puzzle: GridRef<'_>) -> Vec<Option<Grid>> {
         if self.options.file.is_some() {
-            return vec![row.prediction_beside()];
+            return vec![answer::in_second_file(row, puzzle)];
         }
-        let columns = row.columns();
+        let (columns, notation) = (row.typed_columns(), row.layout().notation());
         let read =
-            |name: &String| read_prediction(row.layout(), &find_column(&columns, name)?, puzzle);
+            |name: &String| answer::in_text(&Column::find(&columns, name)?, notation, puzzle);
         self.options.columns.iter().map(read).collect()
     }
 

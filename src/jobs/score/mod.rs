@@ -12,23 +12,27 @@
 //! # Ok::<(), ninebench::Error>(())
 //! ```
 
+mod answer;
 mod mark;
+mod markup;
+mod memory;
 mod summary;
 mod tally;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use memory::{Prediction, Predictions, in_memory};
 pub use summary::{Duel, Score, Scores, Summary};
 
-use self::mark::{Marked, Marking};
-use self::tally::Tally;
+use self::mark::{Marked, Marker};
+use self::tally::Totals;
 use super::grouping::Grouping;
 use super::named::Required;
 use crate::base::error::{Error, Result};
-use crate::exec::{self, Complaints, Event, Page, Runtime, Sink};
-use crate::input::Corpus;
-use crate::stats::Groups;
+use crate::base::options::{PREDICTION_COLUMN, PREDICTIONS};
+use crate::exec::{self, Complaints, Page, Runtime, Sink};
+use crate::input::{Corpus, FileKind};
 
 /// Where the predictions are, and how to sum them up.
 #[derive(Clone, Debug, Default)]
@@ -68,14 +72,16 @@ impl Options {
     fn reading(&self, corpus: &Corpus) -> Result<Corpus> {
         let refusal = match (&self.file, self.columns.len()) {
             _ if corpus.solutions.is_some() => {
-                "scoring needs no solutions; for a file of predictions, use --predictions"
+                format!("scoring needs no solutions; for a file of predictions, use {PREDICTIONS}")
             }
-            (None, 0) => "say where the predictions are, with --prediction-column or --predictions",
-            (Some(_), 2..) => "with --predictions, name at most one column of that file",
+            (None, 0) => {
+                format!("say where the predictions are, with {PREDICTION_COLUMN} or {PREDICTIONS}")
+            }
+            (Some(_), 2..) => format!("with {PREDICTIONS}, name at most one column of that file"),
             _ => {
                 let needs_columns = self.file.is_none() || self.group_by.is_some();
-                let mut corpus = corpus.copied_if(needs_columns).into_owned();
-                corpus.format.predictions = Some(self.own_columns().into());
+                let mut corpus = corpus.with_columns_if(needs_columns).into_owned();
+                corpus.format.kind = FileKind::ToScore(self.own_columns().into());
                 corpus.format.solution_column = match self.file {
                     Some(_) => self.columns.first().cloned(),
                     None => Some("none".into()),
@@ -93,38 +99,23 @@ impl Options {
 /// # Errors
 /// If a dataset cannot be read, a column is not there, or two files differ in their rows.
 pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summary> {
-    let (corpus, names, cancel) = (options.reading(corpus)?, options.names(), &runtime.cancel);
+    let (corpus, cancel) = (options.reading(corpus)?, &runtime.cancel);
     let grouping = options.group_by.as_deref().map(|column| Grouping::by(column, cancel));
-    let require = |column| Required::new("--prediction-column", column);
+    let require = |column| Required::new(PREDICTION_COLUMN, column);
     let required: Vec<_> = options.own_columns().iter().map(String::as_str).map(require).collect();
-    let (mut all, mut groups) = (Tally::default(), Groups::<Tally>::default());
+    let mut totals = Totals::new(options.names(), &grouping);
     {
         let complaints = Complaints::new(runtime);
         let summing = exec::in_order(|page: &Page<Marked>| {
-            for row in page.rows() {
-                all.add(row.value());
-                if let Some((grouping, key)) = grouping.as_ref().zip(row.value().group.as_ref()) {
-                    grouping.entry(&mut groups, key, (row.file(), row.line()))?.add(row.value());
-                }
-            }
-            Ok(())
+            page.rows().try_for_each(|row| totals.add(row.value(), (row.file(), row.line())))
         });
         let required =
             required.iter().chain(grouping.iter().flat_map(|grouping| &grouping.required));
         let mut sinks: Vec<&dyn Sink<_>> = required.map(|sink| sink as _).collect();
         sinks.extend([&complaints as &dyn Sink<_>, &summing]);
-        exec::for_each_row(
-            &corpus,
-            runtime,
-            &Marking { options, grouping: &grouping, cancel },
-            &sinks,
-        )?;
+        let marker = Marker { options, grouping: &grouping, cancel };
+        exec::for_each_row(&corpus, runtime, &marker, &sinks)?;
     }
-    let partial = cancel.is_cancelled();
-    required.iter().filter(|_| !partial).try_for_each(Required::finish)?;
-    let groups = grouping.map_or(Ok(Vec::new()), |grouping| grouping.finish(groups))?;
-    let groups = groups.into_iter().map(|group| group.map(|tally| tally.scores(&names))).collect();
-    all.doubts(&names).iter().for_each(|doubt| runtime.tell(Event::Warning(doubt)));
-    let scores = all.scores(&names);
-    Ok(Summary { scores, group_by: options.group_by.clone(), groups, partial })
+    required.iter().filter(|_| !cancel.is_cancelled()).try_for_each(Required::finish)?;
+    totals.finish(runtime)
 }

@@ -1,13 +1,59 @@
 //! Adding up marks.
 
 use super::mark::Marked;
-use super::{Duel, Score, Scores};
+use super::{Duel, Score, Scores, Summary};
+use crate::base::error::Result;
 use crate::base::text::counted;
-use crate::stats::{Merge, grow_and_add, mcnemar, wilson};
+use crate::exec::{Event, Runtime};
+use crate::jobs::grouping::Grouping;
+use crate::stats::{Groups, Merge, grow_and_add, mcnemar, wilson};
+
+/// The counts over all rows, and for each group.
+pub(super) struct Totals<'a> {
+    /// The names of the models.
+    names: Vec<String>,
+    grouping: Option<&'a Grouping<'a>>,
+    all: ScoreCounts,
+    groups: Groups<ScoreCounts>,
+}
+
+impl<'a> Totals<'a> {
+    pub(super) fn new(names: Vec<String>, grouping: &'a Option<Grouping<'a>>) -> Self {
+        Self {
+            names,
+            grouping: grouping.as_ref(),
+            all: ScoreCounts::default(),
+            groups: Groups::default(),
+        }
+    }
+
+    /// `place` is the row's file and line.
+    pub(super) fn add(&mut self, marked: &Marked, place: (&str, u64)) -> Result<()> {
+        self.all.add(marked);
+        if let Some((grouping, key)) = self.grouping.zip(marked.group.as_ref()) {
+            grouping.entry(&mut self.groups, key, place)?.add(marked);
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self, runtime: &Runtime) -> Result<Summary> {
+        let Self { names, grouping, all, groups } = self;
+        let groups = grouping.map_or(Ok(Vec::new()), |grouping| grouping.finish(groups))?;
+        let groups = groups.into_iter().map(|group| group.map(|own| own.scores(&names))).collect();
+        all.doubts(&names).iter().for_each(|doubt| runtime.tell(Event::Warning(doubt)));
+        let group_by = grouping.map(|grouping| grouping.column.into());
+        Ok(Summary {
+            scores: all.scores(&names),
+            group_by,
+            groups,
+            partial: runtime.cancel.is_cancelled(),
+        })
+    }
+}
 
 /// Each list has a count for each model, once a row has been marked.
 #[derive(Default)]
-pub(super) struct Tally {
+struct ScoreCounts {
     rows: u64,
     scored: u64,
     blanks: u64,
@@ -19,8 +65,8 @@ pub(super) struct Tally {
     alone: Vec<u64>,
 }
 
-impl Tally {
-    pub(super) fn add(&mut self, Marked { marks, blanks, .. }: &Marked) {
+impl ScoreCounts {
+    fn add(&mut self, Marked { marks, blanks, .. }: &Marked) {
         self.rows += 1;
         self.scored += u64::from(!marks.is_empty());
         self.blanks += blanks;
@@ -33,7 +79,7 @@ impl Tally {
     }
 
     /// The signs that some scores measure a slip of the user's, and not the model.
-    pub(super) fn doubts(&self, names: &[String]) -> Vec<String> {
+    fn doubts(&self, names: &[String]) -> Vec<String> {
         let doubt = |(model, name): (usize, &String)| {
             let strays = *self.strays.get(model)?;
             // Even a guess has some cells right.
@@ -53,7 +99,7 @@ impl Tally {
         names.iter().enumerate().filter_map(doubt).collect()
     }
 
-    pub(super) fn scores(&self, names: &[String]) -> Scores {
+    fn scores(&self, names: &[String]) -> Scores {
         let at = |counts: &[u64], index: usize| counts.get(index).copied().unwrap_or(0);
         let share = |part: u64, whole: u64| (whole > 0).then(|| part as f64 / whole as f64);
         let score = |(index, name): (usize, &String)| Score {
@@ -96,7 +142,7 @@ fn add(totals: &mut Vec<u64>, more: impl Iterator<Item = u64>) {
     }
 }
 
-impl Merge for Tally {
+impl Merge for ScoreCounts {
     fn merge(&mut self, other: &Self) {
         self.rows += other.rows;
         self.scored += other.scored;

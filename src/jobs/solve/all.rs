@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::{Options, Resolution, Summary};
 use crate::base::error::{Error, Result};
+use crate::base::options::MAX_SOLUTIONS;
 use crate::base::text::grouped;
 use crate::exec::{self, Complaints, Event, Page, Row, Runtime, Task};
 use crate::grid::GridRef;
@@ -50,7 +51,7 @@ pub(crate) fn run(
     if capped > 0 {
         let [capped, rows, most] = [capped, summary.rows, most].map(grouped);
         let text = format!(
-            "{capped} of {rows} lists stop at {most} solutions; raise --max-solutions for more"
+            "{capped} of {rows} lists stop at {most} solutions; raise {MAX_SOLUTIONS} for more"
         );
         runtime.tell(Event::Warning(&text));
     }

@@ -24,7 +24,7 @@ use std::time::Duration;
 pub(crate) use resolution::COLUMNS;
 pub use resolution::Resolution;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{
     self, Complaints, Delivery, Page, Row, RowJob, Runtime, Sink, SolverChoice, Task,
@@ -72,6 +72,19 @@ pub fn for_each(
     each: impl FnMut(Row<'_, Resolution>) + Send,
 ) -> Result<Summary> {
     run_with(corpus, options, runtime, &exec::each_row(each))
+}
+
+/// As [`for_each`], but the first error from `each` stops the job, and is returned.
+///
+/// # Errors
+/// That error, or else as [`for_each`].
+pub fn try_for_each<E: From<Error> + Send>(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Row<'_, Resolution>) -> Result<(), E> + Send,
+) -> Result<Summary, E> {
+    exec::try_each_row(each, |sink| run_with(corpus, options, runtime, sink))
 }
 
 pub(crate) fn run_with(

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use super::{Options, Resolution, Summary};
 use crate::base::error::{Error, Result};
+use crate::base::options::TRACE_LIMIT;
 use crate::exec::{self, Page, Row, Runtime, Task};
 use crate::grid::{Alphabet, Grid, GridRef, Shape, cell_name};
 use crate::input::Corpus;
@@ -163,7 +164,7 @@ impl Fields for Traced<'_> {
             Moment::End { resolution, solution, counters, omitted, .. } => {
                 let mut text = String::new();
                 if omitted > 0 {
-                    text += &format!("... {omitted} more steps; raise --trace-limit to see them\n");
+                    text += &format!("... {omitted} more steps; raise {TRACE_LIMIT} to see them\n");
                 }
                 text +=
                     &solution.map_or(resolution.name().into(), |grid| grid.line_in(self.alphabet));

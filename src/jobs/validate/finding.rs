@@ -6,9 +6,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Checked;
+use crate::base::options::{MAX_CALLS, TIMEOUT};
 use crate::exec::{Page, Row};
 use crate::grid::cell_name;
-use crate::input::Unread;
+use crate::input::UnreadGrid;
 use crate::output::{Field, Fields, Value};
 use crate::solver::{Difference, Limits, Status, difference};
 
@@ -67,7 +68,7 @@ impl Row<'_, Checked> {
             }
             (_, Status::Unsolvable) => "unsolvable".into(),
             (_, Status::Undecided) => {
-                "undecided: the budget ran out; raise --max-calls or --timeout".into()
+                format!("undecided: the budget ran out; raise {MAX_CALLS} or {TIMEOUT}").into()
             }
             (_, Status::Unique | Status::Malformed) => "".into(),
         };
@@ -81,7 +82,7 @@ impl Row<'_, Checked> {
 
 /// The first findings of a page, in the order of their lines.
 pub(super) fn findings(page: &Page<Checked>, most: usize) -> Vec<Finding> {
-    let of_unread = |Unread { line, cause }: &Unread| Finding {
+    let of_unread = |UnreadGrid { line, cause }: &UnreadGrid| Finding {
         file: page.file().into(),
         line: *line,
         status: Status::Malformed,

@@ -31,7 +31,7 @@ use self::check::Check;
 use self::groups::Grouped;
 use self::summary::Summing;
 use super::grouping::Grouping;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::exec::{self, Discard, Page, Row, Runtime, Sink};
 use crate::input::Corpus;
 use crate::output::{self, CleanFile, Encoder, RowWriter};
@@ -91,6 +91,20 @@ pub fn for_each(
     run_with(corpus, options, runtime, &exec::each_row(each))
 }
 
+/// As [`for_each`], but the first error from `each` stops the job, and is returned. No output file is
+/// then written.
+///
+/// # Errors
+/// That error, or else as [`for_each`].
+pub fn try_for_each<E: From<Error> + Send>(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    each: impl FnMut(Row<'_, Checked>) -> Result<(), E> + Send,
+) -> Result<Summary, E> {
+    exec::try_each_row(each, |sink| run_with(corpus, options, runtime, sink))
+}
+
 /// Runs the job into its summary, the files that the options ask for, and one sink more.
 fn run_with(
     corpus: &Corpus,
@@ -110,7 +124,7 @@ fn run_with(
     let grouped =
         group_by.as_deref().map(|column| Grouped::new(Grouping::by(column, &runtime.cancel)));
     exec::for_each_row(
-        &corpus.copied_if(clean.is_some() || grouped.is_some()),
+        &corpus.with_columns_if(clean.is_some() || grouped.is_some()),
         runtime,
         &Check(options),
         &[

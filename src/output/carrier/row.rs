@@ -2,7 +2,7 @@
 
 use crate::exec::Row;
 use crate::grid::{Alphabet, GridRef};
-use crate::input::{Column, Content, Role};
+use crate::input::{Column, ColumnValue, Role};
 use crate::output::{Field, Fields, Value};
 
 /// A row with its own columns.
@@ -17,26 +17,26 @@ pub(crate) struct Carried<'a> {
 impl<T> Row<'_, T> {
     pub(crate) fn carry(&self, added: &[Field<'_>], each: &mut dyn FnMut(Carried<'_>)) {
         let grids = [self.puzzle().ok(), self.supplied_solution()];
-        each(Carried { columns: &self.columns(), grids, alphabet: self.alphabet(), added });
+        each(Carried { columns: &self.typed_columns(), grids, alphabet: self.alphabet(), added });
     }
 }
 
 impl<'a> Carried<'a> {
     pub(super) fn value(&self, column: &'a Column<'a>) -> Value<'a> {
-        match &column.content {
-            Content::Grid(_) => {
+        match &column.value {
+            ColumnValue::Grid(_) => {
                 Value::grid(self.grids[usize::from(column.role == Role::Solution)], self.alphabet)
             }
-            Content::Json(text) if **text == *b"null" => Value::Absent,
-            Content::Json(text) => Value::Json((**text).into()),
-            Content::Text(text) => Value::Copied((**text).into()),
+            ColumnValue::Json(text) if **text == *b"null" => Value::Absent,
+            ColumnValue::Json(text) => Value::Json((**text).into()),
+            ColumnValue::Text(text) => Value::Copied((**text).into()),
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let bytes = |column: &Column<'_>| match &column.content {
-            Content::Text(text) | Content::Json(text) => text.len(),
-            Content::Grid(_) => 0,
+        let bytes = |column: &Column<'_>| match &column.value {
+            ColumnValue::Text(text) | ColumnValue::Json(text) => text.len(),
+            ColumnValue::Grid(_) => 0,
         };
         self.columns.iter().map(bytes).sum()
     }
@@ -67,7 +67,7 @@ impl Fields for Arranged<'_> {
 
     fn blank(&self) -> Option<u8> {
         let blank = |column: &Column<'_>| {
-            if let Content::Grid(blank) = column.content { blank } else { None }
+            if let ColumnValue::Grid(blank) = column.value { blank } else { None }
         };
         self.row.columns.iter().find_map(blank)
     }

@@ -1,5 +1,6 @@
 //! The verdict of `bench --gate`.
 
+use crate::base::options::{GATE_TIME, THRESHOLD};
 use crate::base::text::grouped;
 use crate::report::document::{Block, Document};
 use crate::report::table::Table;
@@ -52,6 +53,6 @@ fn explain(dataset: &GatedDataset) -> String {
     };
     match &dataset.obstacle {
         Some(obstacle) => format!("{}. {sight}", obstacle.trim_end_matches('.')),
-        None => format!("{sight} Raise --gate-time or --threshold, or use a quieter machine."),
+        None => format!("{sight} Raise {GATE_TIME} or {THRESHOLD}, or use a quieter machine."),
     }
 }

@@ -1,5 +1,6 @@
 //! What could make a run mislead, and what to do about it.
 
+use crate::base::options::{MAX_CALLS, SAMPLE, THREADS, THROUGHPUT, TIMEOUT};
 use crate::base::text::counted;
 use crate::report::units::{time, without_common_folder};
 use crate::run::{Doubt, Outside, Run, Tally};
@@ -25,9 +26,8 @@ fn about_the_run(run: &Run) -> [Option<String>; 6] {
     [
         // A gate says for itself what it did not come to.
         (run.partial && run.gate.is_none()).then(|| {
-            "This run was interrupted, and covers only the puzzles that were finished by then. \
-             Run it again, with --sample if it takes too long."
-                .into()
+            format!("This run was interrupted, and covers only the puzzles that were finished by then. \
+             Run it again, with {SAMPLE} if it takes too long.")
         }),
         (!run.has_blocks()).then(|| {
             "This run was not timed in blocks, so its intervals leave out the machine's noise \
@@ -36,13 +36,13 @@ fn about_the_run(run: &Run) -> [Option<String>; 6] {
                 .into()
         }),
         (run.build.debug || run.build.opt_level == "0").then(|| {
-            "This is a debug build, so its times mean little. Build with --release.".into()
+            "This is a debug build, so its times mean little. Build with `cargo build --release`.".into()
         }),
         (threads > cores).then(|| {
             format!(
                 "{threads} threads shared {}, so they interrupted each other and shared the caches. \
-                 Use --threads {cores}.",
-                counted(cores as u64, "core")
+                 Use {}.",
+                counted(cores as u64, "core"), THREADS.set_to(cores)
             )
         }),
         (machines > 1).then(|| {
@@ -105,14 +105,14 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
         culprits(run, |tally| tally.outcomes.censored() * 10 > tally.outcomes.total()).map(|who| {
             format!(
                 "Over a tenth of the puzzles ran out of budget for {who}, so speed-ups are \
-                 only bounds or leave out the hardest ones. Raise --max-calls or --timeout."
+                 only bounds or leave out the hardest ones. Raise {MAX_CALLS} or {TIMEOUT}."
             )
         }),
         short_for_the_clock(run, CLOCK_RESOLUTION).map(
             |who| {
                 format!(
                     "Solves are too short for the clock, which costs {}, for {who}. \
-                 Use --throughput to time them.",
+                 Use {THROUGHPUT} to time them.",
                     time(clock as f64)
                 )
             },
@@ -127,7 +127,7 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
         culprits(run, |tally| tally.throughput.iter().any(|rate| rate.has_retries)).map(|who| {
             format!(
                 "Batches of {who} failed or fell silent and were run again in halves, so its rate \
-                 is too low. If it prints only at the end, raise --timeout to cover a whole batch."
+                 is too low. If it prints only at the end, raise {TIMEOUT} to cover a whole batch."
             )
         }),
         culprits(run, |tally| tally.unchecked > 0).map(|who| {

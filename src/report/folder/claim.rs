@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use super::files;
 use crate::base::error::{Error, Result};
+use crate::base::options::{FORCE, OUT};
 
 /// A folder that is made and locked at once, so that a bad path or a second run fails
 /// before the work and not after, and is removed again if nothing comes to be written.
@@ -23,7 +24,7 @@ impl Claim {
         let path = &folder.path;
         for name in files::all().filter(|name| path.join(name).exists()) {
             if !force {
-                let cause = format!("already holds a {name}; add --force to replace that run");
+                let cause = format!("already holds a {name}; add {FORCE} to replace that run");
                 return Err(Error::request(format!("{} {cause}", path.display())));
             } else if path.join(name).is_dir() {
                 let error = std::io::ErrorKind::IsADirectory.into();
@@ -49,7 +50,7 @@ impl Claim {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             self.made.clear();
             return Err(Error::request(format!(
-                "{} is in use by another run; wait for that one, or choose another --out",
+                "{} is in use by another run; wait for that one, or choose another {OUT}",
                 self.path.display()
             )));
         }

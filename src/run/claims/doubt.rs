@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::names::named;
+use crate::base::options::{MAX_CALLS, TIMEOUT};
 
 /// Why a rate or a speed-up cannot be taken at face value. Where there are several reasons, the one
 /// that comes first here is given.
@@ -81,7 +82,7 @@ impl std::fmt::Display for Objection<'_> {
             Doubt::Unfinished => write!(
                 f,
                 "The time that {solver} would need for the puzzles that it left unfinished is \
-                 unknown. Raise --max-calls or --timeout."
+                 unknown. Raise {MAX_CALLS} or {TIMEOUT}."
             ),
             Doubt::Outliers => write!(
                 f,

@@ -1,6 +1,7 @@
 //! The part of an outside solver's time that is a pipe or start-up, and not solving.
 
 use super::Doubt;
+use crate::base::options::EXEC;
 use crate::solver::Timing;
 
 /// Pipes and start-up are only estimated, so twice the estimate is allowed for.
@@ -17,10 +18,12 @@ pub(crate) enum Overhead {
 
 impl Overhead {
     /// How to be rid of it.
-    pub(crate) fn advice(self) -> &'static str {
+    pub(crate) fn advice(self) -> String {
         match self {
-            Self::Pipe => "The times include the pipe, so have the program report `ns=`.",
-            Self::StartUp => "The times include start-up, so give more puzzles or use --exec.",
+            Self::Pipe => "The times include the pipe, so have the program report `ns=`.".into(),
+            Self::StartUp => {
+                format!("The times include start-up, so give more puzzles or use {EXEC}.")
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::overhead::OverheadShare;
 use super::{Bound, Claim, Doubt, Objection, Times};
+use crate::base::options::REPEATS;
 use crate::run::{DatasetRecord, Pair, Run, Tally, log_ratio};
 use crate::stats::{Blocks, Interval, Moments};
 
@@ -235,7 +236,7 @@ impl<'a> SpeedUp<'a> {
     pub(crate) fn data_needed(&self) -> Option<String> {
         (self.doubt() == Some(Doubt::TooLittleData)).then(|| match self.basis {
             Basis::Puzzles(_) => format!("It takes {FEWEST_PUZZLES} puzzles in 3 blocks."),
-            Basis::Blocks | Basis::Repeats => "Add --repeats 5.".into(),
+            Basis::Blocks | Basis::Repeats => format!("Add {}.", REPEATS.set_to(5)),
         })
     }
 }

@@ -7,6 +7,7 @@ use super::process::{Launcher, Process, Program};
 use super::protocol::{Reply, read_reply, write_puzzle};
 use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
 use crate::base::error::Result;
+use crate::base::options::EXEC_BATCH;
 use crate::grid::{Alphabet, Grid, GridList, GridMut, GridRef, Shape};
 use crate::solver::{Answer, Limits, Stop, Timing};
 use crate::sys::pause::{self, Deadline};
@@ -86,10 +87,10 @@ impl Exec {
                 line = process.line(if twin_answered { as_long_again } else { SUSPICIOUS / 10 });
             }
             if line == Err(Stop::Timeout) && twin_answered {
-                return Err(self.launcher.failure(
+                return Err(self.launcher.failure(format!(
                     "it answers only when its input ends, so it seems to buffer its output. Flush \
-                     after every line, or run it with --exec-batch",
-                ));
+                     after every line, or run it with {EXEC_BATCH}"
+                )));
             }
         }
         match line {

@@ -1,15 +1,15 @@
 //! Telling from a document's outline what its records are.
 //!
-//! The way from the root to the first puzzle has three parts: the way to a collection, one step to
+//! The trail from the root to the first puzzle has three parts: the trail to a collection, one step to
 //! a record, and the puzzle's path in that record.
 
-use super::outline::{Leaf, Node};
-use super::tables::tables;
-use crate::input::detect::brief::Brief;
+use super::outline::{GridNode, Node};
+use super::tables::{MAX_COLUMNS, tables};
 use crate::input::detect::names::{names_puzzles, names_solutions};
+use crate::input::detect::{DetectOptions, Diagnosis};
 use crate::input::records::json::plan::{Fit, Plan, Text};
 
-type Way<'a> = Vec<&'a Node>;
+type NodePath<'a> = Vec<&'a Node>;
 
 pub(super) struct Located {
     pub(super) plan: Plan,
@@ -21,61 +21,63 @@ pub(super) struct Located {
 pub(super) fn locate(
     root: &Node,
     text: &Text,
-    brief: &Brief<'_>,
-) -> Result<Option<Located>, String> {
-    let mut grids: Vec<(Way<'_>, Leaf)> = Vec::new();
-    root.walk(&mut Vec::new(), &mut |way| {
-        grids.extend(way[way.len() - 1].grid.map(|leaf| (way.into(), leaf)))
+    options: &DetectOptions<'_>,
+) -> Result<Option<Located>, Diagnosis> {
+    let mut grids: Vec<(NodePath<'_>, GridNode)> = Vec::new();
+    root.walk(&mut Vec::new(), &mut |trail| {
+        grids.extend(trail[trail.len() - 1].grid.map(|leaf| (trail.into(), leaf)))
     });
-    let named = |way: &Way<'_>| brief.puzzle_column().and_then(|path| record_by_path(way, path));
-    let is_in_named = |way: &Way<'_>| {
-        brief.puzzle_column().is_some_and(|name| way[way.len() - 2].name.eq_ignore_ascii_case(name))
+    let named = |trail: &NodePath<'_>| {
+        options.puzzle_column().and_then(|path| record_by_path(trail, path.text))
+    };
+    let is_in_named = |trail: &NodePath<'_>| {
+        options
+            .puzzle_column()
+            .is_some_and(|name| trail[trail.len() - 2].name.eq_ignore_ascii_case(name.text))
     };
     // The first of the likeliest. A prompt's example or a single title is less likely than a list.
-    let likelihood = |(way, leaf): &&(Way<'_>, Leaf)| {
-        let is_solution = leaf.is_full || way.iter().any(|node| names_solutions(&node.name));
-        let is_in_collection = way[1..way.len() - 1].iter().any(|node| {
+    let likelihood = |(trail, leaf): &&(NodePath<'_>, GridNode)| {
+        let is_solution = leaf.is_full || trail.iter().any(|node| names_solutions(&node.name));
+        let is_in_collection = trail[1..trail.len() - 1].iter().any(|node| {
             node.members.iter().filter(|member| member.holds_grid).count() > 1 && node.is_list()
         });
-        (
-            named(way).is_some() || is_in_named(way),
-            leaf.is_full == brief.seeks_solutions,
-            is_solution == brief.seeks_solutions,
-            is_in_collection,
-        )
+        let (is_named, wants_full) =
+            (named(trail).is_some() || is_in_named(trail), options.format.kind.has_full_grids());
+        (is_named, leaf.is_full == wants_full, is_solution == wants_full, is_in_collection)
     };
-    let Some((way, leaf)) = grids.iter().rev().max_by_key(likelihood) else { return Ok(None) };
+    let Some((trail, leaf)) = grids.iter().rev().max_by_key(likelihood) else { return Ok(None) };
 
-    let depth = named(way)
-        .filter(|_| !is_in_named(way))
-        .unwrap_or_else(|| record_by_structure(way, leaf.is_full));
-    let (collection, record) = (way[depth - 1], way[depth]);
-    let path = way[depth + 1..].iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(".");
-    let is_elsewhere = |(other, its): &&(Way<'_>, Leaf)| {
+    let depth = named(trail)
+        .filter(|_| !is_in_named(trail))
+        .unwrap_or_else(|| record_by_structure(trail, leaf.is_full));
+    let (collection, record) = (trail[depth - 1], trail[depth]);
+    let path =
+        trail[depth + 1..].iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(".");
+    let is_elsewhere = |(other, its): &&(NodePath<'_>, GridNode)| {
         its.is_full == leaf.is_full
             && other.get(depth - 1).is_none_or(|&node| !std::ptr::eq(node, collection))
     };
     let has_others = grids.iter().any(|grid| is_elsewhere(&grid));
-    let owner = depth.checked_sub(2).map(|at| way[at]).filter(|owner| owner.has_columns());
-    let may_have_columns = owner.is_some() || (depth > 2 && way[depth - 2].count == 1);
+    let owner = depth.checked_sub(2).map(|at| trail[at]).filter(|owner| owner.has_columns());
+    let may_have_columns = owner.is_some() || (depth > 2 && trail[depth - 2].count == 1);
     let columns = owner.and_then(|owner| owner.member("columns")).filter(|_| record.is_list());
     let fit = match owner {
         _ if record.is_object() => Fit::Object(path),
         _ if record.is_list() => Fit::Tuple(path),
-        Some(owner) => match tables(root, (owner, collection), is_in_named(way), brief)? {
+        Some(owner) => match tables(root, (owner, collection), is_in_named(trail), options)? {
             tables if tables.is_empty() => Fit::Grid,
             tables => Fit::Columns(text.clone(), tables),
         },
         None => Fit::Grid,
     };
-    let is_under_key = way[..depth].iter().any(|node| node.is_object());
+    let is_under_key = trail[..depth].iter().any(|node| node.is_object());
     let plan = Plan {
-        opening: leaf.opening,
+        list_depth: leaf.list_depth,
         shape: leaf.shape,
-        alphabets: brief.sniffer.alphabets(leaf.shape).into(),
+        alphabets: options.notations(leaf.shape).map(|one| one.alphabet.clone()).collect(),
         are_full: leaf.is_full,
         // More collections may follow a sample.
-        has_keys: is_under_key && (collection.is_object() || has_others || !brief.is_whole),
+        has_keys: is_under_key && (collection.is_object() || has_others || !options.is_whole),
         names: columns
             .map_or(Vec::new(), |list| list.members.iter().map(|name| name.text.clone()).collect()),
         record: fit,
@@ -83,22 +85,22 @@ pub(super) fn locate(
     Ok(Some(Located { is_provisional: may_have_columns && record.grid.is_some(), plan }))
 }
 
-/// The depth of the node below which the rest of the way spells that path.
-fn record_by_path(way: &[&Node], path: &str) -> Option<usize> {
+/// The depth of the node below which the rest of the trail spells that path.
+fn record_by_path(trail: &[&Node], path: &str) -> Option<usize> {
     let spells = |&depth: &usize| {
-        let names: Vec<&str> = way[depth + 1..].iter().map(|node| node.name.as_str()).collect();
-        let is_root_list = depth == 1 && way[0].count == 1 && way[1].is_list();
+        let names: Vec<&str> = trail[depth + 1..].iter().map(|node| node.name.as_str()).collect();
+        let is_root_list = depth == 1 && trail[0].count == 1 && trail[1].is_list();
         !is_root_list && names.join(".").eq_ignore_ascii_case(path)
     };
-    (1..way.len() - 1).find(spells)
+    (1..trail.len() - 1).find(spells)
 }
 
-fn record_by_structure(way: &[&Node], is_full: bool) -> usize {
-    let grid = way.len() - 1;
+fn record_by_structure(trail: &[&Node], is_full: bool) -> usize {
+    let grid = trail.len() - 1;
     if grid == 1 {
         return grid;
     }
-    let (outer, parent) = (way[grid - 2], way[grid - 1]);
+    let (outer, parent) = (trail[grid - 2], trail[grid - 1]);
     if parent.is_list() {
         return if is_tuple(parent, outer, grid == 2, is_full) { grid - 1 } else { grid };
     }
@@ -107,12 +109,9 @@ fn record_by_structure(way: &[&Node], is_full: bool) -> usize {
     }
     // An object in an object is a part of that one, unless it has siblings like itself.
     let is_part = |&depth: &usize| {
-        let (owner, own, key) = (way[depth - 1], way[depth], &way[depth + 1].name);
-        let alike = owner
-            .members
-            .iter()
-            .filter(|member| member.is_object() && member.member(key).is_some());
-        owner.is_object() && alike.count() == 1 && !is_id(&own.name)
+        let (owner, own, key) = (trail[depth - 1], trail[depth], &trail[depth + 1].name);
+        let is_alike = |member: &&Node| member.is_object() && member.member(key).is_some();
+        owner.is_object() && owner.members.iter().filter(is_alike).count() == 1 && !is_id(&own.name)
     };
     (2..grid).rev().take_while(is_part).last().map_or(grid - 1, |depth| depth - 1)
 }
@@ -123,7 +122,9 @@ fn is_id(key: &str) -> bool {
 
 /// Whether a list that holds a grid is one row's fields.
 fn is_tuple(list: &Node, outer: &Node, is_top: bool, is_full: bool) -> bool {
-    let has_one = |list: &&Node| list.is_list() && list.grids(is_full) == 1 && list.count <= 64;
+    let has_one = |list: &&Node| {
+        list.is_list() && list.grids(is_full) == 1 && list.count <= MAX_COLUMNS as u64
+    };
     if is_top && outer.count == 1 {
         return has_one(&list) && list.members.iter().any(|member| member.first.is_ascii_digit());
     }
@@ -137,13 +138,7 @@ fn is_tuple(list: &Node, outer: &Node, is_top: bool, is_full: bool) -> bool {
 
 /// Whether the keys of an object that holds a grid are ids, and not the names of columns.
 fn is_keyed_collection(object: &Node, outer: &Node, is_top: bool, is_full: bool) -> bool {
-    let keys = || {
-        object
-            .members
-            .iter()
-            .filter(|member| member.grid.is_some_and(|leaf| leaf.is_full == is_full))
-            .map(|member| &member.name)
-    };
+    let keys = || object.grid_members(is_full).map(|member| &member.name);
     let is_in_list = outer.is_list() && !(is_top && outer.count == 1);
     let is_column = |key: &&String| names_puzzles(key) && !is_id(key);
     !is_in_list

@@ -3,12 +3,11 @@
 use crate::base::error::Error;
 use crate::grid::Shape;
 use crate::input::container::Reader;
-use crate::input::detect::brief::Brief;
-use crate::input::detect::symbols::{read_all, sight_all};
+use crate::input::detect::DetectOptions;
 use crate::input::records::json::members::{
-    has_rows_or_cells, is_container, is_entered, opening, unescape,
+    has_rows_or_cells, is_container, is_entered, list_depth, unescape,
 };
-use crate::input::records::json::scanner::{Scanner, Step};
+use crate::input::records::json::scanner::{Next, Scanner};
 
 /// The members that are kept of one container.
 const KEPT: usize = 256;
@@ -16,6 +15,10 @@ const KEPT: usize = 256;
 const SEARCHED: u64 = 20_000;
 /// The nodes of the whole outline, after which only the outermost containers get more.
 const MAX_NODES: usize = 50_000;
+/// Text is kept only if it is short enough to be the name of a column.
+const MAX_NAME: usize = 256;
+/// A 25x25 grid with a deeply indented line for each cell is shorter than this.
+const MAX_GRID_TEXT: usize = 1 << 16;
 
 #[derive(Default)]
 pub(super) struct Node {
@@ -25,7 +28,7 @@ pub(super) struct Node {
     pub(super) line: u64,
     /// Its first byte, which tells its type.
     pub(super) first: u8,
-    pub(super) grid: Option<Leaf>,
+    pub(super) grid: Option<GridNode>,
     /// Its text, if it is a short string.
     pub(super) text: String,
     pub(super) members: Vec<Node>,
@@ -35,10 +38,10 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Leaf {
+pub(super) struct GridNode {
     pub(super) shape: Shape,
     pub(super) is_full: bool,
-    pub(super) opening: usize,
+    pub(super) list_depth: usize,
 }
 
 impl Node {
@@ -52,34 +55,40 @@ impl Node {
 
     /// Whether its members may be columns: it is an object, or a list of puzzles and one of solutions.
     pub(super) fn has_columns(&self) -> bool {
-        let is_pair = |lists: &[Self]| matches!(lists, [a, b] if a.is_list() && b.is_list() && a.grids(true).max(b.grids(false)) == 0 && a.grids(false) > 1);
-        self.is_object() || is_pair(&self.members)
+        let [a, b] = &self.members[..] else { return self.is_object() };
+        let is_pair = a.grids(false) > 1 && a.grids(true) == 0 && b.grids(false) == 0;
+        self.is_object() || (a.is_list() && b.is_list() && is_pair)
     }
 
-    /// How many of its members are grids that are full, or else are not.
+    /// Its members that are full grids, or else those that are grids with blanks.
+    pub(super) fn grid_members(&self, are_full: bool) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter(move |one| one.grid.is_some_and(|grid| grid.is_full == are_full))
+    }
+
     pub(super) fn grids(&self, are_full: bool) -> usize {
-        self.members
-            .iter()
-            .filter(|member| member.grid.is_some_and(|leaf| leaf.is_full == are_full))
-            .count()
+        self.grid_members(are_full).count()
     }
 
     pub(super) fn member(&self, name: &str) -> Option<&Self> {
         self.members.iter().find(|member| member.name == name)
     }
 
-    /// Shows `each` the nodes on the way to every node, from this one on.
-    pub(super) fn walk<'a>(&'a self, way: &mut Vec<&'a Self>, each: &mut impl FnMut(&[&'a Self])) {
-        way.push(self);
-        each(way);
-        self.members.iter().for_each(|member| member.walk(way, each));
-        way.pop();
+    /// Shows `each` the nodes on the trail to every node, from this one on.
+    pub(super) fn walk<'a>(
+        &'a self,
+        trail: &mut Vec<&'a Self>,
+        each: &mut impl FnMut(&[&'a Self]),
+    ) {
+        trail.push(self);
+        each(trail);
+        self.members.iter().for_each(|member| member.walk(trail, each));
+        trail.pop();
     }
 }
 
 /// The document as a list of its values, and any error at which the outline ends.
-pub(super) fn outline(reader: Reader<'_>, brief: &Brief<'_>) -> (Node, Option<Error>) {
-    let mut outliner = Outliner { scanner: Scanner::new("", reader, 0, 1), brief, nodes: 0 };
+pub(super) fn outline(reader: Reader<'_>, options: &DetectOptions<'_>) -> (Node, Option<Error>) {
+    let mut outliner = Outliner { scanner: Scanner::new("", reader, 0, 1), options, nodes: 0 };
     let mut root = Node { first: b'[', ..Node::default() };
     let error = outliner.fill(&mut root, 0).err();
     (root, error)
@@ -87,13 +96,13 @@ pub(super) fn outline(reader: Reader<'_>, brief: &Brief<'_>) -> (Node, Option<Er
 
 struct Outliner<'a, 'b> {
     scanner: Scanner<'a>,
-    brief: &'b Brief<'b>,
+    options: &'b DetectOptions<'b>,
     nodes: usize,
 }
 
 impl Outliner<'_, '_> {
     fn fill(&mut self, container: &mut Node, depth: usize) -> Result<(), Error> {
-        while let Step::Member(key) = self.scanner.step()? {
+        while let Next::Member(key) = self.scanner.step()? {
             container.count += 1;
             let has_room = container.members.len() < KEPT && (self.nodes < MAX_NODES || depth < 3);
             if !has_room && (container.holds_grid || container.count > SEARCHED) {
@@ -119,11 +128,11 @@ impl Outliner<'_, '_> {
 
     fn read(&mut self, node: &mut Node, depth: usize) -> Result<(), Error> {
         if let Some(value) = self.scanner.value()? {
-            node.grid = leaf(value, self.brief);
+            node.grid = leaf(value, self.options);
             node.holds_grid = node.grid.is_some();
             if node.holds_grid || !is_entered(value, depth == 0) {
                 let length = value.len();
-                if length < 256 {
+                if length < MAX_NAME {
                     node.text = String::from_utf8_lossy(&unescape(value)).into();
                 }
                 self.scanner.advance(length);
@@ -135,20 +144,15 @@ impl Outliner<'_, '_> {
     }
 }
 
-fn leaf(value: &[u8], brief: &Brief<'_>) -> Option<Leaf> {
-    let (text, opening) = (unescape(value), opening(value));
-    if opening > 2 || (is_container(value) && (value.contains(&b'{') || value.len() > 1 << 16)) {
+fn leaf(value: &[u8], options: &DetectOptions<'_>) -> Option<GridNode> {
+    let (text, list_depth) = (unescape(value), list_depth(value));
+    if list_depth > 2
+        || (is_container(value) && (value.contains(&b'{') || value.len() > MAX_GRID_TEXT))
+    {
         return None;
     }
-    let sniffer = &brief.sniffer;
-    let whole = sniffer.shape_of(&text);
-    let shape = whole.or_else(|| (value[0] == b'"').then(|| sniffer.shape_in_prose(&text))?)?;
-    let read = if whole.is_some() { read_all } else { sight_all };
-    if !has_rows_or_cells(value, shape) {
-        return None;
-    }
-    let grid = sniffer.alphabets(shape).iter().find_map(|alphabet| {
-        read(std::slice::from_ref(&text), shape, alphabet).into_iter().next()
-    })?;
-    Some(Leaf { shape, is_full: grid.clues() == shape.cells(), opening })
+    let in_prose = || (value[0] == b'"').then(|| options.grid_in_prose(&text))?;
+    let grid = options.grid_in(&text).or_else(in_prose)?;
+    let (shape, is_full) = (grid.shape(), grid.is_full());
+    has_rows_or_cells(value, shape).then_some(GridNode { shape, is_full, list_depth })
 }

@@ -2,12 +2,13 @@
 //! writes by default.
 
 use super::outline::Node;
-use crate::input::detect::brief::Brief;
+use crate::base::error::Problem;
 use crate::input::detect::names::names_solutions;
-use crate::input::records::json::plan::{Collection, Table};
+use crate::input::detect::{DetectOptions, Diagnosis};
+use crate::input::records::json::plan::{Collection, ColumnSet};
 
 /// Each column has a reader of its own.
-const MAX_COLUMNS: usize = 64;
+pub(super) const MAX_COLUMNS: usize = 64;
 
 /// The tables of a document in which `owner` has a collection of bare `puzzles`. There are none if
 /// the collections beside it are only more puzzles, or have nothing to do with it.
@@ -15,17 +16,17 @@ pub(super) fn tables(
     root: &Node,
     (owner, puzzles): (&Node, &Node),
     is_named: bool,
-    brief: &Brief<'_>,
-) -> Result<Vec<Table>, String> {
+    options: &DetectOptions<'_>,
+) -> Result<Vec<ColumnSet>, Diagnosis> {
     let holds_solutions = |node: &Node| {
         let is_flagged =
-            brief.solution_column().is_some_and(|name| node.name.eq_ignore_ascii_case(name));
+            options.solution_column().is_some_and(|name| node.name.eq_ignore_ascii_case(name.text));
         is_flagged
             || node.grids(true) > node.grids(false)
             || (names_solutions(&node.name) && node.count == puzzles.count)
     };
     let has_solutions = beside(owner, puzzles).any(holds_solutions)
-        && (puzzles.grids(false) > 0 || brief.seeks_solutions);
+        && (puzzles.grids(false) > 0 || options.format.kind.has_full_grids());
     let has_more_puzzles = beside(owner, puzzles).any(|node| node.holds_grid);
     let has_columns = beside(owner, puzzles).any(|node| is_in_step(node, puzzles));
     if !(is_named || has_solutions || (has_columns && !has_more_puzzles)) {
@@ -33,8 +34,8 @@ pub(super) fn tables(
     }
 
     let mut owners = Vec::new();
-    root.walk(&mut Vec::new(), &mut |way| {
-        owners.extend(way.last().filter(|node| node.has_columns()))
+    root.walk(&mut Vec::new(), &mut |trail| {
+        owners.extend(trail.last().filter(|node| node.has_columns()))
     });
     let table = |owner: &Node| {
         let lead = owner
@@ -44,18 +45,15 @@ pub(super) fn tables(
             beside(owner, lead).partition(|node| is_in_step(node, lead));
         let is_wanted = |node: &&Node| {
             holds_solutions(node)
-                && (brief.format.solution_column.is_none()
-                    || brief.solution_column() == Some(&node.name))
+                && (options.format.solution_column.is_none()
+                    || options.solution_column().is_some_and(|name| name.text == node.name))
         };
         if let Some(odd) = others.into_iter().find(is_wanted) {
-            return Some(Err(out_of_step(odd, lead)));
+            return Some(Err(Diagnosis::new(Problem::Mismatch, out_of_step(odd, lead))));
         }
         columns.sort_by_key(|node| !node.holds_grid);
-        let collection = |node: &Node| Collection {
-            name: node.name.clone(),
-            offset: node.offset,
-            line: node.line,
-        };
+        let collection =
+            |&Node { ref name, offset, line, .. }| Collection { name: name.clone(), offset, line };
         Some(Ok([lead].into_iter().chain(columns).take(MAX_COLUMNS).map(collection).collect()))
     };
     owners.into_iter().filter_map(table).collect()
@@ -78,8 +76,6 @@ fn out_of_step(solutions: &Node, puzzles: &Node) -> String {
     if solutions.count == puzzles.count {
         return format!("{theirs:?} does not have the keys of {ours:?} in their order");
     }
-    format!(
-        "{ours:?} has {} members and {theirs:?} has {}, so they cannot be paired",
-        puzzles.count, solutions.count
-    )
+    let (count, other) = (puzzles.count, solutions.count);
+    format!("{ours:?} has {count} members and {theirs:?} has {other}, so they cannot be paired")
 }

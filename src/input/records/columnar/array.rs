@@ -4,13 +4,13 @@ use std::io::{self, Read};
 
 use npyz::TypeChar;
 
-use super::columns::{SAMPLE_ROWS, Value, narrow};
-use super::header::Header;
+use super::columns::{Datum, SAMPLE_ROWS, narrow};
+use super::header::ArrayHeader;
 use crate::input::container::{Bytes, Reader, damaged};
 use crate::sys::file_view::FileView;
 
 pub(super) struct Array<'a> {
-    header: Header,
+    header: ArrayHeader,
     data: Data<'a>,
     pub(super) rows: u64,
     /// The elements in a row.
@@ -35,7 +35,7 @@ enum Data<'a> {
 
 impl<'a> Array<'a> {
     /// `row` is the shape of one row, which is the header's without the axis that counts rows.
-    pub(super) fn open(header: Header, bytes: Bytes<'a>, row: &[u64]) -> io::Result<Self> {
+    pub(super) fn open(header: ArrayHeader, bytes: Bytes<'a>, row: &[u64]) -> io::Result<Self> {
         let width: u64 = row.iter().product();
         let file =
             bytes.view()?.filter(|_| !header.is_fortran).map(|view| view.after(header.length));
@@ -66,18 +66,7 @@ impl<'a> Array<'a> {
         let size = if first + rows == self.rows { u64::MAX } else { rows * row_size };
         let data = Data::ByRows(Box::new(self.file.as_ref()?.at(first * row_size).take(size)));
         let (header, raw, numbers) = (self.header.clone(), Vec::new(), Vec::new());
-        Some(Array {
-            header,
-            data,
-            rows,
-            width: self.width,
-            first: 0,
-            count: 0,
-            raw,
-            numbers,
-            file: None,
-            shift: self.shift,
-        })
+        Some(Array { header, data, rows, first: 0, count: 0, raw, numbers, file: None, ..*self })
     }
 
     /// Appends the values of the batch that starts at `row`, and returns its rows, if they are all
@@ -88,29 +77,20 @@ impl<'a> Array<'a> {
         side: u8,
         cells: &mut Vec<u8>,
     ) -> io::Result<Option<usize>> {
-        if row >= self.first + self.count as u64 {
-            self.load(row)?;
-        }
+        self.load(row)?;
         let whole =
             |number: f64| if f64::from(number as u8) == number { number as u8 } else { u8::MAX };
         let start = cells.len();
         // A negative number is too large when it is taken as unsigned.
-        match (self.header.kind, self.header.size) {
-            _ if row != self.first => return Ok(None),
-            (TypeChar::Int | TypeChar::Uint, 1) => self.shrink(cells, u8::from_le_bytes),
-            (TypeChar::Int | TypeChar::Uint, 2) => {
-                self.shrink(cells, |bytes| u16::from_le_bytes(bytes).min(255) as u8)
-            }
-            (TypeChar::Int | TypeChar::Uint, 4) => {
-                self.shrink(cells, |bytes| u32::from_le_bytes(bytes).min(255) as u8)
-            }
-            (TypeChar::Int | TypeChar::Uint, 8) => {
-                self.shrink(cells, |bytes| u64::from_le_bytes(bytes).min(255) as u8)
-            }
-            (TypeChar::Float, 4) => {
-                self.shrink(cells, |bytes| whole(f32::from_le_bytes(bytes).into()))
-            }
-            (TypeChar::Float, 8) => self.shrink(cells, |bytes| whole(f64::from_le_bytes(bytes))),
+        let is_integer = matches!(self.header.kind, TypeChar::Int | TypeChar::Uint);
+        match self.header.size {
+            _ if row != self.first || !self.header.is_numbers() => return Ok(None),
+            1 => self.shrink(cells, u8::from_le_bytes),
+            2 if is_integer => self.shrink(cells, |raw| u16::from_le_bytes(raw).min(255) as u8),
+            4 if is_integer => self.shrink(cells, |raw| u32::from_le_bytes(raw).min(255) as u8),
+            8 if is_integer => self.shrink(cells, |raw| u64::from_le_bytes(raw).min(255) as u8),
+            4 => self.shrink(cells, |raw| whole(f32::from_le_bytes(raw).into())),
+            8 => self.shrink(cells, |raw| whole(f64::from_le_bytes(raw))),
             _ => return Ok(None),
         }
         let most = cells[start..].iter().fold(0, |most, &cell| cell.max(most));
@@ -138,18 +118,16 @@ impl<'a> Array<'a> {
         &mut self,
         row: u64,
         (part, parts): (usize, usize),
-        take: impl FnOnce(Value<'_>),
+        take: impl FnOnce(Datum<'_>),
     ) -> io::Result<()> {
-        if row >= self.first + self.count as u64 {
-            self.load(row)?;
-        }
+        self.load(row)?;
         let length = self.width / parts;
         let start = (row - self.first) as usize * self.width + part * length;
         if self.header.is_numbers() {
             if self.numbers.is_empty() {
                 self.decode();
             }
-            take(Value::Numbers(&self.numbers[start..start + length]));
+            take(Datum::Numbers(&self.numbers[start..start + length]));
             return Ok(());
         }
         let bytes = &self.raw[start * self.header.size..][..self.header.size];
@@ -160,20 +138,21 @@ impl<'a> Array<'a> {
                 |unit: &[u8; 4]| char::from_u32(u32::from_le_bytes(*unit)).unwrap_or('\u{fffd}');
             bytes.as_chunks().0.iter().map(symbol).collect::<String>().into()
         };
-        take(Value::Text(
-            &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)],
-        ));
+        let padding = text.iter().rev().take_while(|&&byte| byte == 0).count();
+        take(Datum::Text(&text[..text.len() - padding]));
         Ok(())
     }
 
+    /// Reads the batch of rows that starts at `first`, unless that row is in the present batch.
     fn load(&mut self, first: u64) -> io::Result<()> {
+        if first < self.first + self.count as u64 {
+            return Ok(());
+        }
         let (size, count) =
             (self.header.size, (self.rows - first).min(SAMPLE_ROWS as u64) as usize);
+        let cause = || format!("it ends before the {} rows that its header claims", self.rows);
         let ends_early = |error: io::Error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => damaged(
-                "NumPy",
-                format!("it ends before the {} rows that its header claims", self.rows),
-            ),
+            io::ErrorKind::UnexpectedEof => damaged("NumPy", cause()),
             _ => error,
         };
         self.raw.resize(count * self.width * size, 0);
@@ -209,7 +188,7 @@ impl<'a> Array<'a> {
     }
 
     fn decode(&mut self) {
-        let Header { kind, size, .. } = self.header;
+        let ArrayHeader { kind, size, .. } = self.header;
         match (kind, size) {
             (TypeChar::Uint, 1) => self.convert(|bytes| u8::from_le_bytes(bytes).into()),
             (TypeChar::Uint, 2) => self.convert(|bytes| u16::from_le_bytes(bytes).into()),

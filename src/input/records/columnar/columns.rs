@@ -2,13 +2,13 @@
 
 use std::io;
 
-use crate::input::records::notation::Notation;
+use crate::grid::Notation;
 
 /// A source can [`start`](Columns::start) over after as many rows as this.
 pub(crate) const SAMPLE_ROWS: usize = 1024;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Value<'a> {
+pub(crate) enum Datum<'a> {
     Null,
     Text(&'a [u8]),
     /// One number, or a list of them however nested. NaN stands for a null.
@@ -18,7 +18,7 @@ pub(crate) enum Value<'a> {
 /// What fills a row of an array of bytes that has no grid. Zeros would pass for the empty puzzle.
 pub(crate) const NO_GRID: u8 = u8::MAX;
 
-impl Value<'_> {
+impl Datum<'_> {
     pub(super) fn or_null(self) -> Self {
         match self {
             Self::Numbers(cells @ [_, _, ..])
@@ -33,7 +33,7 @@ impl Value<'_> {
 
 /// The columns to read.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Wanted {
+pub(crate) struct WantedColumns {
     /// One column, or one for each cell.
     pub(crate) puzzle: Vec<String>,
     /// Likewise, or none.
@@ -58,10 +58,10 @@ pub(crate) struct Bare {
 
 pub(crate) trait Columns: Send {
     /// Passes on the next row's values in order, each with its column's name, or returns `false`.
-    fn next_row(&mut self, each: &mut dyn FnMut(&str, Value<'_>)) -> io::Result<bool>;
+    fn next_row(&mut self, each: &mut dyn FnMut(&str, Datum<'_>)) -> io::Result<bool>;
 
     /// Goes back to the first row after the sample, and from now on may leave out what is unwanted.
-    fn start(&mut self, wanted: &Wanted) -> io::Result<()>;
+    fn start(&mut self, wanted: &WantedColumns) -> io::Result<()>;
 
     /// Steps over some rows that are sound grids and no more, and appends their cells. This is far
     /// quicker than [`next_row`](Self::next_row), which takes the next row if this takes none.
@@ -84,9 +84,12 @@ pub(crate) trait Columns: Send {
     }
 
     fn rows(&self) -> u64;
+
+    /// The name of the format, for the description of a layout.
+    fn format(&self) -> &'static str;
 }
 
-/// A number as [`Value::Numbers`] holds it. One that is not whole stays so.
+/// A number as [`Datum::Numbers`] holds it. One that is not whole stays so.
 pub(super) fn narrow(number: f64) -> f32 {
     match number as f32 {
         short if short.fract() == 0.0 && f64::from(short) != number => short.next_up(),

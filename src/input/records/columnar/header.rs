@@ -11,9 +11,11 @@ const MAX_HEADER: usize = 1 << 14;
 /// A 25x25 grid of numbers, with room for prose.
 const MAX_TEXT: u64 = 1 << 14;
 
+const RECORDS: &str = "arrays of records are not read; save the grids as an array of integers";
+
 /// What the header says.
 #[derive(Clone)]
-pub(super) struct Header {
+pub(super) struct ArrayHeader {
     pub(super) shape: Vec<u64>,
     pub(super) kind: TypeChar,
     /// The bytes of one element.
@@ -23,7 +25,7 @@ pub(super) struct Header {
     pub(super) length: u64,
 }
 
-impl Header {
+impl ArrayHeader {
     pub(super) fn read(bytes: &mut Bytes<'_>) -> io::Result<Self> {
         let mut head = vec![0; 12];
         bytes.reader.read_exact(&mut head).map_err(|error| damaged("NumPy", error))?;
@@ -38,15 +40,10 @@ impl Header {
         head.resize(length.max(12), 0);
         bytes.reader.read_exact(&mut head[12..]).map_err(|error| damaged("NumPy", error))?;
         if head[10..].iter().filter(|byte| b"([{".contains(byte)).count() > 4 {
-            return Err(unsupported("arrays of records"));
+            return Err(io::Error::other(RECORDS));
         }
-        let numbers =
-            head.split(|byte| !byte.is_ascii_digit()).map(|digits| str::from_utf8(digits));
-        let claimed: f64 = numbers
-            .filter_map(|digits| digits.ok()?.parse::<f64>().ok())
-            .map(|n| n.max(1.0))
-            .product();
-        if claimed > 1e18 {
+        let number = |digits| Some(str::from_utf8(digits).ok()?.parse::<f64>().ok()?.max(1.0));
+        if head.split(|byte| !byte.is_ascii_digit()).filter_map(number).product::<f64>() > 1e18 {
             return Err(damaged("NumPy", "its header claims more than any disk holds"));
         }
         let header = NpyHeader::from_reader(&head[..]).map_err(|error| damaged("NumPy", error))?;
@@ -56,15 +53,13 @@ impl Header {
             ));
         }
         let DType::Plain(element) = header.dtype() else {
-            return Err(unsupported("arrays of records"));
+            return Err(io::Error::other(RECORDS));
         };
         let size = element.num_bytes().unwrap_or(usize::MAX);
         let claimed = header.len().saturating_mul(size as u64).saturating_add(length as u64);
         if let Some(actual) = bytes.size()?.filter(|&actual| actual < claimed) {
-            return Err(damaged(
-                "NumPy",
-                format!("its header claims {claimed} bytes, and it has {actual}"),
-            ));
+            let cause = format!("its header claims {claimed} bytes, and it has {actual}");
+            return Err(damaged("NumPy", cause));
         }
         Ok(Self {
             shape: header.shape().into(),
@@ -88,8 +83,4 @@ impl Header {
             _ => false,
         }
     }
-}
-
-fn unsupported(what: &str) -> io::Error {
-    io::Error::other(format!("{what} are not read; save the grids as an array of integers"))
 }

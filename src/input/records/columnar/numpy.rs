@@ -3,23 +3,25 @@
 use std::io;
 
 use super::array::Array;
-use super::columns::{Bare, Columns, SAMPLE_ROWS, Value, Wanted};
-use super::header::Header;
+use super::columns::{Bare, Columns, Datum, SAMPLE_ROWS, WantedColumns};
+use super::header::ArrayHeader;
+use crate::base::options::SOLUTION_COLUMN;
+use crate::grid::Notation;
 use crate::input::container::Bytes;
-use crate::input::records::notation::Notation;
 
+#[derive(Default)]
 pub(crate) struct Arrays<'a> {
-    columns: Vec<Column<'a>>,
+    columns: Vec<NamedArray<'a>>,
     /// The name and the shape of each array that is not read.
-    pub(crate) others: Vec<(String, Vec<u64>)>,
-    pub(crate) is_shifted: bool,
+    others: Vec<(String, Vec<u64>)>,
+    is_shifted: bool,
     /// Whether the columns are the puzzles and then any solutions, and no more.
     is_bare: bool,
     row: u64,
     rows: u64,
 }
 
-struct Column<'a> {
+struct NamedArray<'a> {
     /// One, or two if a row is a pair of grids.
     names: Vec<String>,
     array: Array<'a>,
@@ -28,16 +30,9 @@ struct Column<'a> {
 impl<'a> Arrays<'a> {
     /// `sides` are those that a grid may have.
     pub(crate) fn open(files: Vec<(String, Bytes<'a>)>, sides: &[usize]) -> io::Result<Self> {
-        let mut arrays = Self {
-            columns: Vec::new(),
-            others: Vec::new(),
-            is_shifted: false,
-            is_bare: false,
-            row: 0,
-            rows: 0,
-        };
+        let mut arrays = Self::default();
         for (name, mut bytes) in files {
-            let header = Header::read(&mut bytes)?;
+            let header = ArrayHeader::read(&mut bytes)?;
             let Some((row, parts)) = row_shape(&header, sides) else {
                 arrays.others.push((name, header.shape));
                 continue;
@@ -56,18 +51,19 @@ impl<'a> Arrays<'a> {
             let names =
                 if parts == 1 { vec![name.clone()] } else { (1..=parts).map(part_name).collect() };
             arrays.rows = arrays.rows.max(array.rows);
-            arrays.columns.push(Column { names, array });
+            arrays.columns.push(NamedArray { names, array });
         }
         Ok(arrays)
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.columns.is_empty()
+    /// The shape of the first array, if no array holds grids.
+    pub(crate) fn shape_if_no_grids(&self) -> Option<&[u64]> {
+        self.columns.is_empty().then(|| self.others.first().map_or(&[][..], |other| &other.1))
     }
 }
 
 /// The shape of a row, and the grids in it, if an array holds grids.
-fn row_shape(header: &Header, sides: &[usize]) -> Option<(Vec<u64>, usize)> {
+fn row_shape(header: &ArrayHeader, sides: &[usize]) -> Option<(Vec<u64>, usize)> {
     let is_side = |length: u64| sides.iter().any(|&side| side as u64 == length);
     let is_cells = |length: u64| is_side(length.isqrt()) && length.isqrt().pow(2) == length;
     let is_grid = |axes: &[u64]| match *axes {
@@ -101,11 +97,11 @@ fn is_shifted(numbers: &[f32], cells: usize) -> bool {
 }
 
 impl Columns for Arrays<'_> {
-    fn next_row(&mut self, each: &mut dyn FnMut(&str, Value<'_>)) -> io::Result<bool> {
+    fn next_row(&mut self, each: &mut dyn FnMut(&str, Datum<'_>)) -> io::Result<bool> {
         if self.row == self.rows {
             return Ok(false);
         }
-        for Column { names, array } in
+        for NamedArray { names, array } in
             self.columns.iter_mut().filter(|column| self.row < column.array.rows)
         {
             for (part, name) in names.iter().enumerate() {
@@ -118,10 +114,10 @@ impl Columns for Arrays<'_> {
         Ok(true)
     }
 
-    fn start(&mut self, wanted: &Wanted) -> io::Result<()> {
+    fn start(&mut self, wanted: &WantedColumns) -> io::Result<()> {
         let rows_of = |names: &[String]| {
             let has_name =
-                |column: &&Column<'_>| names.iter().any(|name| column.names.contains(name));
+                |column: &&NamedArray<'_>| names.iter().any(|name| column.names.contains(name));
             self.columns.iter().find(has_name).map(|column| column.array.rows)
         };
         let rows = rows_of(&wanted.puzzle).unwrap_or(0);
@@ -139,8 +135,9 @@ impl Columns for Arrays<'_> {
         if let Some((name, shape)) =
             self.others.iter().find(has_cells).filter(|_| wanted.lacks_solutions)
         {
+            let none = SOLUTION_COLUMN.set_to("none");
             return Err(io::Error::other(format!(
-                "the array {name:?} of shape {shape:?} could hold the solutions, but is not read; save one number a cell and one grid a row, or use --solution-column none"
+                "the array {name:?} of shape {shape:?} could hold the solutions, but is not read; save one number a cell and one grid a row, or use {none}"
             )));
         }
         let is_read =
@@ -158,7 +155,7 @@ impl Columns for Arrays<'_> {
         if !self.is_bare || self.row == self.rows || notation.alphabet.value(b'0') != Some(0) {
             return Ok(Bare::default());
         }
-        for Column { names, array } in &mut self.columns {
+        for NamedArray { names, array } in &mut self.columns {
             match array.append_cells(self.row, notation.shape.side() as u8, cells)? {
                 Some(count) if array.width == size * names.len() => rows = count,
                 _ => {
@@ -168,12 +165,9 @@ impl Columns for Arrays<'_> {
             }
         }
         self.row += rows as u64;
-        let to_solution = if self.columns.len() > 1 {
-            rows * size
-        } else {
-            size * (self.columns[0].names.len() - 1)
-        };
-        Ok(Bare { rows, stride: self.columns[0].array.width, to_solution })
+        let stride = self.columns[0].array.width;
+        let to_solution = if self.columns.len() > 1 { rows * size } else { stride - size };
+        Ok(Bare { rows, stride, to_solution })
     }
 
     fn can_split(&self) -> bool {
@@ -183,17 +177,20 @@ impl Columns for Arrays<'_> {
     fn split_off(&mut self) -> io::Result<Option<Box<dyn Columns>>> {
         let (first, rows) = (self.row, (self.rows - self.row).min(SAMPLE_ROWS as u64));
         self.row += rows;
-        let part = |Column { names, array }: &Column<'_>| {
-            Some(Column { names: names.clone(), array: array.part(first, rows)? })
+        let part = |NamedArray { names, array }: &NamedArray<'_>| {
+            Some(NamedArray { names: names.clone(), array: array.part(first, rows)? })
         };
         let columns = self.columns.iter().map(part).collect::<Option<_>>().filter(|_| rows > 0);
-        let Self { is_shifted, is_bare, .. } = *self;
-        Ok(columns.map(|columns| {
-            Box::new(Arrays { columns, others: Vec::new(), is_shifted, is_bare, row: 0, rows }) as _
-        }))
+        let is_bare = self.is_bare;
+        Ok(columns
+            .map(|columns| Box::new(Arrays { columns, is_bare, rows, ..Arrays::default() }) as _))
     }
 
     fn rows(&self) -> u64 {
         self.rows
+    }
+
+    fn format(&self) -> &'static str {
+        if self.is_shifted { "NumPy with 1 for a blank" } else { "NumPy" }
     }
 }

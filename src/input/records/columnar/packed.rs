@@ -3,11 +3,10 @@
 
 use std::io;
 
-use super::columns::{Columns, Value, Wanted};
-use crate::grid::{Alphabet, MAX_CELLS, ParseError, Shape};
-use crate::input::records::cut::{Cut, Field};
-use crate::input::records::damage::is_absent;
-use crate::input::records::notation::respell;
+use super::columns::{Columns, Datum, WantedColumns};
+use crate::grid::damage::is_absent;
+use crate::grid::{MAX_CELLS, Notation, ParseError, Shape, respell};
+use crate::input::records::{GridField, RowFields};
 
 /// A row that is copied may hold an image.
 const MAX_ROW: usize = 64 << 20;
@@ -15,7 +14,7 @@ const MAX_ROW: usize = 64 << 20;
 /// The form of such records.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Packed {
-    pub(crate) wanted: Wanted,
+    pub(crate) wanted: WantedColumns,
     /// Whether each record carries its row as text.
     pub(crate) has_text: bool,
     pub(crate) description: String,
@@ -52,16 +51,16 @@ impl Packed {
         record.first().is_some_and(|&first| first < PUZZLE)
     }
 
-    pub(crate) fn cut(record: &[u8]) -> Cut<'_> {
+    pub(crate) fn cut(record: &[u8]) -> RowFields<'_> {
         if Self::is_bare(record) {
-            return Cut::of(Field::Cells(record));
+            return RowFields::of(GridField::Cells(record));
         }
-        let (mut cut, mut name) = (Cut::of(Field::Text(b"".into())), &[][..]);
+        let (mut cut, mut name) = (RowFields::of(GridField::Text(b"".into())), &[][..]);
         for (tag, bytes) in unpack(record) {
             let field = match tag & 0xF {
-                CELLS => Field::Cells(bytes),
-                FAULT => Field::Fault(bytes),
-                _ => Field::Text(bytes.into()),
+                CELLS => GridField::Cells(bytes),
+                FAULT => GridField::Fault(bytes),
+                _ => GridField::Text(bytes.into()),
             };
             match tag & 0xF0 {
                 PUZZLE => cut.puzzle = field,
@@ -80,11 +79,11 @@ impl Packed {
 }
 
 /// A value as detection and the search for unread grids take it.
-pub(crate) fn as_text(value: Value<'_>) -> Vec<u8> {
+pub(crate) fn as_text(value: Datum<'_>) -> Vec<u8> {
     match value {
-        Value::Null => Vec::new(),
-        Value::Text(text) => respell(text).trim_ascii().into(),
-        Value::Numbers(numbers) => {
+        Datum::Null => Vec::new(),
+        Datum::Text(text) => respell(text).trim_ascii().into(),
+        Datum::Numbers(numbers) => {
             let mut text = Vec::with_capacity(2 * numbers.len());
             for &number in numbers {
                 match number as u8 {
@@ -102,11 +101,11 @@ pub(crate) fn as_text(value: Value<'_>) -> Vec<u8> {
 }
 
 /// Gathers the values of a row into a record.
-pub(crate) struct Packer {
+pub(crate) struct Packer<'a> {
     shape: Shape,
     /// What to add to a number to make it a digit: 1 if the alphabet counts from 0.
     first_digit: f32,
-    wanted: Wanted,
+    wanted: &'a WantedColumns,
     grids: [Gathered; 2],
 }
 
@@ -120,8 +119,11 @@ struct Gathered {
     has_value: bool,
 }
 
-impl Packer {
-    pub(crate) fn new(shape: Shape, alphabet: &Alphabet, wanted: Wanted) -> Self {
+impl<'a> Packer<'a> {
+    pub(crate) fn new(
+        Notation { shape, alphabet }: Notation<'_>,
+        wanted: &'a WantedColumns,
+    ) -> Self {
         let first_digit = f32::from(alphabet.value(b'0').unwrap_or(0));
         Self { shape, first_digit, wanted, grids: Default::default() }
     }
@@ -138,7 +140,7 @@ impl Packer {
                 puzzle.add(value);
             } else if wanted.solution.get(solution.columns).is_some_and(|next| next == name) {
                 solution.add(value);
-            } else if matches!(value, Value::Text([_, _, _, _, _, ..]) | Value::Numbers([_, _, ..]))
+            } else if matches!(value, Datum::Text([_, _, _, _, _, ..]) | Datum::Numbers([_, _, ..]))
             {
                 put(out, OTHER_NAME, name.as_bytes());
                 put(out, OTHER, &as_text(value));
@@ -183,11 +185,8 @@ impl Packer {
             let is_digit = f32::from(*value) == number + self.first_digit
                 && usize::from(*value) <= self.shape.side();
             if !is_digit && number != -1.0 && !number.is_nan() {
-                return Err(ParseError::Symbol {
-                    text: number.to_string(),
-                    cell,
-                    shape: self.shape,
-                });
+                let (text, shape) = (number.to_string(), self.shape);
+                return Err(ParseError::Symbol { text, cell, shape });
             }
         }
         Ok(())
@@ -195,23 +194,23 @@ impl Packer {
 }
 
 impl Gathered {
-    fn add(&mut self, value: Value<'_>) {
+    fn add(&mut self, value: Datum<'_>) {
         if self.columns > 0 {
             self.texts.push(b',');
         }
         self.columns += 1;
         match value {
-            Value::Numbers(numbers) => {
+            Datum::Numbers(numbers) => {
                 self.numbers.extend_from_slice(numbers);
                 self.has_value = true;
             }
-            Value::Text(text) if !is_absent(text.trim_ascii()) => {
+            Datum::Text(text) if !is_absent(text.trim_ascii()) => {
                 // A byte that is a cell's value may look like space.
                 let is_binary = text.iter().all(u8::is_ascii_control);
                 self.texts.extend_from_slice(if is_binary { text } else { text.trim_ascii() });
                 self.has_text = true;
             }
-            Value::Text(_) | Value::Null => self.numbers.push(f32::NAN),
+            Datum::Text(_) | Datum::Null => self.numbers.push(f32::NAN),
         }
     }
 }

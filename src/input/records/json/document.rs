@@ -4,39 +4,36 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::members::{is_entered, quote};
-use super::plan::{Fit, KEY, Plan, Table, Text, write_object};
-use super::scanner::{Scanner, Step};
+use super::plan::{ColumnSet, Fit, KEY, Plan, Text, write_object};
+use super::scanner::{Key, Next, Scanner};
 use crate::base::error::{Error, Result};
+use crate::grid::MIN_CELLS;
 use crate::input::container::Reader;
-use crate::input::records::chunk::{Chunk, Records};
-use crate::input::records::layout::Layout;
-use crate::input::records::lines::is_comment;
-use crate::input::records::record::{Kind, MAX_RECORD, Reason};
+use crate::input::records::{Chunk, Kind, Layout, MAX_RECORD, Reason, Records, is_comment};
 
-pub(crate) struct Document<'a> {
-    name: String,
+pub(crate) struct JsonRecords<'a> {
     scanner: Scanner<'a>,
     plan: Arc<Plan>,
     /// The containers around the scanner. The first is the document, as a list of values.
-    frames: Vec<Frame>,
+    containers: Vec<Container>,
     chunk: Chunk,
     /// An error waits until the rows before it have been passed on.
     failure: Option<Error>,
 }
 
 #[derive(Default)]
-struct Frame {
+struct Container {
     /// The keys of the objects on the way here, joined by dots.
     path: String,
-    /// Its text, if it is short, for the case that it holds no record and so is a miss itself.
+    /// Its text, if it is short, for the case that it holds no record and so is a member itself.
     whole: Option<Member>,
     is_collection: bool,
     /// Whether it is a collection whose keys have digits, as ids do.
     has_ids: bool,
     holds_records: bool,
     /// The members so far, none of which fits. They are malformed rows if a later one does.
-    misses: Vec<Member>,
-    missed_bytes: usize,
+    unmatched: Vec<Member>,
+    unmatched_bytes: usize,
     /// In a table, a scanner inside each of the other columns.
     columns: Vec<(String, Scanner<'static>)>,
     /// In a table, the name of this column.
@@ -45,17 +42,21 @@ struct Frame {
 
 struct Member {
     line: u64,
-    key: Option<String>,
+    key: Key,
     text: Vec<u8>,
 }
 
-impl Frame {
+impl Container {
     fn path_of(&self, key: Option<&str>) -> String {
         match (self.path.as_str(), key) {
             (path, None) => path.into(),
             ("", Some(key)) => key.into(),
             (path, Some(key)) => format!("{path}.{key}"),
         }
+    }
+
+    fn write_row(&self, plan: &Plan, key: Option<&str>, value: &[u8], out: &mut Vec<u8>) {
+        plan.write(value, &if plan.has_keys { self.path_of(key) } else { String::new() }, out);
     }
 
     /// Every member of a list of records is a row. An object may have a title or a version too.
@@ -73,108 +74,121 @@ fn is_id(key: &str) -> bool {
     key.contains(|c: char| c.is_ascii_digit())
 }
 
-impl<'a> Document<'a> {
+impl<'a> JsonRecords<'a> {
     pub(crate) fn new(name: &str, reader: Reader<'a>, plan: Arc<Plan>) -> Self {
-        let (scanner, frames) = (Scanner::new(name, reader, 0, 1), vec![Frame::default()]);
-        Self { name: name.into(), scanner, plan, frames, chunk: Chunk::default(), failure: None }
+        let (scanner, containers) = (Scanner::new(name, reader, 0, 1), vec![Container::default()]);
+        Self { scanner, plan, containers, chunk: Chunk::default(), failure: None }
     }
 
-    /// Takes one step. `frame` is the innermost, and goes back on the stack unless it has ended.
-    fn step(&mut self, mut frame: Frame) -> Result<()> {
-        let Step::Member(key) = self.scanner.step()? else {
-            self.close(frame);
+    /// Takes one step. `container` is the innermost, and goes back on the stack unless it has ended.
+    fn step(&mut self, mut container: Container) -> Result<()> {
+        let Next::Member(key) = self.scanner.step()? else {
+            self.close(container);
             return Ok(());
         };
-        let inner = match &frame.column {
-            Some(_) => self.table_row(&mut frame, key).map(|()| None)?,
-            None => self.member(&mut frame, key)?,
+        let inner = match &container.column {
+            Some(_) => self.table_row(&mut container, key).map(|()| None)?,
+            None => self.member(&mut container, key)?,
         };
-        self.frames.push(frame);
-        self.frames.extend(inner);
+        self.containers.push(container);
+        self.containers.extend(inner);
         Ok(())
     }
 
-    /// Returns a frame if the member has to be entered.
-    fn member(&mut self, frame: &mut Frame, key: Option<String>) -> Result<Option<Frame>> {
+    /// Returns a container if the member has to be entered.
+    fn member(&mut self, container: &mut Container, key: Key) -> Result<Option<Container>> {
         let (plan, line, offset) = (self.plan.clone(), self.scanner.line, self.scanner.offset);
         if let Fit::Columns(text, tables) = &plan.record {
             if let Some(table) = tables.iter().find(|table| table[0].offset == offset) {
-                return self.open_table(frame, text, table).map(Some);
+                return self.open_table(&container.path, text, table).map(Some);
             }
             if tables.iter().flatten().any(|column| column.offset == offset) {
                 return self.scanner.skip().map(|()| None);
             }
         }
         let Some(value) = self.scanner.value()? else {
-            if frame.is_collection && key.is_none() {
+            if container.is_collection && key.is_none() {
                 return Err(self.scanner.not_whole());
             }
             self.scanner.enter()?;
-            return Ok(Some(Frame { path: frame.path_of(key.as_deref()), ..Frame::default() }));
+            let path = container.path_of(key.as_deref());
+            return Ok(Some(Container { path, ..Container::default() }));
         };
         let length = value.len();
         if is_comment(value) {
-            self.chunk.push(line, Kind::Skipped(Reason::Comment), &[value]);
-        } else if frame.takes_as_row(&plan, key.as_deref(), value) || plan.fits(value) {
-            if !frame.is_collection {
-                if frame.missed_bytes > MAX_RECORD {
+            self.chunk.push(line, Kind::Skipped(Reason::Comment), value);
+        } else if container.takes_as_row(&plan, key.as_deref(), value) || plan.fits(value) {
+            if !container.is_collection {
+                if container.unmatched_bytes > MAX_RECORD {
                     return Err(self.scanner.refuse("a list has no puzzle in its first 1 MiB"));
                 }
-                (frame.is_collection, frame.has_ids) = (true, key.as_deref().is_some_and(is_id));
-                settle_misses(frame, &plan, &mut self.chunk);
+                (container.is_collection, container.has_ids) =
+                    (true, key.as_deref().is_some_and(is_id));
+                settle_unmatched(container, &plan, &mut self.chunk);
             }
-            add_row(frame, &plan, (line, key.as_deref(), value), &mut self.chunk);
-        } else if is_entered(value, self.frames.is_empty()) {
-            let path = frame.path_of(key.as_deref());
+            let write = |out: &mut _| container.write_row(&plan, key.as_deref(), value, out);
+            self.chunk.push_with(line, Kind::Row, write);
+        } else if is_entered(value, self.containers.is_empty()) {
+            let path = container.path_of(key.as_deref());
             let whole = Some(Member { line, key, text: value.into() });
             self.scanner.enter()?;
-            return Ok(Some(Frame { path, whole, ..Frame::default() }));
+            return Ok(Some(Container { path, whole, ..Container::default() }));
         } else {
-            add_miss(frame, &plan, Member { line, key, text: value.into() }, &mut self.chunk);
+            add_unmatched(
+                container,
+                &plan,
+                Member { line, key, text: value.into() },
+                &mut self.chunk,
+            );
         }
         self.scanner.advance(length);
         Ok(None)
     }
 
-    fn close(&mut self, mut frame: Frame) {
-        let has_records = frame.is_collection || frame.holds_records;
-        match (self.frames.last_mut(), frame.whole.take()) {
+    fn close(&mut self, mut container: Container) {
+        let has_records = container.is_collection || container.holds_records;
+        match (self.containers.last_mut(), container.whole.take()) {
             (Some(outer), Some(whole)) if !has_records => {
-                add_miss(outer, &self.plan, whole, &mut self.chunk);
+                add_unmatched(outer, &self.plan, whole, &mut self.chunk);
             }
             (outer, _) => {
                 if let Some(outer) = outer {
                     outer.holds_records |= has_records;
                 }
-                settle_misses(&mut frame, &self.plan, &mut self.chunk);
+                settle_unmatched(&mut container, &self.plan, &mut self.chunk);
             }
         }
     }
 
-    fn open_table(&mut self, outer: &Frame, text: &Text, table: &Table) -> Result<Frame> {
+    fn open_table(&mut self, path: &str, text: &Text, table: &ColumnSet) -> Result<Container> {
         let mut columns = Vec::new();
         for column in &table[1..] {
-            let mut scanner =
-                Scanner::new(&self.name, text.at(column.offset), column.offset, column.line);
+            let mut scanner = Scanner::new(
+                &self.scanner.name,
+                text.at(column.offset),
+                column.offset,
+                column.line,
+            );
             scanner.step()?;
             scanner.enter()?;
             columns.push((column.name.clone(), scanner));
         }
         self.scanner.enter()?;
-        let (path, column) = (outer.path.clone(), Some(table[0].name.clone()));
-        Ok(Frame { path, is_collection: true, columns, column, ..Frame::default() })
+        let (path, column) = (path.into(), Some(table[0].name.clone()));
+        Ok(Container { path, is_collection: true, columns, column, ..Container::default() })
     }
 
     /// Makes one record of the next member of each column.
-    fn table_row(&mut self, frame: &mut Frame, key: Option<String>) -> Result<()> {
-        let (line, path) = (self.scanner.line, frame.path_of(key.as_deref()));
+    fn table_row(&mut self, container: &mut Container, key: Key) -> Result<()> {
+        let (line, path) = (self.scanner.line, container.path_of(key.as_deref()));
         let mut fields = Vec::new();
         if !path.is_empty() {
             fields.push((KEY, quote(&path).into_bytes()));
         }
-        fields.push((frame.column.as_deref().unwrap_or_default(), take_value(&mut self.scanner)?));
-        for (name, scanner) in &mut frame.columns {
-            if !matches!(scanner.step()?, Step::Member(theirs) if theirs == key) {
+        let first = container.column.as_deref().unwrap_or_default();
+        fields.push((first, take_value(&mut self.scanner)?));
+        for (name, scanner) in &mut container.columns {
+            if !matches!(scanner.step()?, Next::Member(theirs) if theirs == key) {
                 return Err(scanner
                     .refuse(format!("{name:?} does not have the puzzles' keys in their order")));
             }
@@ -192,48 +206,41 @@ fn take_value(scanner: &mut Scanner<'_>) -> Result<Vec<u8>> {
     Ok(value)
 }
 
-fn add_row(
-    frame: &Frame,
-    plan: &Plan,
-    (line, key, value): (u64, Option<&str>, &[u8]),
-    chunk: &mut Chunk,
-) {
-    let path = if plan.has_keys { frame.path_of(key) } else { String::new() };
-    chunk.push_with(line, Kind::Row, |out| plan.write(value, &path, out));
-}
-
-fn add_miss(frame: &mut Frame, plan: &Plan, miss: Member, chunk: &mut Chunk) {
-    frame.missed_bytes += miss.text.len() + 8;
-    frame.misses.push(miss);
-    if frame.is_collection || (frame.missed_bytes > MAX_RECORD && frame.whole.is_none()) {
-        settle_misses(frame, plan, chunk);
+fn add_unmatched(container: &mut Container, plan: &Plan, member: Member, chunk: &mut Chunk) {
+    container.unmatched_bytes += member.text.len() + 8;
+    container.unmatched.push(member);
+    if container.is_collection
+        || (container.unmatched_bytes > MAX_RECORD && container.whole.is_none())
+    {
+        settle_unmatched(container, plan, chunk);
     }
 }
 
-fn settle_misses(frame: &mut Frame, plan: &Plan, chunk: &mut Chunk) {
-    for Member { line, key, text } in take(&mut frame.misses) {
-        if frame.takes_as_row(plan, key.as_deref(), &text) {
-            add_row(frame, plan, (line, key.as_deref(), &text), chunk);
-        } else if text.len() >= 16 {
-            chunk.push(line, Kind::Outside, &[&text]);
+fn settle_unmatched(container: &mut Container, plan: &Plan, chunk: &mut Chunk) {
+    for Member { line, key, text } in take(&mut container.unmatched) {
+        if container.takes_as_row(plan, key.as_deref(), &text) {
+            let write = |out: &mut _| container.write_row(plan, key.as_deref(), &text, out);
+            chunk.push_with(line, Kind::Row, write);
+        } else if text.len() >= MIN_CELLS {
+            chunk.push(line, Kind::Outside, &text);
         }
     }
 }
 
-impl Records for Document<'_> {
+impl Records for JsonRecords<'_> {
     fn next(&mut self, layout: &Layout, _: bool) -> Result<Option<Chunk>> {
         let carried = self.chunk.records.len();
         while (!self.chunk.is_full() || self.chunk.records.len() == carried)
-            && let Some(frame) = self.frames.pop()
+            && let Some(container) = self.containers.pop()
         {
-            if let Err(error) = self.step(frame) {
-                self.frames.clear();
+            if let Err(error) = self.step(container) {
+                self.containers.clear();
                 self.failure = Some(error);
             }
         }
         let mut chunk = take(&mut self.chunk);
         layout.pair(&mut chunk.records, &chunk.text);
-        if !self.frames.is_empty()
+        if !self.containers.is_empty()
             && let Some(index) = layout.unfinished(&chunk.records, &chunk.text)
         {
             chunk.records.drain(index..).for_each(|record| self.chunk.copy(&record, &chunk.text));

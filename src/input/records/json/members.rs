@@ -1,27 +1,44 @@
 //! The members of one JSON value that is in memory.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
 use crate::grid::Shape;
 
-/// Passes each key of an object to `each`, with where its value lies. The keys of a list are the
+/// Passes each key of an object to `each`, with the text of its value. The keys of a list are the
 /// numbers from 1.
-pub(crate) fn members(
-    record: &[u8],
-    mut each: impl FnMut(&str, Range<usize>),
+pub(crate) fn members<'a>(
+    record: &'a [u8],
+    mut each: impl FnMut(&str, &'a [u8]),
 ) -> Result<(), String> {
     let mut text = record.trim_ascii_end();
     while let [rest @ .., b','] = text {
         text = rest.trim_ascii_end();
     }
-    let mut walk = Members { text, at: 0, depth: 0 };
-    walk.visit(&mut each).filter(|()| walk.at == text.len()).ok_or_else(|| {
+    let mut all = Members { text, at: 0, depth: 0 };
+    all.visit(&mut each).filter(|()| all.at == text.len()).ok_or_else(|| {
         let error = serde_json::from_slice::<IgnoredAny>(text).err();
         let message = error.map_or("expected an object".into(), |error| error.to_string());
         format!("broken JSON: {}", message.split(" at line ").next().unwrap_or_default())
+    })
+}
+
+/// Shows `visit` each member with its path, such as `meta.grid`. If `visit` returns `true`, the
+/// members inside that one come next. `path` starts as the path of `value`, with a dot after it.
+pub(crate) fn walk<'a>(
+    value: &'a [u8],
+    path: &mut String,
+    visit: &mut dyn FnMut(&str, &'a [u8]) -> bool,
+) -> Result<(), String> {
+    let length = path.len();
+    members(value, |key, member| {
+        path.replace_range(length.., key);
+        if visit(path, member) {
+            path.push('.');
+            // This cannot fail, because the member was checked as a part of `value`.
+            _ = walk(member, path, visit);
+        }
     })
 }
 
@@ -35,7 +52,7 @@ struct Members<'a> {
 
 impl<'a> Members<'a> {
     /// Steps over one object or list, unless it is broken.
-    fn visit(&mut self, each: &mut dyn FnMut(&str, Range<usize>)) -> Option<()> {
+    fn visit(&mut self, each: &mut dyn FnMut(&str, &'a [u8])) -> Option<()> {
         let is_object = self.take(b'{').is_some();
         let close = if is_object { b'}' } else { self.take(b'[').map(|()| b']')? };
         let mut number = 1;
@@ -59,7 +76,7 @@ impl<'a> Members<'a> {
         (self.text.get(self.at) == Some(&mark)).then(|| self.at += 1)
     }
 
-    fn value(&mut self) -> Option<Range<usize>> {
+    fn value(&mut self) -> Option<&'a [u8]> {
         self.skip_space();
         let (start, rest) = (self.at, &self.text[self.at..]);
         let mut values = serde_json::Deserializer::from_slice(rest).into_iter::<IgnoredAny>();
@@ -67,7 +84,7 @@ impl<'a> Members<'a> {
             Ok(_) => self.at += values.byte_offset(),
             Err(_) => self.python_value()?,
         }
-        Some(start..self.at)
+        Some(&self.text[start..self.at])
     }
 
     /// Python writes three numbers that JSON lacks. Steps over one, or a container that has one.
@@ -84,7 +101,7 @@ impl<'a> Members<'a> {
     }
 
     fn key(&mut self) -> Option<Cow<'a, [u8]>> {
-        let key = &self.text[self.value()?];
+        let key = self.value()?;
         self.take(b':').filter(|()| key.starts_with(b"\"")).map(|()| unescape(key))
     }
 }
@@ -108,9 +125,9 @@ pub(crate) fn below<'p>(path: &'p str, key: &str) -> Option<&'p str> {
 /// The value at a path such as `input.2.content`.
 pub(crate) fn lookup<'a>(value: &'a [u8], path: &str) -> Option<&'a [u8]> {
     let mut found = None;
-    let visited = members(value, |key, span| match below(path, key) {
-        Some("") => found = Some(&value[span]),
-        Some(rest) => found = found.or_else(|| lookup(&value[span], rest)),
+    let visited = members(value, |key, member| match below(path, key) {
+        Some("") => found = Some(member),
+        Some(rest) => found = found.or_else(|| lookup(member, rest)),
         None => {}
     });
     visited.ok().and(found)
@@ -127,17 +144,14 @@ pub(crate) fn is_entered(value: &[u8], is_outermost: bool) -> bool {
 }
 
 /// How many lists a value opens with: 2 for rows of cells, 1 for a flat list, 0 for a string.
-pub(crate) fn opening(value: &[u8]) -> usize {
-    value
-        .iter()
-        .filter(|byte| !byte.is_ascii_whitespace())
-        .take_while(|&&byte| byte == b'[')
-        .count()
+pub(crate) fn list_depth(value: &[u8]) -> usize {
+    let marks = value.iter().filter(|byte| !byte.is_ascii_whitespace());
+    marks.take_while(|&&byte| byte == b'[').count()
 }
 
 /// Whether a value with a grid's cells is one grid. A list of one, or of four small ones, is not.
 pub(crate) fn has_rows_or_cells(value: &[u8], shape: Shape) -> bool {
-    opening(value) == 0 || [shape.side(), shape.cells()].contains(&length_of(value))
+    list_depth(value) == 0 || [shape.side(), shape.cells()].contains(&length_of(value))
 }
 
 /// The members of a list, with or without commas between its rows.

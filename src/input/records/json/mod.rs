@@ -10,5 +10,5 @@ pub(crate) mod row;
 pub(crate) mod scanner;
 mod xml;
 
-pub(crate) use document::Document;
-pub(crate) use xml::Elements;
+pub(crate) use document::JsonRecords;
+pub(crate) use xml::XmlRecords;

@@ -1,14 +1,11 @@
 //! What the records of a JSON document look like, and how each is written out as a row.
 
-use std::fmt;
-use std::io::Cursor;
 use std::sync::Arc;
 
-use super::members::{has_rows_or_cells, lookup, members, opening, quote, unescape};
-use crate::grid::{Alphabet, Shape};
+use super::members::{has_rows_or_cells, list_depth, lookup, members, quote, unescape};
+use crate::grid::Notation;
+use crate::grid::{Alphabet, MIN_CELLS, Shape};
 use crate::input::container::Reader;
-use crate::input::records::notation::Notation;
-use crate::input::records::sightings::sightings;
 use crate::sys::file_view::FileView;
 
 /// The column that takes the keys under which a record lies, such as an id or a difficulty.
@@ -16,11 +13,10 @@ pub(crate) const KEY: &str = "key";
 /// The column that a bare grid gets when a key joins it.
 pub(crate) const PUZZLE: &str = "puzzle";
 
-#[derive(Debug)]
 pub(crate) struct Plan {
     pub(crate) record: Fit,
     /// How many lists a puzzle opens with.
-    pub(crate) opening: usize,
+    pub(crate) list_depth: usize,
     pub(crate) shape: Shape,
     pub(crate) alphabets: Vec<Alphabet>,
     /// Whether the puzzles are full grids. Otherwise a list of such holds solutions, and no records.
@@ -30,7 +26,6 @@ pub(crate) struct Plan {
     pub(crate) names: Vec<String>,
 }
 
-#[derive(Debug)]
 pub(crate) enum Fit {
     Grid,
     /// A list of fields, with the puzzle at this path.
@@ -40,13 +35,12 @@ pub(crate) enum Fit {
     /// A flat object with keys enough for the cells of a grid.
     AnyObject,
     /// Each record is spread over some collections that lie side by side.
-    Columns(Text, Vec<Table>),
+    Columns(Text, Vec<ColumnSet>),
 }
 
 /// Collections of equal length, each of which is a column. The first holds the puzzles.
-pub(crate) type Table = Vec<Collection>;
+pub(crate) type ColumnSet = Vec<Collection>;
 
-#[derive(Debug)]
 pub(crate) struct Collection {
     pub(crate) name: String,
     pub(crate) offset: u64,
@@ -65,17 +59,11 @@ impl Text {
         match self {
             Self::File(view) => Box::new(view.at(offset)),
             Self::Memory(bytes) => {
-                let mut cursor = Cursor::new(bytes.clone());
-                cursor.set_position(offset);
-                Box::new(cursor)
+                let mut reader = std::io::Cursor::new(bytes.clone());
+                reader.set_position(offset);
+                Box::new(reader)
             }
         }
-    }
-}
-
-impl fmt::Debug for Text {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Text")
     }
 }
 
@@ -88,10 +76,12 @@ impl Plan {
                 lookup(value, path).is_some_and(|grid| self.is_puzzle(grid))
             }
             (Fit::Object(path), b'{') => lookup(value, path).is_some_and(|grid| {
-                !grid.starts_with(b"{") && opening(grid) <= self.opening && !holds_objects(grid)
+                !grid.starts_with(b"{")
+                    && list_depth(grid) <= self.list_depth
+                    && !holds_objects(grid)
             }),
             (Fit::AnyObject, b'{') => {
-                !value[1..].contains(&b'{') && memchr::memchr_iter(b':', value).count() >= 16
+                !value[1..].contains(&b'{') && memchr::memchr_iter(b':', value).count() >= MIN_CELLS
             }
             _ => false,
         }
@@ -102,7 +92,7 @@ impl Plan {
         let is_spelled_in = |alphabet| {
             let notation = Notation { shape: self.shape, alphabet };
             let mut cells = vec![0; self.shape.cells()];
-            let is_in_prose = || value[0] == b'"' && sightings(&text, notation).len() == 1;
+            let is_in_prose = || value[0] == b'"' && notation.find_grids(&text).len() == 1;
             match notation.read(&text, None, &mut cells) {
                 Ok(()) => self.are_full || cells.contains(&0),
                 Err(_) => matches!(self.record, Fit::Tuple(_)) && is_in_prose(),
@@ -110,7 +100,7 @@ impl Plan {
         };
         value[0] != b'{'
             && text.len() >= self.shape.cells()
-            && opening(value) == self.opening
+            && list_depth(value) == self.list_depth
             && has_rows_or_cells(value, self.shape)
             && self.alphabets.iter().any(is_spelled_in)
     }
@@ -118,8 +108,8 @@ impl Plan {
     /// Whether a value is of the same JSON type as the records.
     pub(super) fn is_of_type(&self, value: &[u8]) -> bool {
         match self.record {
-            Fit::Grid if self.opening == 0 => value[0] == b'"',
-            Fit::Grid => opening(value) == self.opening,
+            Fit::Grid if self.list_depth == 0 => value[0] == b'"',
+            Fit::Grid => list_depth(value) == self.list_depth,
             Fit::Tuple(_) => value[0] == b'[',
             _ => value[0] == b'{',
         }
@@ -129,7 +119,7 @@ impl Plan {
     pub(super) fn write(&self, value: &[u8], key: &str, out: &mut Vec<u8>) {
         if !self.names.is_empty() {
             let mut fields = Vec::new();
-            if members(value, |_, span| fields.push(&value[span])).is_ok()
+            if members(value, |_, field| fields.push(field)).is_ok()
                 && fields.len() == self.names.len()
             {
                 return write_object(self.names.iter().map(String::as_str).zip(fields), out);

@@ -6,16 +6,16 @@
 use std::io::Read;
 
 use super::members::unescape;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Problem, Result};
 use crate::input::container::Reader;
-use crate::input::records::cutter::{MAX_FILLER, no_rows};
-use crate::input::records::lines::line_ends;
-use crate::input::records::record::{MAX_RECORD, too_long};
+use crate::input::records::cutter::{MAX_NON_ROWS, no_rows};
+use crate::input::records::{MAX_RECORD, line_ends, too_long};
 
-const MAX_DEPTH: usize = 64;
+/// Deeper nesting is refused, so that one bit of a `u64` can stand for each open bracket.
+pub(super) const MAX_DEPTH: usize = 64;
 
 pub(crate) struct Scanner<'a> {
-    name: String,
+    pub(super) name: String,
     reader: Reader<'a>,
     buffer: Vec<u8>,
     /// The index in the buffer of the next byte, and that byte's place in the document.
@@ -27,10 +27,13 @@ pub(crate) struct Scanner<'a> {
     open: Vec<u8>,
 }
 
+/// The key of an object's member. The member of a list has none.
+pub(crate) type Key = Option<String>;
+
 /// What comes next in the innermost container.
-pub(crate) enum Step {
+pub(crate) enum Next {
     /// A member, whose value the scanner now stands before. In an object it has a key.
-    Member(Option<String>),
+    Member(Key),
     Close,
     /// The end of the document, outside all containers.
     End,
@@ -42,29 +45,29 @@ impl<'a> Scanner<'a> {
         Self { name: name.into(), reader, buffer, at: 0, offset, line, is_exhausted: false, open }
     }
 
-    pub(crate) fn step(&mut self) -> Result<Step> {
-        let Some(byte) = self.skip_filler()? else {
-            return if self.open.is_empty() { Ok(Step::End) } else { Err(self.cut_short()) };
+    pub(crate) fn step(&mut self) -> Result<Next> {
+        let Some(byte) = self.skip_separators()? else {
+            return if self.open.is_empty() { Ok(Next::End) } else { Err(self.cut_short()) };
         };
         if byte == b']' || byte == b'}' {
             if self.open.pop() != Some(byte) {
                 return Err(self.refuse(format!("broken JSON: a stray `{}`", char::from(byte))));
             }
             self.advance(1);
-            return Ok(Step::Close);
+            return Ok(Next::Close);
         }
         if self.open.last() != Some(&b'}') {
-            return Ok(Step::Member(None));
+            return Ok(Next::Member(None));
         }
         let Some(key) = self.value()?.filter(|_| byte == b'"') else {
             return Err(self.refuse("broken JSON: expected a key"));
         };
         let (length, key) = (key.len(), String::from_utf8_lossy(&unescape(key)).into());
         self.advance(length);
-        match self.skip_filler()? {
+        match self.skip_separators()? {
             None => Err(self.cut_short()),
             Some(b']' | b'}') => Err(self.refuse("broken JSON: a key has no value")),
-            Some(_) => Ok(Step::Member(Some(key))),
+            Some(_) => Ok(Next::Member(Some(key))),
         }
     }
 
@@ -104,7 +107,7 @@ impl<'a> Scanner<'a> {
             return Ok(());
         }
         self.enter()?;
-        while let Step::Member(_) = self.step()? {
+        while let Next::Member(_) = self.step()? {
             self.skip()?;
         }
         Ok(())
@@ -126,16 +129,16 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps over space and punctuation, and returns the byte after them.
-    fn skip_filler(&mut self) -> Result<Option<u8>> {
-        let is_filler = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b',' | b':');
+    fn skip_separators(&mut self) -> Result<Option<u8>> {
+        let is_separator = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b',' | b':');
         loop {
             let rest = &self.buffer[self.at..];
-            if let Some(length) = rest.iter().position(|byte| !is_filler(byte)) {
+            if let Some(length) = rest.iter().position(|byte| !is_separator(byte)) {
                 self.advance(length);
                 return Ok(Some(self.first_byte()));
             }
-            if rest.len() > MAX_FILLER {
-                return Err(self.refuse(no_rows()));
+            if rest.len() > MAX_NON_ROWS {
+                return Err(self.over_limit(no_rows()));
             }
             if self.is_exhausted {
                 return Ok(None);
@@ -159,7 +162,7 @@ impl<'a> Scanner<'a> {
         if self.buffer.len() - self.at < MAX_RECORD {
             self.cut_short()
         } else {
-            self.refuse(too_long())
+            self.over_limit(too_long())
         }
     }
 
@@ -168,11 +171,15 @@ impl<'a> Scanner<'a> {
     }
 
     fn too_deep(&self) -> Error {
-        self.refuse(format!("the JSON is nested deeper than the limit of {MAX_DEPTH} levels"))
+        self.over_limit(format!("the JSON is nested deeper than the limit of {MAX_DEPTH} levels"))
     }
 
     pub(crate) fn refuse(&self, cause: impl ToString) -> Error {
-        Error::content(&self.name, Some(self.line), cause)
+        Problem::Damaged.at(&self.name, Some(self.line), cause)
+    }
+
+    fn over_limit(&self, cause: String) -> Error {
+        Problem::OverLimit.at(&self.name, Some(self.line), cause)
     }
 }
 

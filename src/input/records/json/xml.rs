@@ -7,16 +7,13 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::members::quote;
 use super::plan::write_object;
-use crate::base::error::{Error, Result};
+use super::scanner::MAX_DEPTH;
+use crate::base::error::{Problem, Result};
+use crate::grid::MIN_CELLS;
 use crate::input::container::Reader;
-use crate::input::records::chunk::{Chunk, Records};
-use crate::input::records::layout::Layout;
-use crate::input::records::lines::line_ends;
-use crate::input::records::record::{Kind, MAX_RECORD, too_long};
+use crate::input::records::{Chunk, Kind, Layout, MAX_RECORD, Records, line_ends, too_long};
 
-const MAX_DEPTH: usize = 64;
-
-pub(crate) struct Elements<'a> {
+pub(crate) struct XmlRecords<'a> {
     name: String,
     parser: quick_xml::Reader<BufReader<Take<Reader<'a>>>>,
     /// The name of the elements that are records. `None` takes all, each with its name first.
@@ -27,29 +24,33 @@ pub(crate) struct Elements<'a> {
     end: Option<Result<()>>,
 }
 
-impl<'a> Elements<'a> {
+impl<'a> XmlRecords<'a> {
     pub(crate) fn new(name: &str, reader: Reader<'a>, element: Option<String>) -> Self {
         let parser = quick_xml::Reader::from_reader(BufReader::new(reader.take(0)));
         Self { name: name.into(), parser, element, line: 1, depth: 0, end: None }
     }
 
     /// Adds what the next event holds, and returns whether there may be more.
-    fn step(&mut self, buffer: &mut Vec<u8>, chunk: &mut Chunk) -> Result<bool, String> {
+    fn step(&mut self, buffer: &mut Vec<u8>, chunk: &mut Chunk) -> Result<bool> {
+        let fail = |problem: Problem, cause: String| problem.at(&self.name, Some(self.line), cause);
+        let broken = |cause: String| {
+            fail(Problem::Damaged, format!("the XML is truncated or broken: {cause}"))
+        };
         buffer.clear();
         // The parser holds a whole tag or text in memory.
         self.parser.get_mut().get_mut().set_limit(MAX_RECORD as u64);
         let event = self.parser.read_event_into(buffer);
         if self.parser.get_ref().get_ref().limit() == 0 {
-            return Err(too_long());
+            return Err(fail(Problem::OverLimit, too_long()));
         }
-        let event = event.map_err(|error| format!("the XML is truncated or broken: {error}"))?;
+        let event = event.map_err(|error| broken(error.to_string()))?;
         match &event {
             Event::Eof if self.depth == 0 => return Ok(false),
-            Event::Eof => return Err("the XML is truncated: it ends inside an element".into()),
+            Event::Eof => return Err(broken("it ends inside an element".into())),
             Event::Start(_) if self.depth == MAX_DEPTH => {
-                return Err(format!(
-                    "the XML is nested deeper than the limit of {MAX_DEPTH} levels"
-                ));
+                let cause =
+                    format!("the XML is nested deeper than the limit of {MAX_DEPTH} levels");
+                return Err(fail(Problem::OverLimit, cause));
             }
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
@@ -57,9 +58,9 @@ impl<'a> Elements<'a> {
         }
         match &event {
             Event::Start(tag) | Event::Empty(tag) if self.is_record(tag) => {
-                self.add_record(tag, chunk)?
+                self.add_record(tag, chunk).map_err(broken)?
             }
-            _ if event.len() >= 16 => chunk.push(self.line, Kind::Outside, &[event.as_bytes()]),
+            _ if event.len() >= MIN_CELLS => chunk.push(self.line, Kind::Outside, event.as_bytes()),
             _ => {}
         }
         self.line += line_ends(buffer);
@@ -76,7 +77,7 @@ impl<'a> Elements<'a> {
             members.push(("", quote(tag.name().0)));
         }
         for attribute in tag.attributes().with_checks(false) {
-            let attribute = attribute.map_err(|error| format!("broken XML: {error}"))?;
+            let attribute = attribute.map_err(|error| error.to_string())?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0);
             members.push((attribute.key.0, quote(&value.unwrap_or(attribute.value.clone()))));
         }
@@ -86,16 +87,13 @@ impl<'a> Elements<'a> {
     }
 }
 
-impl Records for Elements<'_> {
+impl Records for XmlRecords<'_> {
     fn next(&mut self, _: &Layout, _: bool) -> Result<Option<Chunk>> {
         let (mut buffer, mut chunk) = (Vec::new(), Chunk::default());
         while self.end.is_none() && !chunk.is_full() {
             match self.step(&mut buffer, &mut chunk) {
                 Ok(true) => {}
-                Ok(false) => self.end = Some(Ok(())),
-                Err(cause) => {
-                    self.end = Some(Err(Error::content(&self.name, Some(self.line), cause)))
-                }
+                end => self.end = Some(end.map(drop)),
             }
         }
         match chunk.unless_empty() {

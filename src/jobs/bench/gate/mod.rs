@@ -11,7 +11,8 @@ use super::intake::{Intake, Reject};
 use super::portion::Portion;
 use super::race::Race;
 use super::{Options, Plan};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Problem, Result};
+use crate::base::options::{BASELINE, SAMPLE};
 use crate::base::text::{counted, grouped};
 use crate::exec::{self, Event, Pipeline, Runtime};
 use crate::input::{Corpus, Source};
@@ -55,7 +56,7 @@ impl Gate {
         if baseline == self.solver {
             return Err(Error::request(format!(
                 "{baseline} cannot be gated against itself; add its old version under another \
-                 name, and give that as --baseline"
+                 name, and give that as {BASELINE}"
             )));
         }
         for other in options.solvers.iter().map(Entry::name) {
@@ -123,7 +124,7 @@ impl Gate {
         if gated.verdict != Verdict::Inconclusive {
             gated.obstacle = None;
         } else if let Some(overhead) = slowdown.overhead {
-            gated.obstacle.get_or_insert(overhead.advice().into());
+            gated.obstacle.get_or_insert(overhead.advice());
         }
         // A solver that always says "one solution" would pass for one that only counts.
         if solver.only_counts() && baseline.outside.is_some() && baseline.gave_grids() {
@@ -149,8 +150,9 @@ fn load(corpus: &Corpus, plan: Plan<'_>) -> Result<Vec<Loaded>> {
         };
         room = room.checked_sub((read.origins.len() + rejects.len()) * width).ok_or_else(|| {
             let most = grouped(MAX_PUZZLES as u64);
-            let cause = format!("the gate holds at most {most} puzzles in all; add --sample 10000");
-            Error::content(&source.name, None, cause)
+            let sample = SAMPLE.set_to(10_000);
+            let cause = format!("the gate holds at most {most} puzzles in all; add {sample}");
+            Problem::OverLimit.at(&source.name, None, cause)
         })?;
         let portion = read.expand(0..read.origins.len(), plan.settings);
         all.push(Loaded { source, portion, rejects, hash: intake.hash() });

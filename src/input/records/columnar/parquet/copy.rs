@@ -3,7 +3,7 @@
 use parquet::record::{Field, Row};
 use serde_json::Value;
 
-/// The seconds from 1970 to the year 9999. The crate panics on a date that it cannot spell.
+/// The seconds from 1970 to the end of 9999. The crate panics on a date that it cannot spell.
 const MAX_SECONDS: u64 = 253_402_300_799;
 
 /// Keeps the columns in their order.
@@ -14,6 +14,7 @@ pub(super) fn to_json(row: &Row) -> String {
 }
 
 fn spell(field: &Field) -> String {
+    let is_far = |seconds: i64| seconds.unsigned_abs() > MAX_SECONDS;
     match *field {
         Field::Group(ref row) => to_json(row),
         Field::ListInternal(ref list) => {
@@ -23,15 +24,9 @@ fn spell(field: &Field) -> String {
         Field::Bytes(ref bytes) => {
             bytes.as_utf8().map_or_else(|_| field.to_json_value(), Value::from).to_string()
         }
-        Field::Date(days) if u64::from(days.unsigned_abs()) * 86_400 > MAX_SECONDS => {
-            days.to_string()
-        }
-        Field::TimestampMillis(time) if time.unsigned_abs() / 1_000 > MAX_SECONDS => {
-            time.to_string()
-        }
-        Field::TimestampMicros(time) if time.unsigned_abs() / 1_000_000 > MAX_SECONDS => {
-            time.to_string()
-        }
+        Field::Date(days) if is_far(i64::from(days) * 86_400) => days.to_string(),
+        Field::TimestampMillis(time) if is_far(time / 1_000) => time.to_string(),
+        Field::TimestampMicros(time) if is_far(time / 1_000_000) => time.to_string(),
         // JSON has no word for infinity, but readers take a number this large for it.
         Field::Double(number) if number.is_infinite() => format!("{}e999", number.signum()),
         Field::Float(number) if number.is_infinite() => format!("{}e999", number.signum()),

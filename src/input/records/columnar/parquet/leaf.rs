@@ -4,14 +4,15 @@
 //! `input.2.content`.
 
 use parquet::basic::{ConvertedType, Repetition, Type as Physical};
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::column::reader::ColumnReader::{self, *};
+use parquet::column::reader::ColumnReaderImpl;
 use parquet::data_type::{ByteArray, DataType};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
 use parquet::file::reader::RowGroupReader;
 use parquet::schema::types::Type;
 
-use crate::input::records::columnar::columns::{Value, narrow};
+use crate::input::records::columnar::columns::{Datum, narrow};
 
 /// Bytes that are not marked as text, and are on average longer than this, are an image or the like.
 const MAX_BINARY: i64 = 1 << 12;
@@ -20,7 +21,7 @@ const MAX_EMPTY_PAGES: usize = 1024;
 
 pub(super) struct Leaf {
     index: usize,
-    path: Path,
+    path: LeafPath,
     /// Its size in all row groups, once unpacked.
     pub(super) bytes: u64,
     is_text: bool,
@@ -29,18 +30,18 @@ pub(super) struct Leaf {
     /// The definition levels of a value, and of a place in a list that may be null.
     levels: (i16, i16),
     reader: Option<ColumnReader>,
-    batch: Batch,
+    batch: Decoded,
 }
 
 /// The names before the outermost list and after it.
 #[derive(Clone, Default)]
-struct Path {
+struct LeafPath {
     before: String,
     after: Option<String>,
 }
 
 #[derive(Default)]
-struct Batch {
+struct Decoded {
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
     numbers: Vec<f32>,
@@ -52,12 +53,10 @@ struct Batch {
 /// The leaves that are text or numbers.
 pub(super) fn possible_grids(metadata: &ParquetMetaData, named: &[&str]) -> Vec<Leaf> {
     let (schema, mut paths) = (metadata.file_metadata().schema_descr(), Vec::new());
-    schema
-        .root_schema()
-        .get_fields()
-        .iter()
-        .for_each(|field| walk(field, Path::default(), true, &mut paths));
-    let leaf = |(index, path): (usize, Path)| {
+    for field in schema.root_schema().get_fields() {
+        walk(field, LeafPath::default(), true, &mut paths);
+    }
+    let leaf = |(index, path): (usize, LeafPath)| {
         let column = schema.column(index);
         let is_text = match column.physical_type() {
             Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY => true,
@@ -68,27 +67,23 @@ pub(super) fn possible_grids(metadata: &ParquetMetaData, named: &[&str]) -> Vec<
             let of_group = |group: &RowGroupMetaData| size(group.column(index));
             metadata.row_groups().iter().map(of_group).fold(0, i64::saturating_add)
         };
-        let is_large = total(ColumnChunkMetaData::uncompressed_size)
-            / total(ColumnChunkMetaData::num_values).max(1)
-            > MAX_BINARY;
-        let bytes = total(ColumnChunkMetaData::uncompressed_size).unsigned_abs();
+        let bytes = total(ColumnChunkMetaData::uncompressed_size);
+        let is_image = bytes / total(ColumnChunkMetaData::num_values).max(1) > MAX_BINARY
+            && column.converted_type() != ConvertedType::UTF8;
         let is_picked = |name: &&str| name.starts_with(&format!("{}.", path.before));
-        let is_numbered = path
-            .after
-            .as_ref()
-            .is_some_and(|after| !after.is_empty() || named.iter().any(is_picked));
+        let has_places = |after: &String| !after.is_empty() || named.iter().any(is_picked);
+        let is_numbered = path.after.as_ref().is_some_and(has_places);
         let levels = (column.max_def_level(), column.repeated_ancestor_def_level());
-        let (reader, batch) = (None, Batch::default());
-        (!is_large
-            || column.converted_type() == ConvertedType::UTF8
-            || named.contains(&&*path.before))
-        .then_some(Leaf { index, path, bytes, is_text, is_numbered, levels, reader, batch })
+        let (bytes, reader, batch) = (bytes.unsigned_abs(), None, Decoded::default());
+        let is_wanted = !is_image || named.contains(&&*path.before);
+        let leaf = Leaf { index, path, bytes, is_text, is_numbered, levels, reader, batch };
+        is_wanted.then_some(leaf)
     };
     paths.into_iter().enumerate().filter_map(leaf).collect()
 }
 
 /// Adds the path of each leaf under `field`. The levels that only make up a list have no name.
-fn walk(field: &Type, mut path: Path, is_named: bool, paths: &mut Vec<Path>) {
+fn walk(field: &Type, mut path: LeafPath, is_named: bool, paths: &mut Vec<LeafPath>) {
     let info = field.get_basic_info();
     if is_named {
         let end = path.after.as_mut().unwrap_or(&mut path.before);
@@ -137,7 +132,7 @@ impl Leaf {
 
     /// The same leaf, with nothing read.
     pub(super) fn fresh(&self) -> Self {
-        Self { path: self.path.clone(), reader: None, batch: Batch::default(), ..*self }
+        Self { path: self.path.clone(), reader: None, batch: Decoded::default(), ..*self }
     }
 
     /// The rows in each of its pages in a row group, or nothing if their headers do not say.
@@ -155,16 +150,16 @@ impl Leaf {
     }
 
     pub(super) fn skip(&mut self, rows: usize) -> Result<()> {
-        match &mut self.reader {
-            Some(ColumnReader::Int32ColumnReader(reader)) => reader.skip_records(rows),
-            Some(ColumnReader::Int64ColumnReader(reader)) => reader.skip_records(rows),
-            Some(ColumnReader::FloatColumnReader(reader)) => reader.skip_records(rows),
-            Some(ColumnReader::DoubleColumnReader(reader)) => reader.skip_records(rows),
-            Some(ColumnReader::ByteArrayColumnReader(reader)) => reader.skip_records(rows),
-            Some(ColumnReader::FixedLenByteArrayColumnReader(reader)) => reader.skip_records(rows),
+        let skipped = match &mut self.reader {
+            Some(Int32ColumnReader(reader)) => reader.skip_records(rows),
+            Some(Int64ColumnReader(reader)) => reader.skip_records(rows),
+            Some(FloatColumnReader(reader)) => reader.skip_records(rows),
+            Some(DoubleColumnReader(reader)) => reader.skip_records(rows),
+            Some(ByteArrayColumnReader(reader)) => reader.skip_records(rows),
+            Some(FixedLenByteArrayColumnReader(reader)) => reader.skip_records(rows),
             _ => Ok(0),
-        }
-        .map(drop)
+        };
+        skipped.map(drop)
     }
 
     /// The next row's text, if this is a plain column of text and that is no null.
@@ -173,11 +168,7 @@ impl Leaf {
         let (level, value) = self.batch.next;
         let has_value =
             self.batch.definitions.get(level).is_none_or(|&level| level == self.levels.0);
-        self.batch
-            .texts
-            .get(value)
-            .filter(|_| has_value && self.path.after.is_none())
-            .map(ByteArray::data)
+        self.batch.texts.get(value).filter(|_| has_value && self.is_flat()).map(ByteArray::data)
     }
 
     /// Steps over the text that was peeked at.
@@ -188,35 +179,26 @@ impl Leaf {
 
     pub(super) fn load(&mut self, rows: usize) -> Result<()> {
         let batch = &mut self.batch;
-        *batch = Batch::default();
-        match &mut self.reader {
-            Some(ColumnReader::Int32ColumnReader(reader)) => {
-                batch.numbers = batch.read(reader, rows, |n| n as f32)?
-            }
-            Some(ColumnReader::Int64ColumnReader(reader)) => {
-                batch.numbers = batch.read(reader, rows, |n| n as f32)?
-            }
-            Some(ColumnReader::FloatColumnReader(reader)) => {
-                batch.numbers = batch.read(reader, rows, |n| n)?
-            }
-            Some(ColumnReader::DoubleColumnReader(reader)) => {
-                batch.numbers = batch.read(reader, rows, narrow)?
-            }
-            Some(ColumnReader::ByteArrayColumnReader(reader)) => {
-                batch.texts = batch.read(reader, rows, |text| text)?
-            }
-            Some(ColumnReader::FixedLenByteArrayColumnReader(reader)) => {
-                batch.texts = batch.read(reader, rows, Into::into)?
+        *batch = Decoded::default();
+        let Some(reader) = &mut self.reader else { return Ok(()) };
+        match reader {
+            Int32ColumnReader(from) => batch.numbers = batch.read(from, rows, |n| n as f32)?,
+            Int64ColumnReader(from) => batch.numbers = batch.read(from, rows, |n| n as f32)?,
+            FloatColumnReader(from) => batch.numbers = batch.read(from, rows, |n| n)?,
+            DoubleColumnReader(from) => batch.numbers = batch.read(from, rows, narrow)?,
+            ByteArrayColumnReader(from) => batch.texts = batch.read(from, rows, Into::into)?,
+            FixedLenByteArrayColumnReader(raw) => {
+                batch.texts = batch.read(raw, rows, Into::into)?
             }
             _ => {}
         }
         Ok(())
     }
 
-    pub(super) fn next_row(&mut self, each: &mut dyn FnMut(&str, Value<'_>)) {
+    pub(super) fn next_row(&mut self, each: &mut dyn FnMut(&str, Datum<'_>)) {
         if self.path.after.is_none() {
             let value = self.batch.take(self.levels).map(|index| self.batch.value(index));
-            return each(&self.path.before, value.unwrap_or(Value::Null));
+            return each(&self.path.before, value.unwrap_or(Datum::Null));
         }
         // A repetition level of 0 starts a row, and one of 1 a place in the outermost list.
         let ends_field = if self.is_numbered { 1 } else { 0 };
@@ -230,12 +212,8 @@ impl Leaf {
                     level => break level.copied().unwrap_or(0),
                 }
             };
-            let name = if self.is_numbered {
-                self.name(&place.to_string())
-            } else {
-                self.path.before.clone()
-            };
-            self.give(&members, |value| each(&name, value));
+            let name = self.is_numbered.then(|| self.name(&place.to_string()));
+            self.give(&members, |value| each(name.as_ref().unwrap_or(&self.path.before), value));
             if following == 0 {
                 break;
             }
@@ -243,27 +221,27 @@ impl Leaf {
     }
 
     /// Makes one value of the members of a list, which are indices into the batch or nulls.
-    fn give(&self, members: &[Option<usize>], take: impl FnOnce(Value<'_>)) {
-        let Batch { numbers, texts, .. } = &self.batch;
+    fn give(&self, members: &[Option<usize>], take: impl FnOnce(Datum<'_>)) {
+        let Decoded { numbers, texts, .. } = &self.batch;
         match members {
-            [] | [None] => take(Value::Null),
+            [] | [None] => take(Datum::Null),
             [Some(only)] => take(self.batch.value(*only)),
             _ if self.is_text => {
                 let text =
                     |member: &Option<usize>| member.map_or(&[][..], |index| texts[index].data());
                 let joined = members.iter().map(text).collect::<Vec<_>>().join(&b"\",\""[..]);
-                take(Value::Text(&[b"[\"", &joined[..], b"\"]"].concat()));
+                take(Datum::Text(&[b"[\"", &joined[..], b"\"]"].concat()));
             }
             _ => {
                 let number =
                     |member: &Option<usize>| member.map_or(f32::NAN, |index| numbers[index]);
-                take(Value::Numbers(&members.iter().map(number).collect::<Vec<_>>()));
+                take(Datum::Numbers(&members.iter().map(number).collect::<Vec<_>>()));
             }
         }
     }
 }
 
-impl Batch {
+impl Decoded {
     fn read<T: DataType, V>(
         &mut self,
         reader: &mut ColumnReaderImpl<T>,
@@ -274,12 +252,9 @@ impl Batch {
         let (mut read, mut idle) = (0, 0);
         // The reader stops at an empty page just as it does at the end.
         while read < rows {
-            let (records, _, levels) = reader.read_records(
-                rows - read,
-                Some(definitions),
-                Some(repetitions),
-                &mut values,
-            )?;
+            let levels = (Some(&mut *definitions), Some(&mut *repetitions));
+            let (records, _, levels) =
+                reader.read_records(rows - read, levels.0, levels.1, &mut values)?;
             (read, idle) = (read + records, if records + levels == 0 { idle + 1 } else { 0 });
             if idle > MAX_EMPTY_PAGES {
                 return Err(ParquetError::General("a column has too few rows".into()));
@@ -296,10 +271,10 @@ impl Batch {
         has_value.then_some(value)
     }
 
-    fn value(&self, index: usize) -> Value<'_> {
+    fn value(&self, index: usize) -> Datum<'_> {
         match self.texts.get(index) {
-            Some(text) => Value::Text(text.data()),
-            None => Value::Numbers(&self.numbers[index..=index]),
+            Some(text) => Datum::Text(text.data()),
+            None => Datum::Numbers(&self.numbers[index..=index]),
         }
     }
 }

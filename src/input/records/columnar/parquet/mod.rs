@@ -14,9 +14,9 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::reader::RowIter;
 
 use self::leaf::Leaf;
-use super::columns::{Bare, Columns, Value, Wanted};
+use super::columns::{Bare, Columns, Datum, WantedColumns};
+use crate::grid::Notation;
 use crate::input::container::damaged;
-use crate::input::records::notation::Notation;
 use crate::sys::file_view::FileView;
 
 /// How many rows are decoded at a time.
@@ -61,10 +61,8 @@ impl Parquet {
     pub(crate) fn open(file: FileView, named: &[&str]) -> io::Result<Self> {
         let reader = Arc::new(guarded(|| SerializedFileReader::new(file.clone()))?);
         let leaves = guarded(|| Ok(leaf::possible_grids(reader.metadata(), named)))?;
-        let (rows, groups) = (
-            reader.metadata().file_metadata().num_rows().max(0) as u64,
-            0..reader.num_row_groups(),
-        );
+        let rows = reader.metadata().file_metadata().num_rows().max(0) as u64;
+        let groups = 0..reader.num_row_groups();
         let (grids, parts, left, can_split, whole_rows) = Default::default();
         Ok(Self { file, reader, leaves, grids, rows, parts, groups, left, can_split, whole_rows })
     }
@@ -116,7 +114,7 @@ impl Parquet {
 }
 
 impl Columns for Parquet {
-    fn next_row(&mut self, each: &mut dyn FnMut(&str, Value<'_>)) -> io::Result<bool> {
+    fn next_row(&mut self, each: &mut dyn FnMut(&str, Datum<'_>)) -> io::Result<bool> {
         guarded(|| {
             if self.leaves.is_empty() || (self.left.1 == 0 && !self.load()?) {
                 return Ok(false);
@@ -127,7 +125,7 @@ impl Columns for Parquet {
         })
     }
 
-    fn start(&mut self, wanted: &Wanted) -> io::Result<()> {
+    fn start(&mut self, wanted: &WantedColumns) -> io::Result<()> {
         let names = wanted.puzzle.iter().chain(&wanted.solution);
         let is_read = |leaf: &Leaf| names.clone().any(|name| leaf.gives(name));
         self.leaves
@@ -216,5 +214,9 @@ impl Columns for Parquet {
 
     fn rows(&self) -> u64 {
         self.rows
+    }
+
+    fn format(&self) -> &'static str {
+        "Parquet"
     }
 }

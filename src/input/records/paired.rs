@@ -1,14 +1,14 @@
 //! Puzzles from one file, with their solutions row by row from another.
 
-use super::chunk::{Chunk, Records};
-use super::layout::Layout;
-use super::record::{Kind, Record};
-use crate::base::error::{Error, Result};
+use super::{BoxedRecords, Chunk, Kind, Layout, Record, Records};
+use crate::base::error::{Error, Problem, Result};
+use crate::base::options::{PREDICTIONS, SOLUTIONS};
 use crate::base::text::counted;
+use crate::input::FileKind;
 
-pub(crate) struct Beside<'a> {
-    puzzles: Box<dyn Records + 'a>,
-    solutions: Box<dyn Records + 'a>,
+pub(crate) struct Paired<'a> {
+    puzzles: BoxedRecords<'a>,
+    solutions: BoxedRecords<'a>,
     /// Of the puzzles' file and of the solutions'.
     names: [String; 2],
     /// The solutions that have been read, and the index of the next.
@@ -16,12 +16,8 @@ pub(crate) struct Beside<'a> {
     paired: u64,
 }
 
-impl<'a> Beside<'a> {
-    pub(crate) fn new(
-        puzzles: Box<dyn Records + 'a>,
-        solutions: Box<dyn Records + 'a>,
-        names: [String; 2],
-    ) -> Self {
+impl<'a> Paired<'a> {
+    pub(crate) fn new([puzzles, solutions]: [BoxedRecords<'a>; 2], names: [String; 2]) -> Self {
         Self { puzzles, solutions, names, held: Default::default(), paired: 0 }
     }
 
@@ -39,25 +35,26 @@ impl<'a> Beside<'a> {
             match kind {
                 Kind::Row => return Ok(Some(&self.held.0.text[span])),
                 // The rows after it could not be trusted to be in step.
-                Kind::Flawed(flaw) => {
-                    return Err(Error::content(&self.names[1], Some(line), flaw.cause()));
+                Kind::Malformed(fault) => {
+                    return Err(Problem::Damaged.at(&self.names[1], Some(line), fault));
                 }
-                Kind::Refused | Kind::Skipped(_) | Kind::Outside => {}
+                Kind::UnreadableFile | Kind::Skipped(_) | Kind::Outside => {}
             }
         }
     }
 
     fn unequal(&self, shorter: usize, layout: &Layout) -> Error {
-        let flag = if layout.said.predictions { "--predictions" } else { "--solutions" };
+        let option =
+            if matches!(layout.kind, FileKind::ToScore(_)) { PREDICTIONS } else { SOLUTIONS };
         let (rows, longer) = (counted(self.paired, "row"), &self.names[1 - shorter]);
-        let cause = format!("it has {rows}, and {longer} has more; {flag} needs as many in each");
-        Error::content(&self.names[shorter], None, cause)
+        let cause = format!("it has {rows}, and {longer} has more; {option} needs as many in each");
+        Problem::Mismatch.at(&self.names[shorter], None, cause)
     }
 }
 
-impl Records for Beside<'_> {
+impl Records for Paired<'_> {
     fn next(&mut self, layout: &Layout, _: bool) -> Result<Option<Chunk>> {
-        let theirs = layout.beside.as_deref().unwrap_or(layout);
+        let theirs = layout.second_file.as_deref().unwrap_or(layout);
         let Some(mut chunk) = self.puzzles.next(layout, true)? else {
             while let Some(surplus) = self.next_solution(theirs)? {
                 if !surplus.trim_ascii().is_empty() || !theirs.has_lines() || theirs.has_columns() {

@@ -1,40 +1,38 @@
-//! Reading what a model has answered.
+//! Finding the answer in what a model has written.
 
-use std::borrow::Cow;
+use super::markup::{without_markup, without_recitals};
+use crate::exec::Row;
+use crate::grid::{Alphabet, Grid, GridRef, Notation};
+use crate::input::GridField;
 
-use super::dress::{without_markup, without_recitals};
-use super::parsed::ParsedRow;
-use crate::grid::{Alphabet, Grid, GridRef};
-use crate::input::records::{Field, Layout, Notation, sightings};
-
-/// The grid that a text is, finished or not, or else the last full grid in it.
-pub(crate) fn read_prediction(layout: &Layout, text: &[u8], puzzle: GridRef<'_>) -> Option<Grid> {
-    read(layout, &Field::Text(Cow::Borrowed(text.trim_ascii())), puzzle)
+/// The prediction for a row in the file that is read beside the puzzles.
+pub(super) fn in_second_file(row: Row<'_, ()>, puzzle: GridRef<'_>) -> Option<Grid> {
+    let (layout, field) = row.second_field()?;
+    let mut grid = Grid::empty(layout.shape);
+    match (layout.read(&field, grid.cells_mut()), field) {
+        (Ok(()), _) => Some(grid),
+        (Err(_), GridField::Text(text)) => in_prose(&text, layout.notation(), puzzle),
+        (Err(_), _) => None,
+    }
 }
 
-fn read(layout: &Layout, field: &Field<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
-    let (shape, mut grid) = (layout.shape, Grid::empty(layout.shape));
-    let text = match (layout.read(field, grid.cells_mut()), field) {
-        (Ok(()), _) => return Some(grid),
-        (Err(_), Field::Text(text)) => text,
-        (Err(_), _) => return None,
-    };
+/// The grid that a text is, finished or not, or else the last full grid in it.
+pub(super) fn in_text(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
+    let (text, mut grid) = (text.trim_ascii(), Grid::empty(notation.shape));
+    notation
+        .read(text, None, grid.cells_mut())
+        .map_or_else(|_| in_prose(text, notation, puzzle), |()| Some(grid))
+}
+
+fn in_prose(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
+    let shape = notation.shape;
     // Above nine, a model may write numbers where the puzzles have letters, or the other way round.
     let in_other_digits = || {
-        let is_numbers = layout.alphabet.is_numbers();
+        let is_numbers = notation.alphabet.is_numbers();
         let alphabet = &if is_numbers { Alphabet::standard(shape) } else { Alphabet::numbers() };
         last_full_grid(text, Notation { shape, alphabet }, puzzle)
     };
-    last_full_grid(text, layout.notation(), puzzle)
-        .or_else(|| (shape.side() > 9).then(in_other_digits)?)
-}
-
-impl ParsedRow<'_> {
-    /// The prediction in the file that is read beside the puzzles.
-    pub(crate) fn prediction_beside(self, layout: &Layout, puzzle: GridRef<'_>) -> Option<Grid> {
-        let theirs = layout.beside.as_deref()?;
-        read(theirs, &theirs.cut(self.records().nth(1)?).ok()?.puzzle, puzzle)
-    }
+    last_full_grid(text, notation, puzzle).or_else(|| (shape.side() > 9).then(in_other_digits)?)
 }
 
 /// The text is searched as it is, without its markup, and as one line. Each of those is as long as
@@ -52,15 +50,16 @@ fn last_full_grid(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> O
     // A model that checks its answer may list the digits in order, once for each row.
     let is_recital = |cells: &[u8]| cells.chunks(notation.shape.side()).all(|row| row.is_sorted());
     let mut found: Vec<_> =
-        [written, plain, joined].iter().flat_map(|text| sightings(text, notation)).collect();
+        [written, plain, joined].iter().flat_map(|text| notation.find_grids(text)).collect();
     found.retain(|one| one.is_full() && !is_recital(&one.cells));
     found.sort_by_key(|one| one.at);
-    let grids: Vec<GridRef<'_>> = found.iter().filter_map(|one| one.grid(notation)).collect();
+    let grids: Vec<GridRef<'_>> =
+        found.iter().filter_map(|one| one.read(notation.shape).ok()).collect();
 
     // It may also go over its columns or boxes. Only the givens tell which of the two lists is rows.
     let last = *grids.last()?;
     let same = grids.into_iter().filter(|&earlier| lists_units_of(last, earlier)).chain([last]);
-    same.max_by_key(|&grid| givens_kept(grid, puzzle)).map(|grid| grid.to_grid())
+    same.max_by_key(|&grid| grid.givens_kept(puzzle)).map(|grid| grid.to_grid())
 }
 
 /// Whether the rows of `list` are the columns of `grid`, or its boxes.
@@ -71,12 +70,6 @@ fn lists_units_of(list: GridRef<'_>, grid: GridRef<'_>) -> bool {
         (0..shape.cells()).all(is_listed)
     };
     lists(&|column, row| row * side + column) || lists(&|index, place| shape.box_cell(index, place))
-}
-
-/// How many of a puzzle's givens stand in a grid.
-pub(crate) fn givens_kept(grid: GridRef<'_>, puzzle: GridRef<'_>) -> usize {
-    let cells = puzzle.cells().iter().zip(grid.cells());
-    cells.filter(|&(&given, &digit)| given != 0 && given == digit).count()
 }
 
 #[cfg(test)]

@@ -5,20 +5,29 @@
 
 use std::mem::take;
 
-use super::notation::Notation;
-use crate::grid::{Grid, is_rule, read_word};
+use super::{Grid, GridRef, Notation, Shape, is_rule};
 
-/// Something like a grid.
-pub(crate) struct Sighting {
+/// A grid, perhaps a damaged one, that stands inside other text.
+pub(crate) struct EmbeddedGrid {
     /// Where in the text it starts.
     pub(crate) at: usize,
     /// As many as a grid has, unless it is damaged.
     pub(crate) cells: Vec<u8>,
 }
 
-impl Sighting {
-    pub(crate) fn grid(&self, notation: Notation<'_>) -> Option<Grid<&[u8]>> {
-        Grid::from_cells(notation.shape, &self.cells[..])
+impl EmbeddedGrid {
+    /// The grid, or how it is damaged.
+    pub(crate) fn read(&self, shape: Shape) -> Result<GridRef<'_>, String> {
+        Grid::from_cells(shape, &self.cells[..]).ok_or_else(|| {
+            match (self.cells.len(), shape.cells()) {
+                (found, expected) if found == expected => {
+                    "the grid in the text has a strange symbol".into()
+                }
+                (found, expected) => {
+                    format!("the grid in the text has {found} cells, expected {expected}")
+                }
+            }
+        })
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -43,22 +52,20 @@ impl Sighting {
 /// A symbol that is no cell, in a word that otherwise is a grid.
 const STRANGE: u8 = 32;
 
-pub(crate) fn sightings(text: &[u8], notation: Notation<'_>) -> Vec<Sighting> {
-    let mut search = Search {
-        notation,
-        found: Vec::new(),
-        run: Run::default(),
-        rows: Vec::new(),
-        is_boxed: false,
-    };
-    let mut start = 0;
-    while start < text.len() {
-        let (length, ending) = line_at(&text[start..]);
-        search.line(&text[start..start + length], start);
-        start += length + ending;
+impl Notation<'_> {
+    /// Everything in `text` that looks like a grid, damaged or not.
+    pub(crate) fn find_grids(self, text: &[u8]) -> Vec<EmbeddedGrid> {
+        let (found, run, rows) = Default::default();
+        let mut search = Finder { notation: self, found, run, rows, is_boxed: false };
+        let mut start = 0;
+        while start < text.len() {
+            let (length, ending) = line_at(&text[start..]);
+            search.line(&text[start..start + length], start);
+            start += length + ending;
+        }
+        search.end_rows();
+        search.found
     }
-    search.end_rows();
-    search.found
 }
 
 /// The length of a line and of its end, which may be written `\n` as in JSON.
@@ -72,7 +79,7 @@ fn line_at(text: &[u8]) -> (usize, usize) {
 }
 
 #[derive(Default)]
-struct Run {
+struct WordRun {
     at: usize,
     cells: Vec<u8>,
     /// The cells in each of its words.
@@ -81,21 +88,21 @@ struct Run {
     is_doubtful: bool,
 }
 
-struct Search<'a> {
+struct Finder<'a> {
     notation: Notation<'a>,
-    found: Vec<Sighting>,
-    run: Run,
-    rows: Vec<Run>,
+    found: Vec<EmbeddedGrid>,
+    run: WordRun,
+    rows: Vec<WordRun>,
     /// Whether the line has bars in it.
     is_boxed: bool,
 }
 
-impl Search<'_> {
+impl Finder<'_> {
     fn line(&mut self, line: &[u8], start: usize) {
         let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-*?".contains(byte);
         let (rows_before, is_drawn, mut at) = (self.rows.len(), is_rule(line), start);
         if let Some(cells) = self.delimited_row(line) {
-            return self.rows.push(Run { at, cells, group: 1, is_doubtful: is_drawn });
+            return self.rows.push(WordRun { at, cells, group: 1, is_doubtful: is_drawn });
         }
         self.is_boxed = line.contains(&b'|');
         for piece in line.chunk_by(|a, b| is_in_word(a) && is_in_word(b)) {
@@ -117,13 +124,12 @@ impl Search<'_> {
 
     /// A row as a spreadsheet writes it, in which a blank is no word at all.
     fn delimited_row(&self, line: &[u8]) -> Option<Vec<u8>> {
-        let Notation { shape, alphabet } = self.notation;
+        let shape = self.notation.shape;
         if line.len() > 3 * shape.side() {
             return None;
         }
         let fields = line.split(|byte| b",;\t".contains(byte));
-        let cells: Option<Vec<u8>> =
-            fields.map(|field| read_word(field, shape, alphabet)).collect();
+        let cells: Option<Vec<u8>> = fields.map(|field| self.notation.read_word(field)).collect();
         cells.filter(|cells| cells.len() == shape.side())
     }
 
@@ -135,7 +141,7 @@ impl Search<'_> {
         let Some(cells) = self.cells_of(word) else { return self.end_run() };
         if cells.len() != self.run.group {
             self.end_run();
-            self.run = Run { at, cells: Vec::new(), group: cells.len(), is_doubtful };
+            self.run = WordRun { at, cells: Vec::new(), group: cells.len(), is_doubtful };
         }
         self.run.cells.extend(cells);
     }
@@ -144,7 +150,7 @@ impl Search<'_> {
         let Notation { shape, alphabet } = self.notation;
         // NumPy prints `2.` for a number. Between bars it is a digit and a blank.
         let is_two_cells = self.is_boxed && word.len() == 2 && word.ends_with(b".");
-        if let Some(value) = read_word(word, shape, alphabet).filter(|_| !is_two_cells) {
+        if let Some(value) = self.notation.read_word(word).filter(|_| !is_two_cells) {
             return Some(vec![value]);
         }
         let word = match word {
@@ -204,14 +210,14 @@ impl Search<'_> {
         let grids = cells.chunks(self.notation.shape.cells());
         let has_givens = |cells: &&[u8]| cells.iter().any(|&value| value != 0);
         self.found
-            .extend(grids.filter(has_givens).map(|cells| Sighting { at, cells: cells.into() }));
+            .extend(grids.filter(has_givens).map(|cells| EmbeddedGrid { at, cells: cells.into() }));
     }
 
     /// Too many things are nearly a small grid.
     fn add_damaged(&mut self, at: usize, cells: Vec<u8>) {
-        let sighting = Sighting { at, cells };
-        if self.side() >= 9 && sighting.is_varied() {
-            self.found.push(sighting);
+        let grid = EmbeddedGrid { at, cells };
+        if self.side() >= 9 && grid.is_varied() {
+            self.found.push(grid);
         }
     }
 }
@@ -219,7 +225,7 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{Alphabet, Shape};
+    use crate::grid::Alphabet;
 
     const NINE: &str =
         "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
@@ -227,8 +233,8 @@ mod tests {
     fn seen(side: usize, text: &str) -> Vec<Option<String>> {
         let shape = Shape::with_side(side).unwrap();
         let notation = Notation { shape, alphabet: &Alphabet::standard(shape) };
-        let found = sightings(text.as_bytes(), notation);
-        found.iter().map(|sighting| sighting.grid(notation).map(|grid| grid.to_string())).collect()
+        let found = notation.find_grids(text.as_bytes());
+        found.iter().map(|grid| grid.read(shape).ok().map(|grid| grid.to_string())).collect()
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! Names for the ways in which puzzle files get damaged.
+//! Recognising text that was once a grid, and saying how it was damaged.
 
-use super::lines::is_comment;
-use crate::grid::{ParseError, Shape};
+use super::{ParseError, Shape};
 
-const KEEP_AS_TEXT: &str = "get the original file, or import the column as text";
+/// A spreadsheet writes at most 17 figures, a point and an exponent. A longer word is no such number.
+const LONGEST_ROUNDED: usize = 29;
 pub(crate) const TRIPLES: &str =
     "these look like row,column,value triples, which are not read; write each puzzle as a grid";
 
@@ -12,7 +12,7 @@ fn is_cell(byte: &u8) -> bool {
 }
 
 /// Whether a word is a long number that a spreadsheet has rounded: `4.30021E+78`.
-pub(crate) fn is_rounded_number(word: &[u8]) -> bool {
+fn is_rounded_number(word: &[u8]) -> bool {
     let word = String::from_utf8_lossy(word).to_lowercase().replace(',', ".");
     word.split_once('e').is_some_and(|(digits, exponent)| {
         digits.parse::<f64>().is_ok()
@@ -33,12 +33,6 @@ pub(crate) fn is_spoiled_number(field: &[u8], cells: usize) -> bool {
 pub(crate) fn is_absent(field: &[u8]) -> bool {
     let markers: [&[u8]; 7] = [b"", b"nan", b"null", b"none", b"na", b"n/a", b"[]"];
     field.len() <= 4 && markers.iter().any(|marker| field.eq_ignore_ascii_case(marker))
-}
-
-/// Whether text is what a spreadsheet or a data frame writes in place of a lost value.
-pub(crate) fn is_missing(text: &[u8]) -> bool {
-    let text = text.trim_ascii();
-    (!text.is_empty() && is_absent(text)) || (text.starts_with(b"#") && !is_comment(text))
 }
 
 pub(crate) fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -75,10 +69,12 @@ pub(crate) fn is_triples(text: &[u8]) -> bool {
 
 /// Says why a field is no grid, with the likely cause where there is a known one.
 pub(crate) fn explain(field: &[u8], error: &ParseError) -> String {
+    if let Some(cause) = rounded(field) {
+        return cause;
+    }
     let all_digits = |text: &[u8]| text.iter().all(u8::is_ascii_digit);
     match error {
         _ if field.is_empty() => "the field is empty".into(),
-        _ if field.len() < 30 && is_rounded_number(field) => rounded(field),
         ParseError::CellCount { found: 729, expected: 81 } => {
             "729 cells are pencilmarks, which are not read; write each puzzle as its 81 cells"
                 .into()
@@ -117,7 +113,10 @@ pub(crate) fn explain(field: &[u8], error: &ParseError) -> String {
     }
 }
 
-pub(crate) fn rounded(number: &[u8]) -> String {
-    let number = String::from_utf8_lossy(number);
-    format!("{number} is a grid that a spreadsheet rounded to scientific notation; {KEEP_AS_TEXT}")
+/// Explains a word that is a grid which a spreadsheet has rounded, if it is one.
+pub(crate) fn rounded(word: &[u8]) -> Option<String> {
+    (word.len() <= LONGEST_ROUNDED && is_rounded_number(word)).then(|| {
+        let number = String::from_utf8_lossy(word);
+        format!("{number} is a grid that a spreadsheet rounded to scientific notation; get the original file, or import the column as text")
+    })
 }

@@ -1,6 +1,6 @@
 //! Blanking out what a model writes around the cells of its answer. Nothing moves.
 
-use crate::input::records::Notation;
+use crate::grid::Notation;
 
 /// The most symbols in the label of a row, as in `Row 9`.
 const LONGEST_LABEL: usize = 5;

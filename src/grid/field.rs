@@ -1,18 +1,11 @@
-//! How a dataset's grids are written.
+//! Reading a field of a file that is one grid and no more.
 
 use std::borrow::Cow;
 
-use super::damage;
-use crate::grid::{Alphabet, MAX_SIDE, Shape, read_cells};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Notation<'a> {
-    pub(crate) shape: Shape,
-    pub(crate) alphabet: &'a Alphabet,
-}
+use super::{Grid, MAX_SIDE, Notation, Shape, damage};
 
 impl Notation<'_> {
-    /// Reads the text of one grid, or says what is wrong with it.
+    /// Fills `cells` from a field, or says what is wrong with the field and how that came about.
     pub(crate) fn read(
         self,
         text: &[u8],
@@ -20,19 +13,23 @@ impl Notation<'_> {
         cells: &mut [u8],
     ) -> Result<(), String> {
         let text = respell(text);
-        read_cells(&text, separator, (self.shape, self.alphabet), cells)
-            .map_err(|error| damage::explain(&text, &error))
+        self.read_cells(&text, separator, cells).map_err(|error| damage::explain(&text, &error))
     }
 
-    /// The shortest text in which to look for a grid that nobody has read.
+    pub(crate) fn grid_in_field(self, text: &[u8]) -> Option<Grid> {
+        let mut grid = Grid::empty(self.shape);
+        self.read_cells(text, None, grid.cells_mut()).is_ok().then_some(grid)
+    }
+
+    /// The length from which a text could hold a grid, even a damaged one.
     #[inline]
     pub(crate) fn least_text(self) -> usize {
         self.shape.cells().min(Shape::NINE.cells() * 3 / 4)
     }
 }
 
-/// Two spellings that only a whole field can have: one byte a cell that is the cell's value, and
-/// HoDoKu's `+` before a digit that the player has placed.
+/// Rewrites two unusual spellings as ordinary text: raw bytes that are the cells' values, and the
+/// `+` that the program HoDoKu puts before a digit that the player has placed.
 pub(crate) fn respell(text: &[u8]) -> Cow<'_, [u8]> {
     let is_value = |byte: &u8| usize::from(*byte) <= MAX_SIDE;
     let marks_digit = |at: usize| text.get(at + 1).is_some_and(|next| matches!(next, b'1'..=b'9'));

@@ -1,0 +1,103 @@
+//! Scoring puzzles and predictions that are already in memory.
+
+use super::mark::Marker;
+use super::tally::Totals;
+use super::{Options, Summary, answer};
+use crate::base::error::{Error, Result};
+use crate::base::options::GROUP_BY;
+use crate::exec::Runtime;
+use crate::grid::{Alphabet, Grid, Notation};
+use crate::jobs::grouping::Grouping;
+use crate::jobs::many::{Found, Grids};
+
+/// One model's answer to one puzzle.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Prediction<'a> {
+    /// The model gave no answer.
+    Missing,
+    /// A grid, or prose in which the last full grid is the answer.
+    Text(&'a str),
+    /// The cells in reading order, with 0 for a blank. Any that make no grid count as missing.
+    Cells(&'a [u8]),
+}
+
+/// The predictions of some models, for [`in_memory`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Predictions<'a> {
+    /// Each model's name, and its prediction for each puzzle.
+    pub models: Vec<(String, Vec<Prediction<'a>>)>,
+    /// The symbols in which text is written. The default is `1` to `9`, and then letters.
+    pub alphabet: Option<Alphabet>,
+    /// Also score by `clues` or by `grade`. With `groups`, this is only what the summary calls them.
+    pub group_by: Option<String>,
+    /// The group of each puzzle.
+    pub groups: Option<Vec<String>>,
+}
+
+/// As [`run`](super::run), for puzzles and predictions that are in memory.
+///
+/// ```
+/// use ninebench::many::Grids;
+/// use ninebench::score::{self, Prediction, Predictions};
+/// use ninebench::{Grid, Runtime};
+///
+/// let puzzle: Grid = "1.....2..3.....4".parse()?;
+/// let puzzles = Grids::new(puzzle.shape(), 2, |_, cells| Ok(cells.copy_from_slice(puzzle.cells())));
+/// let mut predictions = Predictions::default();
+/// let answers = vec![Prediction::Text("It is 1243342143122134."), Prediction::Missing];
+/// predictions.models.push(("mine".into(), answers));
+/// let summary = score::in_memory(&puzzles, &predictions, &Runtime::default())?;
+/// assert_eq!(summary.scores.first.accuracy, Some(0.5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If a puzzle cannot be read, there is no model, a list has the wrong length, or on a cancel.
+pub fn in_memory(
+    puzzles: &Grids<impl Fn(usize, &mut [u8]) -> Result<(), String> + Sync>,
+    predictions: &Predictions<'_>,
+    runtime: &Runtime,
+) -> Result<Summary> {
+    predictions.check(puzzles.count)?;
+    let Predictions { models, alphabet, group_by, groups } = predictions;
+    let (shape, cancel) = (puzzles.shape, &runtime.cancel);
+    let alphabet = &alphabet.clone().unwrap_or_else(|| Alphabet::standard(shape));
+    let grouping = group_by.as_deref().map(|name| Grouping::by(name, cancel));
+    let marker = Marker { options: &Options::default(), grouping: &grouping, cancel };
+    let marked = puzzles.solve(runtime, |Found { row, puzzle, status, solution, .. }, out| {
+        let read = |(_, answers): &(String, Vec<Prediction<'_>>)| match answers[row] {
+            Prediction::Missing => None,
+            Prediction::Text(text) => {
+                answer::in_text(text.as_bytes(), Notation { shape, alphabet }, puzzle)
+            }
+            Prediction::Cells(cells) => Grid::from_cells(shape, cells.to_vec()),
+        };
+        let mut marked =
+            marker.mark(puzzle, status, solution, || models.iter().map(read).collect());
+        let value = groups.as_ref().map(|groups| groups[row].as_bytes());
+        marked.group = grouping.as_ref().map(|grouping| grouping.key_of(value, Some(puzzle)));
+        out.push(marked);
+    })?;
+    let mut totals = Totals::new(models.iter().map(|model| model.0.clone()).collect(), &grouping);
+    (1..).zip(&marked).try_for_each(|(line, marked)| totals.add(marked, ("puzzles", line)))?;
+    totals.finish(runtime)
+}
+
+impl Predictions<'_> {
+    fn check(&self, puzzles: usize) -> Result<()> {
+        let lengths = self.models.iter().map(|(name, answers)| (name.as_str(), answers.len()));
+        let mut lengths =
+            lengths.chain(self.groups.iter().map(|groups| ("the group", groups.len())));
+        let is_known = |name: &String| self.groups.is_some() || Grouping::is_computed(name);
+        Err(Error::request(match lengths.find(|&(_, rows)| rows != puzzles) {
+            Some((name, rows)) => {
+                format!("there are {puzzles} puzzles, and {name} has {rows} rows")
+            }
+            None if self.models.is_empty() => "there is no model to score".into(),
+            None if self.group_by.as_ref().is_none_or(is_known) => return Ok(()),
+            None => format!("{GROUP_BY} is `clues`, `grade`, or a value for each puzzle"),
+        }))
+    }
+}
