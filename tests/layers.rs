@@ -107,21 +107,18 @@ fn reading_knows_nothing_of_guessing() {
 /// A file may use what its own folder's `mod.rs` defines, such as the type that it adds methods to.
 #[test]
 fn no_files_import_each_other_in_a_cycle() {
-    let mut left = imports();
-    left.iter_mut().for_each(|(module, named)| named.retain(|other| !module.starts_with(other)));
-    assert!(left.len() > 250);
-    // Files that import none of the others, or that none imports, cannot be in a cycle.
-    while let Some(outside) = left.keys().find(|&module| {
-        left[module].iter().all(|other| !left.contains_key(other))
-            || left.values().all(|named| !named.contains(module))
-    }) {
-        left.remove(&outside.clone());
+    let mut imports = imports();
+    imports.iter_mut().for_each(|(module, named)| named.retain(|other| !module.starts_with(other)));
+    assert!(imports.len() > 250);
+    for start in imports.keys() {
+        let (mut seen, mut chains) = (BTreeSet::new(), vec![vec![start]]);
+        while let Some(chain) = chains.pop() {
+            for next in imports[chain[chain.len() - 1]].iter().filter(|&next| seen.insert(next)) {
+                assert!(next != start, "these files form a cycle: {chain:?}");
+                chains.push([&chain[..], &[next]].concat());
+            }
+        }
     }
-    let edges = left.iter().flat_map(|(module, named)| {
-        let inside = named.iter().filter(|other| left.contains_key(*other));
-        inside.map(|other| format!("{} imports {}", module.join("/"), other.join("/")))
-    });
-    assert_eq!(edges.collect::<Vec<_>>().join("\n"), "");
 }
 
 /// Other code asks `base::options` how to spell an option, since its caller may not be the command.

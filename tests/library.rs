@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use ninebench::bench::{self, Outcome, Run};
 use ninebench::solve::Resolution;
 use ninebench::solver::{Entry, Status};
-use ninebench::{Corpus, Event, Runtime, dedupe, generate, solve, validate};
+use ninebench::{Corpus, Error, Event, Problem, Runtime, dedupe, generate, solve, validate};
 
 const MINIMAL: &str = include_str!("../datasets/minimal.csv");
 const PUZZLE: &str =
@@ -143,5 +143,78 @@ fn the_fastest_is_the_one_whose_lead_is_clear() {
         pair["blocks"] = serde_json::json!(vec![[mean, 1.0]; 6]);
         let run: Run = serde_json::from_value(record.clone()).unwrap();
         assert!(run.measurements().map(|measurement| measurement.is_fastest()).eq(fastest));
+    }
+}
+
+#[derive(Debug)]
+enum Mine {
+    Enough(u64),
+    Library(Error),
+}
+
+impl From<Error> for Mine {
+    fn from(error: Error) -> Self {
+        Self::Library(error)
+    }
+}
+
+#[test]
+fn a_callback_stops_a_job_with_its_own_error_and_no_file_is_written() {
+    let (corpus, runtime) = (Corpus::memory("rows", rows().join("\n")), Runtime::with_threads(2));
+    let folder = tempfile::tempdir().unwrap();
+    let (mut options, mut calls) = (validate::Options::default(), 0);
+    options.clean = Some(folder.path().join("clean.csv"));
+    let stop_at = |line: u64| if line >= 7 { Err(Mine::Enough(line)) } else { Ok(()) };
+    let stopped = validate::try_for_each(&corpus, &options, &runtime, |row| {
+        calls += 1;
+        stop_at(row.line())
+    });
+    assert!(matches!(stopped, Err(Mine::Enough(7))) && calls == 7);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+
+    let options = bench::Options::new(vec![Entry::named("propagate").unwrap()]);
+    let stopped = bench::try_for_each(&corpus, &options, &runtime, |one| stop_at(one.line));
+    assert!(matches!(stopped, Err(Mine::Enough(7))));
+    let (missing, options) = (Corpus::files(["no such file"]), solve::Options::default());
+    let failed = solve::try_for_each(&missing, &options, &runtime, |row| stop_at(row.line()));
+    assert!(matches!(failed, Err(Mine::Library(Error::Io { .. }))));
+}
+
+#[test]
+fn an_error_can_be_matched_on_and_names_no_flag() {
+    let refusal = |text: String, column: Option<&str>| {
+        let mut corpus = Corpus::memory("f", text);
+        corpus.format.puzzle_column = column.map(String::from);
+        match validate::run(&corpus, &validate::Options::default(), &Runtime::with_threads(1)) {
+            Err(Error::Content { problem, cause, .. }) if !cause.contains("--") => problem,
+            other => panic!("{other:?}"),
+        }
+    };
+    let two = format!("a,b\n{PUZZLE},{PUZZLE}\n");
+    assert_eq!(refusal(two.clone(), None), Problem::Ambiguous);
+    assert_eq!(refusal(two, Some("c")), Problem::NoSuchColumn);
+    assert_eq!(refusal("Dear reader".into(), None), Problem::NoPuzzles);
+    assert_eq!(refusal(PUZZLE[1..].into(), None), Problem::Damaged);
+    assert_eq!(refusal("1".repeat(2 << 20), None), Problem::OverLimit);
+}
+
+#[test]
+fn a_row_gives_its_supplied_solution_and_its_columns() {
+    let (puzzle, solution) = (&rows()[0][..81], &rows()[0][82..163]);
+    let csv = format!("id,quiz,answer,meta\n\"a,b\",{puzzle},{solution},\"{{\"\"level\"\":3}}\"\n");
+    let json =
+        format!(r#"{{"id":"a,b","quiz":"{puzzle}","answer":"{solution}","meta":{{"level":3}}}}"#);
+    for text in [csv, json] {
+        let (corpus, mut seen) = (Corpus::memory("f", text), Vec::new());
+        solve::for_each(&corpus, &solve::Options::default(), &Runtime::with_threads(1), |row| {
+            assert_eq!(row.supplied_solution().unwrap().to_string(), solution);
+            assert_eq!((row.column("meta.level"), row.column("size")), (Some("3".into()), None));
+            seen.extend(row.columns().into_iter().map(|(name, text)| format!("{name}={text}")));
+        })
+        .unwrap();
+        assert_eq!(
+            seen.join(" "),
+            format!(r#"id=a,b quiz={puzzle} answer={solution} meta={{"level":3}}"#)
+        );
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::flags::{self, Budget, GroupBy, Outside, SearchMode};
+use super::flags::{self, Budget, ExternalSolvers, GroupBy, SearchMode};
 use super::input::InputFlags;
 use super::{Context, Done};
 use crate::base::error::{Error, Result};
@@ -76,7 +76,7 @@ pub(super) struct Args {
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
-    outside: Outside,
+    outside: ExternalSolvers,
 }
 
 #[derive(clap::Args)]

@@ -29,11 +29,11 @@ pub(super) struct Args {
     ignore_calls: bool,
     /// How to print the result
     #[arg(long, default_value = "terminal", conflicts_with = "json")]
-    format: Format,
+    format: CompareFormat,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum CompareFormat {
     Terminal,
     Markdown,
     /// The JSON that github-action-benchmark reads as customSmallerIsBetter
@@ -48,9 +48,13 @@ impl Args {
         let console = &context.console;
         match self.format {
             _ if context.json => console.show_json(&report::comparison_json(&comparison)),
-            Format::Terminal => console.show(&report::comparison(&comparison)),
-            Format::Markdown => console.show_text(&report::comparison(&comparison).markdown()),
-            Format::GithubBenchmark => console.show_json(&report::github_benchmark(&comparison)),
+            CompareFormat::Terminal => console.show(&report::comparison(&comparison)),
+            CompareFormat::Markdown => {
+                console.show_text(&report::comparison(&comparison).markdown())
+            }
+            CompareFormat::GithubBenchmark => {
+                console.show_json(&report::github_benchmark(&comparison))
+            }
         }?;
         Ok(Done::findings(comparison.verdict() == Verdict::Regressed))
     }

@@ -100,8 +100,8 @@ pub(super) struct GroupBy {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Outside solvers")]
-pub(super) struct Outside {
+#[command(next_help_heading = "ExternalSolvers solvers")]
+pub(super) struct ExternalSolvers {
     /// A program that answers each puzzle with one line
     #[arg(long, value_name = "NAME=COMMAND", value_parser = named)]
     exec: Vec<(String, String)>,
@@ -113,7 +113,7 @@ pub(super) struct Outside {
     plugin: Vec<(String, String)>,
 }
 
-impl Outside {
+impl ExternalSolvers {
     pub(super) fn entries(&self, context: &Context) -> Result<Vec<Entry>> {
         let host = || match &context.program {
             Ok(program) => Ok([program.clone(), vec!["plugin-host".into(), "--".into()]].concat()),

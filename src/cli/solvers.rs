@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::flags::{self, Outside, Size};
+use super::flags::{self, ExternalSolvers, Size};
 use super::{Context, Done};
 use crate::base::error::Result;
 use crate::grid::Shape;
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[command(flatten)]
     size: Size,
     #[command(flatten)]
-    outside: Outside,
+    outside: ExternalSolvers,
 }
 
 impl Args {

@@ -21,7 +21,7 @@ pub(super) struct Kept {
     rows: ParsedRows,
     /// A copy, if the solver is to write solutions over its own.
     puzzles: Option<GridList>,
-    /// Why the chunk could not be read. It waits its turn, which spares the rows before it.
+    /// Why the chunk could not be read. It is reported after the earlier rows are delivered.
     failure: Option<Error>,
 }
 
@@ -54,10 +54,8 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
 
     pub(super) fn before_solver(&self, chunk: Chunk, want: Want) -> (Kept, GridList) {
         let (rows, puzzles, failure) = self.parse(chunk);
-        (
-            Kept { rows, puzzles: (want == Want::Solutions).then(|| puzzles.clone()), failure },
-            puzzles,
-        )
+        let copy = (want == Want::Solutions).then(|| puzzles.clone());
+        (Kept { rows, puzzles: copy, failure }, puzzles)
     }
 
     pub(super) fn after_solver(&self, kept: Kept, batch: Batch) -> Result<Evaluated<'a>> {

@@ -7,12 +7,12 @@ use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::grid::Shape;
 use crate::solver::external::Observed;
-use crate::solver::{Engine, Entry, Kind, Limits, Timing};
+use crate::solver::{Engine, Entry, Limits, SolverKind, Timing};
 
 pub(crate) struct SolverPool {
     engines: Vec<Mutex<Engine>>,
     pub(crate) limits: Limits,
-    pub(crate) kind: Kind,
+    pub(crate) kind: SolverKind,
     /// For a program, its first answer decides this.
     pub(crate) timing: Timing,
 }
@@ -34,10 +34,7 @@ impl SolverPool {
 
     /// Ends an outside solver's processes, and returns what each worker saw of them.
     pub(crate) fn finish(&self) -> impl Iterator<Item = Observed> {
-        self.engines.iter().filter_map(|engine| match &mut *lock(engine) {
-            Engine::External(solver) => Some(solver.finish()),
-            Engine::Single(_) | Engine::Batch(_) => None,
-        })
+        self.engines.iter().filter_map(|engine| Some(lock(engine).process()?.finish()))
     }
 
     /// The calling worker's engine. Release it before any rayon call, which may run another job on

@@ -9,7 +9,7 @@ use super::{Event, Page, Pipeline, RowJob, Runtime, SolverChoice, SolverPool, So
 use crate::base::error::{Problem, Result};
 use crate::base::options::SOLUTION_COLUMN;
 use crate::grid::Shape;
-use crate::input::{Corpus, Dataset, Source};
+use crate::input::{Chunk, Corpus, Dataset, Source};
 use crate::solver::Want;
 
 /// Gives every row its value, and the sinks every row. If the runtime is cancelled they get the
@@ -37,7 +37,7 @@ pub(crate) fn for_each_dataset(
     corpus.for_each_dataset(&runtime.cancel, &warn, &mut |dataset| {
         let Source { name, description, .. } = &*dataset.source;
         runtime.tell(Event::Opened { name, layout: description });
-        each(OpenDataset { dataset, is_at_end: false, progress: Progress::new(runtime) })
+        each(OpenDataset { dataset, is_at_end: false, progress: Delivered::new(runtime) })
     })
 }
 
@@ -45,7 +45,7 @@ pub(crate) fn for_each_dataset(
 pub(crate) struct OpenDataset<'a> {
     dataset: Dataset<'a>,
     is_at_end: bool,
-    progress: Progress,
+    progress: Delivered,
 }
 
 impl OpenDataset<'_> {
@@ -95,7 +95,7 @@ impl OpenDataset<'_> {
     }
 
     /// A batch solver answers only when its lanes are full or its input ends. So where a pipe falls
-    /// silent, the input seems to end. It does so at a failure too, which spares the rows before it.
+    /// silent, the solver is told that the input has ended, and reading then starts again.
     fn read_until_pause<J: RowJob>(
         &mut self,
         pipeline: &Pipeline,
@@ -103,13 +103,13 @@ impl OpenDataset<'_> {
         solver: &Option<(SolverPool, Want)>,
         enough: u64,
     ) -> Result<()> {
-        let (has_enough, mut is_paused, mut failure) = (AtomicBool::new(false), false, None);
+        let (has_enough, mut is_paused) = (AtomicBool::new(false), false);
         let next_chunk = || {
             if is_paused || has_enough.load(Ordering::Relaxed) {
                 return Ok(None);
             }
             let chunk =
-                self.dataset.next_chunk().map_err(|error| failure = Some(error)).ok().flatten();
+                self.dataset.next_chunk().unwrap_or_else(|error| Some(Chunk::failed(error)));
             is_paused = chunk.as_ref().is_some_and(|chunk| chunk.is_before_pause);
             self.is_at_end = chunk.is_none();
             Ok(chunk)
@@ -120,15 +120,14 @@ impl OpenDataset<'_> {
             delivered
         };
         match *solver {
-            None => pipeline.map(next_chunk, |chunk| work.without_solver(chunk), deliver)?,
+            None => pipeline.map(next_chunk, |chunk| work.without_solver(chunk), deliver),
             Some((ref pool, want)) => {
                 let before = |chunk| work.before_solver(chunk, want);
                 let after = |kept, batch| work.after_solver(kept, batch);
                 let solving = Solving { pool, want, may_conflict: true, before, after };
-                pipeline.solve(next_chunk, solving, deliver)?;
+                pipeline.solve(next_chunk, solving, deliver)
             }
         }
-        failure.map_or(Ok(()), Err)
     }
 }
 
@@ -142,7 +141,7 @@ fn start_solver(
 }
 
 /// What the sinks have had of a dataset.
-struct Progress {
+struct Delivered {
     runtime: Runtime,
     /// Whether the listener hears of it, which it does if reading is all that the job does.
     is_told: bool,
@@ -152,16 +151,12 @@ struct Progress {
     has_awaited_column: bool,
 }
 
-impl Progress {
+impl Delivered {
     fn new(runtime: &Runtime) -> Self {
-        Self {
-            runtime: runtime.clone(),
-            is_told: false,
-            done: 0,
-            has_met_cancel: false,
-            has_met_unread: false,
-            has_awaited_column: false,
-        }
+        let (is_told, done, has_met_cancel, has_met_unread, has_awaited_column) =
+            Default::default();
+        let runtime = runtime.clone();
+        Self { runtime, is_told, done, has_met_cancel, has_met_unread, has_awaited_column }
     }
 
     /// The rows after a cancelled one are left out, so a partial result has no holes.

@@ -15,7 +15,7 @@ mod verify;
 
 pub use alphabet::Alphabet;
 pub(crate) use alphabet::read_decimal_nine;
-pub(crate) use canonical::Form;
+pub(crate) use canonical::CanonicalForm;
 pub(crate) use embedded::EmbeddedGrid;
 pub(crate) use field::respell;
 pub(crate) use list::GridList;

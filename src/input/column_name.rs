@@ -6,8 +6,8 @@ use crate::base::options::OptionName;
 
 /// A column as the user gave it: a name, a number from 1, or a range of numbers such as `2-82`.
 ///
-/// Where a column is called `3`, the text `3` could mean two columns. The options that locate grids
-/// then take the third column, and the others take the one with that name. Both are released.
+/// If a column is named `3`, the text `3` could mean two columns. The options that locate grids
+/// then take the third column, and other options take the named one. Users rely on both.
 #[derive(Clone, Copy)]
 pub(crate) struct ColumnName<'a> {
     pub(crate) text: &'a str,
@@ -35,7 +35,8 @@ impl<'a> ColumnName<'a> {
         Some(first.parse::<usize>().ok()?.checked_sub(1)?..last.parse().ok()?)
     }
 
-    /// Its place in a list of each column's number and name. Case matters only to break a tie.
+    /// Finds it in a list of each column's number and name. An exact match beats one that ignores
+    /// case.
     pub(super) fn position<'n>(
         self,
         columns: impl Iterator<Item = (usize, &'n str)> + Clone,

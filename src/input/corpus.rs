@@ -34,7 +34,7 @@ pub struct Corpus {
     /// Reads every column of a Parquet or NumPy file, so that [`Row::columns`](crate::Row::columns)
     /// has them all. Otherwise only the grids are decoded, which is far quicker.
     pub keep_columns: bool,
-    /// Whether the rows of a slow pipe go on as they arrive, not when they fill a chunk.
+    /// Whether rows from a slow pipe are passed on as they arrive, without waiting to fill a chunk.
     pub(crate) is_eager: bool,
     /// How many bytes are read at a time. It changes no result.
     pub(crate) read_size: usize,
@@ -78,7 +78,8 @@ impl Corpus {
         }
     }
 
-    /// The name of the input that is that file, if one is.
+    /// If that file is one of the inputs, the input's name. This keeps an output from overwriting
+    /// it.
     pub(crate) fn input_that_is(&self, file: &same_file::Handle) -> Option<String> {
         let solutions = self.solutions.as_deref().map(Input::file);
         let inputs = self.inputs.iter().chain(&solutions);
@@ -86,7 +87,7 @@ impl Corpus {
         files.find(|input| input.is(file)).as_ref().map(Input::name)
     }
 
-    /// The name of the input that is the file at `path`, if one is.
+    /// The same for the file at `path`.
     pub(crate) fn input_at(&self, path: &Path) -> Option<String> {
         self.input_that_is(&path.is_file().then(|| same_file::Handle::from_path(path))?.ok()?)
     }

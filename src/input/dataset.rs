@@ -21,9 +21,9 @@ pub(crate) struct Dataset<'a> {
 #[derive(Clone)]
 pub(crate) struct Source {
     pub(crate) name: String,
-    /// If it combines several files, that of the first.
+    /// In a dataset that combines several files, this is the layout of the first.
     pub(crate) layout: Layout,
-    /// The layout and its wrappings, in a line.
+    /// One line for people, which names any compression and the layout.
     pub(crate) description: String,
     pub(crate) is_combined: bool,
     gauge: Gauge,
@@ -45,7 +45,7 @@ impl<'a> Dataset<'a> {
 }
 
 impl Source {
-    /// A guess at the rows in all, given how many have been read.
+    /// An estimate of the total number of rows, given how many have been read.
     pub(crate) fn estimate_rows(&self, read: u64) -> Option<u64> {
         let Selection { limit, sample, shard, .. } = self.selection;
         let most = limit.into_iter().chain(sample).min();
@@ -54,12 +54,12 @@ impl Source {
         most.into_iter().chain(fraction.map(|fraction| (read as f64 / fraction) as u64)).min()
     }
 
-    /// Parquet, the one packed form that has text, comes many thousands of rows at a time.
+    /// Whether its chunks hold many thousands of rows, as those of Parquet do.
     pub(crate) fn has_large_chunks(&self) -> bool {
         matches!(&self.layout.form, Form::Packed(packed) if packed.has_text)
     }
 
-    /// A column that the user named and detection did not see, if every row is going to be read.
+    /// A column that the user named and the sample lacked. If all rows are read, one must have it.
     pub(crate) fn awaited_column(&self) -> Option<&str> {
         let Selection { limit, sample, shard, .. } = self.selection;
         let reads_all = limit.or(sample).is_none() && shard.is_none();

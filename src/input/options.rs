@@ -45,7 +45,7 @@ impl FileKind {
         if matches!(self, Self::ToScore(_)) { Self::Predictions } else { Self::Solutions }
     }
 
-    /// Whether full grids stand where other files have their puzzles.
+    /// Whether its main column should hold full grids, and not puzzles.
     pub(super) fn has_full_grids(&self) -> bool {
         matches!(self, Self::Solutions | Self::Predictions)
     }

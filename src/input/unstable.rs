@@ -12,7 +12,7 @@ use super::rows::ParsedRows;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 
-/// Takes off all wrappings, and reads the start of each text or array inside them.
+/// Undoes all compression and archives, and reads the start of each text or array inside them.
 pub fn unwrap(bytes: &[u8]) -> Result<()> {
     let corpus = Corpus::memory("fuzz", bytes);
     for_each_stream(&corpus.inputs[0], false, &Cancel::new(), &mut |stream| match stream.payload {

@@ -78,7 +78,7 @@ pub(crate) fn check(
         if runtime.cancel.is_cancelled() {
             return Err(Error::Interrupted);
         }
-        for (case, Attempts { answers: attempts, crash }) in cases.iter().zip(attempts) {
+        for (case, CheckedSolver { answers: attempts, crash }) in cases.iter().zip(attempts) {
             let fault =
                 |(answer, grid): &(Answer, Grid)| fault(case, answer, grid, limits.solutions);
             if attempts.iter().any(|(answer, _)| answer.stopped == Some(Stop::GaveUp)) {
@@ -96,19 +96,19 @@ pub(crate) fn check(
 }
 
 /// What a solver made of one case.
-struct Attempts {
+struct CheckedSolver {
     /// Each with the grid as the solver left it.
     answers: Vec<(Answer, Grid)>,
     crash: Option<String>,
 }
 
-fn attempt(engine: &mut Engine, cases: &[KnownPuzzle], limits: &Limits) -> Vec<Attempts> {
+fn attempt(engine: &mut Engine, cases: &[KnownPuzzle], limits: &Limits) -> Vec<CheckedSolver> {
     if engine.timing() != Timing::Batch {
         let alone = |case: &KnownPuzzle| {
             let mut grid = case.puzzle.clone();
             let answer = engine.solve(grid.view_mut(), limits);
             let crash = last_crash(engine, &[answer]);
-            Attempts { answers: vec![(answer, grid)], crash }
+            CheckedSolver { answers: vec![(answer, grid)], crash }
         };
         return cases.iter().map(alone).collect();
     }
@@ -122,7 +122,7 @@ fn attempt(engine: &mut Engine, cases: &[KnownPuzzle], limits: &Limits) -> Vec<A
         let places = (case..grids.len()).step_by(cases.len());
         let answers = places.map(|place| (answers[place], grids.get(place).to_grid()));
         let has_crashed = answers.clone().any(|(answer, _)| answer.stopped == Some(Stop::Crashed));
-        Attempts { answers: answers.collect(), crash: crash.clone().filter(|_| has_crashed) }
+        CheckedSolver { answers: answers.collect(), crash: crash.clone().filter(|_| has_crashed) }
     };
     (0..cases.len()).map(copies).collect()
 }

@@ -13,10 +13,10 @@ use crate::sys::atomic_file::AtomicFile;
 /// It appears only when it is [committed](commit).
 pub(crate) struct OutputFile {
     name: String,
-    stream: Box<Stream>,
+    stream: Box<FileSink>,
 }
 
-enum Stream {
+enum FileSink {
     Plain(AtomicFile),
     Gzip(GzEncoder<AtomicFile>),
     Zstd(zstd::Encoder<'static, AtomicFile>),
@@ -46,30 +46,30 @@ impl OutputFile {
         let file = AtomicFile::create(path)?;
         let stream = match path.extension().map(|ending| ending.to_ascii_lowercase()) {
             Some(ending) if ending == "gz" => {
-                Stream::Gzip(GzEncoder::new(file, Default::default()))
+                FileSink::Gzip(GzEncoder::new(file, Default::default()))
             }
             Some(ending) if ending == "zst" => {
-                Stream::Zstd(zstd(file).map_err(|error| Error::io(&name, error))?)
+                FileSink::Zstd(zstd(file).map_err(|error| Error::io(&name, error))?)
             }
-            _ => Stream::Plain(file),
+            _ => FileSink::Plain(file),
         };
         Ok(Self { name, stream: stream.into() })
     }
 
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<()> {
         let written = match &mut *self.stream {
-            Stream::Plain(file) => file.write_all(bytes),
-            Stream::Gzip(encoder) => encoder.write_all(bytes),
-            Stream::Zstd(encoder) => encoder.write_all(bytes),
+            FileSink::Plain(file) => file.write_all(bytes),
+            FileSink::Gzip(encoder) => encoder.write_all(bytes),
+            FileSink::Zstd(encoder) => encoder.write_all(bytes),
         };
         written.map_err(|error| Error::io(&self.name, error))
     }
 
     fn finish(self) -> Result<AtomicFile> {
         let finished = match *self.stream {
-            Stream::Plain(file) => Ok(file),
-            Stream::Gzip(encoder) => encoder.finish(),
-            Stream::Zstd(encoder) => encoder.finish(),
+            FileSink::Plain(file) => Ok(file),
+            FileSink::Gzip(encoder) => encoder.finish(),
+            FileSink::Zstd(encoder) => encoder.finish(),
         };
         finished.map_err(|error| Error::io(self.name, error))
     }

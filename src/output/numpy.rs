@@ -13,18 +13,18 @@ use crate::base::text::counted;
 use crate::grid::{GridRef, Shape};
 use crate::input::NO_GRID;
 
-/// A grid on its way to [`Arrays::add`] is its side and its cells, and no grid is a zero.
+/// A grid on its way to [`ArrayWriters::add`] is its side and its cells, and no grid is a zero.
 pub(super) fn encode(out: &mut Vec<u8>, grid: Option<GridRef<'_>>) {
     out.push(grid.map_or(0, |grid| grid.shape().side() as u8));
     out.extend_from_slice(grid.as_ref().map_or(&[], |grid| grid.cells()));
 }
 
-pub(super) struct Arrays {
-    arrays: Vec<Array>,
+pub(super) struct ArrayWriters {
+    arrays: Vec<ArrayWriter>,
     side: Option<usize>,
 }
 
-struct Array {
+struct ArrayWriter {
     name: &'static str,
     /// It starts with the first grid.
     cells: Option<BufWriter<File>>,
@@ -32,14 +32,14 @@ struct Array {
     without_grid: u64,
 }
 
-impl Arrays {
+impl ArrayWriters {
     pub(super) fn of(format: RowFormat) -> Self {
         let names: &[_] = match format {
             RowFormat::Npy => &["grid"],
             RowFormat::Npz => &["puzzle", "solution"],
             _ => &[],
         };
-        let array = |&name| Array { name, cells: None, rows: 0, without_grid: 0 };
+        let array = |&name| ArrayWriter { name, cells: None, rows: 0, without_grid: 0 };
         Self { arrays: names.iter().map(array).collect(), side: None }
     }
 
@@ -63,13 +63,13 @@ impl Arrays {
     }
 
     /// A second array is left out if no row has anything for it.
-    fn written(&self) -> &[Array] {
+    fn written(&self) -> &[ArrayWriter] {
         let has_second = self.arrays.get(1).is_some_and(|array| array.cells.is_some());
         &self.arrays[..self.arrays.len().min(1 + usize::from(has_second))]
     }
 
     pub(super) fn remarks(&self) -> Vec<String> {
-        let remark = |array: &Array| {
+        let remark = |array: &ArrayWriter| {
             let rows = counted(array.without_grid, "row");
             format!("{NO_GRID} fills every cell of {rows} with no {}", array.name)
         };
@@ -98,7 +98,7 @@ impl Arrays {
     }
 }
 
-impl Array {
+impl ArrayWriter {
     fn push(&mut self, cells: &[u8], size: usize) -> io::Result<()> {
         if self.cells.is_none() && !cells.is_empty() {
             let file = self.cells.insert(BufWriter::new(tempfile::tempfile()?));

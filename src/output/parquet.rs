@@ -17,22 +17,22 @@ use crate::base::error::{Error, Result};
 const GROUP_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct ParquetWriter {
     /// One row after another.
     held: Vec<Value<'static>>,
     held_bytes: usize,
-    file: Option<(SerializedFileWriter<Vec<u8>>, Vec<Kind>)>,
+    file: Option<(SerializedFileWriter<Vec<u8>>, Vec<ColumnType>)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum ColumnType {
     Flag,
     Whole,
     Number,
     Text,
 }
 
-impl Table {
+impl ParquetWriter {
     /// Returns the bytes of the file that are now ready.
     pub(super) fn add(&mut self, names: &[String], values: Vec<Value<'static>>) -> Result<Vec<u8>> {
         self.held_bytes +=
@@ -59,8 +59,8 @@ impl Table {
         let (file, kinds) = match &mut self.file {
             Some(started) => started,
             none => {
-                let kinds: Vec<Kind> =
-                    (0..names.len()).map(|index| Kind::of_all(column(index))).collect();
+                let kinds: Vec<ColumnType> =
+                    (0..names.len()).map(|index| ColumnType::of_all(column(index))).collect();
                 none.insert((start(names, &kinds)?, kinds))
             }
         };
@@ -72,10 +72,10 @@ impl Table {
             let Some(mut writer) = group.next_column()? else { break };
             let values = (&*names[index], column(index));
             match kind {
-                Kind::Flag => write::<BoolType>(&mut writer, values, flag),
-                Kind::Whole => write::<Int64Type>(&mut writer, values, whole),
-                Kind::Number => write::<DoubleType>(&mut writer, values, number),
-                Kind::Text => {
+                ColumnType::Flag => write::<BoolType>(&mut writer, values, flag),
+                ColumnType::Whole => write::<Int64Type>(&mut writer, values, whole),
+                ColumnType::Number => write::<DoubleType>(&mut writer, values, number),
+                ColumnType::Text => {
                     write::<ByteArrayType>(&mut writer, values, |value| Some(spelled(value)))
                 }
             }?;
@@ -90,13 +90,16 @@ fn failed(error: ParquetError) -> Error {
     Error::request(error.to_string())
 }
 
-fn start(names: &[String], kinds: &[Kind]) -> Result<SerializedFileWriter<Vec<u8>>, ParquetError> {
-    let field = |(name, kind): (&String, &Kind)| {
+fn start(
+    names: &[String],
+    kinds: &[ColumnType],
+) -> Result<SerializedFileWriter<Vec<u8>>, ParquetError> {
+    let field = |(name, kind): (&String, &ColumnType)| {
         let (physical, logical) = match kind {
-            Kind::Flag => (Physical::BOOLEAN, None),
-            Kind::Whole => (Physical::INT64, None),
-            Kind::Number => (Physical::DOUBLE, None),
-            Kind::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+            ColumnType::Flag => (Physical::BOOLEAN, None),
+            ColumnType::Whole => (Physical::INT64, None),
+            ColumnType::Number => (Physical::DOUBLE, None),
+            ColumnType::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
         };
         let field = Type::primitive_type_builder(name, physical).with_logical_type(logical);
         field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
@@ -129,7 +132,7 @@ fn misfit(name: &str, value: &Value<'_>) -> ParquetError {
     ))
 }
 
-impl Kind {
+impl ColumnType {
     fn of_all<'v>(values: impl Iterator<Item = &'v Value<'static>>) -> Self {
         let of_one = |value: &Value<'_>| match value {
             _ if flag(value).is_some() => Self::Flag,

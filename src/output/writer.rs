@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::numpy::Arrays;
+use super::numpy::ArrayWriters;
 use super::{CsvRows, Encoder, Fields, OutputFile, RowFormat};
 use crate::base::error::{Error, Result};
 use crate::base::sync::{into_inner, lock};
@@ -30,9 +30,9 @@ struct Output<'a> {
     destination: Destination<'a>,
     /// It waits until a dataset begins or a row comes, so that a job that cannot start prints nothing.
     owes_header: bool,
-    arrays: Arrays,
+    arrays: ArrayWriters,
     #[cfg(feature = "parquet")]
-    table: super::parquet::Table,
+    table: super::parquet::ParquetWriter,
 }
 
 impl<'a> RowWriter<'a> {
@@ -41,7 +41,7 @@ impl<'a> RowWriter<'a> {
         let output = Output {
             destination,
             owes_header: format == RowFormat::Csv,
-            arrays: Arrays::of(format),
+            arrays: ArrayWriters::of(format),
             #[cfg(feature = "parquet")]
             table: Default::default(),
         };

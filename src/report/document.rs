@@ -30,12 +30,12 @@ pub(super) enum Block {
     Charts(Vec<Chart>),
     /// A picture in characters, shown only where there are no graphics.
     Sketch(Vec<String>),
-    Boards(Vec<Board>),
+    Boards(Vec<Diagram>),
     /// A label, and text in another format for a reader to copy. Shown only in a page.
     Source(&'static str, String),
 }
 
-pub(super) struct Board {
+pub(super) struct Diagram {
     pub(super) caption: String,
     pub(super) grid: Grid,
     /// The style of the solver that it is about.

@@ -1,8 +1,8 @@
-//! What is kept about one dataset.
+//! The part of a run's record that is about one dataset.
 
 use serde::{Deserialize, Serialize};
 
-use super::{GroupRecord, Pair, Tally};
+use super::{GroupRecord, Pair, Tally, Throughput};
 use crate::grid::Shape;
 use crate::stats::{Group, Histogram};
 
@@ -11,14 +11,16 @@ pub(crate) struct DatasetRecord {
     pub(crate) name: String,
     #[serde(rename = "box")]
     pub(crate) shape: Shape,
-    /// Of the selected puzzles' cells before sharding, so the layout of the file does not matter.
+    /// A hash of the cells of the selected puzzles, in all shards. The file's layout does not
+    /// affect it.
     pub(crate) hash: String,
     pub(crate) rows: u64,
     pub(crate) malformed: u64,
     pub(crate) conflict: u64,
-    /// The first rows that reached no solver.
+    /// The first few rows that were given to no solver, being malformed or having conflicting
+    /// givens.
     pub(crate) rejected: Vec<Rejected>,
-    /// One for each solver that can take the shape.
+    /// One for each solver that can take grids of this size.
     pub(crate) results: Vec<Tally>,
     /// One for each two solvers that were timed puzzle by puzzle.
     pub(crate) pairs: Vec<Pair>,
@@ -50,6 +52,11 @@ impl DatasetRecord {
         }
     }
 
+    /// Adds one throughput for each solver.
+    pub(crate) fn add_throughputs(&mut self, rates: &[Throughput]) {
+        self.results.iter_mut().zip(rates).for_each(|(tally, rate)| tally.add_throughput(rate));
+    }
+
     /// Frees the arrays of its histograms. Call it when the dataset is finished.
     pub(crate) fn shrink(&mut self) {
         for tally in &mut self.results {
@@ -68,12 +75,12 @@ impl DatasetRecord {
         self.name.rsplit('/').next().unwrap_or_default()
     }
 
-    /// Whether its solvers are ranked by throughput. One ranking never mixes that with latency.
+    /// Whether its solvers are ranked by throughput, and not by the times of single puzzles.
     pub(crate) fn is_by_rate(&self) -> bool {
         self.results.iter().any(|tally| !tally.throughput.is_empty())
     }
 
-    /// The rows that reached the solvers.
+    /// The number of rows that were given to the solvers.
     pub(crate) fn puzzles(&self) -> u64 {
         self.rows - self.malformed - self.conflict
     }

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use super::{FORMAT, Outcome, Run};
 use crate::base::error::{Error, Problem, Result};
 
-/// A record of a thousand datasets is a fraction of this.
+/// A larger file is refused. The record of a thousand datasets is only a fraction of this.
 const MAX_BYTES: u64 = 1 << 30;
-/// No run counts this much, and sums of such counts cannot overflow.
+/// A larger count means that the file is damaged. Sums of counts below it cannot overflow.
 const MAX_COUNT: u64 = 1 << 48;
 
 impl Run {

@@ -1,4 +1,4 @@
-//! What is kept about the rows of a dataset that share a value.
+//! The record of one group: the rows of a dataset that share a value in the `group_by` column.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,9 +6,9 @@ use crate::stats::{Censored, Merge};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct GroupRecord {
-    /// Those that reached the solvers.
+    /// The number of its rows that were given to the solvers.
     pub(crate) rows: u64,
-    /// In the order of the dataset's own.
+    /// One for each solver, in the same order as the dataset's results.
     pub(crate) results: Vec<GroupTally>,
 }
 

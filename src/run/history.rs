@@ -1,4 +1,4 @@
-//! Runs in order of time, and each dataset's place in them.
+//! Several runs in order of time, for showing how each dataset's results changed.
 
 use serde::{Serialize, Serializer};
 
@@ -9,9 +9,9 @@ pub(crate) struct History {
     pub(crate) runs: Vec<Run>,
 }
 
-/// The same puzzles, put to the solvers in the same way, in some of the runs.
+/// One dataset through time: its results in every run that timed the same puzzles in the same way.
 pub(crate) struct Track<'a> {
-    /// Each with the index of its run.
+    /// The dataset's record in each such run, with the index of that run.
     pub(crate) records: Vec<(usize, &'a DatasetRecord)>,
     runs: &'a [Run],
 }
@@ -21,7 +21,7 @@ pub(crate) struct Track<'a> {
 pub(crate) struct Point<'a> {
     pub(crate) run: usize,
     pub(crate) solver: &'a str,
-    /// The median, or for throughput the time of all over their number.
+    /// The median time of a puzzle. For a throughput, it is the total time divided by the puzzles.
     #[serde(serialize_with = "as_figure")]
     pub(crate) ns: Option<Claim>,
     #[serde(serialize_with = "as_figure")]
@@ -39,7 +39,8 @@ fn as_figure<S: Serializer>(claim: &Option<Claim>, serializer: S) -> Result<S::O
 }
 
 impl History {
-    /// Runs of the same second stay in the order given, and one that is given twice counts once.
+    /// Runs that started in the same second keep their order. A run that is given twice counts
+    /// once.
     pub(crate) fn of(given: Vec<Run>) -> Self {
         let mut runs: Vec<Run> = Vec::new();
         for run in given {
@@ -54,7 +55,8 @@ impl History {
         run > 0 && self.runs[run].machines != self.runs[run - 1].machines
     }
 
-    /// Puzzles are known by their hash, so a file may move, and one that changes starts a new track.
+    /// Datasets are matched by their hash, so a renamed file keeps its track, and a changed one
+    /// does not.
     pub(crate) fn tracks(&self) -> Vec<Track<'_>> {
         let (mut tracks, mut places) = (Vec::<Track<'_>>::new(), std::collections::HashMap::new());
         for (index, run) in self.runs.iter().enumerate() {
@@ -83,7 +85,7 @@ impl History {
 }
 
 impl<'a> Track<'a> {
-    /// As the latest run has it.
+    /// The dataset's record in the latest run that has it.
     pub(crate) fn latest(&self) -> &'a DatasetRecord {
         self.records[self.records.len() - 1].1
     }

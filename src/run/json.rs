@@ -1,4 +1,4 @@
-//! The record as JSON, with a line for each field but not for each bucket.
+//! Writing a run as JSON. Each field gets a line, but the many numbers of a histogram share one.
 
 use std::io::{self, Write};
 

@@ -13,7 +13,7 @@ pub(crate) struct Machine {
     pub(crate) cores: usize,
     pub(crate) memory_gib: u64,
     pub(crate) os: String,
-    /// The instruction set of `sliced`.
+    /// The vector instructions that the `sliced` solver uses, such as AVX2.
     pub(crate) vectors: String,
 }
 

@@ -54,7 +54,7 @@ impl<'a> Measurement<'a> {
         (self.tally.time_ns.count() > 0).then(|| Duration::from_nanos(self.tally.time_ns.sum()))
     }
 
-    /// Likewise for calls.
+    /// The sum of the puzzles' calls, counted in the same way as the total time.
     pub fn total_calls(&self) -> Option<u64> {
         (self.tally.calls.count() > 0).then(|| self.tally.calls.sum())
     }

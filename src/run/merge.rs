@@ -35,7 +35,8 @@ impl Run {
                 "{name} is a whole run, not a shard; to set runs side by side use `compare`"
             ));
         }
-        // The shard that most others agree with is the reference, so the odd one out gets the blame.
+        // The shard that most others agree with is the reference, so that the error names the odd
+        // one.
         let allies =
             |run: &&Self| shards.iter().filter(|other| run.difference(other).is_none()).count();
         let reference =
@@ -55,7 +56,7 @@ impl Run {
         Ok(())
     }
 
-    /// The shards are in order, and there is at least one.
+    /// Checks that no shard is repeated or missing. The list is sorted, and is not empty.
     fn check_each_once(shards: &[Self]) -> Result<(), String> {
         if let Some([a, b]) = shards.windows(2).find(|pair| pair[0].shard() == pair[1].shard()) {
             return Err(format!("shard {} is repeated: {} and {}", a.shard(), a.name(), b.name()));
@@ -71,7 +72,7 @@ impl Run {
         }
     }
 
-    /// What keeps two shards from being of one run.
+    /// Why two shards cannot belong to the same run, if they cannot.
     fn difference(&self, other: &Self) -> Option<&'static str> {
         let shards = |run: &Self| run.settings.selection.shard.map(|shard| shard.count);
         let settings = |run: &Self| {

@@ -4,15 +4,16 @@
 
 mod claims;
 mod dataset;
-mod duel;
+mod external;
 mod file;
+mod gate;
 mod group;
+mod head_to_head;
 mod history;
 mod json;
 mod machine;
 mod measurement;
 mod merge;
-mod outside;
 mod pair;
 mod tally;
 mod throughput;
@@ -27,19 +28,20 @@ pub(crate) use claims::{
 };
 pub use claims::{Doubt, Slowdown};
 pub(crate) use dataset::{DatasetRecord, Rejected};
-pub(crate) use duel::{Duel, Loss, WORST};
+pub(crate) use external::ExternalFacts;
+pub(crate) use gate::{GateRecord, GatedDataset};
 pub(crate) use group::{GroupRecord, GroupTally};
+pub(crate) use head_to_head::{HeadToHead, Loss, WORST_LOSSES};
 pub(crate) use history::{History, Point, Track};
 use machine::{Build, Machine};
 pub use measurement::Measurement;
-pub(crate) use outside::Outside;
 pub(crate) use pair::{Pair, log_ratio};
 use serde::{Deserialize, Serialize};
 pub use tally::Outcome;
 pub(crate) use tally::{Case, Cost, LISTED_UNFINISHED, Tally};
 pub(crate) use throughput::Throughput;
 pub use verdict::Verdict;
-pub(crate) use verdict::{FALSE_ALARMS, GateRecord, GatedDataset, LOST_GRIDS};
+pub(crate) use verdict::{FALSE_ALARMS, LOST_GRIDS};
 pub(crate) use waits::Waits;
 
 use crate::base::error::{Error, Result};
@@ -93,18 +95,20 @@ pub struct Run {
     /// One, unless the run was merged from shards that ran on different machines.
     pub(crate) machines: Vec<Machine>,
     pub(crate) build: Build,
-    /// What timing nothing measures. It is part of every recorded time.
+    /// The cost of reading the clock. It is part of every recorded time.
     pub(crate) clock_ns: u64,
-    /// The round trip to a program that does nothing, if some solver is timed by its round trip.
+    /// The cost of a pipe: the time to get an answer from a program that does nothing. It is
+    /// measured only if some solver's times include one.
     pub(crate) pipe_ns: Option<u64>,
     pub(crate) solvers: Vec<SolverInfo>,
     pub(crate) datasets: Vec<DatasetRecord>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) gate: Option<GateRecord>,
-    /// Follows from all the rest, and is kept for programs that read the JSON.
+    /// What may be claimed. It follows from the other fields, and is saved for programs that read
+    /// the JSON.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) claims: Option<Vec<ListedClaims>>,
-    /// Where it was loaded from. That names it in messages, and is where it is rendered again.
+    /// The file that it was loaded from. Messages name it, and new reports are written beside it.
     #[serde(skip)]
     pub(crate) path: Option<PathBuf>,
 }
@@ -123,13 +127,19 @@ pub(crate) struct Settings {
     /// The number of blocks that was asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) blocks: Option<u32>,
-    /// How long each solver practised at the start of a block. Absent in a run without blocks.
+    /// How long each solver warmed up at the start of a block. Absent if the run had no blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) warm_up_ns: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) group_by: Option<String>,
     #[serde(flatten)]
     pub(crate) selection: Selection,
+}
+
+impl Settings {
+    pub(crate) fn isomorphs_per_row(&self) -> usize {
+        self.shuffle.unwrap_or(1) as usize
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -213,7 +223,7 @@ impl Run {
         }
     }
 
-    /// Whether two records are of one measurement, whatever baseline each has been given.
+    /// Whether two records hold the same measurements, even if they have different baselines.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let identity = |run: &Self| {
             let times = run

@@ -1,38 +1,38 @@
-//! Two solvers, puzzle by puzzle.
+//! The paired comparison of two solvers: their times on the same puzzles, as ratios.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, Duel};
+use super::{Cost, HeadToHead};
 use crate::stats::{Blocks, Moments, add_each};
 
-/// A time or a count of zero is taken for one.
+/// The logarithm of `a / b`. A zero is counted as one, so that the result is always finite.
 pub(crate) fn log_ratio(a: u64, b: u64) -> f64 {
     if a == b { 0.0 } else { (a.max(1) as f64 / b.max(1) as f64).ln() }
 }
 
-/// Two solvers on the source puzzles that both finished.
+/// Two solvers on the rows that both finished. A row's isomorphs are added up, and count as one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Pair {
     pub(crate) solvers: [String; 2],
     /// The logarithm of the first solver's time over the second's.
     pub(crate) log_time_ratio: Moments,
-    /// Likewise for calls, where both have them.
+    /// The same for their calls, on the rows where both counted them.
     pub(crate) log_calls_ratio: Moments,
     pub(crate) total_ns: [u64; 2],
     /// The puzzles on which each was the faster.
     pub(crate) wins: [u64; 2],
-    /// Each block's sum of the logarithms of the time ratios, weighted by its puzzles.
+    /// For each block, the sum of those logarithms of time, and the number of rows in the sum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) blocks: Option<Blocks>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) duel: Option<Duel>,
+    #[serde(default, rename = "duel", skip_serializing_if = "Option::is_none")]
+    pub(crate) head_to_head: Option<HeadToHead>,
     /// Present once one of the two has finished a puzzle on which the other ran out of budget.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) with_unfinished: Option<WithUnfinished>,
 }
 
-/// Two solvers on the source puzzles that at least one of them finished. A solver that ran out of
-/// budget counts with the time that it had used by then.
+/// Two solvers on the rows that at least one of them finished. A solver that ran out of budget
+/// counts with the time that it had used by then.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WithUnfinished {
     /// The puzzles that each finished and the other did not.
@@ -50,7 +50,7 @@ impl WithUnfinished {
 }
 
 impl Pair {
-    /// Adds a block of source puzzles. Each has the two solvers' sums over the isomorphs that both
+    /// Adds one block. For each row, it gets both solvers' totals over the isomorphs that both
     /// finished.
     pub(crate) fn add_block(&mut self, puzzles: impl Iterator<Item = [Cost; 2]>) {
         let (mut sum, mut count) = (0.0, 0.0);
@@ -66,7 +66,7 @@ impl Pair {
         self.blocks.get_or_insert_default().push(sum, count);
     }
 
-    /// Adds a block of the source puzzles that either finished, each with the two solvers' times.
+    /// Adds the rows of one block that either solver finished, each with the two solvers' times.
     /// Call it before [`add_block`](Self::add_block) for the same block.
     pub(crate) fn add_block_with_unfinished(
         &mut self,
@@ -116,10 +116,10 @@ impl Pair {
         if let Some(blocks) = &other.blocks {
             self.blocks.get_or_insert_default().merge(blocks);
         }
-        // One that covers only some shards would mislead.
-        match (&mut self.duel, &other.duel) {
+        // If one shard has no such record, the others' would mislead, so it is dropped.
+        match (&mut self.head_to_head, &other.head_to_head) {
             (Some(ours), Some(theirs)) => ours.merge(theirs),
-            _ => self.duel = None,
+            _ => self.head_to_head = None,
         }
     }
 
@@ -131,7 +131,7 @@ impl Pair {
         pair.log_time_ratio = pair.log_time_ratio.negated();
         pair.log_calls_ratio = pair.log_calls_ratio.negated();
         pair.blocks = self.blocks.as_ref().map(Blocks::negated);
-        pair.duel = self.duel.as_ref().map(Duel::reversed);
+        pair.head_to_head = self.head_to_head.as_ref().map(HeadToHead::reversed);
         if let Some(all) = &mut pair.with_unfinished {
             all.finished_alone.reverse();
             (all.log_time_ratio, all.blocks) = (all.log_time_ratio.negated(), all.blocks.negated());

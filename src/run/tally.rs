@@ -1,11 +1,11 @@
-//! What is kept about one solver on one dataset. None of it grows with the corpus, and all of it
-//! merges.
+//! The record of one solver on one dataset. Its size does not grow with the corpus, and the tallies
+//! of several shards can be merged.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EXAMPLES, Outside, Throughput, Waits};
+use super::{EXAMPLES, ExternalFacts, Throughput, Waits};
 use crate::base::names::named;
 use crate::stats::{Censored, Histogram, Moments, grow_and_add};
 
@@ -77,13 +77,13 @@ impl Outcomes {
         self.solved + self.unsolvable
     }
 
-    /// The puzzles that ran out of either budget.
+    /// The puzzles that ran out of calls or of time. Their true cost is unknown, or *censored*.
     pub(crate) fn censored(self) -> u64 {
         self.gave_up + self.timeout
     }
 }
 
-/// One solver on one dataset. Wrong answers and crashes are counted, and enter no measurement.
+/// Wrong answers and crashes are counted in `outcomes`, but are left out of all times and counters.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub(crate) solver: String,
@@ -102,16 +102,17 @@ pub(crate) struct Tally {
     pub(crate) max_depth: Option<u64>,
     /// The logarithms of the finished puzzles' times.
     pub(crate) log_ns: Moments,
-    /// The time of each repeat, over the puzzles that were finished in all of them.
+    /// The total time of each repeat, over the puzzles that were finished in every repeat.
     pub(crate) repeat_ns: Vec<u64>,
     pub(crate) by_clues: BTreeMap<u16, Cost>,
-    /// Keyed by the number of binary digits in the count of calls.
+    /// Puzzles grouped by their calls. The key is the number of binary digits in the count.
     pub(crate) by_calls: BTreeMap<u16, Cost>,
     pub(crate) slowest: Vec<Case>,
-    /// The recorded times that fell to under half when their puzzles were timed again.
+    /// The times of solves that were probably interrupted: they took under half as long when
+    /// retimed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) interrupted_ns: Option<Histogram>,
-    /// Of the puzzles that were timed one by one.
+    /// The waiting for a core during the puzzles that were timed one by one.
     #[serde(default, skip_serializing_if = "Waits::is_empty")]
     pub(crate) waits: Waits,
     /// The first wrong answers and crashes.
@@ -119,7 +120,7 @@ pub(crate) struct Tally {
     /// One for each thread count measured, in rising order.
     pub(crate) throughput: Vec<Throughput>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) outside: Option<Outside>,
+    pub(crate) outside: Option<ExternalFacts>,
 }
 
 /// Sums over a group of timed puzzles.
@@ -138,11 +139,11 @@ impl Cost {
     }
 }
 
-/// One attempt that is worth showing.
+/// A puzzle that a report shows as an example: a slow one, a wrong answer or a crash.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Case {
     pub(crate) line: u64,
-    /// As the solver got it, so an isomorph of the row in a shuffled run.
+    /// The puzzle as the solver got it. In a shuffled run, that is an isomorph of the row's.
     pub(crate) puzzle: String,
     pub(crate) outcome: Outcome,
     pub(crate) ns: Option<u64>,
@@ -239,7 +240,8 @@ impl Tally {
         self.slowest.truncate(EXAMPLES);
     }
 
-    /// Whether most of the times from a quantile up did not recur when they were taken again.
+    /// Whether most solves at or above the quantile `q` were probably interrupted, and not really
+    /// slow.
     pub(crate) fn is_mostly_interruption(&self, q: f64) -> bool {
         let (all, Some(interrupted)) = (self.time_ns.all(), &self.interrupted_ns) else {
             return false;
@@ -286,7 +288,8 @@ impl Tally {
         self.outcomes.wrong + self.outcomes.crashed > 0
     }
 
-    /// Mean nanoseconds a puzzle, with every unfinished one charged twice the time limit.
+    /// The PAR-2 score of solver contests: the mean time, with twice the limit for each unfinished
+    /// puzzle.
     pub(crate) fn par2(&self, timeout_ns: Option<u64>) -> Option<f64> {
         let unfinished = (self.outcomes.total() - self.outcomes.finished()) as f64;
         let charged = self.time_ns.finished.sum() as f64 + 2.0 * timeout_ns? as f64 * unfinished;

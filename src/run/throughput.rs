@@ -1,4 +1,4 @@
-//! The time of whole batches.
+//! The record of a throughput: the time of whole batches of puzzles.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,8 @@ pub(crate) struct Throughput {
     /// The puzzles in one repeat, whatever their outcome.
     pub(crate) puzzles: u64,
     pub(crate) repeat_ns: Vec<u64>,
-    /// Whether the times include running a batch again, in search of a fault.
+    /// Whether a batch failed and was run again to find the puzzle at fault. The times include
+    /// that.
     pub(crate) has_retries: bool,
     /// Each block's time over all repeats, weighted by its puzzles. Every solver has the same blocks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -20,7 +21,7 @@ pub(crate) struct Throughput {
     /// An estimate of the part of all the repeats' time that went on pipes and start-up.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) overhead_ns: Option<u64>,
-    /// Each block of each repeat is one sample.
+    /// The waiting for a core. Here a sample is one block in one repeat.
     #[serde(default, skip_serializing_if = "Waits::is_empty")]
     pub(crate) waits: Waits,
 }
@@ -30,7 +31,7 @@ impl Throughput {
         self.repeat_ns.iter().map(|&ns| ns as f64).sum()
     }
 
-    /// Adds the same repeats on further puzzles.
+    /// Adds the times of more puzzles, repeat by repeat.
     pub(crate) fn merge(&mut self, more: &Self) {
         self.puzzles += more.puzzles;
         self.has_retries |= more.has_retries;

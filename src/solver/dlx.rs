@@ -14,7 +14,7 @@ use crate::grid::{GridMut, GridRef, Membership, Rules};
 const ROOT: usize = 0;
 
 #[derive(Clone, Copy)]
-struct Node {
+struct Link {
     up: u32,
     down: u32,
     header: u32,
@@ -32,7 +32,7 @@ struct Header {
 pub(super) struct Dlx {
     headers: Vec<Header>,
     /// The headers' nodes, then four nodes an option, starting at a multiple of four.
-    nodes: Vec<Node>,
+    nodes: Vec<Link>,
     /// The cell and the digit of the option whose nodes start at four times the index.
     options: Vec<(usize, u8)>,
     chosen: Vec<usize>,
@@ -92,7 +92,7 @@ impl Dlx {
         let mut node = self.nodes[column].down as usize;
         while node != column {
             for other in siblings(node) {
-                let Node { up, down, header } = self.nodes[other];
+                let Link { up, down, header } = self.nodes[other];
                 self.nodes[up as usize].down = down;
                 self.nodes[down as usize].up = up;
                 self.headers[header as usize].size -= 1;
@@ -114,7 +114,7 @@ impl Dlx {
     }
 
     fn link(&mut self, node: usize) {
-        let Node { up, down, header } = self.nodes[node];
+        let Link { up, down, header } = self.nodes[node];
         self.nodes[up as usize].down = node as u32;
         self.nodes[down as usize].up = node as u32;
         self.headers[header as usize].size += 1;
@@ -130,7 +130,7 @@ impl Dlx {
         // Three spare headers round the count up to a multiple of four.
         let count = 4 * cells as u32 + 4;
         self.nodes.clear();
-        self.nodes.extend((0..count).map(|node| Node { up: node, down: node, header: node }));
+        self.nodes.extend((0..count).map(|node| Link { up: node, down: node, header: node }));
         self.headers.clear();
         self.headers.resize(count as usize, Header { left: 0, right: 0, size: 0 });
         self.options.clear();
@@ -156,7 +156,7 @@ impl Dlx {
                 if !columns.iter().any(|&column| self.settled[column]) {
                     self.options.push((cell, digit));
                     for header in columns.map(|column| column as u32) {
-                        self.nodes.push(Node {
+                        self.nodes.push(Link {
                             up: self.nodes[header as usize].up,
                             down: header,
                             header,

@@ -1,26 +1,8 @@
 //! A solver that has been started.
 
-use serde::{Deserialize, Serialize};
-
-use super::external::{Clock, External};
+use super::external::{Clock, External, Timing};
 use super::{Answer, Batch, BatchSolver, Limits, Solver, Stop, Want};
 use crate::grid::{GridList, GridMut};
-
-/// Whose clock times a solver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Timing {
-    /// Ours, around the call.
-    Direct,
-    /// Ours, around the call, in the process that hosts a plug-in.
-    Hosted,
-    /// The solver's own.
-    SelfReported,
-    /// Ours, from writing the puzzle to reading the answer.
-    RoundTrip,
-    /// Ours, around whole batches only.
-    Batch,
-}
 
 /// A running solver.
 pub(crate) enum Engine {

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Answer, Engine, Kind, Limits, Solver};
+use super::external::{Plugin, Program};
+use super::{Answer, Engine, Limits, Solver, SolverKind};
 use crate::base::error::{Error, Result};
 use crate::grid::{Grid, Shape};
 
@@ -28,7 +29,7 @@ const GUESS_BUDGET: u64 = 250_000;
 pub struct Entry {
     pub(crate) name: String,
     pub(crate) about: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: SolverKind,
     is_declared_nine_only: bool,
 }
 
@@ -38,11 +39,35 @@ impl Entry {
         name: &str,
         make: impl Fn() -> S + Send + Sync + 'static,
     ) -> Self {
-        let kind = Kind::Library(Arc::new(move || Box::new(make())));
+        let kind = SolverKind::Library(Arc::new(move || Box::new(make())));
         Self::of(name, "a solver supplied through the library", kind)
     }
 
-    pub(super) fn of(name: &str, about: &str, kind: Kind) -> Self {
+    /// A program that answers each puzzle on its standard input with one line. `command` is split
+    /// into words as a shell would split it, and never given to a shell.
+    ///
+    /// # Errors
+    /// If the command is empty or has an unclosed quote.
+    pub fn exec(name: &str, command: &str) -> Result<Self> {
+        Ok(Self::of(name, command, SolverKind::Exec(Program::parse(name, command)?)))
+    }
+
+    /// A program that reads all its input before it answers. It is measured by throughput only.
+    ///
+    /// # Errors
+    /// If the command is empty or has an unclosed quote.
+    pub fn exec_batch(name: &str, command: &str) -> Result<Self> {
+        Ok(Self::of(name, command, SolverKind::ExecBatch(Program::parse(name, command)?)))
+    }
+
+    /// A function in a shared library. `host` is a command that runs [`host`](super::external::host) on its last argument.
+    pub(crate) fn plugin(name: &str, plugin: &str, mut host: Vec<String>) -> Result<Self> {
+        plugin.parse::<Plugin>().map_err(Error::request)?;
+        host.push(plugin.into());
+        Ok(Self::of(name, plugin, SolverKind::Plugin(Program { name: name.into(), words: host })))
+    }
+
+    pub(super) fn of(name: &str, about: &str, kind: SolverKind) -> Self {
         Self { name: name.into(), about: about.into(), kind, is_declared_nine_only: false }
     }
 
@@ -75,8 +100,8 @@ impl Entry {
         solutions: u64,
     ) -> Limits {
         let usual = match self.kind {
-            Kind::Propagate => Limits::for_propagate(shape, None, None).max_calls,
-            Kind::Backtracking { is_hopeless: true, .. } => Some(PLACEMENT_BUDGET),
+            SolverKind::Propagate => Limits::for_propagate(shape, None, None).max_calls,
+            SolverKind::Backtracking { is_hopeless: true, .. } => Some(PLACEMENT_BUDGET),
             _ => (shape.side() > 9).then_some(PLACEMENT_BUDGET),
         };
         Limits { max_calls: max_calls.or(usual), timeout, ..Limits::up_to(solutions) }

@@ -13,7 +13,7 @@ use crate::grid::{GridMut, Shape};
 pub(crate) type Trace = fn(GridMut<'_>, &Limits, &mut dyn FnMut(Step)) -> Answer;
 
 #[derive(Clone)]
-pub(crate) enum Kind {
+pub(crate) enum SolverKind {
     /// Built in, and places one digit a call.
     Backtracking {
         make: fn(Shape) -> Box<dyn Solver>,
@@ -43,7 +43,7 @@ pub(crate) enum CallKind {
     Uncounted,
 }
 
-impl Kind {
+impl SolverKind {
     pub(crate) fn is_built_in(&self) -> bool {
         matches!(self, Self::Backtracking { .. } | Self::Propagate | Self::Sliced)
     }

@@ -9,21 +9,21 @@ pub(crate) struct Difference {
     pub(crate) digits: [u8; 2],
 }
 
-enum Found {
+enum Solutions {
     Nothing,
     Only(Grid),
     Several(Difference),
 }
 
 /// `limits` apply to each of its searches.
-fn look(solver: &mut Propagate, puzzle: GridRef<'_>, limits: &Limits) -> Result<Found, Stop> {
+fn look(solver: &mut Propagate, puzzle: GridRef<'_>, limits: &Limits) -> Result<Solutions, Stop> {
     let limits = Limits { solutions: 2, ..limits.clone() };
     let (mut first, mut second) = (puzzle.to_grid(), puzzle.to_grid());
     let answer = solver.solve(first.view_mut(), &limits);
     match (answer.stopped, answer.solutions) {
         (Some(stop), _) => return Err(stop),
-        (None, 0) => return Ok(Found::Nothing),
-        (None, 1) => return Ok(Found::Only(first)),
+        (None, 0) => return Ok(Solutions::Nothing),
+        (None, 1) => return Ok(Solutions::Only(first)),
         (None, _) => {}
     }
     if let Some(stop) = solver.solve_keeping(1, second.view_mut(), &limits).stopped {
@@ -32,13 +32,13 @@ fn look(solver: &mut Propagate, puzzle: GridRef<'_>, limits: &Limits) -> Result<
     let pairs = first.cells().iter().zip(second.cells()).enumerate();
     let mut cells = pairs.map(|(cell, (&a, &b))| Difference { cell, digits: [a.min(b), a.max(b)] });
     let differs = |Difference { digits: [a, b], .. }: &Difference| a != b;
-    Ok(Found::Several(cells.find(differs).expect("a search meets no solution twice")))
+    Ok(Solutions::Several(cells.find(differs).expect("a search meets no solution twice")))
 }
 
 /// Where two of a puzzle's solutions differ, if it has two that can be found within the limits.
 pub(crate) fn difference(puzzle: GridRef<'_>, limits: &Limits) -> Option<Difference> {
     match look(&mut Propagate::default(), puzzle, limits) {
-        Ok(Found::Several(difference)) => Some(difference),
+        Ok(Solutions::Several(difference)) => Some(difference),
         _ => None,
     }
 }
@@ -55,9 +55,9 @@ pub(crate) fn solutions(
             let mut part = parts.pop()?;
             match look(&mut solver, part.view(), limits) {
                 Err(stop) => return Some(Err(stop)),
-                Ok(Found::Nothing) => {}
-                Ok(Found::Only(solution)) => return Some(Ok(solution)),
-                Ok(Found::Several(Difference { cell, .. })) => {
+                Ok(Solutions::Nothing) => {}
+                Ok(Solutions::Only(solution)) => return Some(Ok(solution)),
+                Ok(Solutions::Several(Difference { cell, .. })) => {
                     for digit in (1..=part.shape().side() as u8).rev() {
                         part.set(cell, digit);
                         parts.extend(part.conflict().is_none().then(|| part.clone()));

@@ -22,14 +22,15 @@ mod status;
 mod textbook;
 
 pub(crate) use batch::{Batch, BatchSolver, BatchSource, SolutionCount, Want};
-pub(crate) use engine::{Engine, Timing};
+pub(crate) use engine::Engine;
 pub use entry::Entry;
 pub(crate) use entry::PLACEMENT_BUDGET;
+pub(crate) use external::Timing;
 pub(crate) use grade::resistance;
 pub use grade::{Grade, grade};
 pub(crate) use interface::Doubts;
 pub use interface::{Answer, Counters, Limits, Solver, Stop};
-pub(crate) use kind::{CallKind, Kind, Trace};
+pub(crate) use kind::{CallKind, SolverKind, Trace};
 pub(crate) use listing::{Difference, difference, solutions};
 pub(crate) use propagate::Propagate;
 pub(crate) use registry::unknown_solver;

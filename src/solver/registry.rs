@@ -2,15 +2,18 @@
 
 use super::dlx::Dlx;
 use super::textbook::{Bitmask, Brute, Cursor, Mrv, MrvScan, Naive, Runner, Textbook};
-use super::{Entry, Kind};
+use super::{Entry, SolverKind};
 use crate::base::error::{Error, Result};
 use crate::grid::Shape;
 
 impl Entry {
     /// Every built-in solver, from the simplest to the fastest.
     pub fn built_in() -> Vec<Self> {
-        let dlx =
-            Kind::Backtracking { make: |_| Box::<Dlx>::default(), trace: None, is_hopeless: false };
+        let dlx = SolverKind::Backtracking {
+            make: |_| Box::<Dlx>::default(),
+            trace: None,
+            is_hopeless: false,
+        };
         let all = [
             ("brute", "fills every blank, then checks the full board", textbook::<Brute>()),
             ("naive", "first empty cell from the top; scans for validity", textbook::<Naive>()),
@@ -19,8 +22,12 @@ impl Entry {
             ("mrv-scan", "cell with the fewest candidates; scans", textbook::<MrvScan>()),
             ("mrv", "cell with the fewest candidates; masks", textbook::<Mrv>()),
             ("dlx", "exact cover with dancing links", dlx),
-            ("propagate", "singles and locked candidates before each guess", Kind::Propagate),
-            ("sliced", "propagate on hundreds of puzzles at once, in vector lanes", Kind::Sliced),
+            ("propagate", "singles and locked candidates before each guess", SolverKind::Propagate),
+            (
+                "sliced",
+                "propagate on hundreds of puzzles at once, in vector lanes",
+                SolverKind::Sliced,
+            ),
         ];
         all.into_iter().map(|(name, about, kind)| Self::of(name, about, kind)).collect()
     }
@@ -54,8 +61,8 @@ pub(crate) fn unknown_solver<'a>(name: &str, known: impl Iterator<Item = &'a str
     format!("no solver is named `{name}`{hint} The choices are {}", known.join(", "))
 }
 
-fn textbook<T: Textbook>() -> Kind {
-    Kind::Backtracking {
+fn textbook<T: Textbook>() -> SolverKind {
+    SolverKind::Backtracking {
         make: |shape| Box::new(Runner::<T>::new(shape)),
         trace: Some(Runner::<T>::trace),
         is_hopeless: T::IS_HOPELESS,

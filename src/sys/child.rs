@@ -16,9 +16,9 @@ use crate::base::sync::lock;
 static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
 /// The process groups of all living children. No child starts while this is held.
-pub(super) struct Groups(MutexGuard<'static, Vec<Pid>>);
+pub(super) struct ProcessGroups(MutexGuard<'static, Vec<Pid>>);
 
-impl Groups {
+impl ProcessGroups {
     pub(super) fn lock() -> Self {
         Self(lock(&GROUPS))
     }
@@ -33,7 +33,7 @@ impl Groups {
 
 /// For an `end` of the process that runs no destructors.
 pub(crate) fn kill_all_then(end: impl FnOnce()) {
-    let groups = Groups::lock();
+    let groups = ProcessGroups::lock();
     groups.send(Signal::KILL);
     end();
 }
@@ -49,7 +49,7 @@ impl Child {
     /// In a group of its own, the program and all that it starts can be killed together.
     pub(crate) fn spawn(command: &mut Command) -> io::Result<(Self, Pipes)> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut groups = Groups::lock();
+        let mut groups = ProcessGroups::lock();
         let mut process = cores::released(|| command.process_group(0).spawn())?;
         groups.0.push(Pid::from_child(&process));
         drop(groups);
@@ -99,7 +99,7 @@ impl Child {
         // These fail only if there is nothing left to kill.
         let _ = rustix::process::kill_process_group(self.pid(), Signal::KILL);
         let _ = self.process.kill();
-        Groups::lock().0.retain(|&group| group != self.pid());
+        ProcessGroups::lock().0.retain(|&group| group != self.pid());
 
         let usage = self.process.wait4().ok()?;
         // Linux starts a child's figure at its parent's peak, so only a higher one is its own.

@@ -20,12 +20,12 @@ pub(crate) struct ChildClock {
     watched: PathBuf,
     stats: Option<ThreadStats>,
     follows_busiest: bool,
-    last_survey: Survey,
+    last_survey: ThreadSurvey,
 }
 
 /// The processor time that a child and its descendants have used so far.
 #[derive(Default)]
-struct Survey {
+struct ThreadSurvey {
     total: Duration,
     /// For each living thread, by its folder under `/proc`.
     threads: HashMap<PathBuf, Duration>,
@@ -55,7 +55,7 @@ impl ChildClock {
     pub(super) fn new(child: u32) -> Self {
         let watched = PathBuf::from(format!("/proc/{child}/task/{child}"));
         let stats = ThreadStats::open(&watched);
-        Self { child, watched, stats, follows_busiest: false, last_survey: Survey::default() }
+        Self { child, watched, stats, follows_busiest: false, last_survey: ThreadSurvey::default() }
     }
 
     /// From now on, watches whichever thread ran the longest between the last two surveys. A
@@ -131,7 +131,7 @@ impl ChildClock {
     /// Takes a new survey, and returns how long helpers have run since the last, if that is known.
     fn survey(&mut self) -> Option<Duration> {
         let before = std::mem::take(&mut self.last_survey);
-        let mut now = Survey::default();
+        let mut now = ThreadSurvey::default();
         now.add(self.child)?;
         let time_of_helpers = now.time_beside(&self.watched, &before);
         let busiest = now.threads.keys().max_by_key(|thread| now.time_of(thread, &before));
@@ -145,7 +145,7 @@ impl ChildClock {
     }
 }
 
-impl Survey {
+impl ThreadSurvey {
     /// Adds a process and its descendants. `None` if one ended meanwhile, or cannot be read.
     fn add(&mut self, process: u32) -> Option<()> {
         self.total += processor_time_of(process)?;

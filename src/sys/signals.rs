@@ -36,7 +36,7 @@ pub(crate) fn handle(interrupt: impl Fn() + Send + 'static) -> io::Result<()> {
 }
 
 fn stop_with_children() {
-    let groups = child::Groups::lock();
+    let groups = child::ProcessGroups::lock();
     groups.send(Signal::STOP);
     act_as_usual(SIGTSTP);
     groups.send(Signal::CONT);

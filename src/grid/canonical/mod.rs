@@ -17,18 +17,19 @@ mod known;
 mod small;
 mod tree;
 
-use self::colours::{Canonical, Colours, Painter};
+use self::colours::Canonical;
+use self::known::look_up;
 use self::tree::Tree;
 use super::{Grid, Grid9, GridRef, Shape, Transform};
 
 /// The grid that stands for a class, and the transform that leads there from one of its members.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Form {
+pub(crate) struct CanonicalForm {
     cells: [u8; 81],
     pub(crate) transform: Transform,
 }
 
-impl Form {
+impl CanonicalForm {
     pub(crate) fn exists_at(shape: Shape) -> bool {
         shape == Shape::NINE || shape.side() <= small::MAX_SIDE
     }
@@ -52,7 +53,7 @@ impl Form {
 impl<Cells: AsRef<[u8]>> Grid<Cells> {
     /// As [`Grid9::canonical_form`], for 4x4, 6x6 and 9x9. Other sizes have none.
     pub fn canonical(&self) -> Option<Grid> {
-        Form::of(self.view()).map(|form| form.grid().to_grid())
+        CanonicalForm::of(self.view()).map(|form| form.grid().to_grid())
     }
 }
 
@@ -77,20 +78,13 @@ impl Grid9 {
 }
 
 fn canonical(grid: &Grid9) -> Canonical {
-    let (painter, mut colours) = (Painter::new(grid), Colours::default());
-    let Some(mut tied) = painter.settle(&mut colours) else { return painter.arrange(&colours) };
-    let first = loop {
-        let line = painter.rivals(&colours, tied).next().expect("the first has no earlier twin");
-        colours = colours.single_out(line);
-        match painter.settle(&mut colours) {
-            Some(colour) => tied = colour,
-            None => break painter.arrange(&colours),
-        }
-    };
-    known::look_up(&first).unwrap_or_else(|| {
-        let tree = Tree::of(grid);
-        if tree.is_large() { known::learn(&tree.least().form, &first) } else { tree.least() }
-    })
+    let tree =
+        Tree::of(grid, |first, is_only| is_only.then_some(*first).or_else(|| look_up(first)));
+    match tree.shortcut {
+        Some(found) => found,
+        None if tree.is_large() => known::learn(&tree.least().form, tree.first()),
+        None => tree.least(),
+    }
 }
 
 #[cfg(test)]

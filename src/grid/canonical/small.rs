@@ -7,7 +7,7 @@ use crate::grid::{GridRef, Shape, Transform};
 
 pub(super) const MAX_SIDE: usize = 6;
 
-type Cells = [u8; MAX_SIDE * MAX_SIDE];
+type SmallCells = [u8; MAX_SIDE * MAX_SIDE];
 
 /// The transform to the lexicographically least isomorph, with blanks before digits.
 pub(super) fn least(grid: GridRef<'_>) -> Transform {
@@ -32,7 +32,7 @@ pub(super) fn least(grid: GridRef<'_>) -> Transform {
 /// Numbers the digits of an arrangement as they appear. If the result is less than `least` it takes
 /// its place, and the numbering is returned.
 fn improve(
-    least: &mut Cells,
+    least: &mut SmallCells,
     grid: GridRef<'_>,
     transpose: bool,
     [rows, columns]: [&Order; 2],

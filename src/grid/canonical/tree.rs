@@ -12,17 +12,28 @@ pub(super) struct Tree {
     /// Their indices, by their form and by where those lines lie in it.
     indices: HashMap<(Grid9, Vec<usize>), usize>,
     has_repeats: bool,
+    try_shortcut: Shortcut,
+    /// The answer, if the first leaf gave it away. The rest of the tree is then not searched.
+    pub(super) shortcut: Option<Canonical>,
 }
 
+/// Gets the first leaf, and whether it is the only one. Returns the canonical form if it can tell.
+type Shortcut = fn(&Canonical, bool) -> Option<Canonical>;
+
 impl Tree {
-    pub(super) fn of(grid: &Grid9) -> Self {
-        let mut tree = Self { leaves: Vec::new(), indices: HashMap::new(), has_repeats: false };
+    pub(super) fn of(grid: &Grid9, try_shortcut: Shortcut) -> Self {
+        let (leaves, indices) = Default::default();
+        let mut tree = Self { leaves, indices, has_repeats: false, try_shortcut, shortcut: None };
         tree.explore(&Painter::new(grid), Colours::default(), &mut Vec::new());
         tree
     }
 
     pub(super) fn leaves(&self) -> impl Iterator<Item = &Canonical> {
         self.leaves.iter().map(|leaf| &leaf.0)
+    }
+
+    pub(super) fn first(&self) -> &Canonical {
+        &self.leaves[0].0
     }
 
     pub(super) fn least(&self) -> Canonical {
@@ -49,7 +60,7 @@ impl Tree {
             path.push(line);
             let depth = self.explore(painter, colours.single_out(line), path);
             path.pop();
-            if depth < path.len() {
+            if depth < path.len() || self.shortcut.is_some() {
                 return depth;
             }
         }
@@ -59,6 +70,12 @@ impl Tree {
     /// A leaf that repeats an earlier one shows a symmetry of the grid, which maps one path onto the
     /// other. From where they part, this branch can then only repeat that one.
     fn add(&mut self, leaf: Canonical, path: &[usize]) -> usize {
+        if self.leaves.is_empty() {
+            self.shortcut = (self.try_shortcut)(&leaf, path.is_empty());
+        }
+        if self.shortcut.is_some() {
+            return 0;
+        }
         let places = path.iter().map(|&line| leaf.place_of(line)).collect();
         match self.indices.entry((leaf.form, places)) {
             Entry::Occupied(earlier) => {

@@ -1,4 +1,4 @@
-//! Bytes that are read once in order, or else are made a file that can be read anywhere.
+//! A source of bytes. It is read in order, or is turned into a file for formats that must seek.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -16,7 +16,7 @@ pub(crate) struct Bytes<'a> {
     pub(super) file: Option<File>,
     /// The pipe behind the reader, if its rows are wanted as they arrive.
     pub(super) pipe: Option<File>,
-    /// `None` if the reader is already held to the limit on unpacking.
+    /// Guards against archive bombs. It is `None` once the reader itself enforces that limit.
     pub(super) expansion: Option<Expansion>,
 }
 
@@ -58,12 +58,12 @@ impl<'a> Bytes<'a> {
         Ok(end)
     }
 
-    /// How many there are in all, if they are a regular file.
+    /// The total number of bytes, if they are a regular file.
     pub(crate) fn size(&self) -> io::Result<Option<u64>> {
         self.file.as_ref().map(|file| Ok(file.metadata()?.len())).transpose()
     }
 
-    /// All of them from the first, if they are a regular file.
+    /// A view of all the bytes from the start, if they are a regular file.
     pub(crate) fn view(&self) -> io::Result<Option<FileView>> {
         self.file.as_ref().map(|file| FileView::new(file.try_clone()?)).transpose()
     }
@@ -73,12 +73,12 @@ impl<'a> Bytes<'a> {
         Self { reader: Box::new(io::Cursor::new(head).chain(self.reader)), ..self }
     }
 
-    /// Other bytes, which are made from these.
+    /// The bytes that come out of a filter, such as a decompressor.
     pub(super) fn through(self, filter: impl FnOnce(Reader<'a>) -> Reader<'a>) -> Self {
         Self { reader: filter(self.reader), file: None, pipe: None, ..self }
     }
 
-    /// Holds the reader to the limit on unpacking.
+    /// Makes the reader fail if the input unpacks to more than the limit.
     pub(super) fn limited(mut self) -> Self {
         if let Some(expansion) = self.expansion.take() {
             self.reader = Box::new(expansion.limit(self.reader));
@@ -107,7 +107,7 @@ pub(crate) fn damaged(kind: &str, cause: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!("the {kind} data is truncated or damaged ({cause})"))
 }
 
-/// A decompressor, whose errors should say that the archive is at fault, unless a limit is.
+/// A decompressor and its name. Its errors are reworded to say that the archive is damaged.
 pub(super) struct Unpacking<R>(pub(super) R, pub(super) &'static str);
 
 impl<R: Read> Read for Unpacking<R> {
@@ -117,7 +117,7 @@ impl<R: Read> Read for Unpacking<R> {
 }
 
 pub(super) fn blame(kind: &str, error: io::Error) -> io::Error {
-    // These are the words of libzstd and of liblzma.
+    // libzstd and liblzma show only in their messages that they have run into a memory limit.
     let wants_memory =
         ["too much memory", "memory limit"].iter().any(|words| error.to_string().contains(words));
     if error.kind() == ErrorKind::FileTooLarge {

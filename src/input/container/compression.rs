@@ -36,7 +36,8 @@ impl Compression {
         };
         let unpacked = Bytes { reader: decoder, ..bytes }
             .through(|decoder| Box::new(Unpacking(decoder, self.name())));
-        // A gzip or zstd file of rows is read however well it shrank, since that takes no memory.
+        // Only the slow decompressors are limited. Reading gzip or zstd rows is quick, and takes no
+        // memory.
         Ok(if matches!(self, Self::Xz | Self::Bzip2) { unpacked.limited() } else { unpacked })
     }
 }
@@ -59,7 +60,7 @@ impl<R: BufRead> Read for GzipMembers<R> {
     }
 }
 
-/// Returns whether anything follows them.
+/// Steps over zero bytes, and returns whether anything follows them.
 fn skip_zeros(packed: &mut impl BufRead) -> io::Result<bool> {
     loop {
         let rest = packed.fill_buf()?;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Any input may unpack to this much.
 const FREE_BYTES: u64 = 256 << 20;
-/// Beyond that, to so many times its size. Puzzles shrink about four times, and repeats far more.
+/// Beyond that, it may unpack to this many times its size. Puzzles shrink about four times.
 const MAX_RATIO: u64 = 500;
 
 /// How far through its file a stream is.
@@ -38,7 +38,7 @@ impl Gauge {
     }
 }
 
-/// What one input has unpacked to, in all its members.
+/// How many bytes one input has unpacked to so far, in all its members.
 #[derive(Clone, Default)]
 pub(super) struct Expansion {
     input: Gauge,

@@ -1,4 +1,5 @@
-//! An input to named streams of bytes. Containers are known by their first bytes, never by name.
+//! Turning an input into named streams of bytes. A format is known by its first bytes, never by
+//! name.
 
 mod bytes;
 mod compression;

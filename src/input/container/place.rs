@@ -32,7 +32,7 @@ impl Input {
         }
     }
 
-    /// The files that it stands for, in the order of their names.
+    /// The files that a folder or a pattern stands for, in the order of their names.
     pub(crate) fn expand(&self) -> Result<Vec<Self>> {
         let Self::File(path) = self else { return Ok(vec![self.clone()]) };
         match path.metadata() {
@@ -51,7 +51,7 @@ impl Input {
         }
     }
 
-    /// The regular file that it is, which can be read more than once.
+    /// Its path, if it is a regular file. Unlike a pipe, such a file can be read more than once.
     pub(crate) fn regular_file(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::Member(path) if path.is_file() => Some(path),
@@ -84,7 +84,7 @@ fn files_in(folder: &Path) -> Result<Vec<Input>> {
     Ok(files)
 }
 
-/// What a shell would have made of a pattern such as `train-*.csv`.
+/// The paths that match a pattern such as `train-*.csv`, as a shell would find them.
 fn matching(pattern: &Path) -> Result<Vec<PathBuf>> {
     let options =
         glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };

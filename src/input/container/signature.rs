@@ -2,7 +2,7 @@
 
 use super::compression::Compression::{self, Bzip2, Gzip, Xz, Zstd};
 
-/// How many bytes tell any format.
+/// This many bytes are enough to recognise any of the formats.
 pub(super) const HEAD: usize = 512;
 
 pub(super) const SPREADSHEET: &str =

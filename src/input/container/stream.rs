@@ -1,4 +1,4 @@
-//! What is left of a file or a member once all its wrappings are off.
+//! The content of a file or an archive's member, once all compression and archives are undone.
 
 use super::{Bytes, Gauge};
 use crate::base::error::Result;
@@ -12,7 +12,7 @@ pub(crate) struct Stream<'a> {
 #[derive(Clone, Default)]
 pub(crate) struct Label {
     pub(crate) name: String,
-    /// What was taken off to get at the content, outermost first.
+    /// The layers around the content, such as `gzip` and `tar`, with the outermost first.
     pub(crate) wrappings: Vec<&'static str>,
     pub(crate) gauge: Gauge,
     /// Whether it came with a folder or an archive, and so may never have been meant as an input.
@@ -32,11 +32,11 @@ pub(crate) enum Payload<'a> {
 /// Takes the streams of an input, one after another.
 pub(super) type Visit<'v> = dyn FnMut(Stream<'_>) -> Result<()> + 'v;
 
-/// Takes a member of an archive, which may itself be packed.
+/// A function that opens an archive's member, which may itself be compressed or an archive.
 pub(super) type Unwrap = fn(Label, Bytes<'_>, &mut Visit<'_>) -> Result<()>;
 
 impl Label {
-    /// That of a member of this archive.
+    /// The label of a member of this archive.
     pub(super) fn member(&self, path: &[u8], gauge: Gauge) -> Self {
         let path = String::from_utf8_lossy(path.strip_prefix(b"./").unwrap_or(path));
         Self { name: format!("{}/{path}", self.name), gauge, is_member: true, ..self.clone() }
@@ -47,7 +47,7 @@ impl Label {
     }
 }
 
-/// Whether a member is what macOS keeps beside a file.
+/// Whether a member is one of the hidden files of metadata that macOS adds to archives.
 pub(super) fn is_resource_fork(path: &[u8]) -> bool {
     path.split(|&byte| byte == b'/').any(|part| part == b"__MACOSX" || part.starts_with(b"._"))
 }

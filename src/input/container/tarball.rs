@@ -1,7 +1,7 @@
 //! The members of a tar archive.
 //!
-//! Any worker may read a dataset's next bytes, and the `tar` crate's entries cannot leave their
-//! thread. So the crate reads the headers only, and a member takes its bytes from the same shared.
+//! Any worker may read a dataset's next bytes, but the `tar` crate's entries cannot leave their
+//! thread. So the crate reads only the headers, and members take their bytes from a shared reader.
 
 use std::io::{self, Read};
 use std::sync::Mutex;

@@ -1,4 +1,4 @@
-//! Taking off compression and archives, one wrapping at a time.
+//! Undoing compression and archives, one layer at a time. Those layers are called *wrappings*.
 
 use std::fs::File;
 use std::io::{self, Seek};
@@ -16,7 +16,8 @@ use crate::sys::streams::{self, Cancellable};
 /// Enough for gzip files in a compressed tar. The limit stops an archive that contains itself.
 const MAX_WRAPPINGS: usize = 3;
 
-/// Opens an input that has been expanded. With `is_eager`, a read ends when a pipe falls silent.
+/// Opens an input that is no folder or pattern. With `is_eager`, a read ends when a pipe falls
+/// silent.
 pub(crate) fn for_each_stream(
     input: &Input,
     is_eager: bool,

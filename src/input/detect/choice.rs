@@ -1,4 +1,4 @@
-//! Choosing among guesses by what each makes of the sample, so that one odd row cannot decide.
+//! Choosing among guesses by reading the whole sample with each, so that one odd row cannot decide.
 
 use super::{Diagnosis, Guess, Proposal};
 use crate::input::records::TextCursor;
@@ -7,12 +7,13 @@ use crate::input::records::json::plan::Text;
 /// A guess that reads this many rows is not tried again on a longer sample.
 const SURE_ROWS: usize = 16;
 
-/// The first guess under which most grids are read; failing that, the one that reads the most.
+/// Takes the first guess that reads most of its rows, or failing that, the one that reads the most
+/// cells.
 pub(super) struct Choice<'a> {
     sample: TextCursor<'a>,
     whole: Option<&'a Text>,
     pub(super) best: Option<Guess>,
-    /// The cells that it reads.
+    /// How many cells the best guess reads, and how many of its rows are malformed.
     pub(super) cells: usize,
     faults: usize,
     /// Whether it rests on enough rows that a longer sample would not change it.

@@ -43,7 +43,7 @@ impl Diagnosis {
     }
 }
 
-/// Explains the fields of some records, none of which is a grid.
+/// Says why none of these values is a grid. It names the first that looks like a damaged one.
 pub(super) fn no_grid_in<'a>(values: impl Iterator<Item = &'a [u8]>) -> Diagnosis {
     let fault = |value: &[u8]| {
         let is_meant = is_triples(value) || resembles_cells(value, Shape::NINE.cells());

@@ -56,7 +56,8 @@ fn guess(Notation { shape, alphabet }: Notation<'_>, style: &GridLines) -> Guess
     Guess::from_start(Layout::new(shape, alphabet.clone(), Form::Grids(style.clone())))
 }
 
-/// Ten lines of ten fields are a 9x9 grid with labels. That guess fails, and so says what is wrong.
+/// Ten lines of ten fields are probably a 9x9 grid with labels. This guess fails with a helpful
+/// error.
 fn labelled(lines: &[&[u8]], options: &DetectOptions<'_>) -> Option<Guess> {
     let fits = |shape: &Shape| {
         lines.len() > shape.side()

@@ -89,7 +89,7 @@ pub(super) fn first_records(source: &mut dyn Records, layout: &Layout) -> Chunk 
 }
 
 impl Trial {
-    /// The cells of all its puzzles, by which guesses of different sizes can be compared.
+    /// The number of cells in all its puzzles. This lets guesses of different sizes be compared.
     pub(super) fn cells(&self) -> usize {
         self.puzzles.iter().map(|puzzle| puzzle.cells().len()).sum()
     }

@@ -8,7 +8,7 @@ use super::roles::Roles;
 use super::{DetectOptions, Diagnosis};
 use crate::input::records::json::members::{below, is_container, members, unescape, walk};
 
-/// A puzzle and a solution of one column a cell, and some more.
+/// This allows a column for each cell of a 25x25 puzzle and its solution, and some more.
 const MAX_COLUMNS: usize = 2048;
 /// Bounds the memory of a sample whose rows all have different keys.
 const MAX_FIELDS: usize = 1 << 20;
@@ -70,7 +70,8 @@ impl NamedSample {
         }
     }
 
-    /// Grids that fill a field come first, then those of one column a cell, then those in prose.
+    /// Finds the columns of grids. It prefers whole fields, then a column for each cell, and then
+    /// prose.
     pub(super) fn roles(&self, options: &DetectOptions<'_>) -> Result<Option<Roles>, Diagnosis> {
         let columns = columns_of(&self.names, &self.rows);
         let by_fields = |in_prose| match shape_in(&columns, options, in_prose) {

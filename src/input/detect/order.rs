@@ -5,7 +5,7 @@ use super::captions;
 use super::guess::puzzle_in;
 use crate::input::records::{Caption, Chunk, Form, Kind, Layout, Pairing};
 
-/// `sample` holds the first records under the guess.
+/// Sets the layout's pairing and captions. `sample` holds the first records, read with that layout.
 pub(super) fn learn(layout: &mut Layout, sample: &Chunk) {
     let rows = sample.records.iter().filter(|record| record.is_row());
     let is_full: Vec<bool> =

@@ -74,8 +74,8 @@ impl Preamble {
         self.header.as_ref().map(|header| split.sample.text_of(header).into())
     }
 
-    /// The guess starts right after the last title, and not at the first row that was seen. A line
-    /// between the two that starts with `#` may turn out to be a row.
+    /// Makes a guess whose rows start right after the last title, and not at the first row that was
+    /// seen. A line between the two that starts with `#` may turn out to be a row.
     pub(super) fn guess(&self, split: &Split<'_>, layout: Layout) -> Guess {
         let last_title = self.first.checked_sub(1).map(|last| &split.records[last]);
         let end = last_title.into_iter().chain(&self.header).map(|record| record.span.end).max();
@@ -125,12 +125,12 @@ fn is_row_without_grid(split: &Split<'_>, index: usize, sure: usize) -> bool {
         (1..MIN_CELLS).contains(&field.len()) && field.iter().all(u8::is_ascii_digit)
     };
 
-    // ` ED=1.2`, where the rows are `GRID ED=1.2`.
+    // The line is only the end of a row, such as ` ED=1.2` where the rows are `GRID ED=1.2`.
     let is_rest_of_row = text.starts_with(b" ")
         && ours.len() + 1 == theirs.len()
         && ours.iter().zip(&theirs[1..]).all(|(a, b)| caption_of(a) == caption_of(b))
         && !ours.iter().all(|field| is_number(field));
-    // `Puzzle: ERROR`, where the rows are `Puzzle: GRID`.
+    // It has the rows' label, such as `Puzzle: ERROR` where the rows are `Puzzle: GRID`.
     let starts_alike = |row: &Vec<Cow<'_, [u8]>>| row.first() == ours.first() && row != ours;
     let has_label = ours.len() > 1
         && ours[0].len() > 2
@@ -141,17 +141,18 @@ fn is_row_without_grid(split: &Split<'_>, index: usize, sure: usize) -> bool {
     if ours.len() != theirs.len() || grid_names(split, &split.records[index]) > 0 {
         return false;
     }
-    // `ERROR` on two lines in a row. A title is written only once.
+    // It repeats its neighbour, such as `ERROR` on two lines. A title is written only once.
     let ends_alike =
         |other: &Vec<Cow<'_, [u8]>>| other.last() == ours.last() && other.len() == ours.len();
     let neighbours = &split.fields[index.saturating_sub(1)..sure.min(index + 2)];
     let is_repeated = split.filled(index) == ours.len()
         && neighbours.iter().filter(|line| ends_alike(line)).count() > 1
         && text.iter().any(u8::is_ascii_alphabetic);
-    // `7,oops`, where the rows are `8,GRID`. Only numbers would be a data frame's header, `0,1`.
+    // It has an id, such as `7,oops` above `8,GRID`. Numbers alone, as in `0,1`, are a pandas
+    // header.
     let has_id = ours.iter().zip(theirs).any(|(a, b)| is_number(a) && is_number(b))
         && !ours.iter().all(|field| field.is_empty() || is_number(field));
-    // `oops,oops`. The names in a header differ.
+    // It repeats a field, such as `oops,oops`. The names in a header would differ.
     let repeats_itself = ours.windows(2).any(|pair| pair[0] == pair[1] && pair[0].len() > 1);
     let is_like_row = ((has_id || repeats_itself) && ours.len() < MIN_CELLS)
         || ours.iter().any(|field| is_lost_value(field));

@@ -34,7 +34,7 @@ pub(super) fn detect(
     if options.puzzle_column().is_some() {
         return detect(options);
     }
-    // A column that is called the predictions goes before one of true solutions.
+    // A column with a name such as `prediction` is preferred to one that holds true solutions.
     let by_name = |name: &&str| {
         memchr::memmem::find(sample.text, name.as_bytes())?;
         let format = Format { puzzle_column: Some((*name).into()), ..options.format.clone() };
@@ -59,7 +59,7 @@ pub(super) fn detect(
     }
 }
 
-/// Prose splits into columns too, but its first has a space in it.
+/// Prose also splits at commas, but unlike a header it has a space before the first.
 fn is_table(first_line: &[u8]) -> bool {
     let end = first_line.iter().position(|byte| b",;\t".contains(byte));
     end.is_some_and(|end| !first_line[..end].contains(&b' '))

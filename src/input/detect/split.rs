@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use crate::grid::{Alphabet, Shape};
 use crate::input::records::{Delimited, Form, Kind, Layout, Reason, Record, TextCursor, fields};
 
-/// A record has at most a puzzle and a solution of one field a cell, and a few fields more.
+/// The widest record has a field for each cell of a puzzle and its solution, and some fields more.
 const MAX_COLUMNS: usize = 4096;
 
 pub(super) struct Split<'a> {
     pub(super) sample: TextCursor<'a>,
-    /// The table so far, which knows only its delimiter.
+    /// The table that is being guessed. So far only its delimiter is known.
     pub(super) table: Delimited,
-    /// All that could be a header or a row.
+    /// The records that could be a header or a row, which are all but the comments.
     pub(super) records: Vec<Record>,
     pub(super) comments: Vec<Record>,
     /// The fields of each record.
@@ -38,7 +38,7 @@ impl<'a> Split<'a> {
         self.sample.text_of(&self.records[index])
     }
 
-    /// The fields of a record, up to its last that is not empty.
+    /// The number of a record's fields, not counting empty ones at its end.
     pub(super) fn filled(&self, index: usize) -> usize {
         self.fields[index].iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
     }
@@ -52,7 +52,7 @@ impl<'a> Split<'a> {
     }
 }
 
-/// The value that makes up most of the sum, so that long rows outweigh short titles.
+/// The usual width of a record. Each counts by its width, so that long rows outweigh short titles.
 pub(super) fn usual(values: impl Iterator<Item = usize>) -> usize {
     let mut values: Vec<usize> = values.collect();
     values.sort_unstable();

@@ -8,7 +8,7 @@ use crate::base::options::{OptionName, PREDICTION_COLUMN, PUZZLE_COLUMN, SOLUTIO
 use crate::grid::Notation;
 use crate::input::ColumnName;
 
-/// A column needs a third as many grids as the fullest one. Fewer come from a few misaligned rows.
+/// A column needs a third as many grids as the fullest one. Fewer may come from misaligned rows.
 const LEAST_SHARE: usize = 3;
 
 /// The index of the column that was chosen, if any, or a question for the user.

@@ -31,7 +31,7 @@ impl DetectOptions<'_> {
         notations.find_map(|notation| grids_in_prose(&[field], notation).into_iter().next())
     }
 
-    /// Picks the alphabet in which `read` finds the most grids in `text`, with the fewest conflicts.
+    /// Picks the alphabet in which `read` finds the most grids, and then the fewest conflicts.
     pub(super) fn alphabet(
         &self,
         shape: Shape,

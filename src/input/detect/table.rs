@@ -14,10 +14,10 @@ use crate::grid::damage::{resembles_cells, words};
 use crate::grid::{MIN_CELLS, Shape};
 use crate::input::records::{Delimited, Form, TextCursor, is_comment};
 
-/// In order of preference, where two find as many grids.
+/// The delimiters to try. If two find equally many grids, the earlier one wins.
 const DELIMITERS: &[u8] = b",;\t|: ";
 
-/// A header that the user names a column of is looked for among this many lines.
+/// If the user names a column, its header is looked for in this many lines.
 const MAX_TITLES: usize = 64;
 
 pub(super) fn propose(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Proposal {
@@ -31,7 +31,7 @@ pub(super) fn propose(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Pr
     let split_at = |delimiter| Split::new(sample, delimiter, has_hash_rows);
     let mut splits: Vec<Split<'_>> = delimiters.into_iter().map(Some).map(split_at).collect();
 
-    // With no space in it, a whole line of one-cell fields would pass for a single field.
+    // Splitting `1,2,3` at spaces leaves one field, which would pass for a whole grid.
     let has_record = |split: &Split<'_>, fits: fn(usize) -> bool| {
         split.fields.iter().any(|fields| fits(fields.len()))
     };
@@ -41,7 +41,7 @@ pub(super) fn propose(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Pr
     let mut choice = Choice::new(sample, None);
     let guess_of =
         |found: Result<Option<(Guess, bool)>, Diagnosis>| Ok(found?.map(|found| found.0));
-    // A column of full grids may be the solutions of puzzles that take a field a cell.
+    // Full grids must wait, since they may be the solutions of puzzles with a field for each cell.
     let (open, full) = match by_whole_fields(likely, options, false) {
         Ok(Some((guess, false))) => (Some(guess), Ok(None)),
         other => (None, guess_of(other)),
@@ -60,7 +60,7 @@ pub(super) fn propose(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Pr
         return Ok(choice.best);
     }
 
-    // Last come whole lines, as lists and spaced groups need, and prose.
+    // Next, try each line as a single field, as lists and spaced rows need. Prose comes last.
     let delimited = splits.len();
     if options.format.delimiter.is_none() {
         splits.push(split_at(None));

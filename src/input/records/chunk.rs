@@ -1,14 +1,15 @@
-//! Some whole records, which is what one worker takes at a time.
+//! A *chunk* is the batch of whole records that one worker takes at a time.
 
 use std::sync::Arc;
 
 use super::{CHUNK_SIZE, Kind, Layout, Record};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::grid::MIN_CELLS;
 
-/// A source of a dataset's records. It is the only serial step of reading.
+/// A source of a dataset's chunks. Fetching them is the only step of reading that is not parallel.
 pub(crate) trait Records: Send {
-    /// The next chunk. With `must_list`, it is always loaded and its records are listed.
+    /// The next chunk. Unless `must_list` is set, loading it and listing its records may be left
+    /// for later.
     fn next(&mut self, layout: &Layout, must_list: bool) -> Result<Option<Chunk>>;
 }
 
@@ -25,13 +26,14 @@ pub(crate) type BoxedRecords<'a> = Box<dyn Records + 'a>;
 pub(crate) struct Chunk {
     pub(crate) text: Vec<u8>,
     pub(crate) records: Vec<Record>,
-    /// Where in the text they start, and on which line, if a worker has yet to find the records.
+    /// If the records have yet to be listed, the offset and the line where the first one starts.
     pub(crate) unlisted_from: Option<(usize, u64)>,
-    /// What makes the real chunk, if even reading it is left to a worker.
+    /// A function that reads the real chunk, if even that is left to the worker.
     pub(crate) deferred: Option<Deferred>,
     /// The file that it is from, in a dataset that combines several.
     pub(crate) file: Option<Arc<SourceFile>>,
-    /// Whether a pipe fell silent after it.
+    /// Whether no more input is ready after it, so that its rows should be finished without
+    /// waiting.
     pub(crate) is_before_pause: bool,
 }
 
@@ -46,6 +48,11 @@ pub(crate) struct SourceFile {
 impl Chunk {
     pub(super) fn deferred(read: impl FnOnce(&Layout) -> Result<Self> + Send + 'static) -> Self {
         Self { deferred: Some(Box::new(read)), ..Self::default() }
+    }
+
+    /// A last chunk that fails to load, so that the error is reported after the rows before it.
+    pub(crate) fn failed(error: Error) -> Self {
+        Self { is_before_pause: true, ..Self::deferred(|_| Err(error)) }
     }
 
     /// Does any reading that was left. A later chunk may be waiting for this one, so a worker must
@@ -68,7 +75,7 @@ impl Chunk {
         self.records.push(Record::new(line, start..self.text.len()).of_kind(kind));
     }
 
-    /// Adds a record of another chunk, whose text that is.
+    /// Adds a copy of a record from another chunk. `text` is that chunk's text.
     pub(crate) fn copy(&mut self, record: &Record, text: &[u8]) {
         self.push(record.line, record.kind, &text[record.span.clone()]);
         let start = self.text.len();

@@ -1,4 +1,4 @@
-//! Gathering the rows of a file of columns into chunks.
+//! Gathering the rows of a NumPy or Parquet file into chunks.
 
 use std::io;
 use std::ops::Range;
@@ -13,7 +13,7 @@ pub(crate) struct ColumnChunks<'a> {
     name: String,
     columns: Box<dyn Columns + 'a>,
     wanted: WantedColumns,
-    /// It counts rows.
+    /// The progress through the file, counted in rows.
     pub(crate) gauge: Gauge,
     line: u64,
 }
@@ -39,7 +39,7 @@ impl<'a> ColumnChunks<'a> {
         })))
     }
 
-    /// Returns the lines of the next rows.
+    /// Counts that many more rows as read, and returns their line numbers.
     fn advance(&mut self, rows: u64) -> Range<u64> {
         self.gauge.advance(rows);
         self.line += rows;
@@ -62,7 +62,8 @@ impl Records for ColumnChunks<'_> {
     }
 }
 
-/// Takes at least a row for each of `lines`, unless there are no more or the chunk `is_full`.
+/// Reads a row for each of `lines`, or a few more. It stops early at the end, or if the chunk
+/// `is_full`.
 fn gather(
     columns: &mut dyn Columns,
     (layout, wanted): (&Layout, &WantedColumns),

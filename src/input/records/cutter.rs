@@ -6,14 +6,14 @@ use super::sequence::MAX_GAP;
 use super::{CHUNK_SIZE, Chunk, Layout, Pairing, Record, TextCursor, line_ends};
 use crate::input::container::End;
 
-/// The longest stretch of blank lines and comments, which bounds the time spent on a zip bomb.
+/// The most bytes of blank lines and comments in a row. This bounds the time spent on a zip bomb.
 pub(super) const MAX_NON_ROWS: usize = 16 << 20;
 
 pub(super) fn no_rows() -> String {
     format!("more than {} MiB without a row", MAX_NON_ROWS >> 20)
 }
 
-/// What one chunk has to tell the next.
+/// The state that is carried from one chunk to the next.
 #[derive(Clone, Copy)]
 pub(super) struct Cutter {
     pub(super) line: u64,
@@ -26,7 +26,7 @@ impl Cutter {
         Self { line, since_row: 0 }
     }
 
-    /// Returns a chunk that has yet to be given its text, and the length of that text.
+    /// Returns a chunk without its text, and how many bytes of `text` belong to it.
     pub(super) fn cut(
         &mut self,
         layout: &Layout,
@@ -50,7 +50,8 @@ impl Cutter {
     }
 }
 
-/// Moves the cursor back to a record that the next text may add to, and takes it off the list.
+/// Leaves for the next chunk any last record that could continue, such as a puzzle before its
+/// solution.
 fn hold_back(layout: &Layout, records: &mut Vec<Record>, cursor: &mut TextCursor<'_>, end: End) {
     let may_go_on = match end {
         End::More => true,
@@ -69,7 +70,7 @@ fn hold_back(layout: &Layout, records: &mut Vec<Record>, cursor: &mut TextCursor
     }
 }
 
-/// Steps over all whole lines, and looks only at the last few. Returns whether any is a row.
+/// Steps over all whole lines, and parses only the last few. Returns whether any line is a row.
 fn skim(layout: &Layout, cursor: &mut TextCursor<'_>, end: End) -> bool {
     cursor.skip_lines();
     let lines = &cursor.text[..cursor.offset];

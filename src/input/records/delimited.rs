@@ -1,4 +1,4 @@
-//! One puzzle a record, alone or among delimited fields.
+//! Tables such as CSV: each record holds one puzzle, alone or among delimited fields.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -19,12 +19,14 @@ pub(crate) struct Delimited {
     pub(crate) delimiter: Option<u8>,
     /// The fields of the puzzle: one, or one for each cell.
     pub(crate) puzzle: Range<usize>,
-    /// Likewise, or no fields at all.
+    /// The fields of the solution. The range is empty if there is none.
     pub(crate) solution: Range<usize>,
-    /// The fields in a record, where cells are fields: one too many would shift them.
+    /// If each cell is a field, the exact number of fields in a row. One more would shift the
+    /// cells.
     pub(crate) width: Option<usize>,
-    /// The fields in most records, where a field is a whole grid. A further grid after them shows a
-    /// lost line end, or a column of solutions that the first rows lacked.
+    /// If a grid is one field, the usual number of fields in a row. A grid beyond those means that
+    /// a line end was lost, or that later rows have a column of solutions which the first rows
+    /// lack.
     pub(crate) usual_width: Option<usize>,
     pub(crate) header: Option<Vec<u8>>,
     /// Whether each puzzle has a title on a line of its own.
@@ -37,7 +39,7 @@ pub(crate) struct Delimited {
     pub(crate) has_hash_rows: bool,
     /// Whether every line is a row, even an empty one.
     pub(crate) has_only_rows: bool,
-    /// Those of the header, once they have been asked for.
+    /// The names in the header, which are worked out when they are first needed.
     pub(crate) names: OnceLock<Vec<String>>,
 }
 
@@ -83,7 +85,8 @@ impl Delimited {
         } else if is_comment(line) {
             (!self.is_hash_row(notation, line)).then_some(Reason::Comment)
         } else if self.width.is_none() && line.iter().all(is_bare) {
-            // Where cells are fields, such a line is the empty grid.
+            // If each cell is a field, a line of bare delimiters is the empty grid, and so is a
+            // row.
             Some(Reason::EmptyFields)
         } else if is_markdown_rule(line) {
             Some(Reason::Title)
@@ -94,7 +97,7 @@ impl Delimited {
         }
     }
 
-    /// `#12` in a column before the puzzle does not make a comment.
+    /// Whether a line that starts with `#` is a row with an id such as `#12`, and not a comment.
     #[cold]
     fn is_hash_row(&self, notation: Notation<'_>, line: &[u8]) -> bool {
         if !self.has_hash_rows && (self.puzzle.start == 0 || self.delimiter == Some(b' ')) {
@@ -190,7 +193,8 @@ impl Delimited {
         Ok(RowFields { puzzle: field(puzzle, &self.puzzle), solution, others })
     }
 
-    /// All that follows the puzzle as one column, since many short fields may be cells.
+    /// The rest of the record as one column, so that a grid with one field for each cell is
+    /// noticed.
     fn rest<'a>(&self, record: &'a [u8], start: usize) -> (String, Cow<'a, [u8]>) {
         (format!("{} and on", self.puzzle.end + 1), record[start..].into())
     }
@@ -232,7 +236,8 @@ impl Delimited {
         })
     }
 
-    /// Whether it is more than one puzzle a line, with perhaps some words after it.
+    /// Whether it is a real table, and not just a puzzle on each line with perhaps a remark after
+    /// it.
     pub(crate) fn has_columns(&self) -> bool {
         let is_line =
             self.delimiter == Some(b' ') && self.puzzle == (0..1) && self.solution.is_empty();
@@ -244,7 +249,7 @@ impl Delimited {
             == (other.delimiter, &other.puzzle, &other.solution, &other.header)
     }
 
-    /// Describes it in a phrase. `noun` is what its main grids are called.
+    /// Describes the table in a phrase. `noun` is what its grids are called, such as `puzzle`.
     pub(super) fn describe(&self, noun: &str) -> String {
         let header = if self.header.is_some() { " with a header" } else { "" };
         let delimiter = match self.delimiter.filter(|_| self.has_columns()) {

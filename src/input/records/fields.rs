@@ -25,7 +25,7 @@ pub(crate) struct FieldIter<'a> {
 }
 
 impl<'a> Iterator for FieldIter<'a> {
-    /// Where the field is written, and what it holds, without space around it.
+    /// The field's span in the record, and its value without quotes or surrounding space.
     type Item = (Range<usize>, Cow<'a, [u8]>);
 
     #[inline]

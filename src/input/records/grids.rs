@@ -11,14 +11,15 @@ const MAX_SHORT_TITLES: usize = 3;
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct GridLines {
-    /// The byte between cells, if it is none of those that need no telling.
+    /// The byte between cells, if it is an unusual one. Spaces and commas are always understood.
     pub(crate) separator: Option<u8>,
     /// Whether rows end in a separator, which would otherwise add an empty cell.
     pub(crate) has_trailing_separator: bool,
-    /// Empty lines may come after every so many rows. One anywhere else ends a grid that is short,
-    /// which keeps the next grid in step.
+    /// An empty line is allowed after each group of this many rows. Anywhere else it ends the grid
+    /// early, so that a missing row does not shift all the grids that follow.
     pub(crate) gap_every: usize,
-    /// The blank, if it is one that rules are drawn with too. A line of them is then a row.
+    /// The symbol for a blank, if it is also used to draw borders, as `-` is. A line of it is then
+    /// a row.
     pub(crate) stroke_blank: Option<u8>,
     /// Whether a line of bare separators follows each grid, as a spreadsheet's empty row does.
     pub(crate) has_spacers: bool,
@@ -30,9 +31,10 @@ enum LineKind {
     Decoration,
     Comment,
     Title,
-    /// Too few cells for a row, and nothing else: a count or a number, unless more follow.
+    /// Too few cells for a row. Alone it is a title, such as a count, and among rows it is a
+    /// damaged one.
     Short,
-    /// Cells enough for a whole grid.
+    /// Enough cells for a whole grid.
     Long,
     /// A row, or something meant to be one.
     Row,
@@ -91,8 +93,9 @@ impl GridLines {
         Some(record)
     }
 
-    /// Whether a short line is cut off by the end of the file, or is the first of too many to be
-    /// titles. `None` means that it takes more text to tell.
+    /// Whether a short line starts a damaged grid: it is cut off by the end of the file, or too
+    /// many short lines follow for them to be titles. `None` means that more text is needed to
+    /// tell.
     fn starts_damaged_grid(
         &self,
         notation: Notation<'_>,
@@ -179,7 +182,7 @@ impl GridLines {
         let is_short = count < (side - 2).max(3);
         let is_foreign =
             |byte: &&u8| byte.is_ascii_alphabetic() && notation.alphabet.value(**byte).is_none();
-        // One strange letter, however often, is more likely a blank of another kind than a word.
+        // One unknown letter, however often it occurs, is more likely an unusual blank than a word.
         let mut foreign = text.iter().filter(is_foreign);
         let first = foreign.next();
         let has_words = foreign.filter(|&letter| Some(letter) != first).count() > 1;

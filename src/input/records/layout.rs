@@ -1,4 +1,4 @@
-//! How a dataset is written.
+//! A *layout* says how a dataset is written: the size of its grids, their symbols, and their place.
 
 use std::fmt;
 
@@ -20,7 +20,8 @@ pub(crate) struct Layout {
     pub(crate) form: Form,
     pub(crate) pairing: Pairing,
     pub(crate) captions: Vec<Caption>,
-    /// Whether its grids are puzzles. In a file of nothing but solutions, each is a row.
+    /// Whether the sample has grids with blanks. If not, a grid labelled `Solution` is a row
+    /// itself.
     pub(crate) has_blanks: bool,
     pub(crate) kind: FileKind,
     pub(crate) user: UserOverrides,
@@ -93,7 +94,7 @@ impl Layout {
         }
     }
 
-    /// The index of the first record whose meaning may depend on what comes after `text`.
+    /// The index of the first record that cannot be understood without the text that comes next.
     pub(super) fn unfinished(&self, records: &[Record], text: &[u8]) -> Option<usize> {
         if self.pairing == Pairing::Never && self.captions.is_empty() {
             return None;
@@ -178,7 +179,7 @@ impl Layout {
             && !matches!(&self.form, Form::Packed(packed) if !packed.has_text)
     }
 
-    /// Appends a record as such a file needs it.
+    /// Appends a record to such a text file, with the line ends that it needs.
     #[inline]
     pub(crate) fn copy(&self, record: &[u8], out: &mut Vec<u8>) {
         let (text, end): (_, &[u8]) = match &self.form {

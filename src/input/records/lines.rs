@@ -2,7 +2,7 @@
 
 use super::Record;
 
-/// A place in some text that starts between two records.
+/// A position in some text. The text starts at the start of a record.
 #[derive(Clone, Copy)]
 pub(crate) struct TextCursor<'a> {
     pub(crate) text: &'a [u8],

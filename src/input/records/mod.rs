@@ -1,5 +1,5 @@
-//! A stream to records, under a [`Layout`]. Each form of layout knows where its records end and
-//! where their grids lie.
+//! Cutting a stream into records, under a known [`Layout`]. Each form of layout, such as a table or
+//! JSON, knows where its records end and where their grids lie.
 
 mod chunk;
 pub(super) mod columnar;

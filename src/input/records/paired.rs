@@ -9,7 +9,7 @@ use crate::input::FileKind;
 pub(crate) struct Paired<'a> {
     puzzles: BoxedRecords<'a>,
     solutions: BoxedRecords<'a>,
-    /// Of the puzzles' file and of the solutions'.
+    /// The names of the puzzles' file and of the solutions' file.
     names: [String; 2],
     /// The solutions that have been read, and the index of the next.
     held: (Chunk, usize),
@@ -34,7 +34,7 @@ impl<'a> Paired<'a> {
             *next += 1;
             match kind {
                 Kind::Row => return Ok(Some(&self.held.0.text[span])),
-                // The rows after it could not be trusted to be in step.
+                // After a broken record, solutions could be paired with the wrong puzzles.
                 Kind::Malformed(fault) => {
                     return Err(Problem::Damaged.at(&self.names[1], Some(line), fault));
                 }

@@ -5,9 +5,9 @@ use super::{Kind, MAX_RECORD, Record, RowFault, TextCursor, fields};
 
 /// Extends a line to the end of its record, or returns `None` if that needs more text.
 ///
-/// A quote is unclosed if the field that it opens is not valid RFC 4180, or is longer than any
-/// record. The row then ends with that quote's line, unless rows `span_lines` as a rule: then it
-/// takes the lines up to the next quote, which are the rest of it.
+/// A quote counts as unclosed if its field is not valid CSV, or is longer than any record may be.
+/// The malformed row then ends with that line. If this file's rows usually `span_lines`, it also
+/// takes the lines up to the next quote, which are probably the rest of it.
 pub(super) fn extend(
     mut record: Record,
     cursor: &mut TextCursor<'_>,

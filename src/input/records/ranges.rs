@@ -1,8 +1,8 @@
-//! A regular file of lines, of which each worker reads a range for itself.
+//! Reading a regular file in parallel: each worker reads its own range of bytes.
 //!
-//! A range cannot know its first line's number, or whether it starts inside a quote, until the one
-//! before it says so. It reads and counts first, on the guess that its records are lines. Then it
-//! waits for that word, and if the guess was right passes its own on at once.
+//! Only the previous range can tell a range its first line number, and whether it starts inside a
+//! quote. So a worker first assumes that each line is a record, and counts its lines. Then it waits
+//! to hear from the previous range. If the assumption held, it can tell the next range at once.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -13,7 +13,7 @@ use crate::base::error::{Error, Problem, Result};
 use crate::input::container::{End, Gauge};
 use crate::sys::file_view::FileView;
 
-/// What a range reads of the one before it, in which its first record most likely starts.
+/// A range also reads this many bytes before its start, where its first record most likely begins.
 const OVERLAP: u64 = 1 << 11;
 
 pub(crate) struct Ranges {
@@ -21,12 +21,13 @@ pub(crate) struct Ranges {
     file: FileView,
     pub(crate) gauge: Gauge,
     size: u64,
-    /// Where the next range starts, and where it will hear from the last.
+    /// Where the next range starts, and the channel on which it will hear where the previous one
+    /// ended.
     start: u64,
     before: Receiver<Boundary>,
 }
 
-/// Where one chunk has ended.
+/// Where one chunk has ended, and so where the next one starts.
 struct Boundary {
     offset: u64,
     cutter: Cutter,
@@ -108,7 +109,7 @@ impl Range {
         } else if cutter.since_row > MAX_NON_ROWS {
             return refuse(cutter.line, no_rows());
         }
-        // Nobody listens after the last range.
+        // Sending fails after the last range, which is harmless.
         let _ = self.after.send(Boundary { offset: start + length as u64, cutter });
         text.truncate(length);
         Ok(Chunk { text, ..chunk })

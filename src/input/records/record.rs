@@ -1,4 +1,4 @@
-//! A piece of a dataset: a row, or something that has to be accounted for although it is none.
+//! A *record* is a piece of a dataset: a row, or a line that is no row but must still be counted.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -18,10 +18,10 @@ pub(crate) fn too_long() -> String {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
-    /// Where it starts. It may span several lines.
+    /// The line where it starts. It may span several lines.
     pub(crate) line: u64,
     pub(crate) span: Range<usize>,
-    /// A further record that is this one's solution, or nothing.
+    /// The span of its solution, if that is a separate record. Otherwise it is empty.
     pub(crate) follower: Range<usize>,
     pub(crate) kind: Kind,
 }
@@ -52,7 +52,7 @@ pub(crate) enum RowFault {
     OnOneLine,
 }
 
-/// Why a line that holds something is no row.
+/// Why a line that is not empty is skipped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reason {
     Comment,
@@ -75,7 +75,7 @@ impl Record {
         Self { kind, ..self }
     }
 
-    /// Whether it counts among the rows, be it readable or not.
+    /// Whether it counts as a row, whether or not it can be read.
     #[inline]
     pub(crate) fn is_row(&self) -> bool {
         matches!(self.kind, Kind::Row | Kind::Malformed(_) | Kind::UnreadableFile)
@@ -91,7 +91,7 @@ pub(crate) enum GridField<'a> {
     Lines(&'a [u8]),
     /// The values of the cells, all within range.
     Cells(&'a [u8]),
-    /// Why some numbers from NumPy or Parquet make no grid.
+    /// A message that says why some numbers from NumPy or Parquet do not make a grid.
     Fault(&'a [u8]),
 }
 

@@ -1,4 +1,4 @@
-//! Taking some of a dataset's rows: a limit, a sample, a shard.
+//! Taking only some of a dataset's rows: the first so many, a random sample, or one shard.
 
 use std::collections::BTreeMap;
 use std::iter::Peekable;
@@ -39,7 +39,7 @@ impl<'a> Selector<'a> {
             None => self.next_limited(layout, self.selection.shard.is_some())?,
         };
         if let (Some(shard), Some(chunk)) = (self.selection.shard, &mut chunk) {
-            // The first shard accounts for all that is no row, so that shards add up.
+            // Skipped lines all go to the first shard, so that the shards' counts add up.
             chunk.records.retain(|record| {
                 let index = if record.is_row() { self.offered } else { 0 };
                 self.offered += u64::from(record.is_row());
@@ -81,7 +81,7 @@ impl<'a> Selector<'a> {
         Ok(Chunk { file, ..chunk }.unless_empty())
     }
 
-    /// Keeps the rows with the lowest lots, so the draw depends only on the seed and on positions.
+    /// Ranks each row by a hash of its position and the seed, and keeps the rows that rank lowest.
     fn draw(&mut self, layout: &Layout, size: u64) -> Result<Vec<SampledRow>> {
         let (mut kept, mut index) = (BTreeMap::<(u64, u64), SampledRow>::new(), 0_u64);
         while let Some(Chunk { text, records, file, .. }) = self.next_limited(layout, true)? {

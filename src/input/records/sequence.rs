@@ -1,4 +1,5 @@
-//! What the order of records says: which is whose solution, and where a puzzle is missing.
+//! What the order of records shows: which grid is which puzzle's solution, and where one is
+//! missing.
 
 use super::{Kind, Reason, Record, RowFault, TextCursor};
 use crate::grid::Grid;
@@ -12,12 +13,12 @@ const MAX_KEY: usize = 48;
 /// When a record is the solution of the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Pairing {
-    /// Records have columns, and a solution would be in one.
+    /// Never, because the records have columns, and a solution would be in one of those.
     #[default]
     Never,
-    /// When it is full, and mostly agrees with that puzzle's givens.
+    /// When it is a full grid that keeps most of that puzzle's givens.
     WhereItFits,
-    /// Whenever it could be, for the dataset alternates.
+    /// Whenever it could be, because this dataset alternates puzzles and solutions.
     Always,
 }
 
@@ -35,7 +36,7 @@ pub(crate) fn caption_of(line: &[u8]) -> &[u8] {
     line[..end.unwrap_or(line.len())].trim_ascii()
 }
 
-/// The caption of a line such as `Number of Givens: 25` or `Puzzle 7`, which goes on after it.
+/// The words before the value in a line such as `Number of Givens: 25` or `Puzzle 7`.
 pub(crate) fn note_key(line: &[u8]) -> Option<&[u8]> {
     let key = caption_of(line);
     let is_in_key = |byte: &u8| byte.is_ascii_alphabetic() || b" /_-".contains(byte);
@@ -88,9 +89,9 @@ pub(super) fn mark_missing(captions: &[Caption], records: &mut [Record], text: T
 }
 
 impl Pairing {
-    /// Makes each solution the follower of its puzzle. `may_be_full` is a quick test, which spares
-    /// most records from being `read`. A record that `is_label`led, or is under one that is, is a
-    /// solution whatever it holds.
+    /// Moves each solution into the `follower` of its puzzle's record. `may_be_full` is a quick
+    /// test that saves most records from being `read`. A record that has a label such as
+    /// `Solution`, or that stands under one, is taken as a solution whatever it holds.
     #[inline]
     pub(super) fn join(
         self,

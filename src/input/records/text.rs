@@ -43,7 +43,8 @@ struct TextChunks<'a> {
 }
 
 impl TextChunks<'_> {
-    /// The carried text and some more. A long record doubles the read, so it is not scanned often.
+    /// The carried text and some more. The read doubles for a long record, so that it is rescanned
+    /// rarely.
     fn read(&mut self) -> Result<Vec<u8>> {
         let carried = self.carried.len();
         let size = (carried + self.read_size.max(carried)).min(MAX_RECORD);

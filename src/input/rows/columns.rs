@@ -12,7 +12,7 @@ use crate::input::records::{Delimited, Form, GridField, Layout, fields};
 #[derive(Clone)]
 pub(crate) struct Column<'a> {
     pub(crate) name: Cow<'a, str>,
-    /// Counted from 1, as a flag gives it.
+    /// The column's number, counted from 1 as users count it.
     number: usize,
     pub(crate) role: Role,
     pub(crate) value: ColumnValue<'a>,
@@ -27,7 +27,8 @@ pub(crate) enum Role {
 
 #[derive(Clone)]
 pub(crate) enum ColumnValue<'a> {
-    /// The row's grid of that role and no more, with the symbol that it has for a blank, if one.
+    /// The row's puzzle or solution and nothing else, with the symbol of its blanks if that is
+    /// known.
     Grid(Option<u8>),
     Text(Cow<'a, [u8]>),
     /// A JSON value that is no string.
@@ -83,8 +84,9 @@ impl<'a> Column<'a> {
 }
 
 impl<'a> ParsedRow<'a> {
-    /// In their order. A grid of one column a cell is one column. A row always has one for its
-    /// puzzle, which holds whatever stands in its place if it is malformed.
+    /// The row's columns in order. A grid with a column for each cell counts as one column. There
+    /// is always a column for the puzzle. In a malformed row, it holds whatever stood in the
+    /// puzzle's place.
     pub(crate) fn columns(self, layout: &'a Layout) -> Vec<Column<'a>> {
         let record = self.record();
         let text =
@@ -133,7 +135,7 @@ impl<'a> ParsedRow<'a> {
     }
 }
 
-/// Text around a grid is the user's, and stays.
+/// The value as a plain grid. It is `None` if there is text around the grid, which must be kept.
 fn as_grid(value: &ColumnValue<'_>, layout: &Layout) -> Option<ColumnValue<'static>> {
     let (ColumnValue::Text(text) | ColumnValue::Json(text)) = value else { return None };
     let cells = &mut [0; MAX_CELLS][..layout.shape.cells()];
@@ -184,7 +186,7 @@ fn of_table<'a>(table: &'a Delimited, record: &'a [u8]) -> Vec<Column<'a>> {
     columns
 }
 
-/// Gives a field back the space inside its quotes.
+/// Restores the space inside a field's quotes, which reading trims off.
 fn with_padding<'a>(written: &'a [u8], value: Cow<'a, [u8]>) -> Cow<'a, [u8]> {
     match written {
         [b'"', inside @ .., b'"'] if !inside.contains(&b'"') => inside.into(),

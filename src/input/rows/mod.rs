@@ -1,4 +1,4 @@
-//! Records to rows, on any thread, with no allocation for a good row.
+//! Parsing records into rows. This runs on any thread, and allocates nothing for a good row.
 
 mod columns;
 mod parsed;

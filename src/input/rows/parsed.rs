@@ -1,4 +1,4 @@
-//! The rows of one chunk, and the account of all else that it holds.
+//! The rows of one chunk, with a count of the lines between them that were skipped.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,14 +7,14 @@ use super::UnreadGrid;
 use crate::grid::{GridList, GridRef};
 use crate::input::records::{GridField, Layout, Reason, SourceFile};
 
-/// The puzzles travel apart from the rows, because solvers take those away.
+/// The puzzles are kept in a separate list, because that list is handed over to a solver.
 pub(crate) struct ParsedRows {
     pub(super) text: Vec<u8>,
     pub(super) rows: Vec<Stored>,
     pub(super) solutions: GridList,
-    /// Why each malformed row is, and each solution that cannot be read.
+    /// A message for each malformed row, and for each solution that cannot be read.
     pub(super) faults: Vec<String>,
-    /// The skipped lines, in the order of [`Reason::ALL`].
+    /// The number of lines that were skipped for each reason, in the order of [`Reason::ALL`].
     pub(crate) skipped: [u64; Reason::ALL.len()],
     pub(crate) unread: Vec<UnreadGrid>,
     pub(crate) file: Option<Arc<SourceFile>>,

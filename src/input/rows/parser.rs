@@ -14,12 +14,13 @@ struct Parser<'a> {
     text: &'a [u8],
     parsed: ParsedRows,
     puzzles: GridList,
-    /// The counts of both lists, which would take a division to work out.
+    /// The numbers of puzzles and of solutions so far. Asking the lists would cost a division.
     counts: (u32, u32),
 }
 
 impl ParsedRows {
-    /// `layout` is the dataset's, which a chunk of a combined one overrides.
+    /// `layout` is the dataset's. In a combined dataset, the layout of the chunk's own file is
+    /// used.
     pub(crate) fn parse(chunk: Chunk, layout: &Layout) -> (Self, GridList) {
         let Chunk { text, records, unlisted_from, file, .. } = chunk;
         let layout = file.as_ref().map_or(layout, |file| &file.layout);
@@ -59,7 +60,8 @@ impl ParsedRows {
 }
 
 impl Parser<'_> {
-    /// Returns where the general reader has to go on. It starts with any row that may have a follower.
+    /// Takes the fast path as far as it goes, and returns where the general reader must continue.
+    /// The last fast row is left to that reader too, since the next line may be its solution.
     fn add_plain_lines<'t>(&mut self, mut cursor: TextCursor<'t>) -> TextCursor<'t> {
         let Some(lines) = PlainLines::of(self.layout) else { return cursor };
         let (ParsedRows { rows, solutions, .. }, puzzles) = (&mut self.parsed, &mut self.puzzles);
@@ -86,7 +88,8 @@ impl Parser<'_> {
         cursor
     }
 
-    /// Returns the records from the first that is more than the cells of its grids.
+    /// The fast path for NumPy and Parquet. Returns the records from the first that is not bare
+    /// cells.
     fn add_bare_cells<'r>(&mut self, records: &'r [Record]) -> &'r [Record] {
         let theirs = self.layout.second_file.as_deref().unwrap_or(self.layout);
         if ![self.layout, theirs].iter().all(|layout| matches!(layout.form, Form::Packed(_))) {

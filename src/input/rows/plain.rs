@@ -1,4 +1,4 @@
-//! The quick way through the lines that make up nearly all large files: a 9x9 puzzle, perhaps its
+//! The fast path for the lines that make up nearly all large files: a 9x9 puzzle, perhaps its
 //! solution, and some short fields.
 //!
 //! Reading a grid's cells proves that no delimiter or line end lies among them, so they are never
@@ -8,13 +8,13 @@ use crate::grid::{GridList, read_decimal_nine};
 use crate::input::records::{Form, Layout, Pairing};
 
 pub(super) struct PlainLines {
-    /// A line end, if there are no fields.
+    /// The byte between fields. It is a line feed if each line is a single field.
     delimiter: u8,
     puzzle: usize,
     solution: Option<usize>,
-    /// The fields up to the last grid.
+    /// The number of fields up to and including the last grid.
     needed: usize,
-    /// Other text is too short for a grid if it is shorter than this.
+    /// Text that is shorter than this cannot hold a grid, and so need not be searched.
     least_text: usize,
     may_pair: bool,
 }
@@ -35,8 +35,9 @@ impl PlainLines {
         })
     }
 
-    /// Adds the grids of the line that `text` starts with, and returns its length without and with
-    /// its end. On `None`, it may have added some.
+    /// Adds the grids of the first line of `text`, and returns its length without and with its line
+    /// end. `None` means that the line is not plain. The caller must then drop any grid that was
+    /// added.
     #[inline]
     pub(super) fn read(
         &self,

@@ -66,7 +66,7 @@ pub(super) fn read_solutions(
     })
 }
 
-/// Whether a list is whole grids, and not some beside what is left of another.
+/// Whether a list holds only whole grids, with no remains of a damaged one beside them.
 fn is_whole_grids(list: &[u8], layout: &Layout) -> bool {
     let count = count_cells(list, None);
     let is_whole = |cells: usize| cells.is_multiple_of(layout.shape.cells());

@@ -1,4 +1,5 @@
-//! Looking for grids in all that is not read as one: skipped lines, other columns and other keys.
+//! Looking for grids in all the text that is not read as one: skipped lines, other columns and
+//! other keys. A file with such an *unread* grid must not be reported as all good.
 
 use crate::base::options::{PUZZLE_COLUMN, SOLUTION_COLUMN};
 use crate::grid::{Alphabet, EmbeddedGrid, Notation, Shape};
@@ -40,12 +41,12 @@ fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<EmbeddedGrid> 
     varied(layout.notation()).or_else(of_other_size).unwrap_or_default()
 }
 
-/// Whether the user has said where grids of that kind are, and so that others are of no interest.
+/// Whether the user has named the column for that kind of grid, so that others do not matter.
 fn is_ignored(grid: &EmbeddedGrid, layout: &Layout) -> bool {
     if grid.is_full() { layout.user.names_solutions } else { layout.user.names_puzzles }
 }
 
-/// In some lines that were skipped one after another, starting at `line`.
+/// Finds the grids in some lines that were skipped one after another, starting at `line`.
 pub(super) fn in_skipped(
     text: &[u8],
     line: u64,
@@ -62,7 +63,7 @@ pub(super) fn in_skipped(
     })
 }
 
-/// In a part of a document that lies outside its records.
+/// Finds a grid in a part of a JSON or XML document that lies outside its records.
 pub(super) fn outside(text: &[u8], line: u64, layout: &Layout) -> Option<UnreadGrid> {
     if is_numbering(text) {
         return None;
@@ -88,7 +89,8 @@ fn is_numbering(text: &[u8]) -> bool {
     numbers.len() > 9 && numbers.windows(2).all(|pair| pair[0] < pair[1])
 }
 
-/// In another column of a row. `is_known` tells the row's own grids, which it may repeat.
+/// Finds a grid in another column of a row. A copy of the row's own grids `is_known`, and is
+/// allowed.
 pub(super) fn in_column(
     (name, text): (&str, &[u8]),
     line: u64,

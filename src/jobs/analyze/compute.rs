@@ -9,7 +9,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::exec::{RowJob, Runtime, SolverChoice, Task};
-use crate::grid::{Form, Grid, GridRef, Shape, Transform};
+use crate::grid::{CanonicalForm, Grid, GridRef, Shape, Transform};
 use crate::jobs::generate::Symmetry;
 use crate::solver::{Answer, Entry, Grade, Limits, Propagate, Solver, Status, Want};
 
@@ -96,10 +96,11 @@ impl<'a> Compute<'a> {
 
     /// The isomorphs are those of the canonical form, so that a class has one value.
     fn guesses(&self, puzzle: GridRef<'_>) -> Option<f64> {
-        let (form, mut random, mut total) = (Form::of(puzzle), Random::new(self.seed, 0), 0);
+        let (form, mut random, mut total) =
+            (CanonicalForm::of(puzzle), Random::new(self.seed, 0), 0);
         for _ in 0..ISOMORPHS {
             let transform = Transform::random(puzzle.shape(), &mut random);
-            let isomorph = transform.apply(form.as_ref().map_or(puzzle, Form::grid));
+            let isomorph = transform.apply(form.as_ref().map_or(puzzle, CanonicalForm::grid));
             total += self.search(isomorph, 2)?.counters.calls? - 1;
         }
         Some(total as f64 / f64::from(ISOMORPHS))
@@ -109,5 +110,5 @@ impl<'a> Compute<'a> {
 /// 80 bits of a hash of the canonical form. The form itself would be a second grid in the row, and
 /// the letter keeps a data frame from reading a number.
 fn key(letter: char, grid: GridRef<'_>) -> Option<String> {
-    Some(format!("{letter}{:020x}", xxh3_128(Form::of(grid)?.grid().cells()) >> 48))
+    Some(format!("{letter}{:020x}", xxh3_128(CanonicalForm::of(grid)?.grid().cells()) >> 48))
 }

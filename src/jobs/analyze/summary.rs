@@ -39,14 +39,14 @@ pub struct Distribution {
 type Bin = (u64, String);
 
 #[derive(Default)]
-struct Counts {
+struct CountsByValue {
     rows: u64,
     unique: u64,
     /// By the index of the fact.
     bins: BTreeMap<(usize, Bin), u64>,
 }
 
-pub(super) struct Summing<'a>(&'a Options, Mutex<Counts>);
+pub(super) struct Summing<'a>(&'a Options, Mutex<CountsByValue>);
 
 impl<'a> Summing<'a> {
     pub(super) fn new(options: &'a Options) -> Self {
@@ -54,7 +54,7 @@ impl<'a> Summing<'a> {
     }
 
     pub(super) fn finish(self, partial: bool) -> Summary {
-        let Counts { rows, unique, bins } = into_inner(self.1);
+        let CountsByValue { rows, unique, bins } = into_inner(self.1);
         let distribution = |(index, fact): (usize, &Fact)| {
             let own = bins.iter().filter(|((of, _), _)| *of == index);
             let values: Vec<_> = own.map(|((_, (_, name)), &rows)| (name.clone(), rows)).collect();
@@ -102,7 +102,7 @@ fn exactly(count: u64) -> Bin {
 
 impl Sink<Page<Analysis>> for Summing<'_> {
     fn prepare(&self, page: &Arc<Page<Analysis>>) -> Delivery<'_> {
-        let mut own = Counts { rows: page.len() as u64, ..Counts::default() };
+        let mut own = CountsByValue { rows: page.len() as u64, ..CountsByValue::default() };
         for row in page.rows() {
             own.unique += u64::from(row.value().status == Status::Unique);
             for (index, &fact) in self.0.facts.iter().enumerate() {

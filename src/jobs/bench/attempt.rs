@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::nanoseconds;
-use super::portion::Portion;
 use super::sample::Sample;
+use super::workload::Workload;
 use crate::base::error::Result;
 use crate::grid::GridRef;
 use crate::output::{Field, Fields, Value};
@@ -35,24 +35,24 @@ pub struct Attempt<'a> {
 
 pub(super) type AttemptSink<'a> = &'a (dyn Fn(Attempt<'_>) -> Result<()> + Sync);
 
-/// Gives the sink all the attempts at one source puzzle.
+/// Gives the sink every solver's attempt at one row, or at each of that row's isomorphs.
 pub(super) fn report(
     sink: AttemptSink<'_>,
     record: &DatasetRecord,
-    portion: &Portion,
-    origin: usize,
+    workload: &Workload,
+    row: usize,
     samples: &[Vec<Sample>],
 ) -> Result<()> {
-    for (isomorph, index) in (1..).zip(portion.puzzles_of(origin)) {
+    for (isomorph, index) in (1..).zip(workload.puzzles_of(row)) {
         for (tally, samples) in record.results.iter().zip(samples) {
             let Sample { outcome: Some(outcome), ns, counters, .. } = samples[index] else {
                 continue;
             };
             sink(Attempt {
                 dataset: &record.name,
-                line: portion.origins[origin].line,
+                line: workload.rows[row].line,
                 isomorph,
-                puzzle: portion.puzzles.get(index),
+                puzzle: workload.puzzles.get(index),
                 solver: &tally.solver,
                 outcome,
                 time: ns.map(Duration::from_nanos),

@@ -1,4 +1,6 @@
-//! Checking the claims that the rules alone cannot: no solution, how many, and a count with no grid.
+//! Checking the answers that a grid cannot prove: that a puzzle has no solution, that it has
+//! exactly one, or that it has one which the solver does not show. A built-in solver acts as the
+//! *referee*.
 
 use std::cell::OnceCell;
 
@@ -13,7 +15,7 @@ use crate::solver::{Entry, Limits};
 
 /// A claim that takes the referee more calls than this is accepted, and counted as unchecked.
 const BUDGET: u64 = 2_000_000;
-/// The first that can referee a solver does.
+/// A solver is checked by the first of these that shares no search code with it.
 const REFEREES: [&str; 2] = ["propagate", "dlx"];
 
 pub(super) struct Judge {
@@ -21,7 +23,7 @@ pub(super) struct Judge {
     referees: Vec<(Entry, SolverPool)>,
 }
 
-/// What is found of a claim that needed checking.
+/// The result for a claim that could not be confirmed.
 enum Ruling {
     False,
     Unchecked,
@@ -67,7 +69,7 @@ impl Judge {
         answer.is_finished() && (self.mode == Mode::Unique || !answer.has_verified_grid())
     }
 
-    /// The solvers whose claims about one puzzle are not upheld.
+    /// The solvers whose claims about one puzzle are false, or could not be checked.
     fn rule(
         &self,
         entries: &[&Entry],
@@ -82,7 +84,7 @@ impl Judge {
             if is_solvable && (claim == 0 || self.mode == Mode::First) {
                 return (claim == 0).then_some(Ruling::False);
             }
-            // A built-in solver that says the same has already served as the referee.
+            // If all agree and one of them could be the referee, there is no need to ask again.
             if finished().all(|(other, _)| other.claim() == claim)
                 && finished().any(|(_, other)| other.can_referee(entry))
             {
@@ -92,7 +94,7 @@ impl Judge {
             let ((_, pool), count) =
                 referees.find(|((referee, _), _)| referee.can_referee(entry))?;
             match *count.get_or_init(|| opinion(pool, puzzle)) {
-                // A verified grid outranks the referee.
+                // A solution that has been verified counts for more than the referee's "none".
                 Some(count) if count == claim || (count == 0 && is_solvable) => None,
                 Some(_) => Some(Ruling::False),
                 None => Some(Ruling::Unchecked),

@@ -1,4 +1,4 @@
-//! Timing puzzles one by one.
+//! Measuring latency: the time of each single puzzle.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -17,7 +17,7 @@ const ROUND_TIME: Duration = Duration::from_millis(20);
 /// Some puzzles of one block.
 pub(super) struct Round {
     pub(super) block: usize,
-    /// Their places in the portion.
+    /// The indices of the puzzles in the workload.
     pub(super) puzzles: Vec<usize>,
 }
 
@@ -28,17 +28,8 @@ pub(super) struct Turn {
     pub(super) repeat_ns: Vec<u64>,
 }
 
-impl Turn {
-    /// Takes the results into the solver's samples of the whole portion.
-    pub(super) fn update(&self, round: &Round, samples: &mut [Sample]) {
-        for (&place, &sample) in round.puzzles.iter().zip(&self.samples) {
-            samples[place].update(sample);
-        }
-    }
-}
-
-/// Plays the rounds that `next_round` gives, each of at most the size that it is told. `sink` gets
-/// each with a turn for each of `solvers`.
+/// Times the rounds that `next_round` supplies, and passes each to `sink` with one turn for each of
+/// the `solvers`. `next_round` is told the most puzzles that fit in a round at the present speed.
 pub(super) fn measure(
     workers: &Workers,
     solvers: &[usize],
@@ -51,20 +42,22 @@ pub(super) fn measure(
     workers.pipeline.run(
         || Ok(next_round(size.load(Ordering::Relaxed))),
         |worker| {
-            let (mut block, mut _core, mut played) = (None, None, 0);
+            let (mut block, mut _core, mut round_number) = (None, None, 0);
             while let Some(round) = worker.take() {
                 if block.replace(round.block) != Some(round.block) {
                     _core = None;
                     _core = workers.begin_block(solvers, round.block);
-                    played = round.block;
+                    round_number = round.block;
                 }
                 let (started, count) = (Instant::now(), round.puzzles.len());
                 let picked = puzzles.pick(&round.puzzles);
-                let turns = pause::unbroken(|| play(workers, solvers, &picked, repeats, played));
+                let turns = pause::unbroken(|| {
+                    time_round(workers, solvers, &picked, repeats, round_number)
+                });
                 let fitting = ROUND_TIME.div_duration_f64(started.elapsed()) * count as f64;
                 let most = FULL_TURN.min(2 * size.load(Ordering::Relaxed));
                 size.store((fitting as usize).clamp(1, most), Ordering::Relaxed);
-                played += 1;
+                round_number += 1;
                 worker.give((round, turns));
             }
         },
@@ -75,40 +68,40 @@ pub(super) fn measure(
     )
 }
 
-/// Gives each solver its turn at the puzzles, once for each repeat. `played` sets the order.
-fn play(
+/// Gives each solver its turn, once for each repeat. The round's number decides who goes first.
+fn time_round(
     workers: &Workers,
     solvers: &[usize],
     puzzles: &GridList,
     repeats: usize,
-    played: usize,
+    round_number: usize,
 ) -> Vec<Turn> {
-    let mut attempts: Vec<Attempts> =
-        solvers.iter().map(|_| Attempts::new(puzzles.len(), repeats)).collect();
+    let mut repeated: Vec<Repeats> =
+        solvers.iter().map(|_| Repeats::new(puzzles.len(), repeats)).collect();
     for repeat in 0..repeats {
-        for turn in turn_order(played + repeat, solvers.len()) {
-            let (solver, attempts) = (solvers[turn], &mut attempts[turn]);
-            let is_wanted = |&index: &usize| repeat == 0 || attempts.samples[index].is_finished();
+        for turn in turn_order(round_number + repeat, solvers.len()) {
+            let (solver, repeated) = (solvers[turn], &mut repeated[turn]);
+            let is_wanted = |&index: &usize| repeat == 0 || repeated.samples[index].is_finished();
             let wanted: Vec<usize> = (0..puzzles.len()).filter(is_wanted).collect();
             let samples =
                 workers.time_turn(solver, &workers.pools[solver].limits, puzzles, &wanted);
             for (index, sample) in wanted.into_iter().zip(samples) {
-                attempts.ns[index * repeats + repeat] = sample.ns.unwrap_or(0);
-                attempts.samples[index].update(sample);
+                repeated.ns[index * repeats + repeat] = sample.ns.unwrap_or(0);
+                repeated.samples[index].update(sample);
             }
         }
     }
-    attempts.into_iter().map(|attempts| attempts.averaged(repeats)).collect()
+    repeated.into_iter().map(|repeated| repeated.averaged(repeats)).collect()
 }
 
 /// One solver's repeats of a round.
-struct Attempts {
+struct Repeats {
     samples: Vec<Sample>,
     /// The times of the first puzzle, then those of the second, and so on.
     ns: Vec<u64>,
 }
 
-impl Attempts {
+impl Repeats {
     fn new(puzzles: usize, repeats: usize) -> Self {
         Self { samples: vec![Sample::default(); puzzles], ns: vec![0; puzzles * repeats] }
     }

@@ -1,9 +1,16 @@
 //! Racing solvers on a corpus.
 //!
-//! A dataset is taken one *portion* of puzzles at a time. A portion is read, then timed, then judged, then
-//! tallied, so that reading and bookkeeping never compete with a solver for the processor. It is
-//! timed in *blocks*: stretches of turns, each with new processes for the outside solvers. The
-//! differences between blocks show the machine's noise.
+//! Each dataset is taken one *workload* at a time, which is as many puzzles as are held in memory.
+//! A workload is read, then timed, then checked, so that no other work competes with a solver.
+//!
+//! | term | meaning |
+//! |---|---|
+//! | sample | one solver's outcome, time and counters on one puzzle |
+//! | turn | one solver being timed on a few puzzles in a row |
+//! | round | a turn for each solver, all on the same puzzles |
+//! | block | many rounds. The differences between blocks measure the machine's noise |
+//! | external solver | a program or a plug-in. It runs in a new process for each block |
+//! | isomorph | the same puzzle with its rows, columns and digits shuffled |
 //!
 //! ```
 //! use ninebench::bench::{self, Options, Outcome};
@@ -30,32 +37,35 @@
 //! # Ok::<(), ninebench::Error>(())
 //! ```
 
+// The path of one sample: `turn` reads the clock around a solve. `latency` averages the repeats,
+// `testbed` stores the sample, and `judge` checks its answer. `tallying` then adds it to the record
+// in `crate::run`, where `claims` decides what may be said of it, and `crate::report` shows that.
 mod attempt;
-mod duels;
 mod gate;
-mod intake;
+mod head_to_head;
 mod judge;
 mod latency;
-mod measure;
+mod loader;
 mod options;
-mod portion;
-mod practice;
 mod race;
+mod retime;
 mod sample;
 #[cfg(test)]
 pub(crate) mod simulated;
-mod tail;
 mod tallying;
+mod testbed;
 mod throughput;
 mod turn;
 mod waits;
+mod warm_up;
 mod workers;
+mod workload;
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 pub use attempt::Attempt;
-pub(crate) use gate::Gate;
+pub(crate) use options::Gate;
 pub use options::Options;
 
 use self::attempt::AttemptSink;
@@ -113,7 +123,7 @@ pub fn try_for_each<E: From<Error> + Send>(
     })
 }
 
-/// Runs the job into the file that the options ask for, and any other sink.
+/// Runs the job. Each attempt goes to the `per_puzzle` file, if there is one, and to `other`.
 fn run_with(
     corpus: &Corpus,
     options: &Options,
@@ -125,8 +135,7 @@ fn run_with(
     let writer =
         file.map(|file| RowWriter::csv_file(file, &attempt::columns(options.shuffle.is_some())));
     let write = writer.as_ref().map(|writer| |attempt: Attempt<'_>| writer.write_row(&attempt));
-    let sinks: Vec<AttemptSink<'_>> =
-        write.iter().map(|write| write as AttemptSink<'_>).chain(other).collect();
+    let sinks: Vec<AttemptSink<'_>> = write.iter().map(|write| write as _).chain(other).collect();
     let run = race_all(corpus, options, runtime, &sinks)?;
     output::commit([writer.map_or(Ok(None), RowWriter::finish)?], false)?;
     Ok(run)
@@ -145,14 +154,14 @@ fn race_all(
         Run { label: options.label.clone(), ..Run::begin(settings.clone(), &options.solvers) };
 
     corpus.check_layouts(&runtime.cancel)?;
-    // A shard must hash all the rows to prove which run it belongs to, so `intake` shards instead.
+    // A shard's hash covers all rows, so that shards of one run match. The loader picks its rows.
     let mut whole = corpus.with_columns_if(options.group_by.is_some()).into_owned();
     whole.selection.shard = None;
-    let plan = Plan { options, settings: &settings, runtime, sinks };
+    let setup = Setup { options, settings: &settings, runtime, sinks };
     match &options.gate {
-        Some(gate) => gate.run(&whole, plan, &mut run)?,
+        Some(gate) => gate::run(gate, &whole, setup, &mut run)?,
         None => exec::for_each_dataset(&whole, runtime, |dataset| {
-            let mut race = Race::start(dataset.source(), plan)?;
+            let mut race = Race::start(dataset.source(), setup)?;
             let hash = race.run(dataset)?;
             race.finish(hash, &mut run);
             Ok(())
@@ -165,9 +174,9 @@ fn race_all(
     Ok(run)
 }
 
-/// All that is the same for every dataset of a run.
+/// The things that are the same for every dataset of a run.
 #[derive(Clone, Copy)]
-struct Plan<'a> {
+struct Setup<'a> {
     options: &'a Options,
     settings: &'a Settings,
     runtime: &'a Runtime,
@@ -178,7 +187,7 @@ fn nanoseconds(duration: Duration) -> u64 {
     duration.as_nanos().try_into().unwrap_or(u64::MAX)
 }
 
-/// The median time measured around nothing.
+/// What reading the clock adds to each time: the median of many timings of no work at all.
 fn clock_cost() -> u64 {
     let mut times: Vec<Duration> = (0..1001).map(|_| Instant::now().elapsed()).collect();
     times.sort_unstable();

@@ -4,16 +4,16 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::nanoseconds;
 use super::workers::BRIEF_WARM_UP;
-use super::{Gate, nanoseconds};
 use crate::base::error::{Error, Result};
-use crate::base::options::GROUP_BY;
-use crate::exec::Runtime;
+use crate::base::options::{BASELINE, GROUP_BY};
+use crate::exec::{Event, Runtime};
 use crate::input::Corpus;
 use crate::run::{Mode, Settings};
 use crate::solver::{Entry, PLACEMENT_BUDGET, unknown_solver};
 
-/// The most repeats, and the most isomorphs of a puzzle: one puzzle's samples must fit in memory.
+/// The limit on repeats times isomorphs, since all the samples of one row must fit in memory.
 const MAX_COPIES: u32 = 10_000;
 
 /// What to measure, and how.
@@ -53,6 +53,16 @@ pub struct Options {
     pub(crate) gate: Option<Gate>,
 }
 
+/// A regression test: whether one solver is slower than the baseline by more than a threshold.
+#[derive(Clone, Debug)]
+pub(crate) struct Gate {
+    pub(crate) solver: String,
+    /// The slowdown to tolerate: 0.05 for 5%.
+    pub(crate) threshold: f64,
+    /// How long to race, over all datasets.
+    pub(crate) time: Duration,
+}
+
 impl Options {
     /// Times each of these solvers once on each puzzle, to its first solution.
     pub fn new(solvers: Vec<Entry>) -> Self {
@@ -75,15 +85,30 @@ impl Options {
         }
     }
 
-    /// Under a gate, only its two solvers run.
+    /// Under a gate, only the baseline and the gated solver run, in that order.
     pub(super) fn narrowed_by_gate(&self, runtime: &Runtime) -> Result<Self> {
-        match &self.gate {
-            Some(gate) => gate.narrow(self, self.baseline()?, runtime),
-            None => Ok(self.clone()),
+        let Some(Gate { solver, .. }) = &self.gate else { return Ok(self.clone()) };
+        let (baseline, names) = (self.baseline()?, || self.solvers.iter().map(Entry::name));
+        let find = |name: &str| self.solvers.iter().find(|entry| entry.name == name).cloned();
+        let Some(gated) = find(solver) else {
+            let unknown = unknown_solver(solver, names());
+            return Err(Error::request(format!("the gated solver must be in the run: {unknown}")));
+        };
+        if baseline == solver {
+            return Err(Error::request(format!(
+                "{baseline} cannot be gated against itself; add its old version under another \
+                 name, and give that as {BASELINE}"
+            )));
         }
+        for other in names().filter(|&other| other != baseline && other != solver) {
+            let text = format!("{other} is left out: the gate races only {solver} and {baseline}");
+            runtime.tell(Event::Warning(&text));
+        }
+        let solvers = find(baseline).into_iter().chain([gated]).collect();
+        Ok(Self { solvers, baseline: Some(baseline.into()), ..self.clone() })
     }
 
-    /// The baseline's name, once all the names are found to be in order.
+    /// Checks that the solvers' names differ and include the baseline, and returns the baseline's.
     fn baseline(&self) -> Result<&str> {
         let names: Vec<&str> = self.solvers.iter().map(Entry::name).collect();
         if let Some(index) = (0..names.len()).find(|&index| names[..index].contains(&names[index]))
@@ -110,22 +135,18 @@ impl Options {
                 "repeats times isomorphs may be at most {MAX_COPIES}"
             )));
         }
-        let has_times = !self.throughput
-            && !self.scaling
-            && self.solvers.iter().any(|entry| !entry.kind.is_batch());
-        if self.group_by.is_some() && !has_times {
+        let can_be_timed_singly =
+            |entry: &&Entry| !(self.throughput || self.scaling || entry.kind.is_batch());
+        let timed_singly = self.solvers.iter().filter(can_be_timed_singly).count();
+        if self.group_by.is_some() && timed_singly == 0 {
             return Err(Error::request(format!(
                 "{GROUP_BY} needs a time for each puzzle, which throughput does not give"
             )));
         }
-        // A gate compares its two solvers in one way only.
-        let least_timed = if self.gate.is_some() { 2 } else { 1 };
         Ok(Settings {
             mode: self.mode,
-            latency: !self.throughput
-                && !self.scaling
-                && self.solvers.iter().filter(|entry| !entry.kind.is_batch()).count()
-                    >= least_timed,
+            // A gate times single puzzles only if it can do so for both of its solvers.
+            latency: timed_singly >= if self.gate.is_some() { 2 } else { 1 },
             threads: runtime.threads.get(),
             max_calls: Some(self.max_calls.unwrap_or(PLACEMENT_BUDGET))
                 .filter(|&calls| calls < u64::MAX),

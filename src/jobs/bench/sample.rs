@@ -1,4 +1,4 @@
-//! One solver's attempts at one puzzle.
+//! One solver's result on one puzzle, over all its repeats.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub(super) struct Sample {
     pub(super) doubts: Doubts,
     /// The mean over the repeats, if the puzzle was timed alone.
     pub(super) ns: Option<u64>,
-    /// The waiting for a core that was kept out of `ns`, over all tries and repeats.
+    /// How long it waited while the system ran something else. This is not part of `ns`.
     pub(super) waited_ns: u64,
     /// Whether `ns` may include waiting for a core that could not be measured.
     pub(super) is_uncorrected: bool,
@@ -29,7 +29,8 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    /// Scores an answer by the rules alone. `judge` later checks the claims that rules cannot.
+    /// Checks an answer's grid against the rules. Answers with no grid to check are left to
+    /// `judge`.
     #[inline]
     pub(super) fn of(answer: &Answer, puzzle: GridRef<'_>, grid: GridRef<'_>) -> Self {
         let outcome = match answer.stopped {
@@ -59,7 +60,7 @@ impl Sample {
     #[inline]
     pub(super) fn with_time(self, own: OwnTime, timeout: Option<Duration>) -> Self {
         let is_late = self.is_finished() && timeout.is_some_and(|timeout| own.time > timeout);
-        // Of a solve that was stopped, all that is certain is that it needs more than the limit.
+        // A solve that was stopped is only known to need more than the limit, so that is its time.
         let cap = timeout.filter(|_| self.outcome == Some(Outcome::Timeout));
         Self {
             outcome: if is_late { Some(Outcome::Timeout) } else { self.outcome },
@@ -70,8 +71,7 @@ impl Sample {
         }
     }
 
-    /// Takes the time of another try in place of its own. An answer that it had already given
-    /// still counts, so the two must agree.
+    /// Takes the time of a retry instead of its own. If both gave an answer, they must agree.
     pub(super) fn replace_by(&mut self, retry: Self) {
         let waited_ns = self.waited_ns.saturating_add(retry.waited_ns);
         if retry.outcome.is_none() {
@@ -107,8 +107,8 @@ impl Sample {
         u64::from(self.outcome == Some(Outcome::Solved)) + u64::from(self.claims_several)
     }
 
-    /// Takes in one more attempt. A puzzle counts as finished only if every attempt finished it, and
-    /// a solver that contradicts itself was wrong once.
+    /// Adds one more repeat. A puzzle counts as finished only if every repeat finished it. If two
+    /// repeats give different answers, one of them was wrong, and so the sample is.
     #[inline]
     pub(super) fn update(&mut self, next: Self) {
         match self.outcome {

@@ -1,13 +1,13 @@
-//! Runs with made-up times, whose truth is known. They go through the same tallying as real ones.
+//! Runs with simulated times, whose truth is known. They go through the same tallying as real ones.
 
-use super::portion::{Origin, Portion};
 use super::sample::Sample;
+use super::workload::{SourceRow, Workload};
 use super::{Options, tallying};
 use crate::base::random::Random;
 use crate::exec::Runtime;
 use crate::grid::{Grid, GridList, Shape};
 use crate::input::Corpus;
-use crate::run::{DatasetRecord, Outcome, Outside, Pair, Run, Tally, Throughput};
+use crate::run::{DatasetRecord, ExternalFacts, Outcome, Pair, Run, Tally, Throughput};
 use crate::solver::{Entry, Timing};
 
 pub(crate) const NAMES: [&str; 3] = ["anna", "bert", "cleo"];
@@ -58,12 +58,8 @@ impl Scenario {
             let solvers: Vec<_> =
                 defects.map(|defect| (defect, [1.0, 1.01, 3.0, 40.0][random.below(4)])).collect();
             let timed = [solvers.len(), solvers.len(), solvers.len() - 1, 0][random.below(4)];
-            Self {
-                solvers,
-                puzzles: [2, 40, 40][random.below(3)],
-                timed,
-                seed: random.below(1000) as u64,
-            }
+            let puzzles = [2, 40, 40][random.below(3)];
+            Self { solvers, puzzles, timed, seed: random.below(1000) as u64 }
         })
     }
 
@@ -84,7 +80,7 @@ impl Scenario {
     fn dataset(&self, names: &[&str]) -> DatasetRecord {
         let tally = |name: &&str| Tally {
             solver: name.to_string(),
-            outside: Some(Outside::default()),
+            outside: Some(ExternalFacts::default()),
             ..Tally::default()
         };
         let mut record = DatasetRecord::empty("puzzles".into(), Shape::NINE);
@@ -92,28 +88,25 @@ impl Scenario {
 
         let mut puzzles = GridList::with_capacity(Shape::NINE, self.puzzles);
         (0..self.puzzles).for_each(|_| puzzles.push(Grid::trivial(Shape::NINE).view()));
-        let origins =
-            (0..self.puzzles as u64).map(|position| Origin { line: position + 1, position });
-        let portion = Portion { puzzles, origins: origins.collect(), width: 1, keys: Vec::new() };
-        let (blocks, mut samples) = (portion.deal(8), self.samples());
+        let rows =
+            (0..self.puzzles as u64).map(|position| SourceRow { line: position + 1, position });
+        let workload =
+            Workload { puzzles, rows: rows.collect(), isomorphs_per_row: 1, keys: Vec::new() };
+        let (blocks, mut samples) = (workload.split_into_blocks(8), self.samples());
         for (solver, (tally, samples)) in record.results.iter_mut().zip(&mut samples).enumerate() {
-            let total = |places: &[usize]| {
-                places.iter().filter_map(|&place| samples[place].ns).sum::<u64>()
+            let total = |indices: &[usize]| {
+                indices.iter().filter_map(|&index| samples[index].ns).sum::<u64>()
             };
             let total_ns: u64 = blocks.iter().map(|block| total(block)).sum();
             tally.waits.remaining_ns =
                 if self.solvers[solver].0 == Defect::KeptWaiting { total_ns / 3 } else { 0 };
             if self.timed < names.len() {
+                let weighted = blocks.iter().map(|block| (total(block) as f64, block.len() as f64));
                 tally.throughput.push(Throughput {
                     threads: 1,
                     puzzles: self.puzzles as u64,
                     repeat_ns: vec![total_ns],
-                    blocks: Some(
-                        blocks
-                            .iter()
-                            .map(|block| (total(block) as f64, block.len() as f64))
-                            .collect(),
-                    ),
+                    blocks: Some(weighted.collect()),
                     overhead_ns: Some(0),
                     waits: tally.waits,
                     ..Throughput::default()
@@ -124,12 +117,11 @@ impl Scenario {
                 samples.iter_mut().for_each(|sample| sample.ns = None);
             }
         }
-        (0..self.puzzles)
-            .for_each(|origin| tallying::add_origin(&mut record, &portion, origin, &samples));
+        (0..self.puzzles).for_each(|row| tallying::add_row(&mut record, &workload, row, &samples));
         for (a, b) in (0..self.timed).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let mut pair = Pair { solvers: [names[a].into(), names[b].into()], ..Pair::default() };
             blocks.iter().for_each(|block| {
-                tallying::add_block(&mut pair, &portion, block, [&samples[a], &samples[b]])
+                tallying::add_block(&mut pair, &workload, block, [&samples[a], &samples[b]])
             });
             record.pairs.push(pair);
         }
@@ -139,23 +131,23 @@ impl Scenario {
     /// The puzzles get harder from first to last, and every time has up to 10% of noise.
     fn samples(&self) -> Vec<Vec<Sample>> {
         let mut random = Random::new(self.seed, 0);
-        let mut sample = |(defect, cost): (Defect, f64), place: usize| {
+        let mut sample = |(defect, cost): (Defect, f64), index: usize| {
             let outcome = match defect {
-                Defect::Crashes if place == 1 => Outcome::Crashed,
-                Defect::AnswersWrongly if place == 1 => Outcome::Wrong,
-                Defect::GivesUpOnSome if place >= self.puzzles * 3 / 4 => Outcome::GaveUp,
+                Defect::Crashes if index == 1 => Outcome::Crashed,
+                Defect::AnswersWrongly if index == 1 => Outcome::Wrong,
+                Defect::GivesUpOnSome if index >= self.puzzles * 3 / 4 => Outcome::GaveUp,
                 Defect::GivesUpOnAll => Outcome::GaveUp,
                 _ => Outcome::Solved,
             };
             let noise = 1.0 + random.below(100) as f64 / 1000.0;
             let share_done = if outcome == Outcome::GaveUp { 0.2 } else { 1.0 };
-            let ns = 10_000.0 * (place + 1) as f64 * cost * noise * share_done;
+            let ns = 10_000.0 * (index + 1) as f64 * cost * noise * share_done;
             let mut sample =
                 Sample { outcome: Some(outcome), ns: Some(ns as u64), ..Sample::default() };
             sample.doubts.has_impossible_ns = defect == Defect::FalseClock;
             sample
         };
-        let of_solver = |&solver| (0..self.puzzles).map(|place| sample(solver, place)).collect();
+        let of_solver = |&solver| (0..self.puzzles).map(|index| sample(solver, index)).collect();
         self.solvers.iter().map(of_solver).collect()
     }
 }

@@ -1,20 +1,20 @@
-//! Folding samples into the record.
+//! Adding samples to the run's record: to each solver's tally, to groups, and to pairs of solvers.
 
 use std::ops::Range;
 
-use super::intake::Reject;
-use super::portion::Portion;
+use super::loader::RejectedRow;
+use super::retime::Retimed;
 use super::sample::Sample;
-use super::tail::Retimed;
+use super::workload::Workload;
 use crate::grid::GridRef;
 use crate::run::{
-    Case, Cost, DatasetRecord, EXAMPLES, GroupRecord, GroupTally, LISTED_UNFINISHED, Outcome,
-    Outside, Pair, Tally,
+    Case, Cost, DatasetRecord, EXAMPLES, ExternalFacts, GroupRecord, GroupTally, LISTED_UNFINISHED,
+    Outcome, Pair, Tally,
 };
 use crate::solver::external::Observed;
 use crate::stats::Censored;
 
-pub(super) fn add_reject(record: &mut DatasetRecord, reject: Reject) {
+pub(super) fn add_rejected(record: &mut DatasetRecord, reject: RejectedRow) {
     record.rows += 1;
     *if reject.is_conflict { &mut record.conflict } else { &mut record.malformed } += 1;
     if record.rejected.len() < EXAMPLES {
@@ -22,27 +22,27 @@ pub(super) fn add_reject(record: &mut DatasetRecord, reject: Reject) {
     }
 }
 
-/// Adds one source puzzle: all its isomorphs, for all solvers.
-pub(super) fn add_origin(
+/// Adds one row: all its isomorphs, for all solvers.
+pub(super) fn add_row(
     record: &mut DatasetRecord,
-    portion: &Portion,
-    origin: usize,
+    workload: &Workload,
+    row: usize,
     samples: &[Vec<Sample>],
 ) {
     record.rows += 1;
-    for index in portion.puzzles_of(origin) {
-        let puzzle = Puzzle::new(portion, index);
+    for index in workload.puzzles_of(row) {
+        let puzzle = Puzzle::new(workload, index);
         for (tally, samples) in record.results.iter_mut().zip(samples) {
             puzzle.add_to(tally, &samples[index]);
         }
     }
 }
 
-/// Adds the isomorphs of one source puzzle, which lie at those places among the samples.
+/// Adds one row to its group. `indices` are those of the row's puzzles.
 pub(super) fn add_to_group(
     group: &mut GroupRecord,
     record: &DatasetRecord,
-    places: Range<usize>,
+    indices: Range<usize>,
     samples: &[Vec<Sample>],
 ) {
     group.rows += 1;
@@ -52,7 +52,7 @@ pub(super) fn add_to_group(
         group.results = record.results.iter().map(start).collect();
     }
     for (tally, samples) in group.results.iter_mut().zip(samples) {
-        for sample in samples[places.clone()].iter().filter(|sample| sample.outcome.is_some()) {
+        for sample in samples[indices.clone()].iter().filter(|sample| sample.outcome.is_some()) {
             tally.puzzles += 1;
             tally.finished += u64::from(sample.is_finished());
             if !sample.is_fault() {
@@ -71,44 +71,40 @@ fn add_costs([time_ns, calls]: [&mut Censored; 2], sample: &Sample) {
     }
 }
 
-/// Adds a block of source puzzles to the pair of the solvers that these samples are from.
+/// Adds the rows of one block to a pair of solvers. `samples` are those of the pair's two solvers.
 pub(super) fn add_block(
     pair: &mut Pair,
-    portion: &Portion,
-    origins: &[usize],
+    workload: &Workload,
+    rows: &[usize],
     samples: [&[Sample]; 2],
 ) {
     let both_at = |index: usize| samples.map(|samples| &samples[index]);
-    // The two solvers' sums over those of a source puzzle's isomorphs that `counts` accepts.
-    let sums = |origin: usize, counts: fn([&Sample; 2]) -> bool| {
+    // Each solver's total over one row's isomorphs, taking only those that `counts` accepts.
+    let sums = |row: usize, counts: fn([&Sample; 2]) -> bool| {
         let mut sums = [Cost::default(); 2];
-        for both in portion.puzzles_of(origin).map(both_at).filter(|&both| counts(both)) {
+        for both in workload.puzzles_of(row).map(both_at).filter(|&both| counts(both)) {
             sums.iter_mut().zip(both).for_each(|(sum, sample)| sum.add(cost(sample)));
         }
         (sums[0].puzzles > 0).then_some(sums)
     };
     let mut finished_alone = [0; 2];
-    for [a, b] in origins.iter().flat_map(|&origin| portion.puzzles_of(origin)).map(both_at) {
+    for [a, b] in rows.iter().flat_map(|&row| workload.puzzles_of(row)).map(both_at) {
         finished_alone[0] += u64::from(a.is_finished() && b.is_out_of_budget());
         finished_alone[1] += u64::from(b.is_finished() && a.is_out_of_budget());
     }
     let either_finished = |[a, b]: [&Sample; 2]| {
         (a.is_finished() || b.is_finished()) && !a.is_fault() && !b.is_fault()
     };
-    let times =
-        origins.iter().filter_map(|&origin| Some(sums(origin, either_finished)?.map(|sum| sum.ns)));
+    let times = rows.iter().filter_map(|&row| Some(sums(row, either_finished)?.map(|sum| sum.ns)));
     pair.add_block_with_unfinished(finished_alone, times);
-    pair.add_block(
-        origins
-            .iter()
-            .filter_map(|&origin| sums(origin, |[a, b]| a.is_finished() && b.is_finished())),
-    );
+    let both_finished = |[a, b]: [&Sample; 2]| a.is_finished() && b.is_finished();
+    pair.add_block(rows.iter().filter_map(|&row| sums(row, both_finished)));
 }
 
-/// Lists the slowest of the puzzles that were timed again, and counts those that were interrupted.
-pub(super) fn add_tail(
+/// Lists the slowest puzzles. One that was twice as quick when timed again counts as interrupted.
+pub(super) fn add_slowest(
     tally: &mut Tally,
-    portion: &Portion,
+    workload: &Workload,
     samples: &[Sample],
     retimed: &[Retimed],
 ) {
@@ -116,7 +112,7 @@ pub(super) fn add_tail(
         if least_ns < recorded_ns / 2 {
             tally.interrupted_ns.get_or_insert_default().record(recorded_ns);
         }
-        if let Some(case) = Puzzle::new(portion, index).case(&samples[index]) {
+        if let Some(case) = Puzzle::new(workload, index).case(&samples[index]) {
             tally.add_slow(Case { confirmed_ns: Some(least_ns), ..case });
         }
     }
@@ -124,12 +120,12 @@ pub(super) fn add_tail(
 
 pub(super) fn add_observed(tally: &mut Tally, observed: Observed) {
     let Observed { peak_memory, last_crash, has_stray_output } = observed;
-    tally.outside.get_or_insert_default().merge(&Outside {
+    tally.outside.get_or_insert_default().merge(&ExternalFacts {
         peak_memory_bytes: peak_memory,
-        // Practice is not scored.
+        // A crash during warm-up alone is not reported.
         last_crash: last_crash.filter(|_| tally.outcomes.crashed > 0),
         has_stray_output,
-        ..Outside::default()
+        ..ExternalFacts::default()
     });
 }
 
@@ -141,15 +137,16 @@ struct Puzzle<'a> {
     puzzle: GridRef<'a>,
     line: u64,
     clues: u16,
-    /// Its place among the puzzles of all shards.
+    /// Its index among the dataset's puzzles, counting those of other shards too.
     position: u64,
 }
 
 impl<'a> Puzzle<'a> {
-    fn new(portion: &'a Portion, index: usize) -> Self {
-        let (puzzle, origin) = (portion.puzzles.get(index), portion.origins[index / portion.width]);
-        let position = origin.position * portion.width as u64 + (index % portion.width) as u64;
-        Self { puzzle, line: origin.line, clues: puzzle.clues() as u16, position }
+    fn new(workload: &'a Workload, index: usize) -> Self {
+        let (puzzle, row) = (workload.puzzles.get(index), workload.row_of(index));
+        let copies = workload.isomorphs_per_row as u64;
+        let position = row.position * copies + index as u64 % copies;
+        Self { puzzle, line: row.line, clues: puzzle.clues() as u16, position }
     }
 
     fn case(&self, sample: &Sample) -> Option<Case> {
@@ -196,13 +193,10 @@ impl<'a> Puzzle<'a> {
         }
         tally.by_clues.entry(self.clues).or_default().add(cost(sample));
         if let Some(calls) = counters.calls {
-            tally
-                .by_calls
-                .entry((u64::BITS - calls.leading_zeros()) as u16)
-                .or_default()
-                .add(cost(sample));
+            let binary_digits = (u64::BITS - calls.leading_zeros()) as u16;
+            tally.by_calls.entry(binary_digits).or_default().add(cost(sample));
         }
-        // Any other slow puzzle is listed only once it has been timed again.
+        // A timeout is listed among the slowest at once. Other puzzles are first timed again.
         if outcome == Outcome::Timeout
             && let Some(case) = self.case(sample)
         {

@@ -1,4 +1,4 @@
-//! Timing whole batches, across all of the workers.
+//! Measuring throughput: the time that all the workers together take for a whole batch of puzzles.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -15,22 +15,23 @@ use crate::exec::{Pipeline, SolverPool, Solving, Worker, cores};
 use crate::grid::GridList;
 use crate::run::Throughput;
 use crate::solver::external::{Clock, Timed};
-use crate::solver::{Batch, Engine, Kind, Want};
+use crate::solver::{Batch, SolverKind, Want};
 use crate::stats::Blocks;
 use crate::sys::pause;
 use crate::sys::stopwatch::{OwnTime, Stopwatch, noticed};
 
-/// Small enough to share a short block among the workers, and large enough to cost nothing.
+/// The puzzles that a worker takes at once: few enough to share out a short block, and enough that
+/// fetching them costs next to nothing.
 const BATCH: usize = 256;
-/// With fewer puzzles each, workers spend a noticeable part of a block waiting for the last.
+/// The least puzzles for each worker in a block. With fewer, workers stand idle at its end.
 const LEAST_SHARE: usize = 2048;
 /// A batch must last several of the system's time slices for its waiting to be taken out reliably.
 const LONG_BATCH: Duration = Duration::from_millis(20);
 
-/// How many blocks so many puzzles can be split into without lowering any solver's rate.
+/// The most blocks that the puzzles can be split into without lowering any solver's rate.
 pub(super) fn most_blocks(workers: &Workers, puzzles: usize) -> usize {
     match workers.pipeline.threads() {
-        // These need a long batch to fill their lanes, or to make up for starting.
+        // A batch solver needs a long batch to reach full speed, or to make up for its start-up.
         _ if workers.pools.iter().any(|pool| pool.kind.is_batch()) => 1,
         1 => puzzles / BATCH,
         threads => puzzles / (threads * LEAST_SHARE),
@@ -38,7 +39,7 @@ pub(super) fn most_blocks(workers: &Workers, puzzles: usize) -> usize {
 }
 
 /// Has every solver solve every block, once for each repeat, and returns their rates. Each block
-/// lists places in `puzzles`, and each solver's answers update its `samples` at those places.
+/// lists indices in `puzzles`, and each solver's answers update its `samples` at those indices.
 pub(super) fn measure(
     workers: &Workers,
     puzzles: &GridList,
@@ -50,24 +51,25 @@ pub(super) fn measure(
     let solvers: Vec<usize> = (0..workers.pools.len()).collect();
     let empty = Throughput {
         threads: workers.pipeline.threads(),
-        puzzles: blocks.iter().map(|places| places.len() as u64).sum(),
+        puzzles: blocks.iter().map(|indices| indices.len() as u64).sum(),
         repeat_ns: vec![0; repeats],
         ..Throughput::default()
     };
     let mut rates = vec![empty; solvers.len()];
     let mut block_ns = vec![vec![0.0; blocks.len()]; solvers.len()];
     for repeat in 0..repeats {
-        for (index, places) in blocks.iter().enumerate() {
+        for (index, indices) in blocks.iter().enumerate() {
             if workers.pipeline.cancel.is_cancelled() {
                 break;
             }
-            let (block, picked) = (workers.next_block(), puzzles.pick(places));
+            let (block, picked) = (workers.next_block(), puzzles.pick(indices));
             let _cores = workers.pipeline.on_every_worker(|| workers.begin_block(&solvers, block));
             for solver in turn_order(block, solvers.len()) {
                 let pool = &workers.pools[solver];
                 let (grids, timed) = pause::unbroken(|| solve(&workers.pipeline, pool, &picked))?;
-                for ((answer, grid), &place) in timed.answers.iter().zip(grids.iter()).zip(places) {
-                    samples[solver][place].update(Sample::of(answer, puzzles.get(place), grid));
+                for ((answer, grid), &index) in timed.answers.iter().zip(grids.iter()).zip(indices)
+                {
+                    samples[solver][index].update(Sample::of(answer, puzzles.get(index), grid));
                 }
                 let (rate, ns) = (&mut rates[solver], nanoseconds(timed.total.time));
                 rate.repeat_ns[repeat] = rate.repeat_ns[repeat].saturating_add(ns);
@@ -75,12 +77,12 @@ pub(super) fn measure(
                 rate.has_retries |= timed.was_retried;
                 *rate.overhead_ns.get_or_insert(0) += nanoseconds(timed.overhead);
                 block_ns[solver][index] += ns as f64;
-                advance(places.len());
+                advance(indices.len());
             }
         }
     }
     for (rate, times) in rates.iter_mut().zip(block_ns) {
-        let sizes = blocks.iter().map(|places| places.len() as f64);
+        let sizes = blocks.iter().map(|indices| indices.len() as f64);
         rate.blocks = Some(times.into_iter().zip(sizes).collect::<Blocks>());
     }
     Ok(rates)
@@ -90,13 +92,13 @@ pub(super) fn measure(
 fn solve(pipeline: &Pipeline, pool: &SolverPool, puzzles: &GridList) -> Result<(GridList, Timed)> {
     let share = puzzles.len().div_ceil(pipeline.threads());
     let size = match pool.kind {
-        Kind::ExecBatch(_) => share,
-        Kind::Sliced => BATCH,
+        SolverKind::ExecBatch(_) => share,
+        SolverKind::Sliced => BATCH,
         _ => BATCH.min(share.div_ceil(if pipeline.threads() == 1 { 1 } else { 8 })),
     };
     let batches = (0..puzzles.len()).step_by(size);
     let batches = batches.map(|start| puzzles.slice(start..puzzles.len().min(start + size)));
-    let solve = if pool.kind.is_external() { solve_outside } else { solve_inside };
+    let solve = if pool.kind.is_external() { solve_external } else { solve_in_process };
     let (solved, timed) = solve(pipeline, pool, batches.collect())?;
 
     let mut grids = GridList::with_capacity(puzzles.shape(), puzzles.len());
@@ -106,7 +108,7 @@ fn solve(pipeline: &Pipeline, pool: &SolverPool, puzzles: &GridList) -> Result<(
 
 /// The clock runs from the first batch taken to the last returned, and so leaves out the time that
 /// the pool takes to wake and to settle.
-fn solve_inside(
+fn solve_in_process(
     pipeline: &Pipeline,
     pool: &SolverPool,
     batches: Vec<GridList>,
@@ -119,42 +121,44 @@ fn solve_inside(
     };
     let (before, after) = (|puzzles| ((), puzzles), |(), batch| batch);
     let job = Solving { pool, want: Want::Solutions, may_conflict: false, before, after };
-    let shifts = Mutex::new(Vec::new());
+    let periods = Mutex::new(Vec::new());
     let work = |worker: &mut Worker<'_, '_, GridList, Batch>| {
         let (mut stopwatch, began) = (Stopwatch::new(), Instant::now());
         let ((), lap) = stopwatch.time(|| job.work(worker));
         let has_helpers = !pool.kind.is_built_in() && stopwatch.has_slept();
-        lock(&shifts).push((began, lap.own_time(has_helpers)));
+        lock(&periods).push((began, lap.own_time(has_helpers)));
     };
     pipeline.run(next_batch, work, |batch: Batch| {
         solved.push(batch);
         ended = Instant::now();
         Ok(())
     })?;
-    let total = started.map(|started| without_waiting(started..ended, &lock(&shifts)));
+    let total = started.map(|started| without_waiting(started..ended, &lock(&periods)));
     let answers = solved.iter().flat_map(Batch::answers).collect();
     let grids = solved.into_iter().map(|batch| batch.grids).collect();
     Ok((grids, Timed { answers, total: total.unwrap_or_default(), ..Timed::default() }))
 }
 
-/// The time that workers would have taken had none waited for a core. Each has a shift: when it
-/// began, and its own time from then on.
-fn without_waiting(span: Range<Instant>, shifts: &[(Instant, OwnTime)]) -> OwnTime {
+/// How long the `span` would have lasted if no worker had waited for a core. For each worker,
+/// `periods` has the moment when it began, and its own time from then on.
+fn without_waiting(span: Range<Instant>, periods: &[(Instant, OwnTime)]) -> OwnTime {
     let elapsed = span.end.saturating_duration_since(span.start);
-    let all: OwnTime = shifts.iter().map(|shift| shift.1).sum();
-    let delay = |shift: &(Instant, OwnTime)| noticed(shift.0.saturating_duration_since(span.start));
-    let waited = all.removed + shifts.iter().map(delay).sum::<Duration>();
-    // No wait can have delayed the end by more than its length, and no sharing is better than even.
-    let evenly_shared = all.time / shifts.len().clamp(1, cores()) as u32;
+    let all: OwnTime = periods.iter().map(|period| period.1).sum();
+    let delay =
+        |period: &(Instant, OwnTime)| noticed(period.0.saturating_duration_since(span.start));
+    let waited = all.removed + periods.iter().map(delay).sum::<Duration>();
+    // Waits can delay the end by at most their sum, but the work cannot be shared better than
+    // evenly.
+    let evenly_shared = all.time / periods.len().clamp(1, cores()) as u32;
     let time = elapsed.saturating_sub(waited).max(evenly_shared).min(elapsed);
     // In a short batch, other work also changes how soon workers wake and how they share it out.
-    let is_sensitive = time < LONG_BATCH && (shifts.len() > 1 || time < elapsed);
+    let is_sensitive = time < LONG_BATCH && (periods.len() > 1 || time < elapsed);
     OwnTime { time, removed: elapsed - time, is_uncorrected: all.is_uncorrected || is_sensitive }
 }
 
 /// Each batch is timed by its solver's own clock, which stands still while puzzles and answers are
 /// on their way.
-fn solve_outside(
+fn solve_external(
     pipeline: &Pipeline,
     pool: &SolverPool,
     batches: Vec<GridList>,
@@ -162,7 +166,7 @@ fn solve_outside(
     let (next, started) = (AtomicUsize::new(0), Instant::now());
     let by_worker = pipeline.on_every_worker(|| {
         let mut solved = Vec::new();
-        while let Engine::External(solver) = &mut *pool.engine()
+        while let Some(solver) = pool.engine().process()
             && let index = next.fetch_add(1, Ordering::Relaxed)
             && let Some(mut grids) = batches.get(index).cloned()
         {
@@ -192,7 +196,7 @@ fn solve_outside(
     Ok((grids, timed))
 }
 
-/// When the last of so many workers would finish, if each took the next batch as soon as it was free.
+/// When the last worker would finish, if each took the next batch as soon as it was free.
 fn shared_out(batches: impl Iterator<Item = Duration>, workers: usize) -> Duration {
     let mut ends = vec![Duration::ZERO; workers];
     for batch in batches {
@@ -217,14 +221,12 @@ mod tests {
     #[test]
     fn waiting_is_taken_out_of_a_shared_batch_and_uneven_work_is_not() {
         let start = Instant::now();
-        let time = |elapsed, shifts: [[u64; 3]; 2]| {
-            let shifts = shifts.map(|[began, time, removed]| {
-                (
-                    start + ms(began),
-                    OwnTime { time: ms(time), removed: ms(removed), is_uncorrected: false },
-                )
+        let time = |elapsed, periods: [[u64; 3]; 2]| {
+            let periods = periods.map(|[began, time, removed]| {
+                let own = OwnTime { time: ms(time), removed: ms(removed), is_uncorrected: false };
+                (start + ms(began), own)
             });
-            without_waiting(start..start + ms(elapsed), &shifts).time
+            without_waiting(start..start + ms(elapsed), &periods).time
         };
         // One worker had a hard puzzle, with a wait in it or without.
         assert_eq!(time(30, [[0, 30, 0], [0, 2, 0]]), ms(30));

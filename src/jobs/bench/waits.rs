@@ -1,4 +1,5 @@
-//! Accounting for the waiting that was taken out of times, and estimating what could not be.
+//! Adding up the time that solvers waited for a core while the system ran something else. Where
+//! that could not be measured, it is estimated from how busy the machine is now.
 
 use super::nanoseconds;
 use super::sample::Sample;
@@ -6,7 +7,7 @@ use super::workers::Workers;
 use crate::run::Waits;
 use crate::sys::stopwatch::OwnTime;
 
-/// For puzzles that were each timed so many times. No solver may be running.
+/// For puzzles that were each timed `repeats` times. Call it only while no solver is running.
 pub(super) fn of_samples<'a>(
     workers: &Workers,
     samples: impl IntoIterator<Item = &'a Sample>,
@@ -23,7 +24,7 @@ pub(super) fn of_samples<'a>(
     Waits { remaining_ns: estimate_remaining(workers, uncorrected_ns), ..waits }
 }
 
-/// For one batch that was timed as a whole. No solver may be running.
+/// For one batch that was timed as a whole. Call it only while no solver is running.
 pub(super) fn of_batch(workers: &Workers, time: OwnTime) -> Waits {
     let uncorrected_ns = if time.is_uncorrected { nanoseconds(time.time) } else { 0 };
     Waits {
@@ -33,7 +34,7 @@ pub(super) fn of_batch(workers: &Workers, time: OwnTime) -> Waits {
     }
 }
 
-/// Takes a solver to have waited for the same share of its time as the workers do now.
+/// Assumes that the solver waited for the same share of its time as a busy thread does now.
 fn estimate_remaining(workers: &Workers, uncorrected_ns: u64) -> u64 {
     if uncorrected_ns == 0 { 0 } else { (workers.waiting_share() * uncorrected_ns as f64) as u64 }
 }

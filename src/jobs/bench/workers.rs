@@ -1,28 +1,28 @@
-//! Every solver, running on some number of threads, and how they are got ready for a block.
+//! A pool of worker threads, each with its own instance of every solver, and how they are prepared.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::practice::Practice;
 use super::sample::Sample;
-use super::turn::Runner;
+use super::turn::TurnTimer;
+use super::warm_up::WarmUpPuzzles;
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::exec::{self, Pipeline, Runtime, SolverPool};
 use crate::grid::{GridList, Shape};
-use crate::solver::{Engine, Entry, Kind, Limits};
+use crate::solver::{Entry, Limits, SolverKind};
 use crate::sys::cores::{self, HeldCore};
 use crate::sys::stopwatch::probe_waiting_share;
 
-/// The blocks of a dataset. With 16, Student's t is within a tenth of its least.
+/// The default number of blocks. Student's t for 16 is within a tenth of its value for very many.
 const BLOCKS: usize = 16;
 /// Solvers that are slow to start or to warm up get fewer blocks, to keep that within this time.
 const RESTART_TIME: Duration = Duration::from_secs(4);
 const FEWEST_BLOCKS: usize = 5;
 /// The default warm-up, and all that a solver needs if it has run before in the same process.
 pub(super) const BRIEF_WARM_UP: Duration = Duration::from_millis(3);
-/// The most puzzles in a turn. A turn with fewer is filled up with a lead-in.
+/// The most puzzles in a turn. A shorter turn starts with a lead-in, which `warm_up` describes.
 pub(super) const FULL_TURN: usize = 32;
 /// A probe of the machine's load lasts several of the system's time slices.
 const PROBE_TIME: Duration = Duration::from_millis(15);
@@ -36,7 +36,7 @@ pub(super) struct Workers {
     pub(super) blocks: usize,
     blocks_begun: AtomicUsize,
     turns_begun: AtomicUsize,
-    practice: Practice,
+    warm_up_puzzles: WarmUpPuzzles,
     warm_up: Duration,
     /// For each solver, the most puzzles that it can do in a lead-in.
     lead_ins: Vec<AtomicUsize>,
@@ -51,7 +51,7 @@ impl Workers {
         limits: &Limits,
         warm_up: Duration,
     ) -> Result<Self> {
-        // The items are parts of a portion that is already in memory.
+        // Rounds are small and already in memory, so many may be finished ahead of a slow one.
         let pipeline = Pipeline::new(runtime)?.with_window(1024);
         let started = Instant::now();
         let start = |entry: &&Entry| SolverPool::start(&pipeline, entry, shape, limits);
@@ -64,15 +64,15 @@ impl Workers {
             blocks: (RESTART_TIME.div_duration_f64(restart) as usize).clamp(FEWEST_BLOCKS, BLOCKS),
             blocks_begun: AtomicUsize::new(0),
             turns_begun: AtomicUsize::new(0),
-            practice: Practice::new(shape),
+            warm_up_puzzles: WarmUpPuzzles::new(shape),
             warm_up,
             lead_ins: pools.iter().map(|_| AtomicUsize::new(0)).collect(),
             last_probe: Mutex::new(None),
             pools,
         };
-        // Outside solvers warm up in each block, and the built-in ones briefly beside them.
+        // If there are external solvers, they and the built-in ones warm up in each block instead.
         let warms_up_now =
-            |kind: &Kind| !kind.is_external() && (restarted == 0 || !kind.is_built_in());
+            |kind: &SolverKind| !kind.is_external() && (restarted == 0 || !kind.is_built_in());
         workers.pipeline.on_every_worker(|| {
             let solvers = (0..entries.len()).filter(|&solver| warms_up_now(&entries[solver].kind));
             solvers.for_each(|solver| workers.warm_up(solver, warm_up));
@@ -85,54 +85,62 @@ impl Workers {
         self.blocks_begun.fetch_add(1, Ordering::Relaxed)
     }
 
-    /// Gives the calling worker new processes, on its own core, and warms up all its solvers. Where
-    /// none of them is a process, there is nothing to do.
+    /// Restarts the calling worker's external solvers on its own core, and warms up all its
+    /// solvers. If no solver is external, it does nothing.
     pub(super) fn begin_block(&self, solvers: &[usize], block: usize) -> Option<HeldCore> {
         let order: Vec<usize> =
             turn_order(block, solvers.len()).map(|turn| solvers[turn]).collect();
-        let pools: Vec<&SolverPool> = order.iter().map(|&solver| &self.pools[solver]).collect();
-        if !pools.iter().any(|pool| pool.kind.is_external()) {
+        let restart = |solver: &&usize| {
+            let pool = &self.pools[**solver];
+            pool.engine().process().map(|process| process.restart(&pool.limits)).is_some()
+        };
+        let restarted: Vec<&usize> = order.iter().filter(restart).collect();
+        if restarted.is_empty() {
             return None;
         }
-        for pool in &pools {
-            if let Engine::External(solver) = &mut *pool.engine() {
-                solver.restart(&pool.limits);
-            }
-        }
-        let core = gather_on_one_core(&pools);
-        for (solver, pool) in order.into_iter().zip(pools) {
-            let is_new = pool.kind.is_external();
-            self.warm_up(
-                solver,
-                if is_new { self.warm_up } else { self.warm_up.min(BRIEF_WARM_UP) },
-            );
+        let (core, brief) = (self.gather_on_one_core(&order), self.warm_up.min(BRIEF_WARM_UP));
+        for solver in &order {
+            self.warm_up(*solver, if restarted.contains(&solver) { self.warm_up } else { brief });
         }
         core
     }
 
-    /// Has the calling worker's instance of a solver practise for so long.
+    /// Moves the processes of those solvers to the calling worker's core, and keeps the worker
+    /// there until the result is dropped. Cores can differ in speed, so all solvers must share one.
+    pub(super) fn gather_on_one_core(&self, solvers: &[usize]) -> Option<HeldCore> {
+        let mut core = None;
+        for &solver in solvers {
+            if let Some(process) = self.pools[solver].engine().process() {
+                core.get_or_insert_with(cores::hold);
+                process.join_our_core();
+            }
+        }
+        core.flatten()
+    }
+
+    /// Warms up the calling worker's instance of a solver for that `time`.
     pub(super) fn warm_up(&self, solver: usize, time: Duration) {
-        let lead_in = self.practice.warm_up(&self.pools[solver], time);
+        let lead_in = self.warm_up_puzzles.warm_up(&self.pools[solver], time);
         self.lead_ins[solver].fetch_max(lead_in, Ordering::Relaxed);
     }
 
-    /// Gives the calling worker's instance of a solver a turn at the puzzles in those places.
+    /// Gives the calling worker's instance of a solver a turn at the puzzles in those indices.
     pub(super) fn time_turn(
         &self,
         solver: usize,
         limits: &Limits,
         puzzles: &GridList,
-        places: &[usize],
+        indices: &[usize],
     ) -> Vec<Sample> {
-        if places.is_empty() {
+        if indices.is_empty() {
             return Vec::new();
         }
-        let (pool, room) = (&self.pools[solver], FULL_TURN.saturating_sub(places.len()));
+        let (pool, room) = (&self.pools[solver], FULL_TURN.saturating_sub(indices.len()));
         let count = self.lead_ins[solver].load(Ordering::Relaxed).min(room);
         let lead_in =
-            self.practice.lead_in(count, self.turns_begun.fetch_add(1, Ordering::Relaxed));
+            self.warm_up_puzzles.lead_in(count, self.turns_begun.fetch_add(1, Ordering::Relaxed));
         let (engine, is_built_in) = (&mut *pool.engine(), pool.kind.is_built_in());
-        Runner { engine, is_built_in, limits, lead_in }.time_each(puzzles, places)
+        TurnTimer { engine, is_built_in, limits, lead_in }.time_each(puzzles, indices)
     }
 
     /// The share of their time for which busy workers are kept waiting for a core at present. Call
@@ -157,22 +165,11 @@ impl Workers {
     }
 }
 
-/// Holds the calling worker on its core, and moves its solvers' processes there.
-pub(super) fn gather_on_one_core(pools: &[&SolverPool]) -> Option<HeldCore> {
-    let core = cores::hold();
-    for pool in pools {
-        if let Engine::External(solver) = &mut *pool.engine() {
-            solver.join_our_core();
-        }
-    }
-    core
-}
-
-/// The order of so many solvers in a round. It rotates, and every other round is backwards, so
+/// The order of the solvers' turns in a round. It rotates, and every other round is backwards, so
 /// that of any two solvers each goes before the other equally often.
 pub(super) fn turn_order(round: usize, solvers: usize) -> impl Iterator<Item = usize> {
-    let place = move |turn| if round.is_multiple_of(2) { turn } else { solvers - 1 - turn };
-    (0..solvers).map(move |turn| (round / 2 + place(turn)) % solvers)
+    let index = move |turn| if round.is_multiple_of(2) { turn } else { solvers - 1 - turn };
+    (0..solvers).map(move |turn| (round / 2 + index(turn)) % solvers)
 }
 
 #[cfg(test)]
@@ -185,9 +182,9 @@ mod tests {
             let orders: Vec<Vec<usize>> =
                 (0..2 * solvers).map(|round| turn_order(round, solvers).collect()).collect();
             for (a, b) in (0..solvers).flat_map(|b| (0..b).map(move |a| (a, b))) {
-                let place =
+                let index =
                     |order: &[usize], solver| order.iter().position(|&s| s == solver).unwrap();
-                let ahead = orders.iter().filter(|order| place(order, a) < place(order, b));
+                let ahead = orders.iter().filter(|order| index(order, a) < index(order, b));
                 assert_eq!(ahead.count(), solvers, "{orders:?}");
             }
         }

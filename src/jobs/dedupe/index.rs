@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Likeness;
-use crate::grid::{Form, Grid, GridRef, Shape, Transform};
+use crate::grid::{CanonicalForm, Grid, GridRef, Shape, Transform};
 use crate::solver::{Limits, Propagate, Solver};
 
 /// A row: the index of its file and its line, in eight bytes.
@@ -32,13 +32,13 @@ impl Place {
 /// What a worker computes about a row.
 pub(super) struct Keys {
     /// Absent at the sizes that have no forms.
-    pub(super) form: Option<Form>,
-    solution: Option<Box<Form>>,
+    pub(super) form: Option<CanonicalForm>,
+    solution: Option<Box<CanonicalForm>>,
 }
 
 impl Keys {
     pub(super) fn of(puzzle: GridRef<'_>, with_solution: bool) -> Self {
-        let form = Form::of(puzzle);
+        let form = CanonicalForm::of(puzzle);
         let solution = form.filter(|_| with_solution).and_then(|_| solution_form(puzzle.to_grid()));
         Self { form, solution: solution.map(Box::new) }
     }
@@ -49,9 +49,9 @@ impl Keys {
     }
 }
 
-fn solution_form(mut grid: Grid) -> Option<Form> {
+fn solution_form(mut grid: Grid) -> Option<CanonicalForm> {
     let answer = Propagate::default().solve(grid.view_mut(), &Limits::up_to(2));
-    (answer.solutions == 1).then(|| Form::of(grid.view()))?
+    (answer.solutions == 1).then(|| CanonicalForm::of(grid.view()))?
 }
 
 pub(super) struct Hit {
@@ -129,13 +129,16 @@ impl Index {
             .or_else(|| self.confirm(Likeness::SharedSolution, keys.solution.as_ref()?))
     }
 
-    fn confirm(&self, likeness: Likeness, ours: &Form) -> Option<Hit> {
+    fn confirm(&self, likeness: Likeness, ours: &CanonicalForm) -> Option<Hit> {
         let by_solution = likeness == Likeness::SharedSolution;
         let table = if by_solution { &self.by_solution } else { &self.by_form };
         table.nominees(ours.grid().cells()).find_map(|row| {
             let stored = self.stored(row);
-            let theirs =
-                if by_solution { solution_form(stored)? } else { Form::of(stored.view())? };
+            let theirs = if by_solution {
+                solution_form(stored)?
+            } else {
+                CanonicalForm::of(stored.view())?
+            };
             let proof = Some(ours.transform.then(&theirs.transform.inverse()));
             (theirs.grid() == ours.grid()).then_some(Hit {
                 likeness,

@@ -9,7 +9,7 @@ use super::summary::{Leakage, Summary};
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::exec::{self, Delivery, Page, Row, Sink};
-use crate::grid::{Form, Shape};
+use crate::grid::{CanonicalForm, Shape};
 use crate::input::Source;
 
 /// A malformed row has no keys.
@@ -34,7 +34,9 @@ impl Seen {
 
     fn begin(&mut self, source: &Source) {
         let size = source.layout.shape.to_string();
-        if !Form::exists_at(source.layout.shape) && !self.summary.exact_only.contains(&size) {
+        if !CanonicalForm::exists_at(source.layout.shape)
+            && !self.summary.exact_only.contains(&size)
+        {
             self.summary.exact_only.push(size);
         }
     }

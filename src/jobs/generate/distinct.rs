@@ -14,11 +14,11 @@ use crate::input::Source;
 /// Passes each puzzle on the first time that it comes.
 pub(crate) struct Distinct<'a> {
     sink: &'a dyn Sink<Sheet>,
-    seen: Mutex<Seen>,
+    seen: Mutex<SeenClasses>,
 }
 
 #[derive(Default)]
-struct Seen {
+struct SeenClasses {
     hashes: HashSet<u128>,
     repeats_in_a_row: u64,
 }

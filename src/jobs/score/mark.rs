@@ -13,14 +13,14 @@ use crate::stats::Key;
 #[derive(Default)]
 pub(super) struct Marked {
     /// One for each model, or none if the puzzle is defective.
-    pub(super) marks: Vec<Mark>,
+    pub(super) marks: Vec<Scored>,
     /// The cells that were compared with a solution.
     pub(super) blanks: u64,
     pub(super) group: Option<Key>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Scored {
     pub(super) is_correct: bool,
     pub(super) is_missing: bool,
     /// Whether it is the solution of some quite different puzzle.
@@ -86,7 +86,7 @@ impl Marker<'_> {
             let is_stray = prediction.as_ref().is_some_and(|grid| {
                 2 * grid.givens_kept(puzzle) < puzzle.clues() && grid.check_solves(grid).is_ok()
             });
-            Mark { is_correct, is_missing: prediction.is_none(), is_stray, right_cells }
+            Scored { is_correct, is_missing: prediction.is_none(), is_stray, right_cells }
         };
         Marked { marks: predictions().into_iter().map(mark).collect(), blanks, group: None }
     }

@@ -1,9 +1,9 @@
 //! The single puzzles that a report names: defective rows, faults and the slowest.
 
-use super::charts;
+use super::style::style;
 use crate::base::text::counted;
 use crate::grid::Grid;
-use crate::report::document::Board;
+use crate::report::document::Diagram;
 use crate::report::units;
 use crate::run::{Case, DatasetRecord, EXAMPLES, Run, Tally};
 
@@ -81,11 +81,11 @@ pub(super) fn tail_note(run: &Run, dataset: &DatasetRecord) -> String {
 }
 
 /// Each solver's slowest puzzle first, then its next slowest, and no puzzle twice.
-pub(super) fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Board> {
+pub(super) fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Diagram> {
     let ranked = (0..EXAMPLES).flat_map(|rank| {
         dataset.results.iter().filter_map(move |tally| Some((tally, tally.slowest.get(rank)?)))
     });
-    let mut boards: Vec<Board> = Vec::new();
+    let mut boards: Vec<Diagram> = Vec::new();
     for (tally, case @ Case { line, puzzle, outcome, calls, .. }) in ranked {
         let Ok(grid) = Grid::parse(dataset.shape, puzzle) else { continue };
         if boards.len() < dataset.results.len().max(EXAMPLES)
@@ -100,7 +100,7 @@ pub(super) fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Board> {
                 cost.chain((!outcome.is_finished()).then(|| outcome.name().into())).collect();
             let caption =
                 format!("{}, {}: {}", place(run, dataset, *line), tally.solver, cost.join(", "));
-            boards.push(Board { caption, grid, solver: charts::style(run, &tally.solver) });
+            boards.push(Diagram { caption, grid, solver: style(run, &tally.solver) });
         }
     }
     boards

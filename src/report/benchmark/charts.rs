@@ -1,33 +1,16 @@
 //! The charts of a run.
 
-use std::sync::LazyLock;
-
+use super::style::style;
 use super::tables::{at_size, efficiency, rate_note, sizes};
 use crate::report::chart::{Axis, Chart, Estimate, Mark, Scale, Series};
 use crate::report::units;
 use crate::run::{Claim, Cost, DatasetRecord, Doubt, Run, Tally, Times};
-use crate::solver::Entry;
 use crate::stats::{Censored, Histogram};
 
 type Points = Vec<(f64, f64)>;
 
 /// So few puzzles have no tail to speak of.
 const FEWEST_FOR_A_TAIL: u64 = 10;
-
-pub(super) fn style(run: &Run, solver: &str) -> usize {
-    style_among(run.solvers.iter().map(|solver| &*solver.name), solver)
-}
-
-/// A built-in solver has the same style in every report. Others take the styles after those.
-pub(in crate::report) fn style_among<'a>(
-    all: impl Iterator<Item = &'a str>,
-    solver: &str,
-) -> usize {
-    static BUILT_IN: LazyLock<Vec<Entry>> = LazyLock::new(Entry::built_in);
-    let place = |name: &str| BUILT_IN.iter().position(|entry| entry.name() == name);
-    let others = all.filter(|other| place(other).is_none()).take_while(|&other| other != solver);
-    place(solver).unwrap_or_else(|| BUILT_IN.len() + others.count())
-}
 
 fn series(run: &Run, solver: &str, mark: Mark, points: Points) -> Series {
     Series { name: solver.into(), style: style(run, solver), mark, points }

@@ -1,6 +1,6 @@
 //! The whole run at a glance: every solver on every dataset.
 
-use super::charts::style;
+use super::style::style;
 use crate::base::text::{counted, grouped};
 use crate::report::document::{Block, Document};
 use crate::report::table::{Cell, Owner, Table};

@@ -2,18 +2,19 @@
 
 mod cases;
 mod charts;
-mod duel;
 mod findings;
 mod gate;
+mod head_to_head;
 mod matrix;
 mod method;
 pub(super) mod quoted;
 mod sketch;
+mod style;
 mod tables;
 mod view;
 mod warnings;
 
-pub(super) use charts::style_among;
+pub(super) use style::style_among;
 pub(super) use view::MOST_SECTIONS;
 pub(crate) use view::View;
 
@@ -44,7 +45,7 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
     document.solvers = run
         .solvers
         .iter()
-        .map(|solver| (solver.name.clone(), charts::style(run, &solver.name)))
+        .map(|solver| (solver.name.clone(), style::style(run, &solver.name)))
         .collect();
     let sections = view.sections(run);
     let shown: Vec<&DatasetRecord> = sections.iter().map(|section| section.1).collect();
@@ -126,7 +127,7 @@ fn add_section(
     document.add_charts(
         charts::of_dataset(run, dataset, tag).into_iter().chain(charts::scaling(run, dataset, tag)),
     );
-    duel::describe(run, (tag, dataset), view, document);
+    head_to_head::describe(run, (tag, dataset), view, document);
     let slowest = slowest(run, dataset);
     if !slowest.is_empty() {
         document.add(Block::Subheading("The slowest puzzles".into()));

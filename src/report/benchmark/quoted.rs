@@ -1,6 +1,6 @@
 //! The table that this field quotes: rates and guesses.
 
-use super::charts::style;
+use super::style::style;
 use super::tables::{label, rate_note};
 use crate::base::text::grouped;
 use crate::output::{CsvRows, Value};

@@ -1,6 +1,6 @@
 //! The tables of a run. A column with nothing in it is left out.
 
-use super::charts::style;
+use super::style::style;
 use crate::base::text::grouped;
 use crate::grid::Shape;
 use crate::report::table::{Cell, Owner, Table};

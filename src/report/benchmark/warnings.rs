@@ -3,7 +3,7 @@
 use crate::base::options::{MAX_CALLS, SAMPLE, THREADS, THROUGHPUT, TIMEOUT};
 use crate::base::text::counted;
 use crate::report::units::{time, without_common_folder};
-use crate::run::{Doubt, Outside, Run, Tally};
+use crate::run::{Doubt, ExternalFacts, Run, Tally};
 use crate::solver::Timing;
 
 /// A pipe is worth a warning unless the median time is so many times its cost.
@@ -140,7 +140,7 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
 }
 
 fn about_outside_solvers(run: &Run) -> [Option<String>; 5] {
-    let seen = |holds: fn(&Outside) -> bool| {
+    let seen = |holds: fn(&ExternalFacts) -> bool| {
         culprits(run, |tally| tally.outside.as_ref().is_some_and(holds))
     };
     [

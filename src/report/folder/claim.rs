@@ -10,14 +10,14 @@ use crate::base::options::{FORCE, OUT};
 
 /// A folder that is made and locked at once, so that a bad path or a second run fails
 /// before the work and not after, and is removed again if nothing comes to be written.
-pub(super) struct Claim {
+pub(super) struct FolderLock {
     pub(super) path: PathBuf,
     /// The folders that were made for it, the deepest first.
     made: Vec<PathBuf>,
     lock: Option<File>,
 }
 
-impl Claim {
+impl FolderLock {
     pub(super) fn new(path: Option<PathBuf>, force: bool) -> Result<Self> {
         let mut folder = path.map_or_else(Self::timestamped, Self::at)?;
         folder.lock()?;
@@ -78,7 +78,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for FolderLock {
     fn drop(&mut self) {
         // This fails, as it should, for a folder that holds anything.
         self.made.iter().for_each(|folder| drop(fs::remove_dir(folder)));

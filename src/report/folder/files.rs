@@ -36,7 +36,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static str> {
 
 /// Which files to write, beside those that are always rendered.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted<'a> {
+pub(super) struct WantedFiles<'a> {
     pub(super) record: bool,
     /// Each chart and each histogram as a file of its own.
     pub(super) extras: bool,
@@ -78,7 +78,7 @@ impl Staging {
 }
 
 /// None appears unless all could be written. Returns their paths.
-pub(super) fn write(run: &Run, folder: &Path, wanted: Wanted<'_>) -> Result<Vec<PathBuf>> {
+pub(super) fn write(run: &Run, folder: &Path, wanted: WantedFiles<'_>) -> Result<Vec<PathBuf>> {
     let (document, mut files) = (benchmark::report(run, wanted.view), Staging::default());
     for (name, render) in RENDERED {
         files.add(folder.join(name), |file| file.write_all(&render(run, &document)))?;

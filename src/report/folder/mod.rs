@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use self::claim::Claim;
-use self::files::{HTML, MARKDOWN, PER_PUZZLE, RECORD, Staging, Wanted};
+use self::claim::FolderLock;
+use self::files::{HTML, MARKDOWN, PER_PUZZLE, RECORD, Staging, WantedFiles};
 use super::{Document, View, history};
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;
@@ -70,7 +70,7 @@ pub fn save(run: &Run, folder: impl AsRef<Path>) -> Result<()> {
     files::write(
         run,
         folder.as_ref(),
-        Wanted { record: true, extras: false, view: &View::default() },
+        WantedFiles { record: true, extras: false, view: &View::default() },
     )
     .map(drop)
 }
@@ -79,13 +79,13 @@ pub fn save(run: &Run, folder: impl AsRef<Path>) -> Result<()> {
 pub(crate) struct NewRun {
     /// Until the whole run is saved, an earlier run's rows must stay where they are.
     rows: Option<TempPath>,
-    folder: Claim,
+    folder: FolderLock,
 }
 
 impl NewRun {
     /// Without a `path`, the folder is a new one under `results`.
     pub(crate) fn claim(path: Option<PathBuf>, force: bool, inputs: &Corpus) -> Result<Self> {
-        let folder = Claim::new(path, force)?;
+        let folder = FolderLock::new(path, force)?;
         files::all()
             .try_for_each(|name| output::check_not_input(&folder.path.join(name), inputs))?;
         Ok(Self { rows: None, folder })
@@ -105,10 +105,10 @@ impl NewRun {
     /// own, inside this one, rather than replace a run that is whole.
     pub(crate) fn save(self, run: &Run, was_interrupted: bool) -> Result<PathBuf> {
         let holds_whole = || Run::load(&self.folder.path).is_ok_and(|old| !old.partial);
-        let aside = || Claim::numbered(&self.folder.path, "partial");
+        let aside = || FolderLock::numbered(&self.folder.path, "partial");
         let aside = (was_interrupted && holds_whole()).then(aside).transpose()?;
         let rows = self.rows.map_or(RowsFile::Remove, RowsFile::New);
-        let wanted = Wanted { record: true, extras: false, view: &View::default() };
+        let wanted = WantedFiles { record: true, extras: false, view: &View::default() };
         replace(aside.as_ref().unwrap_or(&self.folder), run, wanted, rows)
     }
 }
@@ -117,17 +117,22 @@ impl NewRun {
 /// was loaded from, or else into a new folder. Returns the path of the HTML report.
 pub(crate) fn render(run: &Run, view: &View, out: Option<PathBuf>, force: bool) -> Result<PathBuf> {
     if let Some(home) = run.home().filter(|_| out.as_ref().is_none_or(|out| run.lives_in(out))) {
-        let folder = Claim::new(Some(home.into()), true)?;
-        return replace(&folder, run, Wanted { record: false, extras: true, view }, RowsFile::Keep);
+        let folder = FolderLock::new(Some(home.into()), true)?;
+        return replace(
+            &folder,
+            run,
+            WantedFiles { record: false, extras: true, view },
+            RowsFile::Keep,
+        );
     }
     // Rendering the same run into the same folder again replaces no earlier run.
     let is_repeat =
         out.as_ref().and_then(|out| Run::load(out).ok()).is_some_and(|old| old.is_same_as(run));
     let rows = if is_repeat { RowsFile::Keep } else { RowsFile::Remove };
     replace(
-        &Claim::new(out, force || is_repeat)?,
+        &FolderLock::new(out, force || is_repeat)?,
         run,
-        Wanted { record: true, extras: true, view },
+        WantedFiles { record: true, extras: true, view },
         rows,
     )
 }
@@ -148,7 +153,7 @@ pub(crate) fn save_history(
     let earlier = out.as_ref().and_then(|out| std::fs::read_to_string(out.join(MARKDOWN)).ok());
     let is_repeat =
         earlier.is_some_and(|text| text.starts_with(&format!("# {}\n", history::TITLE)));
-    let (folder, mut files) = (Claim::new(out, force || is_repeat)?, Staging::default());
+    let (folder, mut files) = (FolderLock::new(out, force || is_repeat)?, Staging::default());
     for (name, text) in [(MARKDOWN, document.markdown()), (HTML, document.html())] {
         files.add(folder.path.join(name), |file| file.write_all(text.as_bytes()))?;
     }
@@ -164,7 +169,12 @@ enum RowsFile {
 
 /// Saves a run in place of any earlier one. Nothing of that is touched until every new file has
 /// been written in full.
-fn replace(folder: &Claim, run: &Run, wanted: Wanted<'_>, rows: RowsFile) -> Result<PathBuf> {
+fn replace(
+    folder: &FolderLock,
+    run: &Run,
+    wanted: WantedFiles<'_>,
+    rows: RowsFile,
+) -> Result<PathBuf> {
     let old = if wanted.record { files::old_extras(&folder.path) } else { Vec::new() };
     let written = files::write(run, &folder.path, wanted)?;
     files::remove_extras(old.into_iter().filter(|path| !written.contains(path)), &folder.path);

@@ -5,7 +5,7 @@ use askama::Template;
 use super::svg::COLOURS;
 use crate::base::text::printable;
 use crate::grid::{Alphabet, Grid};
-use crate::report::document::{Block, Board, Document};
+use crate::report::document::{Block, Diagram, Document};
 use crate::report::table::{Cell, Owner, Table};
 
 /// A longer text in a table may wrap.
@@ -13,7 +13,7 @@ const SHORT_TEXT: usize = 30;
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'a> {
+struct ReportPage<'a> {
     document: &'a Document,
 }
 
@@ -61,6 +61,6 @@ pub(in crate::report) fn board(grid: &Grid, alphabet: &Alphabet) -> Vec<Vec<(Str
 
 impl Document {
     pub(crate) fn html(&self) -> String {
-        Page { document: self }.render().expect("writing to a string cannot fail")
+        ReportPage { document: self }.render().expect("writing to a string cannot fail")
     }
 }

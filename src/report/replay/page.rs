@@ -12,7 +12,7 @@ const SCRIPT: &str = include_str!("../../../templates/replay.js");
 
 #[derive(Template)]
 #[template(path = "replay.html")]
-struct Page<'a> {
+struct ReplayPage<'a> {
     grid: &'a Grid,
     alphabet: &'a Alphabet,
     searches: &'a [Recording],
@@ -47,7 +47,7 @@ pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> Str
     let (cells, all) =
         (json!(puzzle.cells()), searches.iter().map(search).collect::<Vec<_>>().join(","));
     let data = format!("{{\"puzzle\":{cells},\"symbols\":{symbols},\"searches\":[{all}]}}");
-    Page { grid: puzzle, alphabet, searches, data }
+    ReplayPage { grid: puzzle, alphabet, searches, data }
         .render()
         .expect("writing to a string cannot fail")
 }

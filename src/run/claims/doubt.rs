@@ -45,7 +45,7 @@ impl Doubt {
         self.name().replace('_', " ")
     }
 
-    /// Whether it rules a solver out of the race altogether.
+    /// Whether it is a crash or a wrong answer. A solver with either cannot be ranked at all.
     pub(crate) fn is_fault(self) -> bool {
         matches!(self, Self::WrongAnswers | Self::Crashed)
     }

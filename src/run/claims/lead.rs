@@ -1,4 +1,4 @@
-//! Which solver is ahead on a dataset, and whether that makes it the winner.
+//! Which solver is in the lead on a dataset, and whether its lead is clear enough for a win.
 
 use std::cmp::Reverse;
 
@@ -8,13 +8,14 @@ use crate::run::{DatasetRecord, Run, Tally};
 /// The solver that is furthest ahead, and its closest rival.
 pub(crate) struct Lead<'a> {
     pub(crate) solver: &'a str,
-    /// Whether it finished every puzzle, and no other solver did so without a fault.
+    /// Whether it finished every puzzle, and every other solver gave up, crashed or was wrong on
+    /// some.
     pub(crate) is_sole_finisher: bool,
-    /// Over a rival that keeps it from winning, or else over the one in second place. `None` if all
-    /// its rivals crashed or answered wrongly.
+    /// Its speed-up over a rival that it has not clearly beaten, or else over the runner-up. It is
+    /// `None` if all its rivals crashed or answered wrongly.
     pub(crate) speed_up: Option<SpeedUp<'a>>,
-    /// Set if that speed-up is puzzle by puzzle and clear, but the dataset is ranked by throughput,
-    /// where it is not.
+    /// Its speed-up in throughput, if that is unclear although it is clearly faster on single
+    /// puzzles.
     pub(crate) unclear_throughput: Option<SpeedUp<'a>>,
 }
 
@@ -40,15 +41,16 @@ impl Run {
         self.lead(dataset).filter(Lead::is_winner).map(|lead| lead.solver)
     }
 
-    /// The solvers that are in the race. One that crashed or answered wrongly can neither win nor
-    /// stand in another's way.
+    /// The solvers that can be ranked. One that crashed or answered wrongly can neither win nor
+    /// keep another from winning.
     pub(crate) fn contenders<'a>(&self, dataset: &'a DatasetRecord) -> Vec<&'a Tally> {
         let is_sound =
             |tally: &&Tally| !self.puzzle_times(tally).doubt().is_some_and(Doubt::is_fault);
         dataset.results.iter().filter(is_sound).collect()
     }
 
-    /// The lead of the contender that is furthest ahead, among those that finished the most puzzles.
+    /// Among the solvers that finished the most puzzles, the one that is furthest ahead of the
+    /// rest.
     pub(crate) fn lead<'a>(&'a self, dataset: &'a DatasetRecord) -> Option<Lead<'a>> {
         let contenders = self.contenders(dataset);
         let finished = |tally: &Tally| tally.outcomes.finished();

@@ -1,4 +1,4 @@
-//! The claims of a run as plain data, for programs that read its JSON.
+//! What a run may claim, as plain data for programs that read its JSON.
 
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +53,7 @@ impl Run {
         dataset.results.iter().map(list).collect()
     }
 
-    /// Works out the record's list of claims again. A record that was saved without one stays so.
+    /// Works out the run's list of claims again. A run that was saved without a list is left so.
     pub(crate) fn update_claims(&mut self) {
         if self.claims.is_some() {
             self.claims =

@@ -48,7 +48,7 @@ impl Claim {
         self.bound.is_none() && !self.is_doubtful
     }
 
-    /// Its value, if it is a sure bound of that kind.
+    /// Its value, if it is that kind of bound and is not in doubt.
     pub(crate) fn as_bound(self, bound: Bound) -> Option<f64> {
         (self.bound == Some(bound) && !self.is_doubtful).then_some(self.value)
     }

@@ -1,23 +1,23 @@
-//! The part of an outside solver's time that is a pipe or start-up, and not solving.
+//! The part of an external solver's time that goes on its pipe or its start-up, and not on solving.
 
 use super::Doubt;
 use crate::base::options::EXEC;
 use crate::solver::Timing;
 
-/// Pipes and start-up are only estimated, so twice the estimate is allowed for.
+/// The cost of a pipe or of start-up is only an estimate, so twice that much is allowed for.
 const SAFETY: f64 = 2.0;
 
 /// What a time includes beside solving.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Overhead {
-    /// A round trip for each puzzle, which costs every solver the same.
+    /// Sending each puzzle and receiving its answer, which costs every solver the same.
     Pipe,
     /// Starting a program and piping a batch through it.
     StartUp,
 }
 
 impl Overhead {
-    /// How to be rid of it.
+    /// What the user can do to keep it out of the times.
     pub(crate) fn advice(self) -> String {
         match self {
             Self::Pipe => "The times include the pipe, so have the program report `ns=`.".into(),
@@ -41,7 +41,7 @@ impl From<Overhead> for Doubt {
     }
 }
 
-/// The most of a measured time that may not be the solver's own.
+/// The largest share of a measured time that may be overhead.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct OverheadShare {
     pub(crate) cause: Option<Overhead>,
@@ -50,7 +50,7 @@ pub(crate) struct OverheadShare {
 }
 
 impl OverheadShare {
-    /// For a solver that is timed in that way, with an estimate of the overhead in a time.
+    /// `overhead_ns` is an estimate of the overhead in a measured time of `ns`.
     pub(crate) fn new(timing: Option<Timing>, overhead_ns: f64, ns: f64) -> Self {
         let cause = match timing {
             Some(Timing::RoundTrip) => Overhead::Pipe,
@@ -60,7 +60,8 @@ impl OverheadShare {
         Self { cause: Some(cause), share: (SAFETY * overhead_ns / ns).min(1.0) }
     }
 
-    /// For batches that were saved with no estimate. Every outside solver was timed through its pipe.
+    /// For a saved run that has no estimate of the overhead. All of the time could then be
+    /// overhead.
     pub(super) fn unknown(timing: Option<Timing>, is_built_in: bool) -> Self {
         let cause = match timing {
             Some(Timing::Hosted | Timing::SelfReported | Timing::RoundTrip) => Overhead::Pipe,
@@ -70,7 +71,9 @@ impl OverheadShare {
         Self { cause: Some(cause), share: 1.0 }
     }
 
-    /// Widens a range for one measured time over another, to all that the solvers' own could give.
+    /// Widens the interval of a ratio of two measured times, so that it covers any ratio that the
+    /// times could have without their overhead. The shares are the numerator's and the
+    /// denominator's.
     pub(super) fn widen([above, below]: [Self; 2], (low, high): (f64, f64)) -> (f64, f64) {
         let own = |overhead: Self| (1.0 - overhead.share).max(1e-9);
         if [above.cause, below.cause] == [Some(Overhead::Pipe); 2] {

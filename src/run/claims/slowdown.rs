@@ -10,8 +10,8 @@ use crate::stats::Interval;
 /// Stands for no upper end of an interval, since JSON has no infinity.
 const UNBOUNDED: f64 = 1e100;
 
-/// The new time over the old, in two ways. The geometric mean is little moved by a few disturbed
-/// solves, and the total sees a slowdown that touches only the hard puzzles.
+/// The new time divided by the old, in two ways. The geometric mean is little affected by a few
+/// disturbed solves. The total notices a slowdown that touches only the hard puzzles.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Slowdown {
     /// Of the total times.
@@ -29,7 +29,7 @@ pub struct Slowdown {
 }
 
 impl Slowdown {
-    /// From the measured ratios, allowing for what the new time and the old include beside solving.
+    /// Takes the measured ratios, and widens them for the overhead in the new time and in the old.
     pub(crate) fn new(
         total: Option<Interval>,
         typical: Option<Interval>,
@@ -55,8 +55,8 @@ impl Slowdown {
         self.doubt
     }
 
-    /// Allows for every doubt about the times that it was measured on, and returns the gravest.
-    /// Each side has one set of times for each of its runs.
+    /// Widens or removes the intervals to allow for any doubt about the times, and returns the most
+    /// serious doubt. Each version has one set of times for each of its runs.
     pub(crate) fn weighed<'a>(
         self,
         old: &[Times<'a>],
@@ -69,8 +69,7 @@ impl Slowdown {
                 objection,
             );
         }
-        // For each side, the least share of its time that is surely its own, and the most that its
-        // true time can be as a multiple of the measured one.
+        // The share of a version's time that is surely its own, and not waiting for a core.
         let own = |side: &[Times<'_>]| {
             1.0 - side.iter().map(|times| times.waiting_share()).fold(0.0, f64::max)
         };
@@ -92,7 +91,7 @@ impl Slowdown {
         Self { total: self.total.map(wider), typical: self.typical.map(wider), reach, ..self }
     }
 
-    /// The same estimates, with no claim about them.
+    /// The same estimates without their intervals, so that they can give no verdict.
     pub(crate) fn untested(self) -> Self {
         let strip = |ratio: Interval| Interval { range: None, ..ratio };
         Self {
@@ -133,13 +132,13 @@ impl Slowdown {
 
     /// The least slowdown of the measured times that would have been caught: 0.08 for 8%.
     pub(crate) fn detectable(&self, threshold: f64) -> Option<f64> {
-        // Past a hundredfold, the honest answer is none.
+        // If it would take a hundredfold slowdown, the test has in effect no power.
         Some((1.0 + threshold) * self.reach? - 1.0).filter(|size| *size < 100.0)
     }
 }
 
-/// One side's times, if they are only a lower bound beside the other's. Single puzzles that both
-/// left unfinished cancel out, but in a batch they cannot be told from the rest.
+/// A version's times, if unfinished puzzles make them only a lower bound in this comparison. Single
+/// puzzles that neither version finished are left out of both, but a batch cannot leave them out.
 fn first_stopped<'a>(side: &[Times<'a>], other: &[Times<'a>]) -> Option<Times<'a>> {
     let tallies = |side: &[Times<'a>]| side.iter().map(|times| times.tally).collect::<Vec<_>>();
     let is_behind = Tally::finished_alone(&tallies(other), &tallies(side)) > 0;

@@ -6,25 +6,25 @@ use crate::base::options::REPEATS;
 use crate::run::{DatasetRecord, Pair, Run, Tally, log_ratio};
 use crate::stats::{Blocks, Interval, Moments};
 
-/// Each end of a 95% interval.
+/// The chance that the truth lies beyond one end of a 95% confidence interval.
 const TAIL: f64 = 0.025;
-/// Fewer puzzles say too little about others of their kind.
+/// With fewer puzzles than this, no confidence interval is given.
 const FEWEST_PUZZLES: u64 = 5;
 
-/// The one comparison of a solver with a baseline on a dataset.
+/// A solver compared with a baseline on one dataset. Every output shows this same figure.
 pub(crate) struct SpeedUp<'a> {
     /// The baseline's times, and then the solver's.
     pub(crate) times: [Times<'a>; 2],
     pub(crate) basis: Basis,
-    /// The ratio where both finished, for programs that also read the doubt. It has a range, the 95%
-    /// interval, exactly when there is no `objection`.
+    /// The ratio of the times on the puzzles that both finished. It has a 95% interval exactly when
+    /// there is no `objection`. Files and the library give it, always beside the doubt.
     pub(crate) measured: Option<Interval>,
     /// What to show people. `None` if the two cannot be ranked.
     pub(crate) claim: Option<Claim>,
     pub(crate) objection: Option<Objection<'a>>,
 }
 
-/// What was compared.
+/// Which times were compared: those of single puzzles, or throughputs.
 pub(crate) enum Basis {
     Puzzles(Box<Pair>),
     /// Throughputs, on enough blocks to show the effect of the choice of puzzles.
@@ -34,8 +34,8 @@ pub(crate) enum Basis {
 }
 
 impl Run {
-    /// Puzzle by puzzle if both were timed so, and otherwise by throughput. `None` unless they are
-    /// two solvers that both had puzzles.
+    /// Compares single puzzles if both solvers have such times, and otherwise their throughputs. It
+    /// is `None` unless the names are those of two different solvers that were both given puzzles.
     pub(crate) fn speed_up<'a>(
         &'a self,
         dataset: &'a DatasetRecord,
@@ -109,15 +109,17 @@ fn ratio_by_puzzles(logs: Moments, blocks: Option<&Blocks>) -> Option<Interval> 
     let margin = match blocks {
         None => logs.margin(TAIL),
         Some(_) if logs.count < FEWEST_PUZZLES => None,
-        // Each covers the choice of puzzles. The blocks cover the noise too, and are the less exact.
+        // Both margins cover the choice of puzzles, but only the blocks' covers the machine's
+        // noise. That one rests on few values, so it is not allowed to be the narrower.
         Some(blocks) => blocks.margin(TAIL).zip(logs.margin(TAIL)).map(|(a, b)| a.max(b)),
     };
     (logs.count > 0).then(|| Interval::around(logs.mean, margin).exp())
 }
 
-/// For a run that was saved without [`Pair::with_unfinished`]. Each puzzle that only one solver
-/// finished counts as the least that it can: the other's shortest unfinished time, over this one's
-/// longest time. Also returns whether each finished some puzzle alone.
+/// A bound on the ratio, for a run that was saved without [`Pair::with_unfinished`]. A puzzle that
+/// only one solver finished gets the least ratio that it could have: the other's shortest
+/// unfinished time, divided by this one's longest time. Also returns whether each finished some
+/// puzzle alone.
 fn bound_from_histograms(
     both: [&Tally; 2],
     ratio: Option<Interval>,
@@ -144,7 +146,7 @@ impl<'a> SpeedUp<'a> {
         Self { times, basis, measured: ratio.filter(|_| !is_wrong), claim: None, objection }
     }
 
-    /// For two solvers that finished the same puzzles.
+    /// Decides what may be claimed about two solvers that finished the same puzzles.
     fn weighed(self) -> Self {
         let Some(ratio) = self.measured.filter(|_| !self.doubt().is_some_and(Doubt::is_fault))
         else {
@@ -165,9 +167,10 @@ impl<'a> SpeedUp<'a> {
         }
     }
 
-    /// For two solvers of which one, or each, finished a puzzle that the other did not. `ratio`
-    /// counts such a puzzle with the time that it had cost when it was stopped. The true time is
-    /// longer, so only one end of the interval holds, and neither if both solvers have such times.
+    /// Decides what may be claimed if a solver finished puzzles that the other did not. `ratio`
+    /// counts such a puzzle with the time that it had taken when it was stopped. Its true time is
+    /// longer, so only one end of the interval holds, and neither does if both solvers have such
+    /// puzzles.
     fn weighed_as_bound(self, ratio: Option<Interval>, finished_alone: [bool; 2]) -> Self {
         let range = ratio.and_then(|ratio| ratio.range).filter(|_| self.objection.is_none());
         let bound = |value, bound| Some(Claim { value, bound: Some(bound), is_doubtful: false });
@@ -180,7 +183,7 @@ impl<'a> SpeedUp<'a> {
         Self { claim, ..self.in_doubt(usize::from(ours < theirs), Doubt::Unfinished) }
     }
 
-    /// Withdraws the interval, for a doubt about one side unless there is a graver one already.
+    /// Removes the interval, and records a doubt about one side unless there is a doubt already.
     fn in_doubt(self, side: usize, doubt: Doubt) -> Self {
         let objection = self.objection.or(Some(self.times[side].objection(doubt)));
         let measured = self.measured.map(|ratio| Interval { range: None, ..ratio });
@@ -220,19 +223,19 @@ impl<'a> SpeedUp<'a> {
         }
     }
 
-    /// Another ratio over the puzzles that both finished, which stands or falls with the speed-up.
+    /// Another ratio over the puzzles that both finished. It shares any doubt about the speed-up.
     pub(crate) fn alongside(&self, value: f64) -> Option<Claim> {
         self.claim.filter(|claim| claim.bound.is_none()).map(|claim| Claim { value, ..claim })
     }
 
-    /// The factor of fewer calls on the puzzles that both finished, if their calls mean the same.
+    /// How many times fewer calls it made where both finished, if both count calls in the same way.
     pub(crate) fn fewer_calls(&self, run: &Run) -> Option<f64> {
         let pair =
             self.pair().filter(|pair| run.calls_compare(&pair.solvers[0], &pair.solvers[1]))?;
         (pair.log_calls_ratio.count > 0).then(|| pair.log_calls_ratio.mean.exp())
     }
 
-    /// What would give an interval, if more data would.
+    /// Advice on how to get a confidence interval, if all that is lacking is more data.
     pub(crate) fn data_needed(&self) -> Option<String> {
         (self.doubt() == Some(Doubt::TooLittleData)).then(|| match self.basis {
             Basis::Puzzles(_) => format!("It takes {FEWEST_PUZZLES} puzzles in 3 blocks."),

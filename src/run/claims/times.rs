@@ -8,7 +8,8 @@ use crate::stats::{Censored, Histogram, Quantile};
 
 /// Time that is not the solver's own puts a figure in doubt once it is this share of the total.
 const TOLERATED_SHARE: f64 = 0.05;
-/// Shorter stalls, such as the system's timer, are so frequent that they slow every solver equally.
+/// Shorter interruptions, such as the system's timer, are so frequent that they slow all solvers
+/// equally.
 const SHORTEST_OUTLIER_NS: u64 = 500_000;
 
 /// One solver's times on one dataset: those of single puzzles, or those of whole batches.
@@ -23,7 +24,7 @@ pub(crate) struct Times<'a> {
 /// Puzzles a second.
 #[derive(Clone, Copy)]
 pub(crate) struct Rate {
-    /// Whatever the outcomes, for programs that also read `doubt`.
+    /// The rate as measured, even after crashes. Files and the library give it beside the `doubt`.
     pub(crate) measured: Option<f64>,
     /// `None` if it must not be shown.
     pub(crate) claim: Option<Claim>,
@@ -49,7 +50,7 @@ impl Run {
         Times { run: self, tally, throughput: tally.throughput.last() }
     }
 
-    /// The times of single puzzles, if it has any.
+    /// The times of single puzzles if the solver has any, or else those of its batches.
     pub(crate) fn finest_times<'a>(&'a self, tally: &'a Tally) -> Times<'a> {
         let throughput = tally.throughput.last().filter(|_| tally.time_ns.count() == 0);
         Times { run: self, tally, throughput }
@@ -81,12 +82,13 @@ impl<'a> Times<'a> {
         doubts.into_iter().find_map(|(holds, doubt)| holds.then_some(doubt))
     }
 
-    /// What is wrong with a chart of all the times, in which an unfinished puzzle is too far left.
+    /// The doubt about a chart of all the times. There, unfinished puzzles look quicker than they
+    /// are.
     pub(crate) fn doubt_about_spread(self) -> Option<Doubt> {
         self.doubt().or((self.tally.outcomes.censored() > 0).then_some(Doubt::Unfinished))
     }
 
-    /// The gravest doubt about any of some times.
+    /// The most serious doubt about any of these sets of times.
     pub(crate) fn objection_to(all: impl IntoIterator<Item = Self>) -> Option<Objection<'a>> {
         let objections = all.into_iter().filter_map(|times| Some(times.objection(times.doubt()?)));
         objections.min_by_key(|objection| objection.doubt)

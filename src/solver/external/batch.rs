@@ -22,7 +22,7 @@ pub(crate) struct ExecBatch {
 }
 
 /// One run of the program.
-struct Output {
+struct BatchOutput {
     /// One for each puzzle.
     lines: Result<Vec<Vec<u8>>, Stop>,
     /// From its start to its last line.
@@ -69,7 +69,12 @@ impl ExecBatch {
     }
 
     /// Expects a line for each puzzle and then the end, with no silence longer than `patience`.
-    fn run(&self, puzzles: &[GridRef<'_>], limits: &Limits, patience: Duration) -> Result<Output> {
+    fn run(
+        &self,
+        puzzles: &[GridRef<'_>],
+        limits: &Limits,
+        patience: Duration,
+    ) -> Result<BatchOutput> {
         let mut input = Vec::new();
         puzzles.iter().for_each(|&puzzle| write_puzzle(puzzle, &self.alphabet, &mut input));
 
@@ -91,10 +96,10 @@ impl ExecBatch {
             Err(Stop::Crashed) => Ok(lines),
             Err(stop) => Err(stop),
         });
-        Ok(Output { lines, time, process })
+        Ok(BatchOutput { lines, time, process })
     }
 
-    /// Output that is buffered does not show which puzzle a fault belongs to, so a failed range is
+    /// BatchOutput that is buffered does not show which puzzle a fault belongs to, so a failed range is
     /// halved until that puzzle stands alone.
     fn solve_range(
         &self,
@@ -105,7 +110,7 @@ impl ExecBatch {
     ) {
         let patience = limits.timeout.unwrap_or(DEFAULT_TIMEOUT).saturating_add(2 * self.start_up);
         let puzzles: Vec<GridRef<'_>> = range.clone().map(|index| grids.get(index)).collect();
-        let Output { lines, time, process } = match self.run(&puzzles, limits, patience) {
+        let BatchOutput { lines, time, process } = match self.run(&puzzles, limits, patience) {
             Ok(output) => output,
             Err(error) => {
                 let stop = self.launcher.failed_restart(error, limits);

@@ -16,9 +16,9 @@ pub(crate) use exec::pipe_cost;
 pub(crate) use host::{Plugin, host};
 pub(super) use plugin::Hosted;
 pub(super) use process::Program;
+use serde::{Deserialize, Serialize};
 
-use super::{Answer, Entry, Kind, Limits, Timing};
-use crate::base::error::{Error, Result};
+use super::{Answer, Limits};
 use crate::grid::GridList;
 use crate::sys::stopwatch::OwnTime;
 
@@ -26,6 +26,22 @@ use crate::sys::stopwatch::OwnTime;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long a program may take to start and answer a trivial puzzle.
 const START_UP: Duration = Duration::from_secs(30);
+
+/// Whose clock times a solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Timing {
+    /// Ours, around the call.
+    Direct,
+    /// Ours, around the call, in the process that hosts a plug-in.
+    Hosted,
+    /// The solver's own.
+    SelfReported,
+    /// Ours, from writing the puzzle to reading the answer.
+    RoundTrip,
+    /// Ours, around whole batches only.
+    Batch,
+}
 
 /// A solver behind a pipe. Only it knows where a clock can stand, so it does its own timing.
 pub(crate) trait External: Send {
@@ -75,30 +91,4 @@ pub(crate) struct Observed {
     pub(crate) last_crash: Option<String>,
     /// Whether one printed more lines than it was given puzzles.
     pub(crate) has_stray_output: bool,
-}
-
-impl Entry {
-    /// A program that answers each puzzle on its standard input with one line. `command` is split
-    /// into words as a shell would split it, and never given to a shell.
-    ///
-    /// # Errors
-    /// If the command is empty or has an unclosed quote.
-    pub fn exec(name: &str, command: &str) -> Result<Self> {
-        Ok(Self::of(name, command, Kind::Exec(Program::parse(name, command)?)))
-    }
-
-    /// A program that reads all its input before it answers. It is measured by throughput only.
-    ///
-    /// # Errors
-    /// If the command is empty or has an unclosed quote.
-    pub fn exec_batch(name: &str, command: &str) -> Result<Self> {
-        Ok(Self::of(name, command, Kind::ExecBatch(Program::parse(name, command)?)))
-    }
-
-    /// A function in a shared library. `host` is a command that runs [`host`] on its last argument.
-    pub(crate) fn plugin(name: &str, plugin: &str, mut host: Vec<String>) -> Result<Self> {
-        plugin.parse::<Plugin>().map_err(Error::request)?;
-        host.push(plugin.into());
-        Ok(Self::of(name, plugin, Kind::Plugin(Program { name: name.into(), words: host })))
-    }
 }

@@ -65,7 +65,7 @@ impl Hosted {
                 }];
             }
         };
-        let Progress { answered, stopped } =
+        let HostState { answered, stopped } =
             host.serve(request, slots, limits.timeout.unwrap_or(DEFAULT_TIMEOUT));
         let called = &slots[..answered + usize::from(stopped.is_some())];
         let laps: Vec<Lap> = called.iter().map(|slot| slot.lap.into()).collect();
@@ -163,7 +163,7 @@ impl External for Hosted {
 }
 
 /// How far a request got.
-struct Progress {
+struct HostState {
     answered: usize,
     /// What became of the slot after those, if the request did not reach its end.
     stopped: Option<Stop>,
@@ -189,8 +189,8 @@ impl Host {
     }
 
     /// Waits for as long as no one puzzle takes more than `patience` of its own time.
-    fn serve(&mut self, request: &Request, slots: &mut [Slot], patience: Duration) -> Progress {
-        const BROKEN_MAILBOX: Progress = Progress { answered: 0, stopped: Some(Stop::Crashed) };
+    fn serve(&mut self, request: &Request, slots: &mut [Slot], patience: Duration) -> HostState {
+        const BROKEN_MAILBOX: HostState = HostState { answered: 0, stopped: Some(Stop::Crashed) };
         let (mailbox, slots) = (&self.mailbox, &mut slots[..request.count]);
         let answered = || {
             let mut count = [0; 8];
@@ -229,7 +229,7 @@ impl Host {
             let since = if request.clock == Clock::EachPuzzle { &since_seen } else { &since_sent };
             stopped.lap = self.process.child.clock.end(since).into();
         }
-        Progress { answered, stopped }
+        HostState { answered, stopped }
     }
 }
 

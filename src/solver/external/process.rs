@@ -25,13 +25,13 @@ const TICK: Duration = Duration::from_millis(25);
 
 #[derive(Clone)]
 pub(crate) struct Program {
-    pub(super) name: String,
+    pub(crate) name: String,
     /// Never empty.
-    pub(super) words: Vec<String>,
+    pub(crate) words: Vec<String>,
 }
 
 impl Program {
-    pub(super) fn parse(name: &str, command: &str) -> Result<Self> {
+    pub(crate) fn parse(name: &str, command: &str) -> Result<Self> {
         let words = shlex::split(command).filter(|words| !words.is_empty());
         let fault = || {
             Error::request(format!("solver {name}: the command is empty or has an unclosed quote"))

@@ -8,10 +8,10 @@
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::cells::{
-    ALL, Cells, GUARDS, ONLY, PEERS, bit_of, fit_bands, fit_stacks, in_every_row, to_bits,
+    ALL, CellMasks, GUARDS, ONLY, PEERS, bit_of, fit_bands, fit_stacks, in_every_row, to_bits,
     whole_rows,
 };
-use super::{Attempt, Patience};
+use super::{Patience, SearchAttempt};
 use crate::solver::search::Search;
 use crate::solver::vector::{ForVectors, Vector};
 
@@ -19,7 +19,7 @@ use crate::solver::vector::{ForVectors, Vector};
 const PATIENCE: u64 = 2048;
 
 /// A set for each digit, and empty ones to fill the last vector.
-type ByDigit = [Cells; 12];
+type ByDigit = [CellMasks; 12];
 
 /// For each digit, all cells of the other digits.
 static OTHER_DIGITS: [ByDigit; 9] = {
@@ -97,7 +97,7 @@ impl<V: Vector> Places<V> {
         }
         let mut places = Self(V::Nine::zeroed());
         for (digit, set) in
-            cast_slice_mut::<V, Cells>(places.0.as_mut())[..9].iter_mut().enumerate()
+            cast_slice_mut::<V, CellMasks>(places.0.as_mut())[..9].iter_mut().enumerate()
         {
             unroll!(for band in 0..3 {
                 set[band] = by_value[digit + 1][band] | by_value[0][band];
@@ -107,7 +107,7 @@ impl<V: Vector> Places<V> {
     }
 
     #[inline(always)]
-    fn of_digit(&self, digit: usize) -> &Cells {
+    fn of_digit(&self, digit: usize) -> &CellMasks {
         &cast_slice(self.0.as_ref())[digit]
     }
 
@@ -173,12 +173,12 @@ impl<V: Vector> Places<V> {
 }
 
 /// Searches for the solutions of some cells, and writes the first over them.
-pub(super) struct Solve<'a, 's>(pub(super) &'a mut [u8], pub(super) &'a mut Search<'s>);
+pub(super) struct SolveOnVectors<'a, 's>(pub(super) &'a mut [u8], pub(super) &'a mut Search<'s>);
 
-impl ForVectors for Solve<'_, '_> {
-    type Output = Attempt;
+impl ForVectors for SolveOnVectors<'_, '_> {
+    type Output = SearchAttempt;
 
-    fn run<V: Vector>(self) -> Attempt {
+    fn run<V: Vector>(self) -> SearchAttempt {
         let Self(cells, search) = self;
         let mut explorer = Explorer { patience: Patience::new(search, PATIENCE), search, cells };
         kernel!({
@@ -203,7 +203,7 @@ impl Explorer<'_, '_> {
         open: &V,
         bit: usize,
         digit: usize,
-    ) -> Attempt {
+    ) -> SearchAttempt {
         kernel!({
             let (cell, others, mut places) =
                 (V::repeat(ONLY[bit]), load::<V>(&OTHER_DIGITS[digit]), *places);
@@ -215,10 +215,10 @@ impl Explorer<'_, '_> {
     }
 
     #[inline(always)]
-    fn explore<V: Vector>(&mut self, mut places: Places<V>, open: V) -> Attempt {
+    fn explore<V: Vector>(&mut self, mut places: Places<V>, open: V) -> SearchAttempt {
         let (settled, places) = (places.settle(open), places);
         let open = match settled {
-            Settled::Dead => return Attempt::Continue(()),
+            Settled::Dead => return SearchAttempt::Continue(()),
             Settled::Solved => {
                 return self.patience.found(self.search, || places.write(self.cells));
             }
@@ -234,6 +234,6 @@ impl Explorer<'_, '_> {
             self.search.ascend();
             candidates &= candidates - 1;
         }
-        Attempt::Continue(())
+        SearchAttempt::Continue(())
     }
 }

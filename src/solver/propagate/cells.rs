@@ -10,18 +10,18 @@
 use crate::solver::vector::{Segment, Vector};
 
 /// One set. The fourth word is always empty.
-pub(super) type Cells = Segment;
+pub(super) type CellMasks = Segment;
 
-const fn in_every_band(word: u32) -> Cells {
+const fn in_every_band(word: u32) -> CellMasks {
     [word, word, word, 0]
 }
 
-pub(super) const fn in_every_row(row: u32) -> Cells {
+pub(super) const fn in_every_row(row: u32) -> CellMasks {
     in_every_band(row | row << 10 | row << 20)
 }
 
-pub(super) const ALL: Cells = in_every_row(0o777);
-pub(super) const GUARDS: Cells = in_every_row(0o1000);
+pub(super) const ALL: CellMasks = in_every_row(0o777);
+pub(super) const GUARDS: CellMasks = in_every_row(0o1000);
 
 /// The bit of each cell within its band's word.
 pub(super) const fn bit_of(cell: usize) -> u32 {
@@ -42,7 +42,7 @@ pub(super) static PEERS: [u128; 128] = {
 };
 
 /// The set of each one cell, indexed likewise.
-pub(super) static ONLY: [Cells; 128] = {
+pub(super) static ONLY: [CellMasks; 128] = {
     let (mut sets, mut bit) = ([[0; 4]; 128], 0);
     while bit < 128 {
         sets[bit][bit / 32] = 1 << (bit % 32);
@@ -68,14 +68,14 @@ pub(super) fn whole_rows<V: Vector>(cells: V) -> V {
 /// Moves bits one step round a cycle of three places `step` bits apart, the first of which is
 /// `first`. It leaves stray bits outside the cycles.
 #[inline(always)]
-fn rotate<V: Vector>(bits: V, step: i32, first: Cells) -> V {
+fn rotate<V: Vector>(bits: V, step: i32, first: CellMasks) -> V {
     V::repeat(first).select(bits.words_down(2 * step), bits.words_up(step))
 }
 
 /// The places of a digit that lie on a permutation of each band's triads.
 #[inline(always)]
 pub(super) fn fit_bands<V: Vector>(places: V) -> V {
-    const FIRST_BOX: Cells = in_every_row(0o007);
+    const FIRST_BOX: CellMasks = in_every_row(0o007);
     let starts = V::repeat(in_every_row(0o111));
     let triads = V::any_of(places, places.words_down(1), places.words_down(2)) & starts;
     let above = triads.words_up(10) | triads.words_down(20);
@@ -88,7 +88,7 @@ pub(super) fn fit_bands<V: Vector>(places: V) -> V {
 /// The places of a digit that lie on a permutation of each stack's triads.
 #[inline(always)]
 pub(super) fn fit_stacks<V: Vector>(places: V) -> V {
-    const FIRST_COLUMNS: Cells = in_every_row(0o111);
+    const FIRST_COLUMNS: CellMasks = in_every_row(0o111);
     let triads = V::any_of(places, places.words_down(10), places.words_down(20));
     let next = rotate(triads, 1, FIRST_COLUMNS);
     let pairs = triads & next.turn_words() | next & triads.turn_words();

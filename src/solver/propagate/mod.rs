@@ -42,7 +42,7 @@ enum Halt {
     Restart,
 }
 
-type Attempt = std::ops::ControlFlow<Halt>;
+type SearchAttempt = std::ops::ControlFlow<Halt>;
 
 /// Ends an attempt that makes a given number of calls without finding a solution. Each solution
 /// adds all the calls made so far, so that a long count is not thrown away.
@@ -56,16 +56,16 @@ impl Patience {
     }
 
     #[inline]
-    fn descend(&self, search: &mut Search<'_>) -> Attempt {
+    fn descend(&self, search: &mut Search<'_>) -> SearchAttempt {
         if search.calls() >= self.until {
             search.restart();
-            return Attempt::Break(Halt::Restart);
+            return SearchAttempt::Break(Halt::Restart);
         }
         search.descend().map_break(|()| Halt::Finished)
     }
 
     #[inline]
-    fn found(&mut self, search: &mut Search<'_>, keep: impl FnOnce()) -> Attempt {
+    fn found(&mut self, search: &mut Search<'_>, keep: impl FnOnce()) -> SearchAttempt {
         self.until = self.until.saturating_add(search.calls());
         search.found(keep).map_break(|()| Halt::Finished)
     }
@@ -90,8 +90,8 @@ impl Propagate {
         let mut search = Search::new(limits, if shape == Shape::NINE { 256 } else { 16 });
         search.kept = index;
         if let Some(puzzle) = grid.to_grid9() {
-            if self.vectors.run(bands::Solve(grid.cells_mut(), &mut search))
-                != Attempt::Break(Halt::Restart)
+            if self.vectors.run(bands::SolveOnVectors(grid.cells_mut(), &mut search))
+                != SearchAttempt::Break(Halt::Restart)
             {
                 return search.answer(None);
             }

@@ -9,7 +9,7 @@
 //! keeps recurring rises to the top of the tree and is refuted once. This is the dom/wdeg rule of
 //! constraint solvers.
 
-use super::{Attempt, Halt, Patience};
+use super::{Halt, Patience, SearchAttempt};
 use crate::base::bits::ones;
 use crate::grid::{Intersection, Membership, Rules, Shape};
 use crate::solver::search::Search;
@@ -99,7 +99,7 @@ impl Weighted {
         }
         let (root, mut calls) = (self.trail.len(), FIRST_PATIENCE);
         while self.explore(search, &mut Patience::new(search, calls), cells)
-            == Attempt::Break(Halt::Restart)
+            == SearchAttempt::Break(Halt::Restart)
         {
             self.undo_to(root);
             calls = calls.saturating_add(calls / 2);
@@ -111,7 +111,7 @@ impl Weighted {
         search: &mut Search<'_>,
         patience: &mut Patience,
         solution: &mut [u8],
-    ) -> Attempt {
+    ) -> SearchAttempt {
         let Some(constraint) = self.best_branch() else {
             let digits = self.masks.iter().map(|mask| mask.trailing_zeros() as u8 + 1);
             let keep = || solution.iter_mut().zip(digits).for_each(|(cell, digit)| *cell = digit);
@@ -126,7 +126,7 @@ impl Weighted {
             self.undo_to(mark);
             search.ascend();
         }
-        Attempt::Continue(())
+        SearchAttempt::Continue(())
     }
 
     fn best_branch(&self) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use super::planes::Planes;
 use super::serve::Served;
-use super::transpose::Rows;
+use super::transpose::RowVectors;
 use crate::solver::vector::{ForVectors, Vector, Vectors};
 
 /// A name, the number of lanes, and one run.
@@ -22,8 +22,8 @@ impl ForVectors for Kernels {
     type Output = Vec<Kernel>;
 
     fn run<V: Vector>(self) -> Vec<Kernel> {
-        let named = |name, run: fn(&mut Planes<V>, &mut Rows<V>, V)| -> Kernel {
-            let (mut planes, mut rows) = (Planes::new(), Rows::new());
+        let named = |name, run: fn(&mut Planes<V>, &mut RowVectors<V>, V)| -> Kernel {
+            let (mut planes, mut rows) = (Planes::new(), RowVectors::new());
             (
                 name,
                 V::LANES,

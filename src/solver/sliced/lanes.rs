@@ -4,7 +4,7 @@ use super::branch::apply_guess;
 use super::held::HeldBatches;
 use super::infer::{BoxCensus, Census, cell_in};
 use super::planes::{GUESS_COLUMNS, GUESS_ROWS, Planes, pack, unpack};
-use super::serve::{Job, Served, Server, Waiting};
+use super::serve::{Job, LaneStates, Served, Server};
 use super::transpose::{ByEighth, fold};
 use crate::solver::vector::Vector;
 use crate::solver::{BatchSolver, BatchSource, Limits, Solver, Want};
@@ -38,7 +38,7 @@ impl<V: Vector> Sliced<V> {
     #[inline(always)]
     fn run(&mut self, job: &mut Job<'_>) {
         let none = V::zeroed();
-        let all_idle = Waiting { idle: !none, dead: none, solved: none, stalled: none };
+        let all_idle = LaneStates { idle: !none, dead: none, solved: none, stalled: none };
         let mut waiting = all_idle;
         while !job.limits.cancel.is_cancelled() {
             if job.want == Want::Solutions && !waiting.solved.is_zero() {
@@ -62,7 +62,7 @@ impl<V: Vector> Sliced<V> {
     }
 
     #[inline(always)]
-    fn infer(&mut self, busy: V, mut before: Census<V>) -> Waiting<V> {
+    fn infer(&mut self, busy: V, mut before: Census<V>) -> LaneStates<V> {
         let (enough, mut dead) = (busy.count() * SERVE_AT / 100, V::zeroed());
         loop {
             dead = dead | kernel!(self.planes.digit_pass());
@@ -73,7 +73,7 @@ impl<V: Vector> Sliced<V> {
             // A round that closes just one cell is seldom followed by a better one.
             let stalled = busy & !dead & after.open & !after.closed_several;
             if (dead | solved | stalled).count() > enough {
-                return Waiting { idle: !busy, dead, solved, stalled };
+                return LaneStates { idle: !busy, dead, solved, stalled };
             }
             before = after;
         }

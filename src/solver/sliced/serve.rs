@@ -2,7 +2,7 @@
 
 use super::held::{HeldBatches, Ticket};
 use super::planes::Planes;
-use super::transpose::{ByEighth, Row, Rows, slot_of};
+use super::transpose::{ByEighth, RowBits, RowVectors, slot_of};
 use crate::solver::vector::Vector;
 use crate::solver::{Limits, SolutionCount, Solver, Want};
 
@@ -18,7 +18,7 @@ pub(super) struct Job<'a> {
 
 /// The lanes that are waiting to be served.
 #[derive(Clone, Copy)]
-pub(super) struct Waiting<Lanes> {
+pub(super) struct LaneStates<Lanes> {
     pub(super) idle: Lanes,
     pub(super) dead: Lanes,
     pub(super) solved: Lanes,
@@ -44,13 +44,13 @@ struct Lane {
 }
 
 pub(super) struct Server<V> {
-    rows: Rows<V>,
+    rows: RowVectors<V>,
     /// Eighth by eighth, in the order of their slots.
     lanes: [Lane; MAX_LANES],
     /// Every lane's stack of saved rows, at `depth * LANES + lane`, so the shallow ones stay cached.
-    stacks: Vec<Row>,
+    stacks: Vec<RowBits>,
     /// Each lane's first solution. The puzzle itself must stay intact until it is decided.
-    solutions: Vec<Row>,
+    solutions: Vec<RowBits>,
     fallback: Box<dyn Solver>,
 }
 
@@ -71,7 +71,7 @@ macro_rules! for_each_lane {
 impl<V: Vector> Server<V> {
     pub(super) fn new(fallback: Box<dyn Solver>) -> Box<Self> {
         Box::new(Self {
-            rows: Rows::new(),
+            rows: RowVectors::new(),
             lanes: [Lane::default(); _],
             stacks: Vec::new(),
             solutions: bytemuck::zeroed_vec(V::LANES),
@@ -84,7 +84,7 @@ impl<V: Vector> Server<V> {
     pub(super) fn serve(
         &mut self,
         planes: &mut Planes<V>,
-        waiting: Waiting<V>,
+        waiting: LaneStates<V>,
         job: &mut Job<'_>,
     ) -> Served<V> {
         let (mut idle, dead) = (ByEighth::of(waiting.idle), ByEighth::of(waiting.dead));
@@ -137,7 +137,7 @@ impl<V: Vector> Server<V> {
     /// Each guess in force has fixed a different cell, so this happens at most 81 times.
     #[cold]
     fn deepen_stacks(&mut self) {
-        self.stacks.resize(self.stacks.len() + V::LANES, Row::default());
+        self.stacks.resize(self.stacks.len() + V::LANES, RowBits::default());
     }
 
     #[inline(always)]

@@ -16,10 +16,10 @@ const OCTETS: usize = 81 + CELLS / 8;
 const SEGMENTS: usize = OCTETS.div_ceil(16);
 
 /// All that a lane saves. The first 81 bytes are the cells.
-pub(super) type Row = [[u8; 16]; SEGMENTS];
+pub(super) type RowBits = [[u8; 16]; SEGMENTS];
 
 /// The rows of an eighth. A lane's *slot* is the place of its byte in a folded vector.
-pub(super) struct Rows<V>([[V; SEGMENTS]; 16]);
+pub(super) struct RowVectors<V>([[V; SEGMENTS]; 16]);
 
 /// Transposes the 8 by 8 bits within each byte of a cell's first eight planes. It undoes itself.
 #[inline(always)]
@@ -82,7 +82,7 @@ impl<V: Vector> Planes<V> {
     }
 }
 
-impl<V: Vector> Rows<V> {
+impl<V: Vector> RowVectors<V> {
     pub(super) fn new() -> Self {
         Self([[V::zeroed(); _]; _])
     }
@@ -127,14 +127,14 @@ impl<V: Vector> Rows<V> {
     }
 
     #[inline(always)]
-    pub(super) fn save(&mut self, slot: usize, row: &mut Row) {
+    pub(super) fn save(&mut self, slot: usize, row: &mut RowBits) {
         unroll!(for segment in 0..6 {
             row[segment] = *self.segment(slot, segment);
         });
     }
 
     #[inline(always)]
-    pub(super) fn restore(&mut self, slot: usize, row: &Row) {
+    pub(super) fn restore(&mut self, slot: usize, row: &RowBits) {
         unroll!(for segment in 0..6 {
             *self.segment(slot, segment) = row[segment];
         });

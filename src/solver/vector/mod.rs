@@ -141,14 +141,14 @@ pub(super) trait ForVectors {
 #[derive(Clone, Copy)]
 pub(crate) struct Vectors {
     pub(crate) name: &'static str,
-    set: Set,
+    set: InstructionSet,
 }
 
 #[derive(Clone, Copy)]
-enum Set {
+enum InstructionSet {
     Portable,
     #[cfg(target_arch = "x86_64")]
-    X86(x86::Detected),
+    X86(x86::Supported),
 }
 
 impl Vectors {
@@ -157,19 +157,20 @@ impl Vectors {
 
     /// Every instruction set that can run here, the fastest last.
     pub(crate) fn available() -> Vec<Self> {
-        let sets = std::iter::once(Self { name: "portable", set: Set::Portable });
+        let sets = std::iter::once(Self { name: "portable", set: InstructionSet::Portable });
         #[cfg(target_arch = "x86_64")]
-        let sets =
-            sets.chain(x86::available().map(|(name, set)| Self { name, set: Set::X86(set) }));
+        let sets = sets.chain(
+            x86::available().map(|(name, set)| Self { name, set: InstructionSet::X86(set) }),
+        );
         sets.collect()
     }
 
     #[inline]
     pub(super) fn run<Work: ForVectors>(self, work: Work) -> Work::Output {
         match self.set {
-            Set::Portable => work.run::<portable::Portable>(),
+            InstructionSet::Portable => work.run::<portable::Portable>(),
             #[cfg(target_arch = "x86_64")]
-            Set::X86(set) => set.run(work),
+            InstructionSet::X86(set) => set.run(work),
         }
     }
 

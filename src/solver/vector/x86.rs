@@ -1,7 +1,7 @@
 //! 256 lanes on AVX2 and 512 on AVX-512.
 //!
 //! Every `unsafe` block here rests on one fact. The two types are private to this file, and leave
-//! it only through a [`Detected`], which is made once the processor is known to have their set.
+//! it only through a [`Supported`], which is made once the processor is known to have their set.
 
 #![allow(unsafe_code)]
 
@@ -13,24 +13,24 @@ use bytemuck::{Pod, Zeroable, cast};
 use super::{ForVectors, Segment, Vector};
 
 #[derive(Clone, Copy)]
-pub(super) struct Detected {
+pub(super) struct Supported {
     is_avx512: bool,
 }
 
-pub(super) fn available() -> impl Iterator<Item = (&'static str, Detected)> {
+pub(super) fn available() -> impl Iterator<Item = (&'static str, Supported)> {
     let avx2 = is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("popcnt");
     let avx512 =
         avx2 && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw");
     let sets = [
-        avx2.then_some(("avx2", Detected { is_avx512: false })),
-        avx512.then_some(("avx512", Detected { is_avx512: true })),
+        avx2.then_some(("avx2", Supported { is_avx512: false })),
+        avx512.then_some(("avx512", Supported { is_avx512: true })),
     ];
     sets.into_iter().flatten()
 }
 
-impl Detected {
+impl Supported {
     #[inline]
     pub(super) fn run<Work: ForVectors>(self, work: Work) -> Work::Output {
         if self.is_avx512 { work.run::<Avx512>() } else { work.run::<Avx2>() }

@@ -1,7 +1,8 @@
 //! Telling from a document's outline what its records are.
 //!
-//! The trail from the root to the first puzzle has three parts: the trail to a collection, one step to
-//! a record, and the puzzle's path in that record.
+//! A *trail* is the nodes from the root to the first puzzle. It has three parts: the nodes down to
+//! a collection, one step into a record of that collection, and the puzzle's path within the
+//! record.
 
 use super::outline::{GridNode, Node};
 use super::tables::{MAX_COLUMNS, tables};
@@ -35,7 +36,8 @@ pub(super) fn locate(
             .puzzle_column()
             .is_some_and(|name| trail[trail.len() - 2].name.eq_ignore_ascii_case(name.text))
     };
-    // The first of the likeliest. A prompt's example or a single title is less likely than a list.
+    // Take the first of the likeliest grids. One in a list is likelier than a lone example or
+    // title.
     let likelihood = |(trail, leaf): &&(NodePath<'_>, GridNode)| {
         let is_solution = leaf.is_full || trail.iter().any(|node| names_solutions(&node.name));
         let is_in_collection = trail[1..trail.len() - 1].iter().any(|node| {
@@ -85,7 +87,7 @@ pub(super) fn locate(
     Ok(Some(Located { is_provisional: may_have_columns && record.grid.is_some(), plan }))
 }
 
-/// The depth of the node below which the rest of the trail spells that path.
+/// The depth of the record, if the end of the trail matches the `path` that the user gave.
 fn record_by_path(trail: &[&Node], path: &str) -> Option<usize> {
     let spells = |&depth: &usize| {
         let names: Vec<&str> = trail[depth + 1..].iter().map(|node| node.name.as_str()).collect();
@@ -107,7 +109,7 @@ fn record_by_structure(trail: &[&Node], is_full: bool) -> usize {
     if is_keyed_collection(parent, outer, grid == 2, is_full) {
         return grid;
     }
-    // An object in an object is a part of that one, unless it has siblings like itself.
+    // A nested object is part of its parent's record, unless it has siblings that look like it.
     let is_part = |&depth: &usize| {
         let (owner, own, key) = (trail[depth - 1], trail[depth], &trail[depth + 1].name);
         let is_alike = |member: &&Node| member.is_object() && member.member(key).is_some();
@@ -120,7 +122,7 @@ fn is_id(key: &str) -> bool {
     key.ends_with(|c: char| c.is_ascii_digit())
 }
 
-/// Whether a list that holds a grid is one row's fields.
+/// Whether a list that holds a grid is the fields of one row, and not a list of rows.
 fn is_tuple(list: &Node, outer: &Node, is_top: bool, is_full: bool) -> bool {
     let has_one = |list: &&Node| {
         list.is_list() && list.grids(is_full) == 1 && list.count <= MAX_COLUMNS as u64

@@ -9,11 +9,11 @@ use crate::input::records::json::members::{
 };
 use crate::input::records::json::scanner::{Next, Scanner};
 
-/// The members that are kept of one container.
+/// The most members of one container that the outline keeps.
 const KEPT: usize = 256;
-/// The members of a container that are searched for a first grid.
+/// The most members of a container that are searched for its first grid.
 const SEARCHED: u64 = 20_000;
-/// The nodes of the whole outline, after which only the outermost containers get more.
+/// Once the outline has this many nodes, only the outermost containers keep more members.
 const MAX_NODES: usize = 50_000;
 /// Text is kept only if it is short enough to be the name of a column.
 const MAX_NAME: usize = 256;
@@ -32,7 +32,7 @@ pub(super) struct Node {
     /// Its text, if it is a short string.
     pub(super) text: String,
     pub(super) members: Vec<Node>,
-    /// All its members, kept or not.
+    /// The number of its members, including those that were not kept.
     pub(super) count: u64,
     pub(super) holds_grid: bool,
 }
@@ -73,7 +73,7 @@ impl Node {
         self.members.iter().find(|member| member.name == name)
     }
 
-    /// Shows `each` the nodes on the trail to every node, from this one on.
+    /// Calls `each` for every node from this one down, with the trail of nodes that leads to it.
     pub(super) fn walk<'a>(
         &'a self,
         trail: &mut Vec<&'a Self>,

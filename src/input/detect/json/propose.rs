@@ -1,4 +1,4 @@
-//! The guess at JSON or XML.
+//! Proposing a layout for JSON or XML.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -54,8 +54,8 @@ pub(crate) fn propose(
     }
 }
 
-/// Whether the start of a document leaves it open what its records are: a list of solutions, or the
-/// puzzles themselves, may lie a gigabyte on.
+/// Whether the whole document must be seen to find its records. For example, a list of solutions
+/// may start a gigabyte after the list of puzzles.
 pub(crate) fn needs_whole(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> bool {
     if sample.is_last || !is_json(sample) || has_object_lines(sample) {
         return false;
@@ -69,7 +69,7 @@ pub(crate) fn needs_whole(sample: TextCursor<'_>, options: &DetectOptions<'_>) -
     }
 }
 
-/// A single line could as well be a document.
+/// Whether it is JSON Lines. One line alone is not enough, since that could be a whole document.
 fn has_object_lines(sample: TextCursor<'_>) -> bool {
     is_json_lines(sample) && text_lines(sample).nth(1).is_some()
 }
@@ -85,7 +85,7 @@ fn has_a_key_a_cell(root: &Node) -> bool {
     matches!(&root.members[..], [frame] if is_cells(frame) && frame.members.iter().all(is_column))
 }
 
-/// For records in which no one value is a grid, such as those of one key a cell.
+/// A plan for records in which no single value is a grid, such as those with a key for each cell.
 fn any_objects() -> Plan {
     let (record, shape) = (Fit::AnyObject, Shape::NINE);
     let (list_depth, alphabets, are_full, has_keys, names) = Default::default();
@@ -126,7 +126,7 @@ fn rows_of(chunk: &Chunk) -> impl Iterator<Item = &[u8]> {
     rows.map(|record| chunk.text_of(record))
 }
 
-/// Enough of a layout to find records by.
+/// A placeholder layout, which is enough for listing records before their columns are known.
 fn unknown_layout() -> Layout {
     let (puzzle, solution) = Default::default();
     let json = Json { framing: Framing::Lines, puzzle, solution, expects_solutions: false };

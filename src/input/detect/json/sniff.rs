@@ -1,4 +1,4 @@
-//! Telling JSON and XML from other text, at a glance.
+//! Recognising JSON and XML from their first lines.
 
 use crate::grid::MIN_CELLS;
 use crate::input::records::json::members::{is_container, list_depth, members};

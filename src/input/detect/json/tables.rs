@@ -1,5 +1,4 @@
-//! Collections that lie side by side as the columns of a table: parallel lists, and what pandas
-//! writes by default.
+//! Tables that are stored column by column: as parallel lists, or as pandas writes them by default.
 
 use super::outline::Node;
 use crate::base::error::Problem;
@@ -7,11 +6,12 @@ use crate::input::detect::names::names_solutions;
 use crate::input::detect::{DetectOptions, Diagnosis};
 use crate::input::records::json::plan::{Collection, ColumnSet};
 
-/// Each column has a reader of its own.
+/// Each column needs a reader of its own, so their number is limited.
 pub(super) const MAX_COLUMNS: usize = 64;
 
-/// The tables of a document in which `owner` has a collection of bare `puzzles`. There are none if
-/// the collections beside it are only more puzzles, or have nothing to do with it.
+/// Finds the columns that go with `puzzles`, which is a collection of bare grids inside `owner`.
+/// There are none if the collections beside it are only more puzzles, or have nothing to do with
+/// it.
 pub(super) fn tables(
     root: &Node,
     (owner, puzzles): (&Node, &Node),

@@ -15,21 +15,24 @@ pub(super) struct Array<'a> {
     pub(super) rows: u64,
     /// The elements in a row.
     pub(super) width: usize,
-    /// The rows before the batch, and those in it.
+    /// Rows are read in batches. This is the index of the batch's first row, and then its number of
+    /// rows.
     first: u64,
     count: usize,
     raw: Vec<u8>,
-    /// The batch as numbers, once some row of it has been wanted as such.
+    /// The batch converted to numbers, which is done only when some row needs it.
     pub(super) numbers: Vec<f32>,
-    /// Its data, if it is a regular file of rows.
+    /// Its data, if that is in a regular file and stored row by row, so that workers can share it
+    /// out.
     file: Option<FileView>,
-    /// What is taken from every number.
+    /// What is subtracted from every number: 1 if the file writes a blank as 1, or else 0.
     shift: u8,
 }
 
 enum Data<'a> {
     ByRows(Reader<'a>),
-    /// In Fortran's order, each cell has a plane of its own. These are their numbers, cell by cell.
+    /// In Fortran's order, one cell of all rows is stored together, as a *plane*. This lists each
+    /// cell's.
     ByPlanes(FileView, Vec<u64>),
 }
 
@@ -59,18 +62,18 @@ impl<'a> Array<'a> {
         self.file.is_some()
     }
 
-    /// Some of its rows, as an array that has yet to read them.
+    /// An array of some of its rows, for another worker to read.
     pub(super) fn part(&self, first: u64, rows: u64) -> Option<Array<'static>> {
         let row_size = (self.width * self.header.size) as u64;
-        // The last part sees whatever follows the array.
+        // The last part is not limited, so that it notices any data after the array.
         let size = if first + rows == self.rows { u64::MAX } else { rows * row_size };
         let data = Data::ByRows(Box::new(self.file.as_ref()?.at(first * row_size).take(size)));
         let (header, raw, numbers) = (self.header.clone(), Vec::new(), Vec::new());
         Some(Array { header, data, rows, first: 0, count: 0, raw, numbers, file: None, ..*self })
     }
 
-    /// Appends the values of the batch that starts at `row`, and returns its rows, if they are all
-    /// whole numbers up to `side`.
+    /// Appends the batch that starts at `row` as cells. Returns its number of rows, or `None`
+    /// unless all its values are whole numbers up to `side`.
     pub(super) fn append_cells(
         &mut self,
         row: u64,
@@ -102,7 +105,7 @@ impl<'a> Array<'a> {
         cells.extend(elements.map(|&bytes| value(bytes).wrapping_sub(shift)));
     }
 
-    /// Makes one row of all that there are.
+    /// Joins all its rows into one, for an array that is a single grid.
     pub(super) fn join_rows(&mut self) {
         (self.width, self.rows, self.count) = (self.width * self.count, 1, 1);
     }
@@ -113,7 +116,7 @@ impl<'a> Array<'a> {
         self.numbers.iter_mut().for_each(|number| *number -= 1.0);
     }
 
-    /// A part of a row, as so many equal `parts` make it up. Rows are asked for in order.
+    /// Passes one of a row's equal `parts` to `take`. Rows must be asked for in order.
     pub(super) fn with_value(
         &mut self,
         row: u64,

@@ -1,10 +1,11 @@
-//! What a file of columns has to supply.
+//! The interface that NumPy and Parquet files share.
 
 use std::io;
 
 use crate::grid::Notation;
 
-/// A source can [`start`](Columns::start) over after as many rows as this.
+/// The rows that detection samples. A source must be able to [`start`](Columns::start) again after
+/// them.
 pub(crate) const SAMPLE_ROWS: usize = 1024;
 
 #[derive(Clone, Copy)]
@@ -15,7 +16,8 @@ pub(crate) enum Datum<'a> {
     Numbers(&'a [f32]),
 }
 
-/// What fills a row of an array of bytes that has no grid. Zeros would pass for the empty puzzle.
+/// The byte that fills an array's row if that row has no grid. Zeros would look like the empty
+/// puzzle.
 pub(crate) const NO_GRID: u8 = u8::MAX;
 
 impl Datum<'_> {
@@ -36,11 +38,11 @@ impl Datum<'_> {
 pub(crate) struct WantedColumns {
     /// One column, or one for each cell.
     pub(crate) puzzle: Vec<String>,
-    /// Likewise, or none.
+    /// The same for the solution. It is empty if there are no solutions.
     pub(crate) solution: Vec<String>,
-    /// Whether to read the others that could hold a grid.
+    /// Whether to read the other columns that could hold a grid, so that no grid goes unnoticed.
     pub(crate) watches_others: bool,
-    /// Whether none were found, although the user has not said that there are none.
+    /// Whether no solutions were found, although the user has not said that there are none.
     pub(crate) lacks_solutions: bool,
     /// Whether rows are to be copied, with all their columns.
     pub(crate) copies: bool,
@@ -60,11 +62,12 @@ pub(crate) trait Columns: Send {
     /// Passes on the next row's values in order, each with its column's name, or returns `false`.
     fn next_row(&mut self, each: &mut dyn FnMut(&str, Datum<'_>)) -> io::Result<bool>;
 
-    /// Goes back to the first row after the sample, and from now on may leave out what is unwanted.
+    /// Goes back to the first row. From now on, columns that are not wanted may be left out.
     fn start(&mut self, wanted: &WantedColumns) -> io::Result<()>;
 
-    /// Steps over some rows that are sound grids and no more, and appends their cells. This is far
-    /// quicker than [`next_row`](Self::next_row), which takes the next row if this takes none.
+    /// Appends the cells of the next rows, as long as those hold well-formed grids and nothing
+    /// else. This is far quicker than [`next_row`](Self::next_row), which must be called if this
+    /// takes no row.
     fn next_bare(&mut self, notation: Notation<'_>, cells: &mut Vec<u8>) -> io::Result<Bare>;
 
     /// Whether some rows can be [split off](Self::split_off).
@@ -89,7 +92,8 @@ pub(crate) trait Columns: Send {
     fn format(&self) -> &'static str;
 }
 
-/// A number as [`Datum::Numbers`] holds it. One that is not whole stays so.
+/// Converts to `f32` without ever rounding a fraction to a whole number, which would pass as a
+/// digit.
 pub(super) fn narrow(number: f64) -> f32 {
     match number as f32 {
         short if short.fract() == 0.0 && f64::from(short) != number => short.next_up(),

@@ -8,7 +8,7 @@ use crate::input::container::{Bytes, damaged};
 
 /// NumPy's own limit is 10,000 bytes.
 const MAX_HEADER: usize = 1 << 14;
-/// A 25x25 grid of numbers, with room for prose.
+/// The longest string that is read: a 25x25 grid written as numbers, with room for some prose.
 const MAX_TEXT: u64 = 1 << 14;
 
 const RECORDS: &str = "arrays of records are not read; save the grids as an array of integers";

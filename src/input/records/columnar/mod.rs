@@ -1,4 +1,4 @@
-//! NumPy and Parquet, whose columns give fields directly. Row `n` is line `n`.
+//! NumPy and Parquet files, which store columns and have no lines. Messages call row `n` line `n`.
 
 mod array;
 pub(crate) mod columns;

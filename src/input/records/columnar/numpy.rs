@@ -28,7 +28,7 @@ struct NamedArray<'a> {
 }
 
 impl<'a> Arrays<'a> {
-    /// `sides` are those that a grid may have.
+    /// `sides` lists the allowed sizes of grid, such as 9 for 9x9.
     pub(crate) fn open(files: Vec<(String, Bytes<'a>)>, sides: &[usize]) -> io::Result<Self> {
         let mut arrays = Self::default();
         for (name, mut bytes) in files {
@@ -39,7 +39,8 @@ impl<'a> Arrays<'a> {
             };
             let is_square = header.shape == [16, 16];
             let mut array = Array::open(header, bytes, &row)?;
-            // Sixteen rows of sixteen cells are 4x4 puzzles only if they have no more digits.
+            // A 16x16 array is one large grid if it has large digits, and otherwise 16 small
+            // puzzles.
             if is_square && array.numbers.iter().any(|&number| number > 5.0) {
                 array.join_rows();
             }
@@ -62,7 +63,7 @@ impl<'a> Arrays<'a> {
     }
 }
 
-/// The shape of a row, and the grids in it, if an array holds grids.
+/// If an array holds grids, the shape of one row, and the number of grids in that row.
 fn row_shape(header: &ArrayHeader, sides: &[usize]) -> Option<(Vec<u64>, usize)> {
     let is_side = |length: u64| sides.iter().any(|&side| side as u64 == length);
     let is_cells = |length: u64| is_side(length.isqrt()) && length.isqrt().pow(2) == length;
@@ -73,13 +74,13 @@ fn row_shape(header: &ArrayHeader, sides: &[usize]) -> Option<(Vec<u64>, usize)>
         _ => false,
     };
     let (_, after_first) = header.shape.split_first()?;
-    // An axis of length 1 is the channel that a convolution wants.
+    // An axis of length 1 is ignored. Data for a convolutional network has one, as its channel.
     let row: Vec<u64> = after_first.iter().copied().filter(|&length| length != 1).collect();
     match row[..] {
         _ if is_grid(&row) => Some((row, 1)),
         [2, ref grid @ ..] if is_grid(grid) => Some((row, 2)),
         [both] if both.is_multiple_of(2) && is_grid(&[both / 2]) => Some((row, 2)),
-        // One grid by itself is drawn as a square. A flat one could as well be 81 ratings.
+        // An array that is one grid must be square. A flat one could as well be 81 ratings.
         _ if header.shape.len() == 2 && is_grid(&header.shape) => Some((header.shape.clone(), 1)),
         _ => None,
     }

@@ -1,5 +1,5 @@
-//! Rows from columns, packed into records: each field is a tag, a length and that many bytes. A row
-//! that needs no second look is *bare*: just its cells, with those of its solution as its follower.
+//! Packing the rows of NumPy and Parquet files into records. Each field is a tag, a length and that
+//! many bytes. A row with nothing but good grids is stored *bare*: as its cells, with no tags.
 
 use std::io;
 
@@ -11,7 +11,7 @@ use crate::input::records::{GridField, RowFields};
 /// A row that is copied may hold an image.
 const MAX_ROW: usize = 64 << 20;
 
-/// The form of such records.
+/// The form of a layout whose records are packed in this way.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Packed {
     pub(crate) wanted: WantedColumns,
@@ -20,7 +20,7 @@ pub(crate) struct Packed {
     pub(crate) description: String,
 }
 
-/// A tag is a role and a spelling.
+/// The high four bits of a tag are the field's role, and the low four say how it is written.
 const PUZZLE: u8 = 0x80;
 const SOLUTION: u8 = 0x90;
 const OTHER_NAME: u8 = 0xA0;
@@ -78,7 +78,7 @@ impl Packed {
     }
 }
 
-/// A value as detection and the search for unread grids take it.
+/// A value as text, which is how detection and the search for unread grids need it.
 pub(crate) fn as_text(value: Datum<'_>) -> Vec<u8> {
     match value {
         Datum::Null => Vec::new(),
@@ -109,7 +109,7 @@ pub(crate) struct Packer<'a> {
     grids: [Gathered; 2],
 }
 
-/// The columns of one grid, so far.
+/// The values of one grid's columns that have been seen so far in this row.
 #[derive(Default)]
 struct Gathered {
     columns: usize,
@@ -205,7 +205,8 @@ impl Gathered {
                 self.has_value = true;
             }
             Datum::Text(text) if !is_absent(text.trim_ascii()) => {
-                // A byte that is a cell's value may look like space.
+                // Raw cell values such as 9 and 10 are also whitespace codes, so they are not
+                // trimmed.
                 let is_binary = text.iter().all(u8::is_ascii_control);
                 self.texts.extend_from_slice(if is_binary { text } else { text.trim_ascii() });
                 self.has_text = true;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::members::{is_entered, quote};
 use super::plan::{ColumnSet, Fit, KEY, Plan, Text, write_object};
-use super::scanner::{Key, Next, Scanner};
+use super::scanner::{MemberKey, Next, Scanner};
 use crate::base::error::{Error, Result};
 use crate::grid::MIN_CELLS;
 use crate::input::container::Reader;
@@ -25,24 +25,24 @@ pub(crate) struct JsonRecords<'a> {
 struct Container {
     /// The keys of the objects on the way here, joined by dots.
     path: String,
-    /// Its text, if it is short, for the case that it holds no record and so is a member itself.
+    /// Its own text, if that is short. If it turns out to hold no record, it may be a broken one.
     whole: Option<Member>,
     is_collection: bool,
     /// Whether it is a collection whose keys have digits, as ids do.
     has_ids: bool,
     holds_records: bool,
-    /// The members so far, none of which fits. They are malformed rows if a later one does.
+    /// Its members so far, none of which is a record. If a later one is, these are malformed rows.
     unmatched: Vec<Member>,
     unmatched_bytes: usize,
-    /// In a table, a scanner inside each of the other columns.
+    /// If the document stores a table column by column, a scanner inside each of the other columns.
     columns: Vec<(String, Scanner<'static>)>,
-    /// In a table, the name of this column.
+    /// In such a table, the name of the column that this container is.
     column: Option<String>,
 }
 
 struct Member {
     line: u64,
-    key: Key,
+    key: MemberKey,
     text: Vec<u8>,
 }
 
@@ -59,7 +59,7 @@ impl Container {
         plan.write(value, &if plan.has_keys { self.path_of(key) } else { String::new() }, out);
     }
 
-    /// Every member of a list of records is a row. An object may have a title or a version too.
+    /// Whether a member must be a row. In a list all are, but an object may also hold a title.
     fn takes_as_row(&self, plan: &Plan, key: Option<&str>, value: &[u8]) -> bool {
         match key {
             _ if !self.is_collection => false,
@@ -95,8 +95,8 @@ impl<'a> JsonRecords<'a> {
         Ok(())
     }
 
-    /// Returns a container if the member has to be entered.
-    fn member(&mut self, container: &mut Container, key: Key) -> Result<Option<Container>> {
+    /// Handles the next member. Returns a new container if the member must be searched for records.
+    fn member(&mut self, container: &mut Container, key: MemberKey) -> Result<Option<Container>> {
         let (plan, line, offset) = (self.plan.clone(), self.scanner.line, self.scanner.offset);
         if let Fit::Columns(text, tables) = &plan.record {
             if let Some(table) = tables.iter().find(|table| table[0].offset == offset) {
@@ -179,7 +179,7 @@ impl<'a> JsonRecords<'a> {
     }
 
     /// Makes one record of the next member of each column.
-    fn table_row(&mut self, container: &mut Container, key: Key) -> Result<()> {
+    fn table_row(&mut self, container: &mut Container, key: MemberKey) -> Result<()> {
         let (line, path) = (self.scanner.line, container.path_of(key.as_deref()));
         let mut fields = Vec::new();
         if !path.is_empty() {

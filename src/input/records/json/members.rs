@@ -42,8 +42,8 @@ pub(crate) fn walk<'a>(
     })
 }
 
-/// A place among the members of one object or list. serde_json checks each value and finds its end,
-/// and does not decode it, so the other columns may hold any bytes.
+/// A position among the members of one object or list. serde_json checks each value and finds its
+/// end, but does not decode it, so the other columns may hold any bytes.
 struct Members<'a> {
     text: &'a [u8],
     at: usize,
@@ -87,7 +87,8 @@ impl<'a> Members<'a> {
         Some(&self.text[start..self.at])
     }
 
-    /// Python writes three numbers that JSON lacks. Steps over one, or a container that has one.
+    /// Steps over `NaN` or `Infinity`, which Python writes and JSON lacks, or a container that has
+    /// one.
     #[cold]
     fn python_value(&mut self) -> Option<()> {
         let numbers: [&[u8]; 3] = [b"NaN", b"Infinity", b"-Infinity"];
@@ -115,8 +116,8 @@ pub(crate) fn unescape(value: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// What is left of a path below a key: nothing if it is that key, and `None` if it is elsewhere.
-/// A key may itself hold dots.
+/// The part of `path` below `key`. It is empty if the two are equal, and `None` if the path lies
+/// elsewhere. A key may itself hold dots.
 pub(crate) fn below<'p>(path: &'p str, key: &str) -> Option<&'p str> {
     let rest = path.strip_prefix(key)?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
@@ -149,12 +150,12 @@ pub(crate) fn list_depth(value: &[u8]) -> usize {
     marks.take_while(|&&byte| byte == b'[').count()
 }
 
-/// Whether a value with a grid's cells is one grid. A list of one, or of four small ones, is not.
+/// Whether a list has one grid's rows or cells as its members. A list of whole grids does not.
 pub(crate) fn has_rows_or_cells(value: &[u8], shape: Shape) -> bool {
     list_depth(value) == 0 || [shape.side(), shape.cells()].contains(&length_of(value))
 }
 
-/// The members of a list, with or without commas between its rows.
+/// The number of members in a list. NumPy prints lists without commas, so those are optional.
 fn length_of(list: &[u8]) -> usize {
     let inside = list.get(1..list.len() - 1).unwrap_or_default().trim_ascii();
     if inside.starts_with(b"[") {

@@ -8,21 +8,21 @@ use crate::grid::{Alphabet, MIN_CELLS, Shape};
 use crate::input::container::Reader;
 use crate::sys::file_view::FileView;
 
-/// The column that takes the keys under which a record lies, such as an id or a difficulty.
+/// The name of an added column, for the key under which a record lies: an id or a difficulty, say.
 pub(crate) const KEY: &str = "key";
-/// The column that a bare grid gets when a key joins it.
+/// The name that a bare grid's column gets when that column is added beside it.
 pub(crate) const PUZZLE: &str = "puzzle";
 
 pub(crate) struct Plan {
     pub(crate) record: Fit,
-    /// How many lists a puzzle opens with.
+    /// How deeply a puzzle's cells are nested in lists: 0 for a string, and 2 for a list of rows.
     pub(crate) list_depth: usize,
     pub(crate) shape: Shape,
     pub(crate) alphabets: Vec<Alphabet>,
-    /// Whether the puzzles are full grids. Otherwise a list of such holds solutions, and no records.
+    /// Whether the records hold full grids. If not, a list of full grids is taken for solutions.
     pub(crate) are_full: bool,
     pub(crate) has_keys: bool,
-    /// The names of a tuple's fields, which pandas gives apart under `orient="split"`.
+    /// The names of a tuple's fields, which pandas stores separately under `orient="split"`.
     pub(crate) names: Vec<String>,
 }
 
@@ -32,7 +32,7 @@ pub(crate) enum Fit {
     Tuple(String),
     /// An object, with the puzzle at this path.
     Object(String),
-    /// A flat object with keys enough for the cells of a grid.
+    /// A flat object with enough keys to have one for each cell of a grid.
     AnyObject,
     /// Each record is spread over some collections that lie side by side.
     Columns(Text, Vec<ColumnSet>),

@@ -13,7 +13,7 @@ pub(crate) struct Json {
     pub(crate) framing: Framing,
     /// The path of the puzzle, or one path for each cell, or none if a record is a bare grid.
     pub(crate) puzzle: Vec<String>,
-    /// Likewise, or none if there are no solutions.
+    /// The same for the solution. It is empty if there are no solutions.
     pub(crate) solution: Vec<String>,
     /// Whether to take a solution under one of the usual keys, if the first records had none.
     pub(crate) expects_solutions: bool,
@@ -88,7 +88,7 @@ impl Json {
         self.expects_solutions && matches!(path, "solution" | "answer") && value.len() >= MIN_CELLS
     }
 
-    /// Describes it in a phrase. `noun` is what its main grids are called.
+    /// Describes the form in a phrase. `noun` is what its grids are called, such as `puzzle`.
     pub(crate) fn describe(&self, noun: &str) -> String {
         let format = match &self.framing {
             Framing::Lines => "JSON Lines",

@@ -1,7 +1,7 @@
 //! Stepping through a JSON document of any size, a member at a time.
 //!
-//! serde_json streams only by calling back, and cannot be stopped when a chunk is full. So this
-//! finds where values end, by brackets and quotes alone, and leaves it to check each record.
+//! serde_json can stream only through callbacks, which cannot pause when a chunk is full. So this
+//! scanner finds where values end, by brackets and quotes alone, and serde_json checks each record.
 
 use std::io::Read;
 
@@ -28,12 +28,12 @@ pub(crate) struct Scanner<'a> {
 }
 
 /// The key of an object's member. The member of a list has none.
-pub(crate) type Key = Option<String>;
+pub(crate) type MemberKey = Option<String>;
 
 /// What comes next in the innermost container.
 pub(crate) enum Next {
     /// A member, whose value the scanner now stands before. In an object it has a key.
-    Member(Key),
+    Member(MemberKey),
     Close,
     /// The end of the document, outside all containers.
     End,
@@ -147,7 +147,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// A long value doubles the read, so that it is not scanned often.
+    /// The read doubles for a long value, so that the value is rescanned rarely.
     fn read_more(&mut self) -> Result<()> {
         self.buffer.drain(..std::mem::take(&mut self.at));
         let wanted = self.buffer.len().max(1 << 16);
@@ -157,7 +157,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Why there is no [`value`](Self::value).
+    /// The error for a [`value`](Self::value) that is cut off or is too long.
     pub(crate) fn not_whole(&self) -> Error {
         if self.buffer.len() - self.at < MAX_RECORD {
             self.cut_short()

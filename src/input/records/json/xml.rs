@@ -16,7 +16,8 @@ use crate::input::records::{Chunk, Kind, Layout, MAX_RECORD, Records, line_ends,
 pub(crate) struct XmlRecords<'a> {
     name: String,
     parser: quick_xml::Reader<BufReader<Take<Reader<'a>>>>,
-    /// The name of the elements that are records. `None` takes all, each with its name first.
+    /// The name of the elements that are records. With `None` all are, and each also lists its
+    /// name.
     element: Option<String>,
     line: u64,
     depth: usize,
@@ -37,7 +38,7 @@ impl<'a> XmlRecords<'a> {
             fail(Problem::Damaged, format!("the XML is truncated or broken: {cause}"))
         };
         buffer.clear();
-        // The parser holds a whole tag or text in memory.
+        // The parser holds a whole tag or text in memory, so its length must be limited.
         self.parser.get_mut().get_mut().set_limit(MAX_RECORD as u64);
         let event = self.parser.read_event_into(buffer);
         if self.parser.get_ref().get_ref().limit() == 0 {

@@ -1,44 +1,45 @@
-//! What the blocks so far say about two solvers' times, and when it may be looked at.
+//! What the blocks so far say about two solvers' times, and when the gate may check for a verdict.
 
 use crate::run::{FALSE_ALARMS, OverheadShare, Slowdown, log_ratio};
 use crate::solver::Timing;
 use crate::stats::{Blocks, Interval, Moments};
 
-/// Every look at the evidence is another chance of a false alarm, so there are at most this many,
-/// ever further apart, and they share that chance equally. The last is kept for the end.
-const LOOKS: usize = 20;
+/// Every check for a verdict is another chance of a false alarm. So there are at most this many,
+/// with growing gaps between them, and they share that chance equally. The last is kept for the
+/// end.
+const MAX_CHECKS: usize = 20;
 const GROWTH: f64 = 1.4;
-const FIRST_LOOK: u64 = 8;
+const FIRST_CHECK: u64 = 8;
 
 /// In every pair here, the baseline comes first.
 pub(super) struct Evidence {
     timings: [Timing; 2],
-    /// The chance that one end of one interval is wrong.
+    /// The chance that one end of one confidence interval is wrong.
     tail: f64,
     total: Blocks,
     typical: Blocks,
     /// The logarithms of each solver's times, for a puzzle or for a batch.
     log_ns: [Moments; 2],
-    /// What pipes and start-up add to one such time.
+    /// How much of one such time goes on talking through a pipe and on starting the program.
     overhead_ns: [f64; 2],
     pub(super) blocks: u64,
-    looks: usize,
-    next_look: u64,
+    checks: usize,
+    next_check: u64,
 }
 
 impl Evidence {
-    /// `datasets` is how many such tests share the gate's chance of a false alarm.
+    /// The gate's chance of a false alarm is shared among all its `datasets`.
     pub(super) fn new(timings: [Timing; 2], datasets: usize) -> Self {
         Self {
             timings,
-            tail: FALSE_ALARMS / (LOOKS * 2 * datasets) as f64,
+            tail: FALSE_ALARMS / (MAX_CHECKS * 2 * datasets) as f64,
             total: Blocks::default(),
             typical: Blocks::default(),
             log_ns: Default::default(),
             overhead_ns: [0.0; 2],
             blocks: 0,
-            looks: 0,
-            next_look: FIRST_LOOK,
+            checks: 0,
+            next_check: FIRST_CHECK,
         }
     }
 
@@ -68,13 +69,13 @@ impl Evidence {
         self.total.estimate().is_none()
     }
 
-    /// The slowdown so far, if another look is due.
-    pub(super) fn look(&mut self) -> Option<Slowdown> {
-        if self.blocks < self.next_look || self.looks + 1 == LOOKS {
+    /// The slowdown so far, if another check is due.
+    pub(super) fn check(&mut self) -> Option<Slowdown> {
+        if self.blocks < self.next_check || self.checks + 1 == MAX_CHECKS {
             return None;
         }
-        self.looks += 1;
-        self.next_look = (self.blocks as f64 * GROWTH).ceil() as u64;
+        self.checks += 1;
+        self.next_check = (self.blocks as f64 * GROWTH).ceil() as u64;
         Some(self.slowdown())
     }
 
@@ -106,7 +107,7 @@ mod tests {
             let noise: f64 = (0..4).map(|_| random.below(601) as f64 / 1e4 - 0.03).sum();
             evidence
                 .add_puzzles(&[[1_000_000, (1e6 * (1.0 + slowdown) * (1.0 + noise)) as u64]], 0.0);
-            match evidence.look().map(|found| found.verdict(0.02)) {
+            match evidence.check().map(|found| found.verdict(0.02)) {
                 None | Some(Verdict::Inconclusive) => {}
                 Some(clear) => return clear,
             }
@@ -115,7 +116,7 @@ mod tests {
     }
 
     #[test]
-    fn repeated_looks_keep_false_alarms_under_one_in_a_hundred() {
+    fn repeated_checks_keep_false_alarms_under_one_in_a_hundred() {
         let mut random = Random::new(6, 0);
         let mut count = |slowdown, wanted, trials| {
             (0..trials).filter(|_| verdict(slowdown, &mut random) == wanted).count()

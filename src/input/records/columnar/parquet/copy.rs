@@ -1,4 +1,4 @@
-//! A whole row as a line of JSON, for a file of good rows.
+//! Writing a whole Parquet row as a line of JSON, so that it can be copied to a text file.
 
 use parquet::record::{Field, Row};
 use serde_json::Value;
@@ -20,7 +20,7 @@ fn spell(field: &Field) -> String {
         Field::ListInternal(ref list) => {
             format!("[{}]", list.elements().iter().map(spell).collect::<Vec<_>>().join(","))
         }
-        // Older writers mean bytes as text. Those that are none become Base64.
+        // Older writers store text as plain bytes. Bytes that are not text are written as Base64.
         Field::Bytes(ref bytes) => {
             bytes.as_utf8().map_or_else(|_| field.to_json_value(), Value::from).to_string()
         }

@@ -1,4 +1,4 @@
-//! One leaf of a Parquet schema, as a column with a path for its name.
+//! One *leaf* of a Parquet schema: a field of plain values, which is named by its path.
 //!
 //! A list of plain values is one field. A list of structs is a column for each place in it, as in
 //! `input.2.content`.
@@ -27,13 +27,14 @@ pub(super) struct Leaf {
     is_text: bool,
     /// Whether each place in its list is a column.
     is_numbered: bool,
-    /// The definition levels of a value, and of a place in a list that may be null.
+    /// Parquet's definition levels for a value that is present, and for a list member that may be
+    /// null.
     levels: (i16, i16),
     reader: Option<ColumnReader>,
     batch: Decoded,
 }
 
-/// The names before the outermost list and after it.
+/// The parts of a leaf's path that come before its outermost list and after it.
 #[derive(Clone, Default)]
 struct LeafPath {
     before: String,
@@ -130,7 +131,7 @@ impl Leaf {
         group.get_column_reader(self.index).map(|reader| self.reader = Some(reader))
     }
 
-    /// The same leaf, with nothing read.
+    /// A copy of the leaf that has read nothing yet, for another worker.
     pub(super) fn fresh(&self) -> Self {
         Self { path: self.path.clone(), reader: None, batch: Decoded::default(), ..*self }
     }

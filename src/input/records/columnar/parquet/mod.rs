@@ -29,13 +29,14 @@ pub(crate) struct Parquet {
     file: FileView,
     reader: Arc<SerializedFileReader<FileView>>,
     leaves: Vec<Leaf>,
-    /// For each leaf, which of a row's grids it holds, if any. It is empty if no row can be bare.
+    /// For each leaf, whether it holds the puzzle (0) or the solution (1). It is empty if the fast
+    /// path is off.
     grids: Vec<Option<usize>>,
     rows: u64,
     /// What is still to be read: the rest of one row group, and then whole ones.
     parts: VecDeque<Part>,
     groups: Range<usize>,
-    /// The rows still to come in the part, and in the batch.
+    /// How many rows are left in the present part, and in the batch that has been decoded.
     left: (u64, u64),
     can_split: bool,
     /// All columns of each row, if rows are to be copied.

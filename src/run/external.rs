@@ -1,28 +1,29 @@
-//! What is known of an outside solver beside its answers and its times.
+//! What is known of an external solver (a program or a plug-in), beside its answers and its times.
 
 use serde::{Deserialize, Serialize};
 
-/// About one outside solver on one dataset. The counts are of puzzles.
+/// For one solver on one dataset. Each count is a number of puzzles.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Outside {
+pub(crate) struct ExternalFacts {
     /// The most resident memory of any one of its processes, with that one's descendants.
     pub(crate) peak_memory_bytes: Option<u64>,
     /// How the last of its processes that died ended, and the end of its error output.
     pub(crate) last_crash: Option<String>,
     /// Answered with a count of solutions and no grid.
     pub(crate) counts_only: u64,
-    /// Answered with an `ns` above the round trip.
+    /// Answered with a time of its own that is longer than the wait for its answer, and so is
+    /// false.
     pub(crate) impossible_ns: u64,
-    /// Answered with an `ns` when its first answer had none, or the other way round.
+    /// Answered with a time of its own when its first answer had none, or the other way round.
     pub(crate) irregular_ns: u64,
-    /// Answered with a count of calls that had wrapped around.
+    /// Answered with a count of calls that had overflowed.
     pub(crate) wrapped_calls: u64,
     /// Whether it printed more lines than it was given puzzles.
     pub(crate) has_stray_output: bool,
 }
 
-impl Outside {
+impl ExternalFacts {
     pub(crate) fn merge(&mut self, other: &Self) {
         self.peak_memory_bytes = self.peak_memory_bytes.max(other.peak_memory_bytes);
         self.last_crash = other.last_crash.clone().or(self.last_crash.take());

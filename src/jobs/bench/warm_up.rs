@@ -8,21 +8,22 @@ use std::time::{Duration, Instant};
 use crate::base::random::Random;
 use crate::exec::SolverPool;
 use crate::grid::{Grid, GridList, Shape, Transform};
-use crate::solver::Limits;
+use crate::solver::{Limits, SolverKind};
 
-/// The puzzles come in this many lists of 1, 2, 4 and so on, so a slow solver gets only a few.
+/// The puzzles come in lists of 1, 2, 4 and so on, so that a slow solver stops after only a few.
 const LISTS: u32 = 8;
 const MAX_CALLS: u64 = 2000;
 const TIMEOUT: Duration = Duration::from_secs(1);
-/// The longest that a lead-in may take. Cold caches matter little to a solver that is slower.
+/// The longest that a lead-in may take. For slower solves, cold caches are too small a part to
+/// matter.
 const LEAD_IN: Duration = Duration::from_micros(200);
 
 /// Puzzles that are in no corpus. They are varied, and easy even for a solver without inference.
-pub(super) struct Practice {
+pub(super) struct WarmUpPuzzles {
     lists: Vec<GridList>,
 }
 
-impl Practice {
+impl WarmUpPuzzles {
     pub(super) fn new(shape: Shape) -> Self {
         let (solution, mut random) = (Grid::shifted_rows(shape), Random::new(0, 1));
         let blanks = shape.cells() / if shape.side() > 9 { 5 } else { 2 };
@@ -40,11 +41,11 @@ impl Practice {
         Self { lists: (0..LISTS).map(list).collect() }
     }
 
-    /// Has the calling worker's solver practise for so long. That loads its code, wakes the
-    /// processor, and makes the branch predictor forget any one puzzle. Returns how many puzzles
-    /// the solver can do in a lead-in.
+    /// Has the calling worker's solver solve these puzzles for that `time`. This loads its code,
+    /// brings the processor up to speed, and makes the branch predictor forget any one puzzle.
+    /// Returns how many puzzles the solver can do in a lead-in.
     pub(super) fn warm_up(&self, pool: &SolverPool, time: Duration) -> usize {
-        if pool.kind.is_external() && pool.kind.is_batch() {
+        if matches!(pool.kind, SolverKind::ExecBatch(_)) {
             return 0;
         }
         let limits =
@@ -65,10 +66,10 @@ impl Practice {
         most
     }
 
-    /// So many puzzles, up to 128. They vary with `variation`, so that none is learnt by heart.
+    /// `count` puzzles, at most 128. Each `variation` gives others, so that no branch is memorised.
     pub(super) fn lead_in(&self, count: usize, variation: usize) -> GridList {
         let longest = &self.lists[self.lists.len() - 1];
-        let places = (0..count).map(|index| (variation * count + index) % longest.len());
-        longest.pick(&places.collect::<Vec<_>>())
+        let indices = (0..count).map(|index| (variation * count + index) % longest.len());
+        longest.pick(&indices.collect::<Vec<_>>())
     }
 }

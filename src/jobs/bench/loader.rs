@@ -1,8 +1,9 @@
-//! Reading a dataset into portions: hashing, sharding and rejecting bad rows.
+//! Reading a dataset into workloads. This also hashes its puzzles, keeps the rows of this run's
+//! shard, and sets aside the rows that cannot be solved.
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::portion::{Origin, Portion};
+use super::workload::{SourceRow, Workload};
 use crate::base::error::Result;
 use crate::exec::{self, OpenDataset, Pipeline, Row, Task};
 use crate::grid::{Conflict, GridList};
@@ -10,29 +11,29 @@ use crate::jobs::grouping::Grouping;
 use crate::run::{Rejected, Settings};
 use crate::stats::Key;
 
-/// A row that reaches no solver.
-pub(super) struct Reject {
+/// A row that is given to no solver, because it is malformed or its givens conflict.
+pub(super) struct RejectedRow {
     pub(super) position: u64,
     pub(super) is_conflict: bool,
     pub(super) row: Rejected,
 }
 
-pub(super) struct Intake<'a> {
+pub(super) struct Loader<'a> {
     dataset: OpenDataset<'a>,
     settings: &'a Settings,
     grouping: Option<&'a Grouping<'a>>,
     hasher: Xxh3,
-    /// The rows read so far, of all shards.
+    /// The number of rows read so far, counting those of other shards too.
     position: u64,
 }
 
-impl<'a> Intake<'a> {
-    pub(super) fn new(dataset: OpenDataset<'a>, settings: &'a Settings) -> Self {
-        Self { dataset, settings, grouping: None, hasher: Xxh3::new(), position: 0 }
-    }
-
-    pub(super) fn with_groups(self, grouping: Option<&'a Grouping<'a>>) -> Self {
-        Self { grouping, ..self }
+impl<'a> Loader<'a> {
+    pub(super) fn new(
+        dataset: OpenDataset<'a>,
+        settings: &'a Settings,
+        grouping: Option<&'a Grouping<'a>>,
+    ) -> Self {
+        Self { dataset, settings, grouping, hasher: Xxh3::new(), position: 0 }
     }
 
     fn shards(&self) -> u64 {
@@ -44,24 +45,23 @@ impl<'a> Intake<'a> {
         &mut self,
         pipeline: &Pipeline,
         size: usize,
-    ) -> Result<Option<(Portion, Vec<Reject>)>> {
+    ) -> Result<Option<(Workload, Vec<RejectedRow>)>> {
         if !self.dataset.has_more(pipeline) {
             return Ok(None);
         }
         let puzzles = GridList::with_capacity(self.dataset.source().layout.shape, 0);
-        let mut portion = Portion { puzzles, origins: Vec::new(), width: 1, keys: Vec::new() };
-        let (mut rejects, wanted) = (Vec::new(), self.shards().saturating_mul(size as u64));
+        let mut workload =
+            Workload { puzzles, rows: Vec::new(), isomorphs_per_row: 1, keys: Vec::new() };
+        let (mut rejected, wanted) = (Vec::new(), self.shards().saturating_mul(size as u64));
         let is_combined = self.dataset.source().is_combined;
         let grouping = self.grouping;
         let examine = |Task { row, .. }: Task<'_>| {
-            (
-                row.puzzle().ok().and_then(|puzzle| puzzle.conflict()),
-                grouping.map(|grouping| grouping.key(row)),
-            )
+            let conflict = row.puzzle().ok().and_then(|puzzle| puzzle.conflict());
+            (conflict, grouping.map(|grouping| grouping.key(row)))
         };
         let admit = |row: Row<'_, (Option<Conflict>, Option<Key>)>| {
             let (position, puzzle) = (self.position, row.puzzle());
-            // A run names a puzzle by its dataset and one number.
+            // The files of a combined dataset repeat line numbers, so its rows are counted instead.
             let line = if is_combined { position + 1 } else { row.line() };
             self.position += 1;
             self.hasher.update(puzzle.as_ref().map_or(b"?", |puzzle| puzzle.cells()));
@@ -69,24 +69,24 @@ impl<'a> Intake<'a> {
                 return;
             }
             let mut reject = |is_conflict, cause| {
-                rejects.push(Reject { position, is_conflict, row: Rejected { line, cause } });
+                rejected.push(RejectedRow { position, is_conflict, row: Rejected { line, cause } });
             };
             match (puzzle, row.value()) {
                 (Err(cause), _) => reject(false, cause.into()),
                 (Ok(_), (Some(conflict), _)) => reject(true, conflict.to_string()),
                 (Ok(puzzle), (None, key)) => {
-                    portion.keys.extend(key.clone());
-                    portion.puzzles.push(puzzle);
-                    portion.origins.push(Origin { line, position });
+                    workload.keys.extend(key.clone());
+                    workload.puzzles.push(puzzle);
+                    workload.rows.push(SourceRow { line, position });
                 }
             }
         };
         let required = grouping.map_or(&None, |grouping| &grouping.required);
         self.dataset.read(pipeline, &examine, &[required, &exec::each_row(admit)], wanted)?;
-        Ok(Some((portion, rejects)))
+        Ok(Some((workload, rejected)))
     }
 
-    /// A guess at the shard's rows in all.
+    /// An estimate of the total number of rows in this run's shard.
     pub(super) fn estimate_rows(&self) -> Option<u64> {
         Some(self.dataset.estimate_rows()?.div_ceil(self.shards()))
     }

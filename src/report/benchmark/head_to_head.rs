@@ -1,13 +1,14 @@
 //! Two solvers head to head: their times against each other, and where each loses worst.
 
-use super::charts::{name_in_doubt, style};
+use super::charts::name_in_doubt;
+use super::style::style;
 use super::{View, cases};
 use crate::base::text::{counted, grouped};
 use crate::grid::Grid;
 use crate::report::chart::{Axis, Chart, Mark, Scale, Series};
-use crate::report::document::{Block, Board, Document};
+use crate::report::document::{Block, Diagram, Document};
 use crate::report::units::{ratio, time};
-use crate::run::{DatasetRecord, Duel, Loss, Pair, Run};
+use crate::run::{DatasetRecord, HeadToHead, Loss, Pair, Run};
 
 /// Adds nothing for a run that did not record it, unless the two were asked for.
 pub(super) fn describe(
@@ -16,11 +17,12 @@ pub(super) fn describe(
     view: &View,
     document: &mut Document,
 ) {
-    let has_puzzles = |duel: &Duel| {
-        !duel.density.is_empty() || duel.losses.iter().any(|losses| !losses.is_empty())
+    let has_puzzles = |record: &HeadToHead| {
+        !record.density.is_empty() || record.losses.iter().any(|losses| !losses.is_empty())
     };
-    let found = pair(run, dataset, view).filter(|pair| pair.duel.as_ref().is_some_and(has_puzzles));
-    let Some(Pair { solvers, wins, duel: Some(duel), .. }) = found else {
+    let found =
+        pair(run, dataset, view).filter(|pair| pair.head_to_head.as_ref().is_some_and(has_puzzles));
+    let Some(Pair { solvers, wins, head_to_head: Some(record), .. }) = found else {
         let lack = |[a, b]: &[String; 2]| {
             format!(
                 "There is no head to head of {a} and {b}: the run has no time of both for any finished puzzle."
@@ -31,7 +33,7 @@ pub(super) fn describe(
     let [a, b] = &solvers;
     document.add(Block::Subheading(format!("Head to head: {a} and {b}")));
     let (first, second) = (counted(wins[0], "puzzle"), grouped(wins[1]));
-    let both: u64 = duel.density.iter().map(|cell| cell.1).fold(0, u64::saturating_add);
+    let both: u64 = record.density.iter().map(|cell| cell.1).fold(0, u64::saturating_add);
     let alone = |name: &String| match dataset.tally(name)?.outcomes.finished().saturating_sub(both)
     {
         0 => None,
@@ -50,8 +52,8 @@ pub(super) fn describe(
     )));
     let doubt = |name| run.puzzle_times(dataset.tally(name)?).doubt();
     let axes = [a, b].map(|name| Axis::new(name_in_doubt(name, doubt(name)), Scale::Time));
-    document.add_charts([density(tag, &solvers, axes, &duel)]);
-    for (side, losses) in duel.losses.iter().enumerate() {
+    document.add_charts([density(tag, &solvers, axes, &record)]);
+    for (side, losses) in record.losses.iter().enumerate() {
         let (loser, winner) = (&solvers[side], &solvers[1 - side]);
         document.add(Block::Note(match losses.len() {
             0 if wins[1 - side] == 0 => String::new(),
@@ -66,7 +68,7 @@ pub(super) fn describe(
                 (time(loss.ns as f64), time(loss.winner_ns as f64), ratio(loss.factor()));
             let caption =
                 format!("{place}: {loser} {bound}{own}, {winner} {other} ({bound}{factor})");
-            Some(Board { caption, grid, solver: style(run, loser) })
+            Some(Diagram { caption, grid, solver: style(run, loser) })
         };
         document.add(Block::Boards(losses.iter().filter_map(board).collect()));
     }
@@ -88,13 +90,14 @@ fn pair(run: &Run, dataset: &DatasetRecord, view: &View) -> Option<Pair> {
     dataset.pair(&ranked.get(1)?.solver, &ranked[0].solver)
 }
 
-fn density(tag: &str, [a, b]: &[String; 2], axes: [Axis; 2], duel: &Duel) -> Chart {
+fn density(tag: &str, [a, b]: &[String; 2], axes: [Axis; 2], record: &HeadToHead) -> Chart {
     let corners = |&([x, y], _): &([u8; 2], u64)| {
-        [0.0, 1.0].map(|step| (Duel::ns(f64::from(x) + step), Duel::ns(f64::from(y) + step)))
+        [0.0, 1.0]
+            .map(|step| (HeadToHead::ns(f64::from(x) + step), HeadToHead::ns(f64::from(y) + step)))
     };
     let (points, counts) = (
-        duel.density.iter().flat_map(corners).collect(),
-        duel.density.iter().map(|cell| cell.1).collect(),
+        record.density.iter().flat_map(corners).collect(),
+        record.density.iter().map(|cell| cell.1).collect(),
     );
     Chart::new(
         format!("{tag}-head-to-head"),

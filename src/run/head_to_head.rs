@@ -1,17 +1,18 @@
-//! Two solvers' times against each other, in bounded room.
+//! Two solvers' times on the same puzzles, for a scatter plot. Its size does not grow with the
+//! corpus.
 
 use serde::{Deserialize, Serialize};
 
-/// How many of its worst losses are kept for each side.
-pub(crate) const WORST: usize = 3;
-/// The bins of time for each doubling.
+/// How many of its worst losses are kept for each of the two solvers.
+pub(crate) const WORST_LOSSES: usize = 3;
+/// Times are sorted into bins on a logarithmic scale, with this many bins for each doubling.
 const STEPS: f64 = 3.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Duel {
-    /// The puzzles that both finished, by the bin of each one's time, in rising order.
+pub(crate) struct HeadToHead {
+    /// For each pair of bins, how many puzzles both solvers finished in those times. It is sorted.
     pub(crate) density: Vec<([u8; 2], u64)>,
-    /// Each one's worst, from the worst.
+    /// The puzzles on which each solver was slower by the largest factors, the worst first.
     pub(crate) losses: [Vec<Loss>; 2],
 }
 
@@ -32,12 +33,12 @@ impl Loss {
     }
 }
 
-impl Duel {
+impl HeadToHead {
     pub(crate) fn bin(ns: u64) -> u8 {
         (STEPS * (ns.max(1) as f64).log2()) as u8
     }
 
-    /// Where a bin starts.
+    /// The shortest time that falls in a bin.
     pub(crate) fn ns(bin: f64) -> f64 {
         (bin / STEPS).exp2()
     }
@@ -57,7 +58,7 @@ impl Duel {
         }
         losses.retain(|known| known.line != loss.line);
         losses.insert(losses.partition_point(|worse| worse.factor() >= loss.factor()), loss);
-        losses.truncate(WORST);
+        losses.truncate(WORST_LOSSES);
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
