@@ -1,7 +1,7 @@
 //! Seeded randomness that is the same on every machine and in every release.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// One of the independent streams of a seed. Giving each row its own stream makes a result
 /// independent of the thread that computes it.
