@@ -37,16 +37,13 @@ pub(super) fn combine(
         // The dataset's layout is that of its first readable file.
         let mut early = Vec::new();
         let first = loop {
-            match (messages.recv(), &early[..]) {
+            match (messages.recv(), early.first()) {
                 (Ok(Message::Failure(error)), _) => return Err(error),
                 (Ok(message), _) => early.push(message),
-                (
-                    Err(_),
-                    [Message::Unreadable(Error::Content { name, line, problem, cause }), ..],
-                ) => {
+                (_, Some(Message::Unreadable(Error::Content { name, line, problem, cause }))) => {
                     return Err(problem.at(name, line.or(Some(1)), cause));
                 }
-                (Err(_), _) => return Err(Problem::NoPuzzles.at(name, None, "no puzzle found")),
+                _ => return Err(Problem::NoPuzzles.at(name, None, "no puzzle found")),
             }
             if let Some(Message::Rows(Chunk { file: Some(file), .. })) = early.last() {
                 break file.clone();
@@ -77,10 +74,8 @@ fn send_file(
     let file = Arc::new(SourceFile { name: label.name, layout });
     let SourceFile { name, layout: Layout { shape, .. } } = &**first.get_or_insert(file.clone());
     if file.layout.shape != *shape {
-        let own = file.layout.shape;
-        let cause = format!(
-            "its grids are {own}, and those of {name} are {shape}; {COMBINE} needs one size"
-        );
+        let sizes = format!("its grids are {}, and those of {name} are {shape}", file.layout.shape);
+        let cause = format!("{sizes}; {COMBINE} needs one size");
         return Err(Problem::Mismatch.at(&file.name, None, cause));
     }
     while let Some(chunk) = records.next(&file.layout, true)? {

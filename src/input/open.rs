@@ -128,9 +128,8 @@ impl<'a> Opened<'a> {
         parts.push(layout.to_string());
         let titles =
             skipped.iter().filter(|line| line.kind == Kind::Skipped(Reason::Title)).count();
-        parts.extend(
-            (titles > 0).then(|| format!("after {}", counted(titles as u64, "title line"))),
-        );
+        let after_titles = format!("after {}", counted(titles as u64, "title line"));
+        parts.extend((titles > 0).then_some(after_titles));
         let mut above = Chunk { text, records: skipped, ..Chunk::default() }.unless_empty();
         let next = move |layout: &Layout, must_list| match above.take() {
             None => rest.next(layout, must_list),

@@ -8,7 +8,7 @@ use super::detect::{DetectOptions, detect_text};
 use super::open::open;
 use super::options::Format;
 use super::records::{Chunk, Kind, Layout, TextCursor, records_in};
-use super::rows::ParsedRows;
+use super::rows::{ParsedRow, ParsedRows};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 
@@ -45,9 +45,8 @@ impl Detected {
         let mut found = Vec::new();
         while let Some(chunk) = source.next(&self.0, false)? {
             let (rows, _) = ParsedRows::parse(chunk, &self.0);
-            found.extend(
-                rows.iter().map(|row| (row.line(), row.records().collect::<Vec<_>>().concat())),
-            );
+            let text = |row: ParsedRow<'_>| row.records().collect::<Vec<_>>().concat();
+            found.extend(rows.iter().map(|row| (row.line(), text(row))));
         }
         Ok(found)
     }

@@ -24,9 +24,7 @@ impl Corpus {
         let walk = Walk { cancel, warn };
         let take: &mut VisitFile<'_> = &mut |opened| each(Dataset::new(opened?, self, cancel));
         let result = match (&self.combine, &self.solutions) {
-            (Some(_), Some(_)) => Err(Error::request(format!(
-                "{SOLUTIONS} pairs one file with another, and cannot go with {COMBINE}"
-            ))),
+            (Some(_), Some(_)) => Err(not_one_file(&format!("cannot go with {COMBINE}"))),
             (Some(name), None) => combine(name, &|visit| walk.each_file(self, visit), take),
             (None, Some(second)) => walk.with_second_file(self, second, take),
             (None, None) => walk.each_file(self, take),
@@ -129,15 +127,17 @@ impl Walk<'_> {
         corpus: &Corpus,
         each: impl FnOnce(Opened<'_>) -> Result<()>,
     ) -> Result<()> {
-        let several = || {
-            Error::request(format!("{SOLUTIONS} pairs one file with another, and here are several"))
-        };
+        let several = || not_one_file("here are several");
         if corpus.inputs.len() > 1 {
             return Err(several());
         }
         let mut each = Some(each);
         self.each_file(corpus, &mut |file| each.take().ok_or_else(several)?(file?))
     }
+}
+
+fn not_one_file(why: &str) -> Error {
+    Error::request(format!("{SOLUTIONS} pairs one file with another, and {why}"))
 }
 
 /// Whether a name is like `17.txt`. In a folder of one file a puzzle, such a file was meant as one.

@@ -93,11 +93,8 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
             rows.zip(grids.iter()).for_each(|(row, grid)| each(row, grid, &mut out));
             Ok(out)
         };
-        pipeline.map(
-            || Ok(chunks.next()),
-            work,
-            |out: Result<Vec<T>>| out.map(|out| all.extend(out)),
-        )?;
+        let collect = |out: Result<Vec<T>>| out.map(|out| all.extend(out));
+        pipeline.map(|| Ok(chunks.next()), work, collect)?;
         if runtime.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(all) }
     }
 
@@ -139,11 +136,8 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
             Ok(out)
         };
         let solving = Solving { pool: &pool, want, may_conflict: true, before, after };
-        pipeline.solve(
-            || Ok(chunks.next()),
-            solving,
-            |out: Result<Vec<T>>| out.map(|out| all.extend(out)),
-        )?;
+        let collect = |out: Result<Vec<T>>| out.map(|out| all.extend(out));
+        pipeline.solve(|| Ok(chunks.next()), solving, collect)?;
         if runtime.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(all) }
     }
 

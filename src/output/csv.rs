@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use csv::{ByteRecord, Writer};
+use csv::{ByteRecord, QuoteStyle, Writer, WriterBuilder};
 
 use super::Value;
 use super::plain::write_bare;
@@ -10,6 +10,8 @@ use super::plain::write_bare;
 /// Rows of CSV, gathered in memory.
 pub(crate) struct CsvRows {
     writer: Writer<Vec<u8>>,
+    /// Looking for text to quote is most of the writer's work, so it starts only when a row has some.
+    is_quoting: bool,
     /// The row and the field that are being written, kept to reuse their memory.
     record: ByteRecord,
     field: Vec<u8>,
@@ -18,7 +20,8 @@ pub(crate) struct CsvRows {
 impl CsvRows {
     /// Rows that will be appended to `bytes`.
     pub(crate) fn after(bytes: Vec<u8>) -> Self {
-        Self { writer: Writer::from_writer(bytes), record: ByteRecord::new(), field: Vec::new() }
+        let writer = WriterBuilder::new().quote_style(QuoteStyle::Never).from_writer(bytes);
+        Self { writer, is_quoting: false, record: ByteRecord::new(), field: Vec::new() }
     }
 
     pub(crate) fn with_header(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -31,15 +34,21 @@ impl CsvRows {
     pub(crate) fn add<'a>(&mut self, values: impl IntoIterator<Item = impl Borrow<Value<'a>>>) {
         self.record.clear();
         for value in values {
+            let value = value.borrow();
             self.field.clear();
-            write_bare(&mut self.field, value.borrow());
+            write_bare(&mut self.field, value);
             // A leading apostrophe keeps a spreadsheet from running the text.
-            if matches!(value.borrow(), Value::Text(_) | Value::Copied(_))
-                && is_formula(&self.field)
-            {
+            if matches!(value, Value::Text(_) | Value::Copied(_)) && is_formula(&self.field) {
                 self.field.insert(0, b'\'');
             }
             self.record.push_field(&self.field);
+        }
+        let is_special = |any, byte: &u8| any | matches!(byte, b',' | b'"' | b'\r' | b'\n');
+        if !self.is_quoting && self.record.as_slice().iter().fold(false, is_special) {
+            let earlier = std::mem::replace(&mut self.writer, Writer::from_writer(Vec::new()));
+            self.writer =
+                Writer::from_writer(earlier.into_inner().expect("memory takes any write"));
+            self.is_quoting = true;
         }
         self.writer.write_byte_record(&self.record).expect("every row has the same columns");
     }
@@ -49,7 +58,7 @@ impl CsvRows {
     }
 }
 
-/// Whether a spreadsheet would run it. A signed number, or a grid with dashes for blanks, is data and can call nothing.
+/// Whether a spreadsheet would run it. A signed number, or a grid with dashes for blanks, is safe.
 pub(super) fn is_formula(text: &[u8]) -> bool {
     let is_number = || str::from_utf8(text).is_ok_and(|text| text.trim().parse::<f64>().is_ok());
     match text.trim_ascii_start() {
@@ -67,9 +76,12 @@ mod tests {
 
     #[test]
     fn text_is_quoted_where_it_must_be_and_cannot_be_a_formula() {
-        let mut rows = CsvRows::after(Vec::new());
+        let mut rows = CsvRows::with_header(["plain"]);
         rows.add(["a,b", "say \"no\"", "", "=1+1", " @x", "-1.5", "a\nb"].map(Value::text));
-        assert_eq!(rows.into_bytes(), b"\"a,b\",\"say \"\"no\"\"\",,'=1+1,' @x,-1.5,a\\nb\n");
+        assert_eq!(
+            rows.into_bytes(),
+            b"plain\n\"a,b\",\"say \"\"no\"\"\",,'=1+1,' @x,-1.5,a\\nb\n"
+        );
     }
 
     #[test]

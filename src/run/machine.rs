@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
+use crate::base::text::counted;
 use crate::solver::Vectors;
 
 /// The host's name is left out: runs get published, and machines of one kind should compare.
@@ -37,11 +38,7 @@ impl Machine {
 impl std::fmt::Display for Machine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { cpu, cores, memory_gib, os, vectors } = self;
-        write!(
-            f,
-            "{cpu}, {}, {memory_gib} GiB, {vectors}, {os}",
-            crate::base::text::counted(*cores as u64, "core")
-        )
+        write!(f, "{cpu}, {}, {memory_gib} GiB, {vectors}, {os}", counted(*cores as u64, "core"))
     }
 }
 

@@ -226,11 +226,8 @@ impl Run {
     /// Whether two records hold the same measurements, even if they have different baselines.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         let identity = |run: &Self| {
-            let times = run
-                .datasets
-                .iter()
-                .flat_map(|dataset| &dataset.results)
-                .map(|tally| tally.time_ns.sum());
+            let tallies = run.datasets.iter().flat_map(|dataset| &dataset.results);
+            let times = tallies.map(|tally| tally.time_ns.sum());
             (run.started.clone(), run.machines.clone(), times.collect::<Vec<_>>())
         };
         self.elapsed_ns == other.elapsed_ns && identity(self) == identity(other)

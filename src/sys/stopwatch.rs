@@ -126,10 +126,8 @@ impl Stopwatch {
 
         self.accounted_until = ended;
         let elapsed = ended - started;
-        (
-            result,
-            if elapsed < NOTICEABLE { Lap::unbroken(elapsed) } else { self.read(ended, elapsed) },
-        )
+        let is_short = elapsed < NOTICEABLE;
+        (result, if is_short { Lap::unbroken(elapsed) } else { self.read(ended, elapsed) })
     }
 
     /// Reads the clocks after work that took `elapsed`, and gives it all the time that the thread

@@ -24,7 +24,7 @@ pub(super) fn look_up(leaf: &Canonical) -> Option<Canonical> {
 /// Remembers the class of `form`, and returns what [`look_up`] then gives for one of its leaves.
 pub(super) fn learn(form: &Grid9, leaf: &Canonical) -> Canonical {
     let mut ways = HashMap::new();
-    for leaf in Tree::of(form, |_, _| None).leaves() {
+    for leaf in Tree::of(form).leaves() {
         let way = Canonical { form: *form, transform: leaf.transform.inverse() };
         ways.entry(leaf.form).or_insert(way);
     }

@@ -17,8 +17,7 @@ mod known;
 mod small;
 mod tree;
 
-use self::colours::Canonical;
-use self::known::look_up;
+use self::colours::{Canonical, Colours, Painter};
 use self::tree::Tree;
 use super::{Grid, Grid9, GridRef, Shape, Transform};
 
@@ -78,8 +77,9 @@ impl Grid9 {
 }
 
 fn canonical(grid: &Grid9) -> Canonical {
-    let tree =
-        Tree::of(grid, |first, is_only| is_only.then_some(*first).or_else(|| look_up(first)));
+    let (painter, mut colours) = (Painter::new(grid), Colours::default());
+    let Some(tied) = painter.settle(&mut colours) else { return painter.arrange(&colours) };
+    let tree = Tree::below(&painter, &colours, tied, known::look_up);
     match tree.shortcut {
         Some(found) => found,
         None if tree.is_large() => known::learn(&tree.least().form, tree.first()),

@@ -112,7 +112,7 @@ fn grids_with_many_symmetries_keep_their_published_forms_and_one_proof() {
             isomorphs.iter().map(|grid| canonical(grid).transform).collect();
         for (grid, proof) in isomorphs.iter().zip(proofs) {
             assert_eq!(proof.apply(grid.view()).to_string(), form);
-            assert_eq!(Tree::of(grid, |_, _| None).least().form.to_string(), form);
+            assert_eq!(Tree::of(grid).least().form.to_string(), form);
             assert_eq!(canonical(grid).transform, proof);
         }
     }

@@ -17,14 +17,30 @@ pub(super) struct Tree {
     pub(super) shortcut: Option<Canonical>,
 }
 
-/// Gets the first leaf, and whether it is the only one. Returns the canonical form if it can tell.
-type Shortcut = fn(&Canonical, bool) -> Option<Canonical>;
+/// Gets the first leaf, and returns the canonical form if that is enough to tell it.
+type Shortcut = fn(&Canonical) -> Option<Canonical>;
 
 impl Tree {
-    pub(super) fn of(grid: &Grid9, try_shortcut: Shortcut) -> Self {
+    fn empty(try_shortcut: Shortcut) -> Self {
         let (leaves, indices) = Default::default();
-        let mut tree = Self { leaves, indices, has_repeats: false, try_shortcut, shortcut: None };
+        Self { leaves, indices, has_repeats: false, try_shortcut, shortcut: None }
+    }
+
+    pub(super) fn of(grid: &Grid9) -> Self {
+        let mut tree = Self::empty(|_| None);
         tree.explore(&Painter::new(grid), Colours::default(), &mut Vec::new());
+        tree
+    }
+
+    /// The tree of a grid whose `colours` have settled with some lines `tied`.
+    pub(super) fn below(
+        painter: &Painter<'_>,
+        colours: &Colours,
+        tied: u64,
+        cut: Shortcut,
+    ) -> Self {
+        let mut tree = Self::empty(cut);
+        tree.branch(painter, colours, tied, &mut Vec::new());
         tree
     }
 
@@ -53,10 +69,20 @@ impl Tree {
         mut colours: Colours,
         path: &mut Vec<usize>,
     ) -> usize {
-        let Some(tied) = painter.settle(&mut colours) else {
-            return self.add(painter.arrange(&colours), path);
-        };
-        for line in painter.rivals(&colours, tied) {
+        match painter.settle(&mut colours) {
+            Some(tied) => self.branch(painter, &colours, tied, path),
+            None => self.add(painter.arrange(&colours), path),
+        }
+    }
+
+    fn branch(
+        &mut self,
+        painter: &Painter<'_>,
+        colours: &Colours,
+        tied: u64,
+        path: &mut Vec<usize>,
+    ) -> usize {
+        for line in painter.rivals(colours, tied) {
             path.push(line);
             let depth = self.explore(painter, colours.single_out(line), path);
             path.pop();
@@ -71,7 +97,7 @@ impl Tree {
     /// other. From where they part, this branch can then only repeat that one.
     fn add(&mut self, leaf: Canonical, path: &[usize]) -> usize {
         if self.leaves.is_empty() {
-            self.shortcut = (self.try_shortcut)(&leaf, path.is_empty());
+            self.shortcut = (self.try_shortcut)(&leaf);
         }
         if self.shortcut.is_some() {
             return 0;

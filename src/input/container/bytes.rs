@@ -124,10 +124,8 @@ pub(super) fn blame(kind: &str, error: io::Error) -> io::Error {
         error
     } else if wants_memory {
         let command = if kind == "xz" { "xz -dc" } else { "zstd -dc --long=31" };
-        let cause = format!(
-            "its {kind} window is larger than the limit of 128 MiB; pipe it in with `{command}`"
-        );
-        io::Error::new(ErrorKind::FileTooLarge, cause)
+        let cause = format!("its {kind} window is larger than the limit of 128 MiB");
+        io::Error::new(ErrorKind::FileTooLarge, format!("{cause}; pipe it in with `{command}`"))
     } else {
         damaged(kind, error)
     }

@@ -40,9 +40,8 @@ pub(super) fn among_skipped(chunk: &Chunk, puzzles: usize) -> Vec<Caption> {
     seen.retain(|text, places| {
         (may_be_empty || !text.is_empty()) && places.len() > 1 && comes_with_each(places, puzzles)
     });
-    seen.iter()
-        .map(|(&text, places)| Caption { text: text.into(), is_above: places[0] == 0 })
-        .collect()
+    let caption = |(text, at): (&[u8], Vec<_>)| Caption { text: text.into(), is_above: at[0] == 0 };
+    seen.into_iter().map(caption).collect()
 }
 
 /// In a table every line is a row, unless the table is told to skip it. This tells it which lines

@@ -39,10 +39,8 @@ impl<'a> Choice<'a> {
         let read = trial.puzzles.len();
         let is_made = read > trial.faults.len() + guess.grids_skipped(self.sample)
             && trial.cells() >= self.cells;
-        if is_made
-            || (trial.cells(), self.faults) > (self.cells, trial.faults.len())
-            || self.best.is_none()
-        {
+        let is_better = (trial.cells(), self.faults) > (self.cells, trial.faults.len());
+        if is_made || is_better || self.best.is_none() {
             self.faults = trial.faults.len();
             (self.best, self.cells, self.is_sure) =
                 (Some(guess), trial.cells(), is_made && read >= SURE_ROWS);

@@ -28,7 +28,7 @@ impl Preamble {
     pub(super) fn of(
         split: &Split<'_>,
         shape: Shape,
-        is_row: &dyn Fn(&[Cow<'_, [u8]>]) -> bool,
+        is_row: impl Fn(&[Cow<'_, [u8]>]) -> bool,
     ) -> Self {
         let is_surely_row = |&index: &usize| {
             let (text, fields) = (split.text(index), &split.fields[index]);

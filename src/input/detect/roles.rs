@@ -106,11 +106,8 @@ impl Roles {
         let alphabet = options.alphabet(shape, &texts, &|one| grids_in_fields(&texts, one))?;
         let notation = Notation { shape, alphabet: &alphabet };
         let clues = |columns: &Range<usize>| -> usize {
-            joined(columns)
-                .iter()
-                .flat_map(|text| grids_in_fields(&[text], notation))
-                .map(|grid| grid.clues())
-                .sum()
+            let grids = joined(columns).into_iter().map(|row| grids_in_fields(&[&row], notation));
+            grids.flatten().map(|grid| grid.clues()).sum()
         };
         let is_second_emptier = (1..clues(&puzzle)).contains(&clues(&solution));
         if !solution.is_empty() && is_second_emptier != options.format.kind.has_full_grids() {

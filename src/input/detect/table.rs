@@ -112,7 +112,7 @@ fn by_whole_fields<'a>(
     let Some(&(_, split, shape)) = found.iter().rev().max_by_key(|found| found.0) else {
         return Ok(None);
     };
-    let mut preamble = Preamble::of(split, shape, &|fields| {
+    let mut preamble = Preamble::of(split, shape, |fields| {
         let grid_in =
             |field: &Cow<'_, [u8]>| options.grid_in(field).or_else(|| options.grid_in_prose(field));
         fields.iter().filter_map(grid_in).any(|grid| grid.shape() == shape)
@@ -159,7 +159,7 @@ fn by_cells(split: &Split<'_>, shape: Shape, options: &DetectOptions<'_>) -> Pro
     let width = written - usize::from(has_trailing_delimiter);
     let rows: Vec<Vec<&[u8]>> =
         rows.iter().map(|fields| fields[..width].iter().map(AsRef::as_ref).collect()).collect();
-    let preamble = Preamble::of(split, shape, &is_row);
+    let preamble = Preamble::of(split, shape, is_row);
     let Some(roles) = Roles::of_cells(&preamble.names(split), &rows, shape, options)? else {
         return Ok(None);
     };

@@ -54,9 +54,8 @@ impl Records for ColumnChunks<'_> {
         } else {
             let lines = self.line..self.line + 1024;
             let chunk = gather(&mut *self.columns, (layout, &self.wanted), lines, Chunk::is_full);
-            chunk
-                .inspect(|chunk| _ = self.advance(chunk.records.len() as u64))
-                .map(Chunk::unless_empty)
+            self.advance(chunk.as_ref().map_or(0, |chunk| chunk.records.len() as u64));
+            chunk.map(Chunk::unless_empty)
         };
         chunk.map_err(|error| Error::io(&self.name, error))
     }

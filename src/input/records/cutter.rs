@@ -3,7 +3,10 @@
 //! Where every record is one line, it only counts line ends, and leaves the splitting for later.
 
 use super::sequence::MAX_GAP;
-use super::{CHUNK_SIZE, Chunk, Layout, Pairing, Record, TextCursor, line_ends};
+use super::{
+    CHUNK_SIZE, Chunk, Layout, MAX_RECORD, Pairing, Record, TextCursor, line_ends, too_long,
+};
+use crate::base::error::{Problem, Result};
 use crate::input::container::End;
 
 /// The most bytes of blank lines and comments in a row. This bounds the time spent on a zip bomb.
@@ -24,6 +27,13 @@ pub(super) struct Cutter {
 impl Cutter {
     pub(super) fn at(line: u64) -> Self {
         Self { line, since_row: 0 }
+    }
+
+    /// Fails if the text since the last row, or the `unfinished` record after it, is too long.
+    pub(super) fn check_limits(&self, name: &str, unfinished: usize) -> Result<()> {
+        let too_long = (unfinished >= MAX_RECORD).then(too_long);
+        let cause = too_long.or_else(|| (self.since_row > MAX_NON_ROWS).then(no_rows));
+        cause.map_or(Ok(()), |cause| Err(Problem::OverLimit.at(name, Some(self.line), cause)))
     }
 
     /// Returns a chunk without its text, and how many bytes of `text` belong to it.

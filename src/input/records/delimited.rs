@@ -55,12 +55,12 @@ impl Delimited {
             let before = *cursor;
             let line = cursor.next_line()?;
             let text = cursor.text_of(&line);
+            // DOS ends a file with the byte 0x1A.
             let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x1A;
             if !self.has_only_rows {
                 if text.iter().all(is_blank) {
                     continue;
-                }
-                if let Some(reason) = self.reason_to_skip(notation, text) {
+                } else if let Some(reason) = self.reason_to_skip(notation, text) {
                     return Some(line.of_kind(Kind::Skipped(reason)));
                 }
             }
@@ -182,9 +182,8 @@ impl Delimited {
         let field = |span: Range<usize>, columns: &Range<usize>| {
             let whole =
                 fields(&record[span.clone()], self.delimiter).next().filter(|_| columns.len() == 1);
-            whole.map_or(GridField::Separated(&record[span], separator), |field| {
-                GridField::Text(field.1)
-            })
+            let cells = GridField::Separated(&record[span], separator);
+            whole.map_or(cells, |field| GridField::Text(field.1))
         };
         if self.solution.is_empty() && width >= 2 * self.puzzle.len() {
             others.push(self.rest(record, puzzle.end));

@@ -79,12 +79,12 @@ pub(super) struct Quoted<'a> {
 
 /// Reads the quoted field that `text` starts with. `None` means that its quote stays open.
 pub(super) fn quoted(text: &[u8], delimiter: Option<u8>) -> Option<Quoted<'_>> {
-    let mut quotes = memchr::memchr_iter(b'"', text).skip(1);
-    let first = quotes.next()?;
+    let next_quote = |from: usize| Some(from + memchr::memchr(b'"', &text[from..])?);
+    let first = next_quote(1)?;
     let mut closing = first;
     // Two quotes in a row stand for one, and do not close the field.
     while text.get(closing + 1) == Some(&b'"') {
-        closing = quotes.nth(1)?;
+        closing = next_quote(closing + 2)?;
     }
     let is_in_field = |byte: &&u8| Some(**byte) != delimiter && !b"\r\n".contains(byte);
     let length = closing + 1 + text[closing + 1..].iter().take_while(is_in_field).count();

@@ -2,9 +2,8 @@
 
 use super::sequence::says_solution;
 use super::{Kind, Reason, Record, RowFault, TextCursor, is_comment};
-use crate::grid::Notation;
 use crate::grid::damage::resembles_cells;
-use crate::grid::{MAX_SIDE, ParseError, count_cells, is_rule};
+use crate::grid::{MAX_SIDE, Notation, ParseError, count_cells, is_rule};
 
 /// A file may start with a count, a size and a version. More short lines in a row are a broken grid.
 const MAX_SHORT_TITLES: usize = 3;

@@ -9,8 +9,7 @@ use super::{
     CHUNK_SIZE, Caption, Delimited, GridField, GridLines, Kind, Pairing, Record, RowFields,
     TextCursor,
 };
-use crate::grid::Notation;
-use crate::grid::{Alphabet, Grid, Shape};
+use crate::grid::{Alphabet, Grid, Notation, Shape};
 use crate::input::FileKind;
 
 #[derive(Clone)]

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
-use super::cutter::{Cutter, MAX_NON_ROWS, no_rows};
+use super::cutter::Cutter;
 use super::{Chunk, Layout, MAX_RECORD, Records, line_ends, too_long};
 use crate::base::error::{Error, Problem, Result};
 use crate::input::container::{End, Gauge};
@@ -101,14 +101,10 @@ impl Range {
                 cutter.cut(layout, (&text, end), false)
             }
         };
-        let refuse = |line, cause| Err(Problem::OverLimit.at(&self.name, Some(line), cause));
         if let Some(long) = chunk.records.iter().find(|record| record.span.len() >= MAX_RECORD) {
-            return refuse(long.line, too_long());
-        } else if text.len() - length >= MAX_RECORD {
-            return refuse(cutter.line, too_long());
-        } else if cutter.since_row > MAX_NON_ROWS {
-            return refuse(cutter.line, no_rows());
+            return Err(Problem::OverLimit.at(&self.name, Some(long.line), too_long()));
         }
+        cutter.check_limits(&self.name, text.len() - length)?;
         // Sending fails after the last range, which is harmless.
         let _ = self.after.send(Boundary { offset: start + length as u64, cutter });
         text.truncate(length);

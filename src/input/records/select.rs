@@ -94,10 +94,8 @@ impl<'a> Selector<'a> {
                     let text =
                         [&text[record.span], &text[record.follower]].concat().into_boxed_slice();
                     let record = Record { span: 0..length, follower: length..text.len(), ..record };
-                    kept.insert(
-                        (rank, index),
-                        SampledRow { index, record, text, file: file.clone() },
-                    );
+                    let row = SampledRow { index, record, text, file: file.clone() };
+                    kept.insert((rank, index), row);
                 }
                 if kept.len() as u64 > size {
                     kept.pop_last();

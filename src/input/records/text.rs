@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::cutter::{Cutter, MAX_NON_ROWS, no_rows};
+use super::cutter::Cutter;
 use super::json::row::Framing;
 use super::json::{JsonRecords, XmlRecords};
-use super::{BoxedRecords, Chunk, Form, Layout, MAX_RECORD, Records, too_long};
-use crate::base::error::{Error, Problem, Result};
+use super::{BoxedRecords, Chunk, Form, Layout, MAX_RECORD, Records};
+use crate::base::error::{Error, Result};
 use crate::input::container::{Bytes, End};
 
 /// How long a pipe must be silent before the rows so far go on without waiting for more.
@@ -48,18 +48,11 @@ impl TextChunks<'_> {
     fn read(&mut self) -> Result<Vec<u8>> {
         let carried = self.carried.len();
         let size = (carried + self.read_size.max(carried)).min(MAX_RECORD);
-        if size == carried {
-            return Err(self.refuse(too_long()));
-        }
         let mut text = Vec::with_capacity(size);
         text.append(&mut self.carried);
         let filled = self.bytes.fill(&mut text, size, SILENCE);
         self.end = filled.map_err(|error| Error::io(&self.name, error))?;
         Ok(text)
-    }
-
-    fn refuse(&self, cause: String) -> Error {
-        Problem::OverLimit.at(&self.name, Some(self.cutter.line), cause)
     }
 }
 
@@ -69,9 +62,7 @@ impl Records for TextChunks<'_> {
             let mut text = self.read()?;
             let is_skimmed = !must_list && layout.is_line_by_line(&text);
             let (chunk, end) = self.cutter.cut(layout, (&text, self.end), is_skimmed);
-            if self.cutter.since_row > MAX_NON_ROWS {
-                return Err(self.refuse(no_rows()));
-            }
+            self.cutter.check_limits(&self.name, text.len() - end)?;
             self.carried.extend_from_slice(&text[end..]);
             text.truncate(end);
             if end > 0 || chunk.is_before_pause {

@@ -48,10 +48,8 @@ impl ParsedRows {
         // A grid in a comment may take several lines.
         let is_skipped = |record: &Record| matches!(record.kind, Kind::Skipped(_));
         let is_one_text = |a: &Record, b: &Record| {
-            is_skipped(a)
-                && is_skipped(b)
-                && b.line <= a.line + 2
-                && b.span.start - a.span.end < MIN_CELLS
+            let is_near = || b.line <= a.line + 2 && b.span.start - a.span.end < MIN_CELLS;
+            is_skipped(a) && is_skipped(b) && is_near()
         };
         records.chunk_by(is_one_text).for_each(|records| parser.add(records));
         let Parser { parsed, puzzles, .. } = parser;
@@ -98,10 +96,8 @@ impl Parser<'_> {
         for (index, record) in records.iter().enumerate() {
             let [puzzle, solution] =
                 [&record.span, &record.follower].map(|span| &self.text[span.clone()]);
-            if !Packed::is_bare(puzzle)
-                || !(solution.is_empty() || Packed::is_bare(solution))
-                || record.kind != Kind::Row
-            {
+            let has_bare_solution = solution.is_empty() || Packed::is_bare(solution);
+            if !Packed::is_bare(puzzle) || !has_bare_solution || record.kind != Kind::Row {
                 return &records[index..];
             }
             let (puzzles, solutions) = self.counts;

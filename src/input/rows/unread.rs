@@ -97,9 +97,8 @@ pub(super) fn in_column(
     layout: &Layout,
     is_known: impl Fn(&[u8]) -> bool,
 ) -> Option<UnreadGrid> {
-    if matches!(layout.kind, FileKind::ToScore(_))
-        || (layout.user.names_puzzles && layout.user.names_solutions)
-    {
+    let names_both = layout.user.names_puzzles && layout.user.names_solutions;
+    if names_both || matches!(layout.kind, FileKind::ToScore(_)) {
         return None;
     }
     let is_new = |grid: &EmbeddedGrid| {

@@ -136,10 +136,8 @@ fn json_is_read_as_lines_or_as_a_document() {
     check("{\"grid\": {p}, \"solution\": null}\n", &|grid| lists(&zeros(grid), "", ","));
     check(&format!("[«{{,}}{object}»]"), &dots);
     check("[«{,}[{n}, \"{p}\", \"{s}\"]»]", &dots);
-    check(
-        "[«{,}\n{\n  \"answer\": \"{s}\",\n  \"id\": {n},\n  \"question\": \"{p}\"\n}»\n]",
-        &dots,
-    );
+    let indented = object.replace(',', ",\n  ").replace("{\"", "{\n  \"").replace("\"}", "\"\n}");
+    check(&format!("[«{{,}}\n{indented}»\n]"), &dots);
     check("[«{,}\n  \"{p}\"»\n]", &dots);
 }
 

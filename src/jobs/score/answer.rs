@@ -19,9 +19,10 @@ pub(super) fn in_second_file(row: Row<'_, ()>, puzzle: GridRef<'_>) -> Option<Gr
 /// The grid that a text is, finished or not, or else the last full grid in it.
 pub(super) fn in_text(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
     let (text, mut grid) = (text.trim_ascii(), Grid::empty(notation.shape));
-    notation
-        .read(text, None, grid.cells_mut())
-        .map_or_else(|_| in_prose(text, notation, puzzle), |()| Some(grid))
+    let cells = grid.cells_mut();
+    let is_grid =
+        notation.alphabet.read_packed(text, cells) || notation.read(text, None, cells).is_ok();
+    if is_grid { Some(grid) } else { in_prose(text, notation, puzzle) }
 }
 
 fn in_prose(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
@@ -78,18 +79,22 @@ mod tests {
     use crate::grid::Shape;
 
     #[test]
-    fn the_answer_is_found_past_a_draft_however_a_model_dresses_it() {
+    fn the_answer_is_found_past_a_draft_however_a_model_formats_it() {
         for shape in [4, 6, 9].map(|side| Shape::with_side(side).unwrap()) {
             let (notation, side) =
                 (Notation { shape, alphabet: &Alphabet::standard(shape) }, shape.side());
             let draft = Grid::shifted_rows(shape).to_string();
             let answer: String = draft.chars().rev().collect();
-            let rows = |between: &str, dress: &dyn Fn(usize, String) -> String| -> String {
+            // In a template, `{row}` is a row's cells, `{n}` its number and `{A}` its letter.
+            let rows = |between: &str, template: &str| -> String {
                 let cells: Vec<String> = answer.chars().map(String::from).collect();
-                (1..)
-                    .zip(cells.chunks(side))
-                    .map(|(number, row)| dress(number, row.join(between)))
-                    .collect()
+                let write = |(number, row): (u8, &[String])| {
+                    let labelled = template.replace("{A}", &char::from(b'@' + number).to_string());
+                    labelled
+                        .replace("{n}", &number.to_string())
+                        .replace("{row}", &row.join(between))
+                };
+                (1..).zip(cells.chunks(side)).map(write).collect()
             };
             let numbers =
                 |between: &str| Vec::from_iter((1..=side).map(|n| n.to_string())).join(between);
@@ -103,62 +108,27 @@ mod tests {
             };
             let columns = units(&|column, row| row * side + column);
             let boxes = units(&|index, place| shape.box_cell(index, place));
-            let letter = |number: usize| char::from(b'@' + number as u8);
-            let board = rows(" ", &|_, row| row + "\n");
-            for dressed in [
+            let (board, in_order, above) = (rows(" ", "{row}\n"), numbers(","), numbers(" "));
+            for written in [
                 format!("**{answer}**"),
                 format!("Answer-_{answer}_..."),
-                rows(" ", &|_, row| format!("- **{row}**\r\n")),
-                format!(
-                    "| {} |\n|---|\n{}",
-                    numbers(" | "),
-                    rows("** | **", &|_, row| format!("| **{row}** |\n"))
-                ),
-                format!(
-                    "  {}\n{}",
-                    numbers(" "),
-                    rows(" ", &|number, row| format!("{number} | {row}\n"))
-                ),
-                format!(
-                    r"\begin{{bmatrix}} {}\end{{bmatrix}}",
-                    rows(" & ", &|_, row| row + r" \\ \hline ")
-                ),
-                format!(
-                    "```json\n[\n{}]\n```",
-                    rows(",\n    ", &|_, row| format!("  [\n    {row}\n  ],\n"))
-                ),
-                format!(
-                    "{board}Check:\n{}",
-                    rows("", &|number, _| format!("Row {number}: {} ok\n", numbers(",")))
-                ),
-                format!(
-                    "{board}{}",
-                    rows("", &|number, row| format!(
-                        "Column {number}: {}\n",
-                        row.replace('1', "2")
-                    ))
-                ),
+                rows(" ", "- **{row}**\r\n"),
+                format!("| {} |\n|---|\n{}", numbers(" | "), rows("** | **", "| **{row}** |\n")),
+                format!("  {above}\n{}", rows(" ", "{n} | {row}\n")),
+                format!(r"\begin{{bmatrix}} {}\end{{bmatrix}}", rows(" & ", r"{row} \\ \hline ")),
+                format!("```json\n[\n{}]\n```", rows(",\n    ", "  [\n    {row}\n  ],\n")),
+                format!("{board}Check:\n{}", rows("", &format!("Row {{n}}: {in_order} ok\n"))),
+                format!("{board}{}", rows("", "Column {n}: {row}\n").replace('1', "2")),
                 format!("{board}Columns:\n{columns}Boxes:\n{boxes}"),
                 format!("The columns are\n{columns}and so:\n{board}"),
-                rows(",", &|number, row| format!("Row {number}: {row} -> {}\n", numbers(","))),
-                format!(
-                    "  {}\n{}",
-                    numbers(" "),
-                    rows(" ", &|number, row| format!("{} | {row}\n", letter(number)))
-                ),
-                format!(
-                    "|  |{}|\n|-|\n{}",
-                    numbers("|"),
-                    rows("|", &|number, row| format!("|R{number}|{row}|\n"))
-                ),
-                rows(r"} & \textcolor{red}{", &|_, row| format!("\\mathbf{{{row}}} \\\\\n")),
+                rows(",", &format!("Row {{n}}: {{row}} -> {in_order}\n")),
+                format!("  {above}\n{}", rows(" ", "{A} | {row}\n")),
+                format!("|  |{}|\n|-|\n{}", numbers("|"), rows("|", "|R{n}|{row}|\n")),
+                rows(r"} & \textcolor{red}{", "\\mathbf{{row}} \\\\\n"),
             ] {
-                let found = last_full_grid(
-                    format!("Perhaps {draft}? No, it is\n{dressed}").as_bytes(),
-                    notation,
-                    puzzle.view(),
-                );
-                assert_eq!(found.map(|grid| grid.to_string()).as_ref(), Some(&answer), "{dressed}");
+                let text = format!("Perhaps {draft}? No, it is\n{written}");
+                let found = last_full_grid(text.as_bytes(), notation, puzzle.view());
+                assert_eq!(found.map(|grid| grid.to_string()).as_ref(), Some(&answer), "{written}");
             }
         }
     }

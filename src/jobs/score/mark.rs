@@ -1,4 +1,4 @@
-//! Marker the predictions of one row.
+//! Marking the predictions of one row.
 
 use super::{Options, answer};
 use crate::base::cancel::Cancel;

@@ -19,12 +19,8 @@ pub(super) struct Totals<'a> {
 
 impl<'a> Totals<'a> {
     pub(super) fn new(names: Vec<String>, grouping: &'a Option<Grouping<'a>>) -> Self {
-        Self {
-            names,
-            grouping: grouping.as_ref(),
-            all: ScoreCounts::default(),
-            groups: Groups::default(),
-        }
+        let (all, groups) = Default::default();
+        Self { names, grouping: grouping.as_ref(), all, groups }
     }
 
     /// `place` is the row's file and line.
@@ -42,12 +38,8 @@ impl<'a> Totals<'a> {
         let groups = groups.into_iter().map(|group| group.map(|own| own.scores(&names))).collect();
         all.doubts(&names).iter().for_each(|doubt| runtime.tell(Event::Warning(doubt)));
         let group_by = grouping.map(|grouping| grouping.column.into());
-        Ok(Summary {
-            scores: all.scores(&names),
-            group_by,
-            groups,
-            partial: runtime.cancel.is_cancelled(),
-        })
+        let partial = runtime.cancel.is_cancelled();
+        Ok(Summary { scores: all.scores(&names), group_by, groups, partial })
     }
 }
 

@@ -61,41 +61,30 @@ pub(crate) struct Objection<'a> {
 impl std::fmt::Display for Objection<'_> {
     /// Whole sentences that say what happened and, where something would help, what to do.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        use Doubt::*;
         let solver = self.solver;
-        match self.doubt {
-            Doubt::WrongAnswers => {
-                write!(f, "Wrong answers may have saved {solver} any amount of work.")
+        f.write_str(&match self.doubt {
+            WrongAnswers => format!("Wrong answers may have saved {solver} any amount of work."),
+            Crashed => format!("Crashes may have saved {solver} any amount of work."),
+            FalseClock => format!("The times that {solver} reports are false."),
+            RetriedBatches => {
+                format!("Some batches of {solver} were run again, and its time includes every try.")
             }
-            Doubt::Crashed => write!(f, "Crashes may have saved {solver} any amount of work."),
-            Doubt::FalseClock => write!(f, "The times that {solver} reports are false."),
-            Doubt::RetriedBatches => {
-                write!(
-                    f,
-                    "Some batches of {solver} were run again, and its time includes every try."
-                )
-            }
-            Doubt::BusyMachine => write!(
-                f,
+            BusyMachine => format!(
                 "The machine was busy, and the time that {solver} spent waiting for a core could \
                  not be taken out. Close other programs and run it again."
             ),
-            Doubt::Unfinished => write!(
-                f,
+            Unfinished => format!(
                 "The time that {solver} would need for the puzzles that it left unfinished is \
                  unknown. Raise {MAX_CALLS} or {TIMEOUT}."
             ),
-            Doubt::Outliers => write!(
-                f,
+            Outliers => format!(
                 "A few solves make up much of the total time of {solver}, and were far quicker \
                  when timed again."
             ),
-            Doubt::Pipe => write!(f, "Without the pipe, {solver} could be the faster."),
-            Doubt::StartUp => {
-                write!(f, "Without start-up and the pipe, {solver} could be the faster.")
-            }
-            Doubt::TooLittleData => {
-                write!(f, "There is too little data for a confidence interval.")
-            }
-        }
+            Pipe => format!("Without the pipe, {solver} could be the faster."),
+            StartUp => format!("Without start-up and the pipe, {solver} could be the faster."),
+            TooLittleData => "There is too little data for a confidence interval.".into(),
+        })
     }
 }

@@ -98,14 +98,9 @@ mod tests {
     fn a_pipe_on_one_side_may_hide_a_quicker_solver() {
         // Of 40 measured, up to 20 may be the pipe's.
         let piped = OverheadShare::new(Some(Timing::RoundTrip), 10.0, 40.0);
-        assert!(near(
-            OverheadShare::widen([piped, OverheadShare::default()], (1.5, 1.6)),
-            (0.75, 1.6)
-        ));
-        assert!(near(
-            OverheadShare::widen([OverheadShare::default(), piped], (0.5, 0.6)),
-            (0.5, 1.2)
-        ));
+        let direct = OverheadShare::default();
+        assert!(near(OverheadShare::widen([piped, direct], (1.5, 1.6)), (0.75, 1.6)));
+        assert!(near(OverheadShare::widen([direct, piped], (0.5, 0.6)), (0.5, 1.2)));
     }
 
     #[test]

@@ -40,13 +40,8 @@ impl Slowdown {
         let widest = margins.and_then(|margins| margins.into_iter().reduce(f64::max));
         // 1.5 margins give about 95% power.
         let reach = widest.map(|margin| margin.powf(1.5));
-        let measured = Self {
-            total,
-            typical,
-            doubt: None,
-            reach,
-            overhead: overhead[0].cause.or(overhead[1].cause),
-        };
+        let cause = overhead[0].cause.or(overhead[1].cause);
+        let measured = Self { total, typical, doubt: None, reach, overhead: cause };
         measured.widened(|range| OverheadShare::widen(overhead, range))
     }
 
@@ -63,11 +58,8 @@ impl Slowdown {
         new: &[Times<'a>],
     ) -> (Self, Option<Objection<'a>>) {
         let objection = Times::objection_to(old.iter().chain(new).copied());
-        if objection.is_some_and(|objection| objection.doubt != Doubt::BusyMachine) {
-            return (
-                Self { doubt: objection.map(|found| found.doubt), ..self.untested() },
-                objection,
-            );
+        if let Some(found) = objection.filter(|found| found.doubt != Doubt::BusyMachine) {
+            return (Self { doubt: Some(found.doubt), ..self.untested() }, objection);
         }
         // The share of a version's time that is surely its own, and not waiting for a core.
         let own = |side: &[Times<'_>]| {
@@ -94,12 +86,8 @@ impl Slowdown {
     /// The same estimates without their intervals, so that they can give no verdict.
     pub(crate) fn untested(self) -> Self {
         let strip = |ratio: Interval| Interval { range: None, ..ratio };
-        Self {
-            total: self.total.map(strip),
-            typical: self.typical.map(strip),
-            doubt: self.doubt,
-            ..Self::default()
-        }
+        let [total, typical] = [self.total, self.typical].map(|ratio| ratio.map(strip));
+        Self { total, typical, doubt: self.doubt, ..Self::default() }
     }
 
     /// One of its two ratios, as it may be shown.
@@ -170,9 +158,7 @@ mod tests {
             assert_eq!(Slowdown::new(total, typical, Default::default()).verdict(0.05), verdict);
         }
         let untested = Slowdown::new(past, None, Default::default()).untested();
-        assert_eq!(
-            (untested.verdict(0.05), untested.detectable(0.05)),
-            (Verdict::Inconclusive, None)
-        );
+        assert_eq!(untested.verdict(0.05), Verdict::Inconclusive);
+        assert_eq!(untested.detectable(0.05), None);
     }
 }

@@ -153,10 +153,8 @@ impl<'a> SpeedUp<'a> {
             return self.in_doubt(0, Doubt::Unfinished);
         };
         let claim = |is_doubtful| Some(Claim { value: ratio.estimate, bound: None, is_doubtful });
-        let (slower, range) = (
-            usize::from(ratio.estimate < 1.0),
-            ratio.range.unwrap_or((ratio.estimate, ratio.estimate)),
-        );
+        let slower = usize::from(ratio.estimate < 1.0);
+        let range = ratio.range.unwrap_or((ratio.estimate, ratio.estimate));
         let is_clear = |(low, high)| low > 1.0 || high < 1.0;
         let is_reversible = is_clear(range) && !is_clear(self.allowing_for_overhead(range));
         let overhead = self.times[slower].overhead().cause.filter(|_| is_reversible);

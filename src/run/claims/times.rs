@@ -132,11 +132,8 @@ impl<'a> Times<'a> {
     ) -> Option<Claim> {
         let Quantile { value, is_lower_bound } = ns.quantile(q)?;
         let is_doubtful = Self::objection_to(sources).is_some();
-        Some(Claim {
-            value: value as f64,
-            bound: is_lower_bound.then_some(Bound::AtLeast),
-            is_doubtful,
-        })
+        let bound = is_lower_bound.then_some(Bound::AtLeast);
+        Some(Claim { value: value as f64, bound, is_doubtful })
     }
 
     /// The mean of a histogram that holds some or all of these times.

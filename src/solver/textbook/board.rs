@@ -51,14 +51,29 @@ impl Geometry for Nine {
     }
 }
 
-impl Geometry for &Rules {
+/// Any other size, with the units of its rules copied into a table that is quick to look up.
+struct AnySize {
+    shape: Shape,
+    units: [[u8; 3]; MAX_CELLS],
+}
+
+impl AnySize {
+    fn new(rules: &Rules) -> Self {
+        let (shape, mut units) = (rules.shape, [[0; 3]; MAX_CELLS]);
+        for (cell, own) in units[..shape.cells()].iter_mut().enumerate() {
+            *own = rules.classic_memberships(cell).map(|unit| (unit.group % shape.side()) as u8);
+        }
+        Self { shape, units }
+    }
+}
+
+impl Geometry for &AnySize {
     fn shape(&self) -> Shape {
         self.shape
     }
 
     fn units(&self, cell: usize) -> [usize; 3] {
-        let ([row, column, in_box], side) = (self.classic_memberships(cell), self.shape.side());
-        [row.group, column.group - side, in_box.group - 2 * side]
+        self.units[cell].map(usize::from)
     }
 }
 
@@ -190,13 +205,13 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
 
 /// A [`Textbook`] algorithm as a [`Solver`] for one shape.
 pub(crate) struct Runner<T> {
-    rules: &'static Rules,
+    geometry: AnySize,
     algorithm: PhantomData<T>,
 }
 
 impl<T: Textbook> Runner<T> {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self { rules: Rules::classic(shape), algorithm: PhantomData }
+        Self { geometry: AnySize::new(Rules::classic(shape)), algorithm: PhantomData }
     }
 
     pub(crate) fn trace(
@@ -204,7 +219,7 @@ impl<T: Textbook> Runner<T> {
         limits: &Limits,
         watcher: &mut dyn FnMut(Step),
     ) -> Answer {
-        Self::run(Rules::classic(grid.shape()), grid, limits, watcher)
+        Self::run(&Self::new(grid.shape()).geometry, grid, limits, watcher)
     }
 
     fn run(
@@ -229,7 +244,7 @@ impl<T: Textbook> Solver for Runner<T> {
         if grid.shape() == Shape::NINE {
             Self::run(Nine, grid, limits, |_| {})
         } else {
-            Self::run(self.rules, grid, limits, |_| {})
+            Self::run(&self.geometry, grid, limits, |_| {})
         }
     }
 }

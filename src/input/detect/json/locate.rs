@@ -28,13 +28,10 @@ pub(super) fn locate(
     root.walk(&mut Vec::new(), &mut |trail| {
         grids.extend(trail[trail.len() - 1].grid.map(|leaf| (trail.into(), leaf)))
     });
-    let named = |trail: &NodePath<'_>| {
-        options.puzzle_column().and_then(|path| record_by_path(trail, path.text))
-    };
+    let wanted = options.puzzle_column().map(|column| column.text);
+    let named = |trail: &NodePath<'_>| record_by_path(trail, wanted?);
     let is_in_named = |trail: &NodePath<'_>| {
-        options
-            .puzzle_column()
-            .is_some_and(|name| trail[trail.len() - 2].name.eq_ignore_ascii_case(name.text))
+        wanted.is_some_and(|name| trail[trail.len() - 2].name.eq_ignore_ascii_case(name))
     };
     // Take the first of the likeliest grids. One in a list is likelier than a lone example or
     // title.
@@ -49,9 +46,8 @@ pub(super) fn locate(
     };
     let Some((trail, leaf)) = grids.iter().rev().max_by_key(likelihood) else { return Ok(None) };
 
-    let depth = named(trail)
-        .filter(|_| !is_in_named(trail))
-        .unwrap_or_else(|| record_by_structure(trail, leaf.is_full));
+    let depth = named(trail).filter(|_| !is_in_named(trail));
+    let depth = depth.unwrap_or_else(|| record_by_structure(trail, leaf.is_full));
     let (collection, record) = (trail[depth - 1], trail[depth]);
     let path =
         trail[depth + 1..].iter().map(|node| node.name.as_str()).collect::<Vec<_>>().join(".");

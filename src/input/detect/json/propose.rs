@@ -30,9 +30,7 @@ pub(crate) fn propose(
         return elements(sample, options);
     }
     let lines = || guess(text_lines(sample), Framing::Lines, false, options);
-    if has_object_lines(sample)
-        && let Some(guess) = lines()?
-    {
+    if let Some(guess) = if has_object_lines(sample) { lines()? } else { None } {
         return Ok(Some(guess));
     }
     let text = whole.cloned().unwrap_or_else(|| Text::Memory(sample.text.into()));

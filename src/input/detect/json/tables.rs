@@ -38,9 +38,8 @@ pub(super) fn tables(
         owners.extend(trail.last().filter(|node| node.has_columns()))
     });
     let table = |owner: &Node| {
-        let lead = owner
-            .member(&puzzles.name)
-            .filter(|lead| lead.first == puzzles.first && lead.grid.is_none())?;
+        let lead = owner.member(&puzzles.name)?;
+        (lead.first == puzzles.first && lead.grid.is_none()).then_some(())?;
         let (mut columns, others): (Vec<_>, Vec<_>) =
             beside(owner, lead).partition(|node| is_in_step(node, lead));
         let is_wanted = |node: &&Node| {

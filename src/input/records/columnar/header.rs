@@ -11,6 +11,7 @@ const MAX_HEADER: usize = 1 << 14;
 /// The longest string that is read: a 25x25 grid written as numbers, with room for some prose.
 const MAX_TEXT: u64 = 1 << 14;
 
+const PICKLE: &str = "the array holds pickled objects, which are never loaded; save it as integers";
 const RECORDS: &str = "arrays of records are not read; save the grids as an array of integers";
 
 /// What the header says.
@@ -48,13 +49,9 @@ impl ArrayHeader {
         }
         let header = NpyHeader::from_reader(&head[..]).map_err(|error| damaged("NumPy", error))?;
         if header.uses_pickled_array() {
-            return Err(io::Error::other(
-                "the array holds pickled objects, which are never loaded; save it as integers",
-            ));
+            return Err(io::Error::other(PICKLE));
         }
-        let DType::Plain(element) = header.dtype() else {
-            return Err(io::Error::other(RECORDS));
-        };
+        let DType::Plain(element) = header.dtype() else { return Err(io::Error::other(RECORDS)) };
         let size = element.num_bytes().unwrap_or(usize::MAX);
         let claimed = header.len().saturating_mul(size as u64).saturating_add(length as u64);
         if let Some(actual) = bytes.size()?.filter(|&actual| actual < claimed) {

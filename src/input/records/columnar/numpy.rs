@@ -123,9 +123,8 @@ impl Columns for Arrays<'_> {
         };
         let rows = rows_of(&wanted.puzzle).unwrap_or(0);
         if let Some(solutions) = rows_of(&wanted.solution).filter(|&solutions| solutions != rows) {
-            return Err(io::Error::other(format!(
-                "it has {rows} puzzles and {solutions} solutions"
-            )));
+            let cause = format!("it has {rows} puzzles and {solutions} solutions");
+            return Err(io::Error::other(cause));
         }
         let cells =
             self.columns.first().map_or(1, |column| column.array.width / column.names.len());

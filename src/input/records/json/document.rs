@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use super::members::{is_entered, quote};
-use super::plan::{ColumnSet, Fit, KEY, Plan, Text, write_object};
+use super::plan::{Collection, ColumnSet, Fit, KEY, Plan, Text, write_object};
 use super::scanner::{MemberKey, Next, Scanner};
 use crate::base::error::{Error, Result};
 use crate::grid::MIN_CELLS;
@@ -134,12 +134,8 @@ impl<'a> JsonRecords<'a> {
             self.scanner.enter()?;
             return Ok(Some(Container { path, whole, ..Container::default() }));
         } else {
-            add_unmatched(
-                container,
-                &plan,
-                Member { line, key, text: value.into() },
-                &mut self.chunk,
-            );
+            let member = Member { line, key, text: value.into() };
+            add_unmatched(container, &plan, member, &mut self.chunk);
         }
         self.scanner.advance(length);
         Ok(None)
@@ -162,16 +158,11 @@ impl<'a> JsonRecords<'a> {
 
     fn open_table(&mut self, path: &str, text: &Text, table: &ColumnSet) -> Result<Container> {
         let mut columns = Vec::new();
-        for column in &table[1..] {
-            let mut scanner = Scanner::new(
-                &self.scanner.name,
-                text.at(column.offset),
-                column.offset,
-                column.line,
-            );
+        for &Collection { ref name, offset, line } in &table[1..] {
+            let mut scanner = Scanner::new(&self.scanner.name, text.at(offset), offset, line);
             scanner.step()?;
             scanner.enter()?;
-            columns.push((column.name.clone(), scanner));
+            columns.push((name.clone(), scanner));
         }
         self.scanner.enter()?;
         let (path, column) = (path.into(), Some(table[0].name.clone()));

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::members::{has_rows_or_cells, list_depth, lookup, members, quote, unescape};
-use crate::grid::Notation;
-use crate::grid::{Alphabet, MIN_CELLS, Shape};
+use crate::grid::{Alphabet, MIN_CELLS, Notation, Shape};
 use crate::input::container::Reader;
 use crate::sys::file_view::FileView;
 
@@ -117,13 +116,10 @@ impl Plan {
 
     /// Writes a record so that it stands by itself, with `key` and any names inside it.
     pub(super) fn write(&self, value: &[u8], key: &str, out: &mut Vec<u8>) {
-        if !self.names.is_empty() {
-            let mut fields = Vec::new();
-            if members(value, |_, field| fields.push(field)).is_ok()
-                && fields.len() == self.names.len()
-            {
-                return write_object(self.names.iter().map(String::as_str).zip(fields), out);
-            }
+        let mut fields = Vec::new();
+        let is_tuple = !self.names.is_empty() && members(value, |_, one| fields.push(one)).is_ok();
+        if is_tuple && fields.len() == self.names.len() {
+            return write_object(self.names.iter().map(String::as_str).zip(fields), out);
         }
         match (&self.record, value) {
             _ if !self.has_keys => out.extend_from_slice(value),

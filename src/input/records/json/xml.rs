@@ -57,8 +57,9 @@ impl<'a> XmlRecords<'a> {
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
+        let is_record = |name: &str| self.element.as_deref().is_none_or(|element| name == element);
         match &event {
-            Event::Start(tag) | Event::Empty(tag) if self.is_record(tag) => {
+            Event::Start(tag) | Event::Empty(tag) if is_record(tag.name().0) => {
                 self.add_record(tag, chunk).map_err(broken)?
             }
             _ if event.len() >= MIN_CELLS => chunk.push(self.line, Kind::Outside, event.as_bytes()),
@@ -66,10 +67,6 @@ impl<'a> XmlRecords<'a> {
         }
         self.line += line_ends(buffer);
         Ok(true)
-    }
-
-    fn is_record(&self, tag: &BytesStart<'_>) -> bool {
-        self.element.as_deref().is_none_or(|element| tag.name().0 == element)
     }
 
     fn add_record(&self, tag: &BytesStart<'_>, chunk: &mut Chunk) -> Result<(), String> {

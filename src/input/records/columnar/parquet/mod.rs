@@ -133,10 +133,8 @@ impl Columns for Parquet {
             .retain(|leaf| is_read(leaf) || (wanted.watches_others && leaf.may_hold_a_grid()));
         let grid_of = |leaf: &Leaf| names.clone().position(|name| leaf.gives(name));
         self.grids = self.leaves.iter().map(grid_of).collect();
-        if wanted.copies
-            || wanted.puzzle.len().max(wanted.solution.len()) > 1
-            || self.grids.iter().flatten().count() != names.count()
-        {
+        let is_by_cell = wanted.puzzle.len().max(wanted.solution.len()) > 1;
+        if wanted.copies || is_by_cell || self.grids.iter().flatten().count() != names.count() {
             self.grids.clear();
         }
         (self.groups, self.left) = (0..self.reader.num_row_groups(), (0, 0));
@@ -208,9 +206,8 @@ impl Columns for Parquet {
     fn text(&mut self) -> io::Result<Option<String>> {
         let Some(rows) = &mut self.whole_rows else { return Ok(None) };
         let line = guarded(|| Ok(rows.next().transpose()?.map(|row| copy::to_json(&row))));
-        line.map_err(|_| {
-            io::Error::other("one of its columns cannot be copied; drop that column first")
-        })
+        let cause = "one of its columns cannot be copied; drop that column first";
+        line.map_err(|_| io::Error::other(cause))
     }
 
     fn rows(&self) -> u64 {
