@@ -9,7 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ninebench import _native
-from ninebench._batch import BOXES, Batch, Box, Cells, Puzzles, as_utf8, check_aligned, check_range, content, is_null
+from ninebench._batch import (
+    BOXES,
+    Batch,
+    Box,
+    Cells,
+    Puzzles,
+    as_utf8,
+    check_aligned,
+    check_range,
+    content,
+    is_null,
+)
 from ninebench._files import Path, Reading, Result, parsed, source
 
 if TYPE_CHECKING:

@@ -3,10 +3,9 @@
 import inspect
 from pathlib import Path
 
+import ninebench
 import numpy as np
 import pytest
-
-import ninebench
 
 PUZZLE, SOLUTION = "1.....2..3.....4", "1243342143122134"
 LOCKED = "..5..12...3..7.......8.2.3..91...524....4...6..27...........3..1..6.8..2.......8."
