@@ -27,7 +27,7 @@ def test_jobs_return_what_the_commands_print(easy):
     assert found == printed("score a.parquet --prediction-column solution")
     run = ninebench.bench("a.parquet", solvers=["mrv"], limit=5, out="run")
     assert run == printed("report run") and run["datasets"][0]["rows"] == 5
-    cut = ninebench.bench(solvers=["naive", "propagate"], limit=9, max_calls=99)["claims"][-1]
+    cut = ninebench.bench(solvers=["naive", "propagate"], limit=9, max_calls=999)["claims"][-1]
     assert (cut["doubt"], cut["speedup_low"], cut["is_winner"]) == ("unfinished", None, True)
     with pytest.raises(FileExistsError):
         ninebench.bench(out="run")

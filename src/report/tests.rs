@@ -148,10 +148,9 @@ fn check_tables(run: &Run, document: &Document) -> usize {
                 "95% interval" => {
                     found.and_then(|found| found.range()).map_or(String::new(), units::range)
                 }
-                "in total time" => spelled(
-                    found.and_then(|found| found.alongside(found.pair()?.total_ratio())),
-                    units::ratio,
-                ),
+                "in total time" => {
+                    spelled(found.and_then(|found| found.in_total_time()), units::ratio)
+                }
                 "median" => spelled(median, units::time),
                 "puzzles a second" => spelled(rate, units::short),
                 "puzzles/s" => spelled(rate, units::figures),

@@ -26,7 +26,7 @@ pub(crate) struct Point<'a> {
     pub(crate) ns: Option<Claim>,
     #[serde(serialize_with = "as_figure")]
     pub(crate) mean_calls: Option<Claim>,
-    /// Why the time cannot be taken at face value, beside being a lower bound.
+    /// Any doubt about the time, apart from its being a lower bound.
     pub(crate) doubt: Option<Doubt>,
     /// The puzzles that ran out of budget.
     pub(crate) unfinished: u64,

@@ -38,7 +38,8 @@ impl<'a> Measurement<'a> {
         self.tally.outcomes.of(outcome)
     }
 
-    /// A quantile of the time of a puzzle: 0.5 for the median, and 1 for the maximum.
+    /// A quantile of the time of a puzzle: 0.5 for the median, and 1 for the maximum. Check
+    /// [`rate_doubt`](Self::rate_doubt) before quoting this or the total time.
     pub fn time(&self, q: f64) -> Option<Quantile<Duration>> {
         let Quantile { value, is_lower_bound } = self.tally.time_ns.quantile(q)?;
         Some(Quantile { value: Duration::from_nanos(value), is_lower_bound })
@@ -75,9 +76,10 @@ impl<'a> Measurement<'a> {
         self.speed_up_over(&self.run.settings.baseline)
     }
 
-    /// How many times as fast it is as another solver, on the puzzles that both finished. It has a
-    /// 95% interval unless there is a [doubt](Self::doubt_over), and is `None` if there is nothing
-    /// to compare, as after a wrong answer.
+    /// How many times as fast it is as another solver: the geometric mean of the ratios, over the
+    /// puzzles that both finished. It has a 95% interval unless there is a
+    /// [doubt](Self::doubt_over), and is `None` if there is nothing to compare, as after a wrong
+    /// answer.
     pub fn speed_up_over(&self, other: &str) -> Option<Interval> {
         self.compared_with(other)?.measured
     }

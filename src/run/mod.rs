@@ -190,7 +190,8 @@ impl Run {
     /// Makes speed-ups refer to another of its solvers, as if it had been run so.
     ///
     /// # Errors
-    /// If it has no such solver, or is a gate, whose verdict is about its baseline.
+    /// If it has no such solver, or is a regression check (a *gate*), whose verdict needs its
+    /// baseline.
     pub fn set_baseline(&mut self, name: &str) -> Result<()> {
         if self.solver(name).is_none() {
             let unknown = unknown_solver(name, self.solvers.iter().map(|solver| &*solver.name));

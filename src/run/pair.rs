@@ -19,7 +19,7 @@ pub(crate) struct Pair {
     /// The same for their calls, on the rows where both counted them.
     pub(crate) log_calls_ratio: Moments,
     pub(crate) total_ns: [u64; 2],
-    /// The puzzles on which each was the faster.
+    /// For each solver, the number of rows on which it was the faster.
     pub(crate) wins: [u64; 2],
     /// For each block, the sum of those logarithms of time, and the number of rows in the sum.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -35,7 +35,7 @@ pub(crate) struct Pair {
 /// counts with the time that it had used by then.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct WithUnfinished {
-    /// The puzzles that each finished and the other did not.
+    /// For each solver, how many puzzles it finished on which the other ran out of budget.
     pub(crate) finished_alone: [u64; 2],
     pub(crate) log_time_ratio: Moments,
     pub(crate) blocks: Blocks,

@@ -102,7 +102,8 @@ pub(crate) struct Tally {
     pub(crate) max_depth: Option<u64>,
     /// The logarithms of the finished puzzles' times.
     pub(crate) log_ns: Moments,
-    /// The total time of each repeat, over the puzzles that were finished in every repeat.
+    /// The total time of each repeat, over the puzzles that were answered in every repeat. This is
+    /// taken before answers are checked against each other, and only shows how much repeats vary.
     pub(crate) repeat_ns: Vec<u64>,
     pub(crate) by_clues: BTreeMap<u16, Cost>,
     /// Puzzles grouped by their calls. The key is the number of binary digits in the count.

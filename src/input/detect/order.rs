@@ -1,5 +1,5 @@
 //! Detecting the order of a file's records: whether each puzzle is followed by its solution, and
-//! which captions come with it.
+//! which captions (lines such as `Grid 07`) come with it.
 
 use super::captions;
 use super::guess::puzzle_in;

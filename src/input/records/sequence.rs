@@ -90,8 +90,9 @@ pub(super) fn mark_missing(captions: &[Caption], records: &mut [Record], text: T
 
 impl Pairing {
     /// Moves each solution into the `follower` of its puzzle's record. `may_be_full` is a quick
-    /// test that saves most records from being `read`. A record that has a label such as
-    /// `Solution`, or that stands under one, is taken as a solution whatever it holds.
+    /// test that saves most records from being `read`. Under [`Self::Always`], a record with a
+    /// label such as `Solution` joins its puzzle whatever it holds. A labelled full grid with no
+    /// puzzle is malformed.
     #[inline]
     pub(super) fn join(
         self,

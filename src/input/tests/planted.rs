@@ -82,7 +82,7 @@ fn plant(
 ) -> Option<Vec<u8>> {
     let (mut damaged, cell) = (entries.to_vec(), random.below(81));
     let entry = &mut damaged[place];
-    // It has many solutions, so that it is a finding even where it can be read.
+    // A puzzle with many solutions, which is a finding even if the reader accepts its layout.
     let open = format!("{:.<81}", &entry.solution[..20]);
     match defect {
         Defect::WrongSolution => entry.solution = altered(&entry.solution, cell),

@@ -27,7 +27,8 @@ pub struct Attempt<'a> {
     pub solver: &'a str,
     /// How it ended, once its answer had been checked.
     pub outcome: Outcome,
-    /// The mean over the repeats, if the puzzle was timed alone.
+    /// If the puzzle was timed alone, the mean over the repeats, or the time of one that was
+    /// stopped.
     pub time: Option<Duration>,
     /// The work done.
     pub counters: Counters,

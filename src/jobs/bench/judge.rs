@@ -84,7 +84,8 @@ impl Judge {
             if is_solvable && (claim == 0 || self.mode == Mode::First) {
                 return (claim == 0).then_some(Ruling::False);
             }
-            // If all agree and one of them could be the referee, there is no need to ask again.
+            // No referee is needed if all agree, and one is built in and shares no code with this
+            // one.
             if finished().all(|(other, _)| other.claim() == claim)
                 && finished().any(|(_, other)| other.can_referee(entry))
             {

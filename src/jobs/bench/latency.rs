@@ -21,8 +21,8 @@ pub(super) struct Round {
     pub(super) puzzles: Vec<usize>,
 }
 
-/// One solver's results in a round.
-pub(super) struct Turn {
+/// One solver's results in a round, over all its repeats.
+pub(super) struct RoundResult {
     pub(super) samples: Vec<Sample>,
     /// The time of each repeat, over the puzzles that were finished in all of them.
     pub(super) repeat_ns: Vec<u64>,
@@ -36,7 +36,7 @@ pub(super) fn measure(
     puzzles: &GridList,
     repeats: usize,
     mut next_round: impl FnMut(usize) -> Option<Round> + Send,
-    mut sink: impl FnMut(Round, Vec<Turn>) + Send,
+    mut sink: impl FnMut(Round, Vec<RoundResult>) + Send,
 ) -> Result<()> {
     let size = AtomicUsize::new(1);
     workers.pipeline.run(
@@ -75,7 +75,7 @@ fn time_round(
     puzzles: &GridList,
     repeats: usize,
     round_number: usize,
-) -> Vec<Turn> {
+) -> Vec<RoundResult> {
     let mut repeated: Vec<Repeats> =
         solvers.iter().map(|_| Repeats::new(puzzles.len(), repeats)).collect();
     for repeat in 0..repeats {
@@ -106,7 +106,7 @@ impl Repeats {
         Self { samples: vec![Sample::default(); puzzles], ns: vec![0; puzzles * repeats] }
     }
 
-    fn averaged(mut self, repeats: usize) -> Turn {
+    fn averaged(mut self, repeats: usize) -> RoundResult {
         let mut repeat_ns = vec![0; repeats];
         for (sample, times) in self.samples.iter_mut().zip(self.ns.chunks(repeats)) {
             if sample.is_finished() {
@@ -115,6 +115,6 @@ impl Repeats {
                 add_each(&mut repeat_ns, times);
             }
         }
-        Turn { samples: self.samples, repeat_ns }
+        RoundResult { samples: self.samples, repeat_ns }
     }
 }

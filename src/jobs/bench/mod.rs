@@ -38,8 +38,9 @@
 //! ```
 
 // The path of one sample: `turn` reads the clock around a solve. `latency` averages the repeats,
-// `testbed` stores the sample, and `judge` checks its answer. `tallying` then adds it to the record
-// in `crate::run`, where `claims` decides what may be said of it, and `crate::report` shows that.
+// `testbed` stores the sample, and `race` has `judge` check its answer. `tallying` then adds it to
+// the record twice: to the solver's histogram for the median, and to each pair of solvers for the
+// speed-up. `crate::run::claims` decides what may be said of those, and `crate::report` shows it.
 mod attempt;
 mod gate;
 mod head_to_head;

@@ -117,7 +117,7 @@ fn try_again(
     confirmed.into_iter().chain(group).collect()
 }
 
-/// The time of a timeout is only the limit, and that of a crash or a wrong answer means nothing.
+/// A timeout usually has only the limit as its time, and the time of a fault means nothing.
 fn has_own_time(sample: &Sample) -> bool {
     sample.is_finished() || sample.outcome == Some(Outcome::GaveUp)
 }

@@ -19,9 +19,11 @@ pub(super) struct Sample {
     /// Whether it gave a count of solutions and no grid.
     pub(super) is_count_only: bool,
     pub(super) doubts: Doubts,
-    /// The mean over the repeats, if the puzzle was timed alone.
+    /// If the puzzle was timed alone, the mean over the repeats, or the time of one that was
+    /// stopped.
     pub(super) ns: Option<u64>,
-    /// How long it waited while the system ran something else. This is not part of `ns`.
+    /// How long it waited for a core, summed over all repeats and retries. This is not part of
+    /// `ns`.
     pub(super) waited_ns: u64,
     /// Whether `ns` may include waiting for a core that could not be measured.
     pub(super) is_uncorrected: bool,
@@ -55,8 +57,8 @@ impl Sample {
         }
     }
 
-    /// Adds the time. Solvers look at the clock only now and then, and an answer that comes after
-    /// the `timeout` is still late.
+    /// Adds the time. Solvers look at the clock only now and then, so an answer may come after the
+    /// `timeout`. That counts as a timeout too, and keeps its real time.
     #[inline]
     pub(super) fn with_time(self, own: OwnTime, timeout: Option<Duration>) -> Self {
         let is_late = self.is_finished() && timeout.is_some_and(|timeout| own.time > timeout);
@@ -71,7 +73,8 @@ impl Sample {
         }
     }
 
-    /// Takes the time of a retry instead of its own. If both gave an answer, they must agree.
+    /// Takes a retry's time, or the whole retry if this try was unfinished. If the two gave
+    /// different answers, the sample becomes wrong.
     pub(super) fn replace_by(&mut self, retry: Self) {
         let waited_ns = self.waited_ns.saturating_add(retry.waited_ns);
         if retry.outcome.is_none() {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use super::latency::{self, Round, Turn};
+use super::latency::{self, Round, RoundResult};
 use super::sample::Sample;
 use super::workers::Workers;
 use super::workload::Workload;
@@ -65,8 +65,8 @@ impl<'a> Testbed<'a> {
         self.fewer_threads.iter().chain([&self.workers])
     }
 
-    /// Times every solver on a workload. The times of whole repeats and batches go straight into
-    /// the `record`. `total` is an estimate of the number of rows in the whole dataset.
+    /// Times every solver on a workload. Each repeat's total time, and any throughputs, go straight
+    /// into the `record`. `total` is an estimate of the number of rows in the whole dataset.
     pub(super) fn measure(
         &self,
         workload: &Workload,
@@ -95,7 +95,7 @@ impl<'a> Testbed<'a> {
         if !self.timed_singly.is_empty() {
             samples.blocks = workload.split_into_blocks(blocks);
             let rounds = rounds_of(&self.workers, workload, &samples.blocks);
-            let store = |round: Round, turns: Vec<Turn>| {
+            let store = |round: Round, turns: Vec<RoundResult>| {
                 advance(round.puzzles.len());
                 for (&solver, turn) in self.timed_singly.iter().zip(turns) {
                     record.results[solver].add_repeats(&turn.repeat_ns);

@@ -35,7 +35,8 @@ impl TurnTimer<'_> {
     pub(super) fn time_each(&mut self, puzzles: &GridList, indices: &[usize]) -> Vec<Sample> {
         let mut samples = self.time_once(puzzles, indices);
         // A solver that remembers its answers would gain by being interrupted. So a retry does not
-        // count if it is far quicker than every first try.
+        // count if it is far quicker than every first try. If some first try was itself very quick,
+        // remembering cannot be told from warm caches, and the retry is believed.
         let quickest = samples.iter().filter_map(|sample| sample.ns).min().unwrap_or(0);
         let least_credible = (quickest / 4).min(quickest.saturating_sub(COLD_START_NS));
         for (sample, &index) in samples.iter_mut().zip(indices) {

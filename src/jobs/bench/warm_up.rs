@@ -14,8 +14,8 @@ use crate::solver::{Limits, SolverKind};
 const LISTS: u32 = 8;
 const MAX_CALLS: u64 = 2000;
 const TIMEOUT: Duration = Duration::from_secs(1);
-/// The longest that a lead-in may take. For slower solves, cold caches are too small a part to
-/// matter.
+/// The longest that a lead-in may take. A slower solver gets none, since cold caches cost it
+/// little.
 const LEAD_IN: Duration = Duration::from_micros(200);
 
 /// Puzzles that are in no corpus. They are varied, and easy even for a solver without inference.

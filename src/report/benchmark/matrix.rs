@@ -55,15 +55,15 @@ fn cell(run: &Run, tally: &Tally, is_best: bool) -> Cell {
         Some(_) => claimed(times.rate().claim, |rate| units::short(rate) + "/s"),
         None => claimed(times.quantile(0.5), units::time),
     };
-    let faults = [
+    let counts = [
         (outcomes.censored(), "unfinished"),
         (outcomes.wrong, "wrong"),
         (outcomes.crashed, "crashed"),
     ];
-    let faults = faults.into_iter().filter(|fault| fault.0 > 0);
+    let counts = counts.into_iter().filter(|fault| fault.0 > 0);
     let doubt = times.doubt().filter(|doubt| !doubt.is_fault()).map(Doubt::label);
     let remarks: Vec<String> =
-        faults.map(|(count, what)| format!("{} {what}", grouped(count))).chain(doubt).collect();
+        counts.map(|(count, what)| format!("{} {what}", grouped(count))).chain(doubt).collect();
     let quantile = |(name, q)| {
         Some(format!("{name} {}", claimed(Some(run.puzzle_times(tally).quantile(q)?), units::time)))
     };

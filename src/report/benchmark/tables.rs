@@ -157,8 +157,8 @@ pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
         let pair = found.pair()?;
         let fewer = found.fewer_calls(run);
         let cheaper = fewer.zip(found.measured).map(|(fewer, ratio)| ratio.estimate / fewer);
-        let factors = [fewer, cheaper, Some(pair.total_ratio())]
-            .map(|factor| claimed(factor.and_then(|factor| found.alongside(factor)), ratio));
+        let [fewer, cheaper] = [fewer, cheaper].map(|factor| found.alongside(factor?));
+        let factors = [fewer, cheaper, found.in_total_time()].map(|claim| claimed(claim, ratio));
         // The puzzles that both finished favour a solver that gave up on its worst.
         let is_fair = found.claim.is_some_and(|claim| claim.bound.is_none());
         let counts = [pair.wins[1], pair.wins[0], pair.log_time_ratio.count]

@@ -1,7 +1,8 @@
 //! What a run may claim, and if it may not, why. Nothing else decides that.
 //!
-//! The record holds what was measured. Every page, chart, CSV file, gate and library function
-//! gets its times, rates, speed-ups and winners from here, each as a [`Claim`] with its [`Doubt`].
+//! The record holds what was measured. Every page, chart and gate gets its times, rates, speed-ups
+//! and winners from here, each as a [`Claim`]. Files and the library give each [`Doubt`] beside
+//! them.
 //!
 //! | question | asked of |
 //! |---|---|

@@ -8,7 +8,7 @@ use crate::stats::{Blocks, Interval, Moments};
 
 /// The chance that the truth lies beyond one end of a 95% confidence interval.
 const TAIL: f64 = 0.025;
-/// With fewer puzzles than this, no confidence interval is given.
+/// With fewer rows than this, no confidence interval is given. A row's isomorphs count as one.
 const FEWEST_PUZZLES: u64 = 5;
 
 /// A solver compared with a baseline on one dataset. Every output shows this same figure.
@@ -16,8 +16,9 @@ pub(crate) struct SpeedUp<'a> {
     /// The baseline's times, and then the solver's.
     pub(crate) times: [Times<'a>; 2],
     pub(crate) basis: Basis,
-    /// The ratio of the times on the puzzles that both finished. It has a 95% interval exactly when
-    /// there is no `objection`. Files and the library give it, always beside the doubt.
+    /// The geometric mean of the ratios of their times, over the rows that both finished. It has a
+    /// 95% interval exactly when there is no `objection`. Files and the library give it beside the
+    /// doubt.
     pub(crate) measured: Option<Interval>,
     /// What to show people. `None` if the two cannot be ranked.
     pub(crate) claim: Option<Claim>,
@@ -221,7 +222,15 @@ impl<'a> SpeedUp<'a> {
         }
     }
 
-    /// Another ratio over the puzzles that both finished. It shares any doubt about the speed-up.
+    /// The ratio of their total times on the same rows. It shares any doubt about the speed-up, and
+    /// unlike that is also distorted by outliers.
+    pub(crate) fn in_total_time(&self) -> Option<Claim> {
+        let claim = self.alongside(self.pair()?.total_ratio())?;
+        let is_doubtful = claim.is_doubtful || self.times.into_iter().any(Times::has_outliers);
+        Some(Claim { is_doubtful, ..claim })
+    }
+
+    /// A ratio of calls on the same rows. It shares any doubt about the speed-up.
     pub(crate) fn alongside(&self, value: f64) -> Option<Claim> {
         self.claim.filter(|claim| claim.bound.is_none()).map(|claim| Claim { value, ..claim })
     }

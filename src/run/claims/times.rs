@@ -108,9 +108,7 @@ impl<'a> Times<'a> {
         };
         let measured = (self.total_ns() > 0.0).then(|| solves * 1e9 / self.total_ns());
         let is_bound = self.tally.outcomes.censored() > 0;
-        let outliers =
-            (self.outliers_ns() > TOLERATED_SHARE * self.total_ns()).then_some(Doubt::Outliers);
-        let doubt = self.doubt_about_spread().or(outliers);
+        let doubt = self.doubt_about_spread().or(self.has_outliers().then_some(Doubt::Outliers));
         let claim = measured.filter(|_| !doubt.is_some_and(Doubt::is_fault)).map(|value| Claim {
             value,
             bound: is_bound.then_some(Bound::AtMost),
@@ -139,8 +137,9 @@ impl<'a> Times<'a> {
     /// The mean of a histogram that holds some or all of these times.
     pub(crate) fn mean_of(self, ns: &Censored) -> Option<Claim> {
         let bound = (ns.censored.count() > 0).then_some(Bound::AtLeast);
-        (ns.count() > 0)
-            .then(|| Claim { bound, ..self.figure(ns.sum() as f64 / ns.count() as f64) })
+        let is_doubtful = self.doubt().is_some() || self.has_outliers();
+        let value = ns.sum() as f64 / ns.count() as f64;
+        (ns.count() > 0).then_some(Claim { value, bound, is_doubtful })
     }
 
     /// Any other figure that is worked out from these times.
@@ -160,6 +159,11 @@ impl<'a> Times<'a> {
     pub(super) fn waiting_share(self) -> f64 {
         let share = self.waits().remaining_ns as f64 / self.total_ns().max(1.0);
         if share > TOLERATED_SHARE { share.min(1.0) } else { 0.0 }
+    }
+
+    /// Whether a few disturbed solves distort the total, and so any mean or rate.
+    pub(super) fn has_outliers(self) -> bool {
+        self.outliers_ns() > TOLERATED_SHARE * self.total_ns()
     }
 
     /// The time of the long solves that took under half as long when they were timed again.

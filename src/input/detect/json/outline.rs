@@ -53,7 +53,7 @@ impl Node {
         self.first == b'{'
     }
 
-    /// Whether its members may be columns: it is an object, or a list of puzzles and one of solutions.
+    /// Whether its members may be columns: it is an object, or is `[[puzzles], [solutions]]`.
     pub(super) fn has_columns(&self) -> bool {
         let [a, b] = &self.members[..] else { return self.is_object() };
         let is_pair = a.grids(false) > 1 && a.grids(true) == 0 && b.grids(false) == 0;

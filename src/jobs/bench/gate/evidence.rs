@@ -100,7 +100,8 @@ mod tests {
     use crate::base::random::Random;
     use crate::run::Verdict;
 
-    /// A gate at 2% on simulated blocks, each of which is off by a few percent as a whole.
+    /// The verdict of a gate that tolerates a 2% slowdown, on blocks with a few percent of noise
+    /// each.
     fn verdict(slowdown: f64, random: &mut Random) -> Verdict {
         let mut evidence = Evidence::new([Timing::Hosted; 2], 1);
         for _ in 0..400 {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::evidence::Evidence;
 use crate::base::error::Result;
 use crate::base::random::Random;
-use crate::jobs::bench::latency::{self, Round, Turn};
+use crate::jobs::bench::latency::{self, Round, RoundResult};
 use crate::jobs::bench::race::Race;
 use crate::jobs::bench::sample::Sample;
 use crate::jobs::bench::testbed::Samples;
@@ -176,7 +176,7 @@ impl<'r, 'a> SequentialTest<'r, 'a> {
             (!puzzles.is_empty()).then_some(Round { block, puzzles })
         };
         let block_time = self.block_time;
-        let sink = |round: Round, turns: Vec<Turn>| {
+        let sink = |round: Round, turns: Vec<RoundResult>| {
             end.get_or_init(|| Instant::now() + block_time);
             let both = |index: usize| BOTH.map(|side| turns[side].samples[index]);
             let pairs = round.puzzles.into_iter().zip((0..).map(both));
