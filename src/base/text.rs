@@ -1,6 +1,7 @@
 //! Text for people: counts in words, and users' text that cannot act on a terminal.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 /// Spells out the characters that would move a cursor, start an escape code or reorder a line.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
@@ -25,6 +26,33 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// Names for columns, with `_2`, `_3` and so on added to any that repeats an earlier one.
+pub(crate) fn distinct_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    let (mut taken, mut numbers) = (HashSet::new(), HashMap::new());
+    let distinct = |name: &str| {
+        let number = numbers.entry(name.to_owned()).or_insert(1);
+        let name = unused_name(name, number, |name| taken.contains(name));
+        taken.insert(name.clone());
+        name
+    };
+    let names: Vec<_> = names.into_iter().collect();
+    names.iter().map(AsRef::as_ref).map(distinct).collect()
+}
+
+/// That name if it is free, or else the name with the first `number` after the given one that is.
+pub(crate) fn unused_name(
+    name: &str,
+    number: &mut u64,
+    is_taken: impl Fn(&String) -> bool,
+) -> String {
+    let mut unused = name.to_owned();
+    while is_taken(&unused) {
+        *number += 1;
+        unused = format!("{name}_{number}");
+    }
+    unused
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -32,6 +60,11 @@ mod tests {
     #[test]
     fn escape_codes_become_text() {
         assert_eq!(printable("a\x1b[31m\n\u{202e}é"), "a\\u{1b}[31m\\n\\u{202e}é");
+    }
+
+    #[test]
+    fn a_repeated_name_gets_a_number_that_no_other_has() {
+        assert_eq!(distinct_names(["x", "x", "x_2", "x"]), ["x", "x_2", "x_2_2", "x_3"]);
     }
 
     #[test]

@@ -59,7 +59,8 @@ impl Args {
         let options =
             Options { facts: self.add, max_solutions: self.max_solutions, max_calls, timeout };
 
-        let carrier = Carrier::new(&writer, runtime, analyze::rows);
+        let added = options.facts.iter().map(|fact| fact.name().into()).collect();
+        let carrier = Carrier::new(&writer, runtime, analyze::rows, added);
         let summary =
             analyze::run_with(&corpus.with_columns_if(true), &options, runtime, &carrier)?;
         let has_lost_columns = carrier.finish()?;

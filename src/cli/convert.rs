@@ -32,7 +32,7 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let corpus = self.input.files_or_puzzles(&self.files)?;
         let writer = self.output.open(RowFormat::Csv, &[], &corpus, context)?;
-        let carrier = Carrier::new(&writer, &context.runtime, convert::rows);
+        let carrier = Carrier::new(&writer, &context.runtime, convert::rows, Vec::new());
         let has_malformed = convert::run(&corpus, &context.runtime, &carrier)?;
         let has_lost_columns = carrier.finish()?;
         output::close(writer, None, context)?;

@@ -73,7 +73,7 @@ impl Args {
         };
         let writer = self.output.open(usual, columns, &corpus, context)?;
         let (summary, has_lost_columns) = if self.keep_columns {
-            let carrier = Carrier::new(&writer, runtime, Sheet::rows);
+            let carrier = Carrier::new(&writer, runtime, Sheet::rows, Vec::new());
             (self.isomorphs(&corpus.with_columns_if(true), runtime, &carrier)?, carrier.finish()?)
         } else if self.from.is_some() {
             (self.isomorphs(&corpus, runtime, &writer.sink(Sheet::encode))?, false)

@@ -51,6 +51,19 @@ impl OutputFlags {
         Ok(RowWriter::new(destination, format, columns).with_blank(self.blank))
     }
 
+    /// For a command whose only output flag is `--out`, and whose rows need all their columns.
+    pub(super) fn open_table<'c>(
+        out: PathBuf,
+        corpus: &Corpus,
+        context: &'c Context,
+    ) -> Result<RowWriter<'c>> {
+        let flags = Self { out: Some(out), format: None, blank: None };
+        if !flags.format(RowFormat::Csv, false).is_ok_and(RowFormat::has_columns) {
+            return Err(Error::request("--out needs a name that ends in .csv, .jsonl or .parquet"));
+        }
+        flags.open(RowFormat::Csv, &[], corpus, context)
+    }
+
     /// `--json` asks for JSON Lines, unless the rows are a table that leaves the terminal to a summary.
     fn format(&self, usual: RowFormat, json: bool) -> Result<RowFormat> {
         let is_for_rows = json && (usual == RowFormat::Line || self.out.is_none());

@@ -33,7 +33,8 @@ pub(crate) use dataset::{Dataset, Source};
 pub(crate) use options::FileKind;
 pub use options::{Format, LayoutKind, Selection, Shard};
 pub(crate) use records::columnar::columns::NO_GRID;
-pub(crate) use records::{Chunk, GridField, Layout, Reason};
+pub(crate) use records::json::members::unescape;
+pub(crate) use records::{Chunk, GridField, Layout, Reason, is_comment};
 pub(crate) use rows::{Column, ColumnValue, ParsedRow, ParsedRows, Role, UnreadGrid};
 
 #[cfg(test)]

@@ -6,22 +6,32 @@ use csv::{ByteRecord, QuoteStyle, Writer, WriterBuilder};
 
 use super::Value;
 use super::plain::write_bare;
+use crate::input::is_comment;
 
 /// Rows of CSV, gathered in memory.
 pub(crate) struct CsvRows {
     writer: Writer<Vec<u8>>,
-    /// Looking for text to quote is most of the writer's work, so it starts only when a row has some.
-    is_quoting: bool,
+    quoting: Quoting,
     /// The row and the field that are being written, kept to reuse their memory.
     record: ByteRecord,
     field: Vec<u8>,
+}
+
+/// Which fields the writer puts in quotes.
+#[derive(Clone, Copy, PartialEq)]
+enum Quoting {
+    /// Looking for text to quote is most of the writer's work, so it starts only when a row has some.
+    None,
+    WhereNeeded,
+    /// For a row that a reader would otherwise trim, or take for a comment.
+    All,
 }
 
 impl CsvRows {
     /// Rows that will be appended to `bytes`.
     pub(crate) fn after(bytes: Vec<u8>) -> Self {
         let writer = WriterBuilder::new().quote_style(QuoteStyle::Never).from_writer(bytes);
-        Self { writer, is_quoting: false, record: ByteRecord::new(), field: Vec::new() }
+        Self { writer, quoting: Quoting::None, record: ByteRecord::new(), field: Vec::new() }
     }
 
     pub(crate) fn with_header(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
@@ -33,22 +43,32 @@ impl CsvRows {
     #[inline]
     pub(crate) fn add<'a>(&mut self, values: impl IntoIterator<Item = impl Borrow<Value<'a>>>) {
         self.record.clear();
+        let mut is_fragile = false;
         for value in values {
             let value = value.borrow();
             self.field.clear();
             write_bare(&mut self.field, value);
             // A leading apostrophe keeps a spreadsheet from running the text.
-            if matches!(value, Value::Text(_) | Value::Copied(_)) && is_formula(&self.field) {
-                self.field.insert(0, b'\'');
+            if matches!(value, Value::Text(_) | Value::Copied(_)) {
+                if is_formula(&self.field) {
+                    self.field.insert(0, b'\'');
+                }
+                is_fragile |= self.field.trim_ascii().len() < self.field.len()
+                    || (self.record.is_empty() && is_comment(&self.field));
             }
             self.record.push_field(&self.field);
         }
         let is_special = |any, byte: &u8| any | matches!(byte, b',' | b'"' | b'\r' | b'\n');
-        if !self.is_quoting && self.record.as_slice().iter().fold(false, is_special) {
+        let has_special = || self.record.as_slice().iter().fold(false, is_special);
+        let (quoting, style) = match self.quoting {
+            _ if is_fragile => (Quoting::All, QuoteStyle::Always),
+            Quoting::None if !has_special() => (Quoting::None, QuoteStyle::Never),
+            _ => (Quoting::WhereNeeded, QuoteStyle::Necessary),
+        };
+        if std::mem::replace(&mut self.quoting, quoting) != quoting {
             let earlier = std::mem::replace(&mut self.writer, Writer::from_writer(Vec::new()));
-            self.writer =
-                Writer::from_writer(earlier.into_inner().expect("memory takes any write"));
-            self.is_quoting = true;
+            let bytes = earlier.into_inner().expect("memory takes any write");
+            self.writer = WriterBuilder::new().quote_style(style).from_writer(bytes);
         }
         self.writer.write_byte_record(&self.record).expect("every row has the same columns");
     }

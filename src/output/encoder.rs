@@ -64,8 +64,11 @@ impl<'w> Encoder<'w> {
             return json::write_object(&mut self.bytes, fields, is_ordered);
         }
         if self.places.is_empty() {
-            let place = |column| fields.iter().position(|(name, _)| name == column);
-            let places = self.columns.iter().map(place).collect::<Option<_>>();
+            let place = |(index, column): (usize, &String)| {
+                let is_at = |&at: &usize| fields.get(at).is_some_and(|field| field.0 == column);
+                [index].into_iter().chain(0..fields.len()).find(is_at)
+            };
+            let places = self.columns.iter().enumerate().map(place).collect::<Option<_>>();
             self.places = places.expect("every column is one of the rows' fields");
         }
         let values = self.places.iter().map(|&place| &fields[place].1);

@@ -47,6 +47,11 @@ impl RowFormat {
         !matches!(self, Self::Npy | Self::Npz | Self::Parquet)
     }
 
+    /// Whether it holds columns other than grids.
+    pub(crate) fn has_columns(self) -> bool {
+        matches!(self, Self::Csv | Self::JsonLines | Self::Parquet)
+    }
+
     pub(super) fn has_symbols(self) -> bool {
         !matches!(self, Self::Npy | Self::Npz)
     }

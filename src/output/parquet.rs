@@ -176,9 +176,10 @@ fn whole(value: &Value<'_>) -> Option<i64> {
 
 /// A whole number that would lose digits is none.
 fn number(value: &Value<'_>) -> Option<f64> {
+    let is_whole = || text(value).iter().all(|byte| byte.is_ascii_digit() || *byte == b'-');
     match value {
         Value::Number(number) => Some(*number),
-        _ if json::<i128>(value).is_some_and(|whole| whole.unsigned_abs() > 1 << 53) => None,
+        _ if is_whole() && whole(value).is_none_or(|whole| whole.unsigned_abs() > 1 << 53) => None,
         _ => json(value),
     }
 }

@@ -16,6 +16,13 @@ pub(crate) fn scores(summary: &Summary) -> Document {
     let (scores, mut document) = (&summary.scores, Document::default());
     document.add_partial(summary.partial, "Scoring");
     document.add(Block::Table(Table::new(&HEADER, 1, rows(scores))));
+    if scores.predictions.iter().any(|score| score.samples > scores.puzzles) {
+        document.add(Block::Note(format!(
+            "These are answers to {}, some answered more than once. The accuracy, its interval and any comparison count each puzzle once.",
+            counted(scores.puzzles, "different puzzle"),
+        )));
+        document.add(Block::List(scores.predictions.iter().filter_map(best_of_several).collect()));
+    }
     if scores.defective > 0 {
         document.add(Block::Note(format!(
             "Not scored: {} of {}, with a malformed, conflicting or unsolvable puzzle; `validate` lists them.",
@@ -23,8 +30,7 @@ pub(crate) fn scores(summary: &Summary) -> Document {
             counted(scores.rows, "row"),
         )));
     }
-    let level = LEVEL / scores.pairs.len() as f64;
-    document.add(Block::List(scores.pairs.iter().map(|duel| verdict(duel, level)).collect()));
+    document.add(Block::List(scores.pairs.iter().map(|duel| verdict(duel, scores)).collect()));
     if let Some(column) = &summary.group_by {
         let lines = summary.groups.iter().flat_map(|group| {
             rows(&group.results).map(|row| [vec![group_name(&group.value)], row].concat())
@@ -34,34 +40,42 @@ pub(crate) fn scores(summary: &Summary) -> Document {
     document
 }
 
-fn rows(scores: &Scores) -> impl Iterator<Item = Vec<String>> {
-    scores.predictions.iter().map(
-        |Score { name, correct, missing, accuracy_interval, cell_accuracy, .. }| {
-            let interval = accuracy_interval
-                .map(|[low, high]| format!("{:.1}–{:.1}%", 100.0 * low, 100.0 * high));
-            let cells = cell_accuracy
-                .map(|share| percent((share * 1e12).round() as u64, 1_000_000_000_000));
-            let accuracy = (scores.scored > 0).then(|| percent(*correct, scores.scored));
-            let counts =
-                [name.clone(), grouped(scores.scored), grouped(*correct), grouped(*missing)];
-            counts
-                .into_iter()
-                .chain([accuracy, interval, cells].map(Option::unwrap_or_default))
-                .collect()
-        },
-    )
+fn as_percent(share: f64) -> String {
+    percent((share * 1e12).round() as u64, 1_000_000_000_000)
 }
 
-fn verdict(Duel { first, second, only_first, only_second, p_value }: &Duel, level: f64) -> String {
-    let mut both = [(*only_first, first), (*only_second, second)];
-    both.sort_by_key(|(alone, _)| std::cmp::Reverse(*alone));
-    let [(more, better), (fewer, worse)] = both;
-    let claim = match *p_value < level {
+fn rows(scores: &Scores) -> impl Iterator<Item = Vec<String>> {
+    scores.predictions.iter().map(|score| {
+        let interval = |[low, high]: [f64; 2]| format!("{:.1}–{:.1}%", 100.0 * low, 100.0 * high);
+        let shares = [
+            score.accuracy.map(as_percent),
+            score.accuracy_interval.map(interval),
+            score.cell_accuracy.map(as_percent),
+        ];
+        let counts = [score.samples, score.correct, score.missing].map(grouped);
+        [&[score.name.clone()][..], &counts, &shares.map(Option::unwrap_or_default)].concat()
+    })
+}
+
+fn best_of_several(Score { name, pass_at_k, .. }: &Score) -> Option<String> {
+    let (k, share) = pass_at_k.last_key_value().filter(|&(&k, _)| k > 1)?;
+    let share = as_percent(*share);
+    Some(format!("In {k} tries, {name} solves {share} of the puzzles at least once (pass@{k})."))
+}
+
+fn verdict(duel: &Duel, scores: &Scores) -> String {
+    let score = |name: &str| scores.predictions.iter().find(|score| score.name == name);
+    let accuracy = |name: &str| score(name).and_then(|score| score.accuracy);
+    let mut both = [(duel.only_first, &duel.first), (duel.only_second, &duel.second)];
+    if accuracy(&duel.second) > accuracy(&duel.first) {
+        both.reverse();
+    }
+    let ([(more, better), (fewer, worse)], p_value) = (both, duel.p_value);
+    let claim = match p_value < LEVEL / scores.pairs.len() as f64 {
         true => format!("{better} is better than {worse}"),
         false => format!("{better} and {worse} cannot be told apart"),
     };
-    let chance =
-        if *p_value < 0.001 { "< 0.001".into() } else { format!("= {}", figures(*p_value)) };
-    let (more, fewer) = (counted(more, "row"), grouped(fewer));
-    format!("{claim}: {better} alone has {more} right, and {worse} alone {fewer} (p {chance}).")
+    let chance = if p_value < 0.001 { "< 0.001".into() } else { format!("= {}", figures(p_value)) };
+    let (more, fewer) = (counted(more, "puzzle"), grouped(fewer));
+    format!("{claim}: {better} does better on {more}, and {worse} on {fewer} (p {chance}).")
 }

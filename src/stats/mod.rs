@@ -13,7 +13,7 @@ pub use histogram::Quantile;
 pub(crate) use histogram::{Bucket, Censored, Histogram};
 pub use moments::Interval;
 pub(crate) use moments::Moments;
-pub(crate) use proportion::{mcnemar, wilson};
+pub(crate) use proportion::{pass_at_k, sign_flip_test, wilson};
 
 /// Adds each of `more` to the total in the same place.
 pub(crate) fn add_each(totals: &mut [u64], more: &[u64]) {

@@ -47,7 +47,8 @@ pub(crate) fn detect_columns(
     let lacks_solutions = solution.is_empty() && options.format.solution_column.is_none();
     let wanted = WantedColumns { puzzle, solution, watches_others, lacks_solutions, copies };
     let packed = Packed { wanted: wanted.clone(), has_text: columns.has_text(), description };
-    let mut layout = roles.layout(Form::Packed(packed));
+    let sample_columns = columns.copied_names().unwrap_or(table.names);
+    let mut layout = Layout { sample_columns, ..roles.layout(Form::Packed(packed)) };
     options.apply(&mut layout)?;
     Ok((layout, wanted))
 }

@@ -1,7 +1,6 @@
 //! Tables such as CSV: each record holds one puzzle, alone or among delimited fields.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -10,6 +9,7 @@ use super::{
     quotes,
 };
 use crate::base::options::SOLUTION_COLUMN;
+use crate::base::text::distinct_names;
 use crate::grid::Notation;
 use crate::grid::damage::{is_absent, resembles_cells};
 
@@ -225,13 +225,11 @@ impl Delimited {
     pub(crate) fn column_names(&self) -> &[String] {
         self.names.get_or_init(|| {
             let names = self.header.iter().flat_map(|header| Self::names(header, self.delimiter));
-            let mut seen = HashMap::new();
-            let distinct = |name: String| {
-                let count = *seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-                let is_bar_at_edge = name.is_empty() && self.delimiter == Some(b'|');
-                if count == 1 || is_bar_at_edge { name } else { format!("{name}_{count}") }
-            };
-            names.map(distinct).collect()
+            let names: Vec<String> = names.collect();
+            let is_bar_at_edge = |name: &String| name.is_empty() && self.delimiter == Some(b'|');
+            let pick =
+                |(name, distinct)| if is_bar_at_edge(name) { String::new() } else { distinct };
+            names.iter().zip(distinct_names(&names)).map(pick).collect()
         })
     }
 

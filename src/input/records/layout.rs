@@ -26,6 +26,8 @@ pub(crate) struct Layout {
     pub(crate) user: UserOverrides,
     /// The layout of a second file, whose rows are the solutions or the predictions for these.
     pub(crate) second_file: Option<Box<Layout>>,
+    /// The names of the columns in the sample, for the forms that have no header.
+    pub(crate) sample_columns: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -57,7 +59,19 @@ impl UserOverrides {
 impl Layout {
     pub(crate) fn new(shape: Shape, alphabet: Alphabet, form: Form) -> Self {
         let (pairing, captions, has_blanks, kind, user, second_file) = Default::default();
-        Self { shape, alphabet, form, pairing, captions, has_blanks, kind, user, second_file }
+        let sample_columns = Vec::new();
+        Self {
+            shape,
+            alphabet,
+            form,
+            pairing,
+            captions,
+            has_blanks,
+            kind,
+            user,
+            second_file,
+            sample_columns,
+        }
     }
 
     pub(crate) fn notation(&self) -> Notation<'_> {
@@ -114,6 +128,10 @@ impl Layout {
         let is_open =
             |&index: &usize| records[index].span.start >= settled && is_near(&records[index]);
         last_row.or((after_rows..records.len()).find(is_open))
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        matches!(self.form, Form::Json(_))
     }
 
     /// Whether its records are found line by line, and not by the structure of a whole document.

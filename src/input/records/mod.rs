@@ -27,7 +27,7 @@ pub(super) use fields::fields;
 pub(super) use grids::{GridLines, is_spacer};
 pub(super) use layout::Form;
 pub(crate) use layout::Layout;
-pub(super) use lines::{TextCursor, is_comment, line_ends};
+pub(crate) use lines::{TextCursor, is_comment, line_ends};
 pub(super) use paired::Paired;
 pub(super) use ranges::Ranges;
 pub(super) use record::{CHUNK_SIZE, Kind, MAX_RECORD, Record, too_long};

@@ -31,7 +31,7 @@ pub(crate) enum ColumnValue<'a> {
     /// known.
     Grid(Option<u8>),
     Text(Cow<'a, [u8]>),
-    /// A JSON value that is no string.
+    /// A JSON value that is no string, or a string that only JSON can hold exactly.
     Json(Cow<'a, [u8]>),
 }
 
@@ -77,7 +77,10 @@ impl<'a> Column<'a> {
         let joined =
             || Some(name.range()?.map(text_at).collect::<Option<Vec<_>>>()?.join(&b',').into());
         whole
-            .map(|at| columns[at].text().into())
+            .map(|at| match &columns[at].value {
+                ColumnValue::Json(_) => unescape(columns[at].text()),
+                _ => columns[at].text().into(),
+            })
             .or_else(|| columns.iter().find_map(inside))
             .or_else(joined)
     }
@@ -132,6 +135,35 @@ impl<'a> ParsedRow<'a> {
             }
         }
         columns
+    }
+}
+
+impl Layout {
+    /// The columns that its rows have, as far as those are known before any row is read.
+    pub(crate) fn declared_columns(&self) -> Vec<(Role, String)> {
+        let (names, grids): (&[String], [&[String]; 2]) = match &self.form {
+            Form::Delimited(table) => {
+                let names = table.column_names();
+                (
+                    names,
+                    [&table.puzzle, &table.solution].map(|at| names.get(at.clone()).unwrap_or(&[])),
+                )
+            }
+            Form::Json(json) => (&self.sample_columns, [&json.puzzle, &json.solution]),
+            Form::Packed(Packed { wanted, .. }) => {
+                (&self.sample_columns, [&wanted.puzzle, &wanted.solution])
+            }
+            Form::Grids(_) => Default::default(),
+        };
+        let column = |name: &String| match grids.iter().position(|own| own.contains(name)) {
+            Some(index) => {
+                let (role, usual) = [(Role::Puzzle, "puzzle"), (Role::Solution, "solution")][index];
+                (role, if grids[index].len() > 1 { usual.into() } else { name.clone() })
+            }
+            None => (Role::Other, name.clone()),
+        };
+        let named = names.iter().filter(|name| !name.is_empty());
+        named.map(column).chain([(Role::Puzzle, "puzzle".into())]).collect()
     }
 }
 
@@ -213,12 +245,15 @@ fn of_json<'a>(record: &'a [u8], grids: [&[String]; 2]) -> Vec<Column<'a>> {
             None => (Role::Other, 1),
         };
         let is_text = cells > 1 || member.starts_with(b"\"");
-        let value = match is_text {
-            true => ColumnValue::Text(unescape(member)),
-            false => ColumnValue::Json(member.into()),
+        let value = match is_text.then(|| unescape(member)) {
+            Some(Cow::Owned(text)) if role == Role::Other && has_lost_some(&text, member) => {
+                ColumnValue::Json(member.into())
+            }
+            Some(text) => ColumnValue::Text(text),
+            None => ColumnValue::Json(member.into()),
         };
         let name = (!is_list || path.contains('.')).then(|| path.to_owned().into());
-        match columns.iter_mut().find(|column| cells > 1 && column.role == role) {
+        match (cells > 1).then(|| columns.iter_mut().find(|column| column.role == role)).flatten() {
             Some(Column { value: ColumnValue::Text(text), .. }) => {
                 text.to_mut().extend([b",", &*unescape(member)].concat());
             }
@@ -228,6 +263,11 @@ fn of_json<'a>(record: &'a [u8], grids: [&[String]; 2]) -> Vec<Column<'a>> {
         false
     });
     walked.map_or(Vec::new(), |()| columns)
+}
+
+/// Whether the `text` of a JSON `string` has a replacement for half of a surrogate pair.
+fn has_lost_some(text: &[u8], string: &[u8]) -> bool {
+    memchr::memmem::find(text, "\u{FFFD}".as_bytes()).is_some() && str::from_utf8(string).is_ok()
 }
 
 /// The arrays of an `.npz` file other than those of the puzzles and the solutions.

@@ -6,7 +6,7 @@ use super::Fact;
 use crate::exec::{Page, Row};
 use crate::grid::GridRef;
 use crate::jobs::generate::Symmetry;
-use crate::output::{Carried, Field, Value};
+use crate::output::{Carried, Value};
 use crate::solver::{Grade, Status};
 
 /// A fact is `None` if it was not asked for, does not apply, or could not be settled in the budget.
@@ -65,7 +65,7 @@ pub(super) fn words(symmetries: &[Symmetry]) -> String {
 /// Each row's own columns, and then its facts.
 pub(crate) fn rows(page: &Page<Analysis>, each: &mut dyn FnMut(Carried<'_>)) {
     for row in page.rows() {
-        let field = |&fact: &Fact| (fact.name(), row.fact(fact));
-        row.carry(&row.value().asked.iter().map(field).collect::<Vec<Field<'_>>>(), each);
+        let facts = row.value().asked.iter().map(|&fact| row.fact(fact));
+        row.carry(&facts.collect::<Vec<_>>(), each);
     }
 }

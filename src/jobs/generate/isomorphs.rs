@@ -1,5 +1,6 @@
 //! Seeded isomorphs of the puzzles in a corpus.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Generated, Sheet, Summary};
@@ -67,9 +68,13 @@ pub(crate) fn isomorphs(
         sink.begin(&source)?;
         let made_before = summary.made;
         while dataset.has_more(&reader) {
-            let mut originals = Sheet::new(shape, alphabet, 0);
+            let (mut originals, mut listed) = (Sheet::new(shape, alphabet, 0), HashMap::new());
             let keep = exec::each_row(|row: Row<'_, ()>| match row.puzzle() {
                 Ok(puzzle) => {
+                    if let Some(all) = row.supplied_solutions().ok().filter(|all| all.len() > 1) {
+                        listed
+                            .insert(originals.len(), Vec::from_iter(all.map(|one| one.to_grid())));
+                    }
                     originals.push(Generated { puzzle, solution: row.supplied_solution() });
                     originals.columns.extend(corpus.keep_columns.then(|| columns_to_keep(row)));
                 }
@@ -90,7 +95,13 @@ pub(crate) fn isomorphs(
                         Transform::random(shape, &mut Random::new(seed, numbered + index));
                     let original = (index / copies) as usize;
                     sheet.push(transformed(originals.get(original), &transform, &mut scratch));
-                    sheet.columns.extend(originals.columns.get(original).cloned());
+                    sheet.columns.extend(originals.columns.get(original).map(|columns| {
+                        let spell = |grid: &Grid| transform.apply(grid.view()).line_in(alphabet);
+                        match listed.get(&original) {
+                            Some(all) => with_solutions(columns, all.iter().map(spell).collect()),
+                            None => columns.clone(),
+                        }
+                    }));
                 }
                 (sheet.len() as u64, exec::prepare(&[sink], sheet))
             };
@@ -128,6 +139,15 @@ fn transformed<'a>(
         puzzle: Grid::view(puzzle),
         solution: original.solution.and(Some(Grid::view(solution))),
     }
+}
+
+/// The columns of a row that lists several solutions, with `list` in place of those.
+fn with_solutions(columns: &[Column<'static>], list: serde_json::Value) -> Arc<[Column<'static>]> {
+    let mut columns = columns.to_vec();
+    for column in columns.iter_mut().filter(|column| column.role == Role::Solution) {
+        column.value = ColumnValue::Json(list.to_string().into_bytes().into());
+    }
+    columns.into()
 }
 
 /// Any text around a grid would show the original, so only the grid stays.

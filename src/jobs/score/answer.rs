@@ -1,24 +1,89 @@
 //! Finding the answer in what a model has written.
 
 use super::markup::{without_markup, without_recitals};
+use super::tags::without_tags;
+use super::{lists, reasoning};
 use crate::exec::Row;
 use crate::grid::{Alphabet, Grid, GridRef, Notation};
 use crate::input::GridField;
 
-/// The prediction for a row in the file that is read beside the puzzles.
-pub(super) fn in_second_file(row: Row<'_, ()>, puzzle: GridRef<'_>) -> Option<Grid> {
-    let (layout, field) = row.second_field()?;
-    let mut grid = Grid::empty(layout.shape);
-    match (layout.read(&field, grid.cells_mut()), field) {
-        (Ok(()), _) => Some(grid),
-        (Err(_), GridField::Text(text)) => in_prose(&text, layout.notation(), puzzle),
-        (Err(_), _) => None,
+/// Lists of samples may lie in lists this deep, as those of evaluation harnesses do.
+const MAX_NESTING: usize = 4;
+
+/// One model's answers in one row. An answer that holds no grid is `None`.
+pub(super) enum Answers {
+    One(Option<Grid>),
+    /// Several samples. There is at least one.
+    List(Vec<Option<Grid>>),
+}
+
+impl Answers {
+    /// An empty list is one missing answer, so that the puzzle still counts.
+    pub(super) fn list(members: impl Iterator<Item = Self>) -> Self {
+        let samples: Vec<_> = members.flat_map(Self::into_samples).collect();
+        if samples.is_empty() { Self::List(vec![None]) } else { Self::List(samples) }
+    }
+
+    pub(super) fn into_samples(self) -> Vec<Option<Grid>> {
+        match self {
+            Self::One(answer) => vec![answer],
+            Self::List(samples) => samples,
+        }
     }
 }
 
-/// The grid that a text is, finished or not, or else the last full grid in it.
+/// The answers for a row in the file that is read beside the puzzles.
+pub(super) fn in_second_file(row: Row<'_, ()>, puzzle: GridRef<'_>) -> Answers {
+    match row.second_field() {
+        Some((layout, GridField::Text(text))) => in_column(&text, layout.notation(), puzzle),
+        Some((layout, field)) => {
+            let mut grid = Grid::empty(layout.shape);
+            Answers::One(layout.read(&field, grid.cells_mut()).ok().map(|()| grid))
+        }
+        None => Answers::One(None),
+    }
+}
+
+/// The answers in a column's text, which is one answer or a list of them.
+pub(super) fn in_column(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Answers {
+    in_list(text.trim_ascii(), notation, puzzle, MAX_NESTING)
+}
+
+fn in_list(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>, nesting: usize) -> Answers {
+    let as_one = || in_text(text, notation, puzzle);
+    let Some(members) = lists::members(text).filter(|_| nesting > 0) else {
+        return Answers::One(as_one());
+    };
+    let of_member = |member: &&[u8]| match member {
+        [b'[', ..] => in_list(member, notation, puzzle, nesting - 1),
+        _ => Answers::One(in_text(&lists::unquoted(member), notation, puzzle)),
+    };
+    let is_message = |member: &&[u8]| {
+        let has = |key: &str| memchr::memmem::find(member, key.as_bytes()).is_some();
+        member.starts_with(b"{") && (has("\"role\"") || has("'role'"))
+    };
+    // The messages of a conversation are no samples. Its answer is in the last one.
+    if let Some(last) = members.last().filter(|_| members.iter().all(is_message)) {
+        return of_member(last);
+    }
+    // Nor are the cells or the rows of one grid, none of which is long enough to be a grid itself.
+    let is_short = |member: &&[u8]| {
+        let cells = member.iter().filter(|&&byte| notation.alphabet.value(byte).is_some());
+        cells.count() < notation.shape.cells()
+    };
+    let is_word = |member: &&[u8]| member.iter().any(u8::is_ascii_lowercase);
+    if members.iter().all(is_short) {
+        let whole = as_one();
+        if whole.is_some() || !members.iter().any(is_word) {
+            return Answers::One(whole);
+        }
+    }
+    Answers::list(members.iter().map(of_member))
+}
+
+/// The grid that a model's final answer is, finished or not, or else the last full grid in it.
 pub(super) fn in_text(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
-    let (text, mut grid) = (text.trim_ascii(), Grid::empty(notation.shape));
+    let (text, mut grid) = (reasoning::final_part(text)?.trim_ascii(), Grid::empty(notation.shape));
     let cells = grid.cells_mut();
     let is_grid =
         notation.alphabet.read_packed(text, cells) || notation.read(text, None, cells).is_ok();
@@ -39,7 +104,7 @@ fn in_prose(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<
 /// The text is searched as it is, without its markup, and as one line. Each of those is as long as
 /// the others, so that places in them compare.
 fn last_full_grid(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
-    let written = without_recitals(text, notation);
+    let written = without_recitals(without_tags(text), notation);
     let plain = without_markup(&written, notation);
     let has_lists = text.contains(&b'[');
     let joined: Vec<u8> = plain
@@ -124,6 +189,15 @@ mod tests {
                 rows(",", &format!("Row {{n}}: {{row}} -> {in_order}\n")),
                 format!("  {above}\n{}", rows(" ", "{A} | {row}\n")),
                 format!("|  |{}|\n|-|\n{}", numbers("|"), rows("|", "|R{n}|{row}|\n")),
+                rows(" ", "{n}. {row}\n"),
+                rows(",", "{n}) {row}\n"),
+                rows("", "({n}) {row}\n"),
+                format!(
+                    "<table border=\"1\">{}</table>",
+                    rows("</td><td>", "<tr><td>{row}</td></tr>")
+                ),
+                rows("</TD>\n  <TD class='c1'>", "<TR>\n <TH>{n}</TH>\n <TD>{row}</TD>\n</TR>\n"),
+                rows(" ", "{row}<br/>"),
                 rows(r"} & \textcolor{red}{", "\\mathbf{{row}} \\\\\n"),
             ] {
                 let text = format!("Perhaps {draft}? No, it is\n{written}");

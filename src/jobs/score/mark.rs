@@ -1,6 +1,9 @@
 //! Marking the predictions of one row.
 
-use super::{Options, answer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Options;
+use super::answer::{self, Answers};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::exec::{Row, RowJob, SolverChoice, Task};
@@ -11,21 +14,35 @@ use crate::solver::{Entry, Limits, Propagate, Solver, Status, Want};
 use crate::stats::Key;
 
 #[derive(Default)]
-pub(super) struct Marked {
+pub(crate) struct Marked {
     /// One for each model, or none if the puzzle is defective.
-    pub(super) marks: Vec<Scored>,
+    pub(super) models: Vec<Marks>,
+    /// A hash of the puzzle's cells, by which rows that repeat it are known.
+    pub(super) puzzle: u64,
     /// The cells that were compared with a solution.
-    pub(super) blanks: u64,
+    pub(super) blanks: u32,
     pub(super) group: Option<Key>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Scored {
-    pub(super) is_correct: bool,
-    pub(super) is_missing: bool,
+/// The marks of one model in one row.
+pub(super) struct Marks {
+    pub(super) samples: Vec<Mark>,
+    /// Whether the row gave them as a list, perhaps of only one.
+    pub(super) is_list: bool,
+}
+
+/// How good one answer is.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Mark {
+    /// The grid that was taken as the answer, if there was one.
+    pub predicted: Option<Grid>,
+    /// Whether that grid keeps the rules and the givens.
+    pub correct: bool,
+    /// The share of the puzzle's blank cells that it has right, from 0 to 1.
+    pub cell_accuracy: f64,
     /// Whether it is the solution of some quite different puzzle.
     pub(super) is_stray: bool,
-    pub(super) right_cells: u64,
 }
 
 pub(super) struct Marker<'a> {
@@ -47,7 +64,7 @@ impl RowJob for Marker<'_> {
     fn value(&self, Task { row, status }: Task<'_>) -> Marked {
         let marked = match row.puzzle().ok().zip(status) {
             Some((puzzle, status)) => {
-                self.mark(puzzle, status, row.solved(), || self.predictions(row, puzzle))
+                self.mark(puzzle, status, row.solved(), || self.answers(row, puzzle))
             }
             None => Marked::default(),
         };
@@ -66,7 +83,7 @@ impl Marker<'_> {
         puzzle: GridRef<'_>,
         status: Status,
         solved: Option<GridRef<'_>>,
-        predictions: impl FnOnce() -> Vec<Option<Grid>>,
+        answers: impl FnOnce() -> Vec<Answers>,
     ) -> Marked {
         let solution = match status {
             Status::Unique => solved.map(|grid| grid.to_grid()),
@@ -74,30 +91,35 @@ impl Marker<'_> {
             Status::Undecided => None,
             _ => return Marked::default(),
         };
-        let blanks = solution.as_ref().map_or(0, |_| puzzle.cells().len() - puzzle.clues()) as u64;
-        let mark = |prediction: Option<Grid>| {
-            let is_correct =
-                prediction.as_ref().is_some_and(|grid| grid.check_solves(&puzzle).is_ok());
-            let right_cells = match (&prediction, &solution) {
-                _ if is_correct => blanks,
-                (Some(prediction), Some(solution)) => right_cells(puzzle, prediction, solution),
-                _ => 0,
+        let blanks = solution.as_ref().map_or(0, |_| puzzle.cells().len() - puzzle.clues()) as u32;
+        let mark = |predicted: Option<Grid>| {
+            let Some(grid) = &predicted else { return Mark::default() };
+            let correct = grid.check_solves(&puzzle).is_ok();
+            let cell_accuracy = match &solution {
+                _ if correct => 1.0,
+                Some(solution) => right_cells(puzzle, grid, solution) / f64::from(blanks.max(1)),
+                None => 0.0,
             };
-            let is_stray = prediction.as_ref().is_some_and(|grid| {
-                2 * grid.givens_kept(puzzle) < puzzle.clues() && grid.check_solves(grid).is_ok()
-            });
-            Scored { is_correct, is_missing: prediction.is_none(), is_stray, right_cells }
+            let is_stray =
+                2 * grid.givens_kept(puzzle) < puzzle.clues() && grid.check_solves(grid).is_ok();
+            Mark { predicted, correct, cell_accuracy, is_stray }
         };
-        Marked { marks: predictions().into_iter().map(mark).collect(), blanks, group: None }
+        let marks = |answers: Answers| Marks {
+            is_list: matches!(answers, Answers::List(_)),
+            samples: answers.into_samples().into_iter().map(mark).collect(),
+        };
+        let models = answers().into_iter().map(marks).collect();
+        Marked { models, puzzle: xxh3_64(puzzle.cells()), blanks, group: None }
     }
 
-    fn predictions(&self, row: Row<'_, ()>, puzzle: GridRef<'_>) -> Vec<Option<Grid>> {
+    fn answers(&self, row: Row<'_, ()>, puzzle: GridRef<'_>) -> Vec<Answers> {
         if self.options.file.is_some() {
             return vec![answer::in_second_file(row, puzzle)];
         }
         let (columns, notation) = (row.typed_columns(), row.layout().notation());
-        let read =
-            |name: &String| answer::in_text(&Column::find(&columns, name)?, notation, puzzle);
+        let read = |name: &String| {
+            answer::in_column(&Column::find(&columns, name).unwrap_or_default(), notation, puzzle)
+        };
         self.options.columns.iter().map(read).collect()
     }
 
@@ -111,7 +133,7 @@ impl Marker<'_> {
     }
 }
 
-fn right_cells(puzzle: GridRef<'_>, prediction: &Grid, solution: &Grid) -> u64 {
+fn right_cells(puzzle: GridRef<'_>, prediction: &Grid, solution: &Grid) -> f64 {
     let cells = puzzle.cells().iter().zip(prediction.cells()).zip(solution.cells());
-    cells.filter(|&((&given, predicted), right)| given == 0 && predicted == right).count() as u64
+    cells.filter(|&((&given, predicted), right)| given == 0 && predicted == right).count() as f64
 }

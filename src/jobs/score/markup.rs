@@ -6,8 +6,8 @@ use crate::grid::Notation;
 const LONGEST_LABEL: usize = 5;
 
 /// Takes away the checks that could pass for rows.
-pub(super) fn without_recitals(text: &[u8], notation: Notation<'_>) -> Vec<u8> {
-    let (mut text, side) = (text.to_vec(), notation.shape.side());
+pub(super) fn without_recitals(mut text: Vec<u8>, notation: Notation<'_>) -> Vec<u8> {
+    let side = notation.shape.side();
     for line in text.split_mut(|&byte| byte == b'\n') {
         if recites_a_unit(line) {
             line.fill(b'z');
@@ -17,7 +17,7 @@ pub(super) fn without_recitals(text: &[u8], notation: Notation<'_>) -> Vec<u8> {
         let mut digits: Vec<&mut u8> = line.iter_mut().filter(is_digit).collect();
         if (2 * side..3 * side).contains(&digits.len()) {
             let last = digits.split_off(digits.len() - side);
-            if counts_up(last.iter().map(|symbol| **symbol), notation) {
+            if counts_up(last.iter().map(|symbol| **symbol), 1, notation) {
                 last.into_iter().for_each(|symbol| *symbol = b'z');
             }
         }
@@ -37,12 +37,13 @@ fn recites_a_unit(line: &[u8]) -> bool {
     words.next().is_some_and(is_unit) && words.next().is_some_and(|word| word.len() <= 2)
 }
 
-/// Whether some symbols are all the digits, in order.
+/// Whether some symbols are as many as a row has, and count up from `first`.
 fn counts_up(
     symbols: impl Iterator<Item = u8>,
+    first: u8,
     Notation { shape, alphabet }: Notation<'_>,
 ) -> bool {
-    symbols.map(|symbol| alphabet.value(symbol)).eq((1..=shape.side() as u8).map(Some))
+    symbols.map(|symbol| alphabet.value(symbol)).eq((first..).take(shape.side()).map(Some))
 }
 
 /// A full grid has no blanks, so their symbols can only be emphasis, bullets or punctuation.
@@ -69,13 +70,16 @@ fn remove_coordinates(text: &mut [u8], notation: Notation<'_>) {
     for line in text.rsplit_mut(|&byte| byte == b'\n') {
         let symbols: Vec<u8> = line.iter().copied().filter(u8::is_ascii_alphanumeric).collect();
         let (label, row) = symbols.split_at(symbols.len().saturating_sub(side));
+        // Rows and columns may be numbered from 1, or from 0 as pandas numbers them.
+        let is_its_number = |n: u8| [side - 1, side].contains(&(usize::from(n) + rows_below));
+        let is_heading = |first| counts_up(symbols.iter().copied(), first, notation);
         let is_label = match *label {
             [] => true,
-            [number] if value(number).is_some_and(|n| usize::from(n) + rows_below == side) => true,
+            [number] if value(number).is_some_and(is_its_number) => true,
             [first, ..] => value(first).is_none() && label.len() <= LONGEST_LABEL,
         };
         let is_row = row.len() == side && row.iter().all(|&symbol| value(symbol).is_some());
-        if rows_below == side && counts_up(symbols.iter().copied(), notation) {
+        if rows_below == side && (is_heading(1) || is_heading(0)) {
             line.fill(b' ');
             rows_below = 0;
         } else if is_label && is_row {

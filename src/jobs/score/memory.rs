@@ -1,12 +1,13 @@
 //! Scoring puzzles and predictions that are already in memory.
 
-use super::mark::Marker;
+use super::answer::{self, Answers};
+use super::mark::{Mark, Marker};
 use super::tally::Totals;
-use super::{Options, Summary, answer};
+use super::{Options, Summary};
 use crate::base::error::{Error, Result};
 use crate::base::options::GROUP_BY;
 use crate::exec::Runtime;
-use crate::grid::{Alphabet, Grid, Notation};
+use crate::grid::{Alphabet, Grid, GridRef, Notation};
 use crate::jobs::grouping::Grouping;
 use crate::jobs::many::{Found, Grids};
 
@@ -16,10 +17,25 @@ use crate::jobs::many::{Found, Grids};
 pub enum Prediction<'a> {
     /// The model gave no answer.
     Missing,
-    /// A grid, or prose in which the last full grid is the answer.
+    /// A grid, a model's text with a grid in its final answer, or a list of those in JSON.
     Text(&'a str),
     /// The cells in reading order, with 0 for a blank. Any that make no grid count as missing.
     Cells(&'a [u8]),
+    /// Several answers that were sampled for the puzzle.
+    Samples(&'a [Prediction<'a>]),
+}
+
+impl Prediction<'_> {
+    fn answers(&self, notation: Notation<'_>, puzzle: GridRef<'_>) -> Answers {
+        match self {
+            Self::Missing => Answers::One(None),
+            Self::Text(text) => answer::in_column(text.as_bytes(), notation, puzzle),
+            Self::Cells(cells) => Answers::One(Grid::from_cells(notation.shape, cells.to_vec())),
+            Self::Samples(all) => {
+                Answers::list(all.iter().map(|one| one.answers(notation, puzzle)))
+            }
+        }
+    }
 }
 
 /// The predictions of some models, for [`in_memory`].
@@ -67,12 +83,8 @@ pub fn in_memory(
     let grouping = group_by.as_deref().map(|name| Grouping::by(name, cancel));
     let marker = Marker { options: &Options::default(), grouping: &grouping, cancel };
     let marked = puzzles.solve(runtime, |Found { row, puzzle, status, solution, .. }, out| {
-        let read = |(_, answers): &(String, Vec<Prediction<'_>>)| match answers[row] {
-            Prediction::Missing => None,
-            Prediction::Text(text) => {
-                answer::in_text(text.as_bytes(), Notation { shape, alphabet }, puzzle)
-            }
-            Prediction::Cells(cells) => Grid::from_cells(shape, cells.to_vec()),
+        let read = |(_, all): &(String, Vec<Prediction<'_>>)| {
+            all[row].answers(Notation { shape, alphabet }, puzzle)
         };
         let mut marked =
             marker.mark(puzzle, status, solution, || models.iter().map(read).collect());
@@ -83,6 +95,35 @@ pub fn in_memory(
     let mut totals = Totals::new(models.iter().map(|model| model.0.clone()).collect(), &grouping);
     (1..).zip(&marked).try_for_each(|(line, marked)| totals.add(marked, ("puzzles", line)))?;
     totals.finish(runtime)
+}
+
+/// Marks one prediction for each puzzle, as a reward in training needs. Text is in `alphabet`.
+///
+/// Where a prediction lists several answers, the worst one is marked, so that guessing more often
+/// earns nothing. A puzzle that has no solution earns nothing either.
+///
+/// # Errors
+/// If a puzzle cannot be read, the predictions are not as many as the puzzles, or on a cancel.
+pub fn mark_each(
+    puzzles: &Grids<impl Fn(usize, &mut [u8]) -> Result<(), String> + Sync>,
+    predictions: &[Prediction<'_>],
+    alphabet: &Alphabet,
+    runtime: &Runtime,
+) -> Result<Vec<Mark>> {
+    let (count, given) = (puzzles.count, predictions.len());
+    if given != count {
+        return Err(Error::request(format!("there are {count} puzzles and {given} predictions")));
+    }
+    let marker = Marker { options: &Options::default(), grouping: &None, cancel: &runtime.cancel };
+    let notation = Notation { shape: puzzles.shape, alphabet };
+    puzzles.solve(runtime, |Found { row, puzzle, status, solution, .. }, out| {
+        let answers = || vec![predictions[row].answers(notation, puzzle)];
+        let marks = marker.mark(puzzle, status, solution, answers).models;
+        let worst = marks.into_iter().flat_map(|marks| marks.samples).min_by(|a, b| {
+            a.correct.cmp(&b.correct).then(a.cell_accuracy.total_cmp(&b.cell_accuracy))
+        });
+        out.push(worst.unwrap_or_default());
+    })
 }
 
 impl Predictions<'_> {

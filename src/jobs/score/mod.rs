@@ -13,16 +13,23 @@
 //! ```
 
 mod answer;
+mod audit;
+mod ledger;
+mod lists;
 mod mark;
 mod markup;
 mod memory;
+mod reasoning;
 mod summary;
+mod tags;
 mod tally;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use memory::{Prediction, Predictions, in_memory};
+pub(crate) use audit::rows;
+pub use mark::Mark;
+pub use memory::{Prediction, Predictions, in_memory, mark_each};
 pub use summary::{Duel, Score, Scores, Summary};
 
 use self::mark::{Marked, Marker};
@@ -31,7 +38,7 @@ use super::grouping::Grouping;
 use super::named::Required;
 use crate::base::error::{Error, Result};
 use crate::base::options::{PREDICTION_COLUMN, PREDICTIONS};
-use crate::exec::{self, Complaints, Page, Runtime, Sink};
+use crate::exec::{self, Complaints, Discard, Page, Runtime, Sink};
 use crate::input::{Corpus, FileKind};
 
 /// Where the predictions are, and how to sum them up.
@@ -68,6 +75,11 @@ impl Options {
             .map_or_else(|| self.columns.clone(), |file| vec![file.display().to_string()])
     }
 
+    /// The columns that [`rows`] adds to each row.
+    pub(crate) fn added_columns(&self) -> Vec<String> {
+        audit::columns(&self.names())
+    }
+
     /// Supplied solutions are of no use, and could be mistaken for predictions.
     fn reading(&self, corpus: &Corpus) -> Result<Corpus> {
         let refusal = match (&self.file, self.columns.len()) {
@@ -99,6 +111,15 @@ impl Options {
 /// # Errors
 /// If a dataset cannot be read, a column is not there, or two files differ in their rows.
 pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summary> {
+    run_with(corpus, options, runtime, &Discard)
+}
+
+pub(crate) fn run_with(
+    corpus: &Corpus,
+    options: &Options,
+    runtime: &Runtime,
+    sink: &dyn Sink<Page<Marked>>,
+) -> Result<Summary> {
     let (corpus, cancel) = (options.reading(corpus)?, &runtime.cancel);
     let grouping = options.group_by.as_deref().map(|column| Grouping::by(column, cancel));
     let require = |column| Required::new(PREDICTION_COLUMN, column);
@@ -112,7 +133,7 @@ pub fn run(corpus: &Corpus, options: &Options, runtime: &Runtime) -> Result<Summ
         let required =
             required.iter().chain(grouping.iter().flat_map(|grouping| &grouping.required));
         let mut sinks: Vec<&dyn Sink<_>> = required.map(|sink| sink as _).collect();
-        sinks.extend([&complaints as &dyn Sink<_>, &summing]);
+        sinks.extend([&complaints as &dyn Sink<_>, &summing, sink]);
         let marker = Marker { options, grouping: &grouping, cancel };
         exec::for_each_row(&corpus, runtime, &marker, &sinks)?;
     }

@@ -11,14 +11,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use row::Carried;
 
-use self::names::{LISTED, Names, unused};
+use self::names::{LISTED, Names};
 use self::row::Arranged;
 use super::{Encoder, RowFormat, RowWriter, Value, csv};
 use crate::base::error::Result;
 use crate::base::sync::lock;
 use crate::exec::{Delivery, Event, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
-use crate::input::Source;
+use crate::input::{Role, Source};
 
 /// The rows that decide the columns, unless they take more bytes than the next.
 const FIRST_ROWS: usize = 1000;
@@ -37,6 +37,10 @@ pub(crate) struct Carrier<'w, 'a, P> {
     /// The columns that came too late for a table.
     lost: Mutex<Vec<String>>,
     has_formulas: AtomicBool,
+    /// Whether some input is JSON, whose rows may each have their own keys.
+    has_keys: AtomicBool,
+    /// The columns of the first dataset, in case no row comes.
+    declared: OnceLock<Vec<(Role, String)>>,
     /// How the first dataset's grids are written.
     notation: OnceLock<(Shape, Alphabet)>,
 }
@@ -49,17 +53,26 @@ struct Waiting<P> {
 }
 
 impl<'w, 'a, P> Carrier<'w, 'a, P> {
-    pub(crate) fn new(writer: &'w RowWriter<'a>, runtime: &'w Runtime, rows: Rows<P>) -> Self {
-        let waiting = Waiting { pages: Vec::new(), names: Names::default(), rows: 0, bytes: 0 };
-        let (names, lost, has_formulas, notation) = Default::default();
+    /// `added` names the columns that the job adds to each row.
+    pub(crate) fn new(
+        writer: &'w RowWriter<'a>,
+        runtime: &'w Runtime,
+        rows: Rows<P>,
+        added: Vec<String>,
+    ) -> Self {
+        let waiting = Waiting { pages: Vec::new(), names: Names::new(added), rows: 0, bytes: 0 };
+        let (names, lost, has_formulas, has_keys, declared, notation) = Default::default();
+        let waiting = Mutex::new(waiting);
         Self {
             writer,
             runtime,
             rows,
-            waiting: Mutex::new(waiting),
+            waiting,
             names,
             lost,
             has_formulas,
+            has_keys,
+            declared,
             notation,
         }
     }
@@ -89,7 +102,7 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
         if self.names.get().is_none() {
             (self.rows)(&page, &mut |row| {
                 if waiting.rows < FIRST_ROWS && waiting.bytes < FIRST_BYTES {
-                    waiting.names.learn(&row);
+                    row.columns.iter().for_each(|own| waiting.names.learn(own.role, &own.name));
                     (waiting.rows, waiting.bytes) = (waiting.rows + 1, waiting.bytes + row.bytes());
                 }
             });
@@ -102,6 +115,9 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
     fn release(&self, waiting: &mut Waiting<P>) -> Result<()> {
         if self.names.get().is_none() {
             let mut names = std::mem::take(&mut waiting.names);
+            if let Some(declared) = self.declared.get().filter(|_| names.is_empty()) {
+                declared.iter().for_each(|(role, name)| names.learn(*role, name));
+            }
             let renamed = names.settle();
             self.writer.set_columns(names.written.clone());
             match names.left_out(self.writer.format) {
@@ -119,20 +135,26 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
     fn encode(&self, page: &P) -> Encoder<'w> {
         let (names, mut encoder) =
             (self.names.get().expect("the names come first"), self.writer.encoder());
+        let format = self.writer.format;
+        let keeps_keys = format == RowFormat::JsonLines && self.has_keys.load(Ordering::Relaxed);
         (self.rows)(page, &mut |row| {
-            let (values, late) = names.arrange(&row);
+            let (placed, late) = names.place(&row, format);
             let is_formula =
                 |value: &Value<'_>| matches!(value, Value::Copied(text) if csv::is_formula(text));
-            if self.writer.format == RowFormat::Csv && values.iter().any(is_formula) {
+            if format == RowFormat::Csv && placed.iter().any(|(_, value)| is_formula(value)) {
                 self.has_formulas.store(true, Ordering::Relaxed);
             }
-            let late_names: Vec<String> =
-                late.iter().map(|column| unused(&column.name, &names.written)).collect();
-            let values = values.into_iter().chain(late.iter().map(|column| row.value(column)));
-            let fields =
-                names.written.iter().chain(&late_names).map(String::as_str).zip(values).collect();
-            encoder.add(&Arranged { fields, row: &row });
-            if !late.is_empty() && self.writer.format != RowFormat::JsonLines {
+            let late_names = names.for_late(&late);
+            let mut fields = match keeps_keys {
+                true => {
+                    placed.into_iter().map(|(at, value)| (&*names.written[at], value)).collect()
+                }
+                false => names.all_fields(placed),
+            };
+            let late_values = late.iter().map(|column| row.value(column, format));
+            fields.extend(late_names.iter().map(String::as_str).zip(late_values));
+            encoder.add(&Arranged { fields, row: &row, solution: names.added_solution(&row) });
+            if !late.is_empty() && format != RowFormat::JsonLines {
                 let mut lost = lock(&self.lost);
                 for column in late {
                     if lost.len() < LISTED && !lost.iter().any(|name| *name == column.name) {
@@ -147,6 +169,8 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
 
 impl<P: Send + Sync> Sink<P> for Carrier<'_, '_, P> {
     fn begin(&self, Source { name, layout, .. }: &Source) -> Result<()> {
+        self.has_keys.fetch_or(layout.is_json(), Ordering::Relaxed);
+        self.declared.get_or_init(|| layout.declared_columns());
         let (shape, alphabet) =
             self.notation.get_or_init(|| (layout.shape, layout.alphabet.clone()));
         if *shape != layout.shape

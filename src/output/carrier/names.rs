@@ -1,67 +1,81 @@
 //! The columns of a table, as its first rows decide them.
 
+use std::collections::{HashMap, HashSet};
+
 use super::row::Carried;
+use crate::base::text::{distinct_names, unused_name};
 use crate::input::{Column, Role};
-use crate::output::{RowFormat, Value};
+use crate::output::{Field, RowFormat, Value};
 
 /// The most names that a warning lists.
 pub(super) const LISTED: usize = 10;
 
 #[derive(Default)]
 pub(super) struct Names {
-    /// Files may differ in what they call their grids, so those go by their role.
+    /// The rows' own columns, in the order in which they first came.
     own: Vec<(Role, String)>,
+    /// The place of each in that list. Files may differ in what they call their grids, so the
+    /// puzzle and the solution are known by their role.
+    grids: [Option<usize>; 2],
+    others: HashMap<String, usize>,
+    /// The columns that the job adds.
     added: Vec<String>,
-    /// The name of each of those in the output.
+    /// The name of each of all those in the output.
     pub(super) written: Vec<String>,
+    taken: HashSet<String>,
 }
 
 impl Names {
-    fn place_of(&self, column: &Column<'_>, likely: usize) -> Option<usize> {
-        let is_it = |(role, name): &(Role, String)| {
-            *role == column.role && (*role != Role::Other || *name == column.name)
-        };
-        self.own
-            .get(likely)
-            .is_some_and(is_it)
-            .then_some(likely)
-            .or_else(|| self.own.iter().position(is_it))
+    pub(super) fn new(added: Vec<String>) -> Self {
+        Self { added, ..Self::default() }
     }
 
-    pub(super) fn learn(&mut self, row: &Carried<'_>) {
-        for (index, column) in row.columns.iter().enumerate() {
-            if self.place_of(column, index).is_none() {
-                self.own.push((column.role, column.name.to_string()));
-            }
+    pub(super) fn is_empty(&self) -> bool {
+        self.own.is_empty()
+    }
+
+    /// Most rows have their columns in the same order, so the `likely` place is tried first.
+    fn place_of(&self, role: Role, name: &str, likely: usize) -> Option<usize> {
+        match self.own.get(likely) {
+            _ if role != Role::Other => self.grids[role as usize],
+            Some((Role::Other, known)) if known == name => Some(likely),
+            _ => self.others.get(name).copied(),
         }
-        if self.added.is_empty() {
-            self.added = row.added.iter().map(|field| field.0.into()).collect();
+    }
+
+    pub(super) fn learn(&mut self, role: Role, name: &str) {
+        if self.place_of(role, name, 0).is_none() {
+            match role {
+                Role::Other => drop(self.others.insert(name.into(), self.own.len())),
+                _ => self.grids[role as usize] = Some(self.own.len()),
+            }
+            self.own.push((role, name.into()));
         }
     }
 
     /// A user's column keeps its name. Returns a remark for each added one that had to give way.
     pub(super) fn settle(&mut self) -> Vec<String> {
-        for (_, name) in &self.own {
-            self.written.push(unused(name, &self.written));
-        }
+        self.written = distinct_names(self.own.iter().map(|(_, name)| name));
         let mut remarks = Vec::new();
         for name in &self.added {
             let mut written = name.clone();
             if self.written.iter().any(|taken| taken.eq_ignore_ascii_case(name)) {
-                written = unused(&format!("computed_{name}"), &self.written);
+                let is_taken = |name: &String| self.written.contains(name);
+                written = unused_name(&format!("computed_{name}"), &mut 1, is_taken);
                 remarks.push(format!("the input has a column {name}, so the new one is {written}"));
             }
             self.written.push(written);
         }
+        self.taken = self.written.iter().cloned().collect();
         remarks
     }
 
     /// A list of the columns that a format of grids alone cannot hold.
     pub(super) fn left_out(&self, format: RowFormat) -> Option<String> {
         let held: &[Role] = match format {
-            RowFormat::Csv | RowFormat::JsonLines | RowFormat::Parquet => return None,
+            _ if format.has_columns() => return None,
             RowFormat::Npz => &[Role::Puzzle, Role::Solution],
-            RowFormat::Line | RowFormat::Board | RowFormat::Npy => &[Role::Puzzle],
+            _ => &[Role::Puzzle],
         };
         let own = self.own.iter().filter(|(role, _)| !held.contains(role)).map(|own| &own.1);
         let added =
@@ -72,22 +86,45 @@ impl Names {
         Some(names[..names.len().min(LISTED)].join(", ") + more)
     }
 
-    /// The row's values in the order of the names, and its columns that have no place among those.
-    pub(super) fn arrange<'r>(&self, row: &Carried<'r>) -> (Vec<Value<'r>>, Vec<&'r Column<'r>>) {
-        let (mut values, mut late) = (vec![Value::Absent; self.own.len()], Vec::new());
+    /// The value that the job has added as the row's solution, if it adds one.
+    pub(super) fn added_solution<'r>(&self, row: &Carried<'r>) -> Option<&'r Value<'r>> {
+        row.added.get(self.added.iter().position(|name| name == "solution")?)
+    }
+
+    /// The columns of a row that have no place among the names, and the values of the others, each
+    /// with its place.
+    pub(super) fn place<'r>(
+        &self,
+        row: &Carried<'r>,
+        format: RowFormat,
+    ) -> (Vec<(usize, Value<'r>)>, Vec<&'r Column<'r>>) {
+        let (mut placed, mut late) = (Vec::with_capacity(row.columns.len()), Vec::new());
+        let mut is_filled = vec![false; self.own.len()];
         for (index, column) in row.columns.iter().enumerate() {
-            match self.place_of(column, index).map(|place| &mut values[place]) {
-                Some(value @ Value::Absent) => *value = row.value(column),
+            match self.place_of(column.role, &column.name, index) {
+                Some(place) if !std::mem::replace(&mut is_filled[place], true) => {
+                    placed.push((place, row.value(column, format)));
+                }
                 _ => late.push(column),
             }
         }
-        values.extend(row.added.iter().map(|field| field.1.clone()));
-        (values, late)
+        let added = |index| row.added.get(index).cloned().unwrap_or(Value::Absent);
+        placed.extend((0..self.added.len()).map(|index| (self.own.len() + index, added(index))));
+        (placed, late)
     }
-}
 
-/// That name, or the first of `name_2`, `name_3` and so on that is not taken.
-pub(super) fn unused(name: &str, taken: &[String]) -> String {
-    let mut names = [name.into()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
-    names.find(|name| !taken.contains(name)).expect("numbers do not run out")
+    /// A field for every name. One that the row has no value for is absent.
+    pub(super) fn all_fields<'r>(&'r self, placed: Vec<(usize, Value<'r>)>) -> Vec<Field<'r>> {
+        let mut fields: Vec<_> = self.written.iter().map(|name| (&**name, Value::Absent)).collect();
+        placed.into_iter().for_each(|(place, value)| fields[place].1 = value);
+        fields
+    }
+
+    /// Names for the columns that came too late, which differ from all the others.
+    pub(super) fn for_late(&self, late: &[&Column<'_>]) -> Vec<String> {
+        let free = |column: &&Column<'_>| {
+            unused_name(&column.name, &mut 1, |name| self.taken.contains(name))
+        };
+        distinct_names(late.iter().map(free))
+    }
 }

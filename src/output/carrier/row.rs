@@ -2,8 +2,8 @@
 
 use crate::exec::Row;
 use crate::grid::{Alphabet, GridRef};
-use crate::input::{Column, ColumnValue, Role};
-use crate::output::{Field, Fields, Value};
+use crate::input::{Column, ColumnValue, Role, unescape};
+use crate::output::{Field, Fields, RowFormat, Value};
 
 /// A row with its own columns.
 pub(crate) struct Carried<'a> {
@@ -11,23 +11,29 @@ pub(crate) struct Carried<'a> {
     /// What its columns of a puzzle and of a solution stand for.
     pub(crate) grids: [Option<GridRef<'a>>; 2],
     pub(crate) alphabet: &'a Alphabet,
-    pub(crate) added: &'a [Field<'a>],
+    /// The values of the columns that the job adds. Any that it leaves out at the end are absent.
+    pub(crate) added: &'a [Value<'a>],
 }
 
 impl<T> Row<'_, T> {
-    pub(crate) fn carry(&self, added: &[Field<'_>], each: &mut dyn FnMut(Carried<'_>)) {
+    pub(crate) fn carry(&self, added: &[Value<'_>], each: &mut dyn FnMut(Carried<'_>)) {
         let grids = [self.puzzle().ok(), self.supplied_solution()];
         each(Carried { columns: &self.typed_columns(), grids, alphabet: self.alphabet(), added });
     }
 }
 
 impl<'a> Carried<'a> {
-    pub(super) fn value(&self, column: &'a Column<'a>) -> Value<'a> {
+    pub(super) fn value(&self, column: &'a Column<'a>, format: RowFormat) -> Value<'a> {
         match &column.value {
             ColumnValue::Grid(_) => {
                 Value::grid(self.grids[usize::from(column.role == Role::Solution)], self.alphabet)
             }
             ColumnValue::Json(text) if **text == *b"null" => Value::Absent,
+            ColumnValue::Json(text)
+                if text.starts_with(b"\"") && format != RowFormat::JsonLines =>
+            {
+                Value::Copied(unescape(text))
+            }
             ColumnValue::Json(text) => Value::Json((**text).into()),
             ColumnValue::Text(text) => Value::Copied((**text).into()),
         }
@@ -46,6 +52,8 @@ impl<'a> Carried<'a> {
 pub(super) struct Arranged<'r> {
     pub(super) fields: Vec<Field<'r>>,
     pub(super) row: &'r Carried<'r>,
+    /// The solution that the job has added, if it adds one.
+    pub(super) solution: Option<&'r Value<'r>>,
 }
 
 impl Fields for Arranged<'_> {
@@ -61,8 +69,7 @@ impl Fields for Arranged<'_> {
     }
 
     fn grids(&self) -> [Option<GridRef<'_>>; 2] {
-        let computed = self.row.added.iter().find(|field| field.0 == "solution");
-        [self.row.grids[0], computed.map_or(self.row.grids[1], |field| field.1.as_grid())]
+        [self.row.grids[0], self.solution.map_or(self.row.grids[1], Value::as_grid)]
     }
 
     fn blank(&self) -> Option<u8> {

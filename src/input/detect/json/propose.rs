@@ -142,5 +142,6 @@ fn guess<'a>(
     let (puzzle, solution) = if are_bare { Default::default() } else { table.names_for(&roles) };
     let expects_solutions = solution.is_empty() && !options.format.ignores_solutions();
     let json = Json { framing, puzzle, solution, expects_solutions };
-    Ok(Some(Guess::from_start(roles.layout(Form::Json(json)))))
+    let layout = Layout { sample_columns: table.names, ..roles.layout(Form::Json(json)) };
+    Ok(Some(Guess::from_start(layout)))
 }

@@ -81,6 +81,11 @@ pub(crate) trait Columns: Send {
         false
     }
 
+    /// The names of the columns in that text.
+    fn copied_names(&self) -> Option<Vec<String>> {
+        None
+    }
+
     /// The row last read as a line of text, if it is wanted.
     fn text(&mut self) -> io::Result<Option<String>> {
         Ok(None)

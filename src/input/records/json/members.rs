@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use serde::de::IgnoredAny;
+use serde::de::{Deserializer, IgnoredAny, Visitor};
 
 use crate::grid::Shape;
 
@@ -107,12 +107,37 @@ impl<'a> Members<'a> {
     }
 }
 
-/// The content of a JSON string, or any other value as it is.
+/// The content of a JSON string, or any other value as it is. Half of a surrogate pair, which UTF-8
+/// cannot hold, becomes the replacement character.
 pub(crate) fn unescape(value: &[u8]) -> Cow<'_, [u8]> {
     match value {
         [b'"', inside @ .., b'"'] if !inside.contains(&b'\\') => inside.into(),
-        _ => serde_json::from_slice::<String>(value)
-            .map_or(value.into(), |text| text.into_bytes().into()),
+        [b'"', .., b'"'] => {
+            let text = serde_json::Deserializer::from_slice(value).deserialize_bytes(StringBytes);
+            text.map_or(value.into(), Cow::Owned)
+        }
+        _ => value.into(),
+    }
+}
+
+/// Takes a string as bytes, so that one bad character does not cost the rest.
+struct StringBytes;
+
+impl Visitor<'_> for StringBytes {
+    type Value = Vec<u8>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Vec<u8>, E> {
+        let mut text = bytes.to_vec();
+        for at in memchr::memchr_iter(0xED, bytes) {
+            if let Some(half @ [_, 0xA0..=0xBF, 0x80..=0xBF]) = text.get_mut(at..at + 3) {
+                half.copy_from_slice("\u{FFFD}".as_bytes());
+            }
+        }
+        Ok(text)
     }
 }
 
