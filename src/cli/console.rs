@@ -9,6 +9,7 @@ use crate::base::text::printable;
 use crate::exec::Event;
 use crate::output::Destination;
 use crate::report::Document;
+use crate::sys::streams::waiting_for_reader;
 
 /// The width of output that goes to a file or a pipe.
 const LOG_WIDTH: usize = 100;
@@ -89,7 +90,7 @@ impl Console {
     /// The bar's own `println` would drop the line whenever the bar is hidden.
     fn say(&self, line: &str) {
         // With standard error gone there is nobody left to tell.
-        self.progress.aside(|| drop(writeln!(io::stderr(), "{line}")));
+        self.progress.aside(|| drop(waiting_for_reader(|| writeln!(io::stderr(), "{line}"))));
     }
 
     pub(super) fn width(&self) -> usize {
@@ -127,7 +128,7 @@ impl Console {
     pub(super) fn show_json(&self, value: &impl serde::Serialize) -> Result<()> {
         self.clear_progress();
         let mut stdout = BufWriter::new(io::stdout().lock());
-        serde_json::to_writer(&mut stdout, value)
+        waiting_for_reader(|| serde_json::to_writer(&mut stdout, value))
             .map_err(|error| Error::io("standard output", error.into()))?;
         write_to(stdout, b"\n")
     }
@@ -139,6 +140,6 @@ impl Console {
 }
 
 fn write_to(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
-    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    let written = waiting_for_reader(|| stdout.write_all(bytes).and_then(|()| stdout.flush()));
     written.map_err(|error| Error::io("standard output", error))
 }

@@ -22,7 +22,7 @@ mod validate;
 use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
@@ -31,10 +31,12 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::exec::Runtime;
 use crate::solver::external;
-use crate::sys::{child, signals};
+use crate::sys::{atomic_file, child, signals, streams};
 
-/// After Ctrl-C, a command that is stuck on a blocked pipe is ended after this long.
+/// After Ctrl-C, a command has this long to save what it has finished.
 const GRACE: Duration = Duration::from_secs(5);
+/// It is ended sooner if the reader of its output takes nothing for this long.
+const STUCK: Duration = Duration::from_millis(400);
 
 /// Benchmark Sudoku solvers, validate puzzle corpora and report on both
 #[derive(Parser)]
@@ -168,7 +170,9 @@ fn cancel_on_signal(cancel: Cancel) -> Result<()> {
     let interrupt = move || {
         cancel.cancel();
         std::thread::spawn(|| {
-            std::thread::sleep(GRACE);
+            let interrupted = Instant::now();
+            while interrupted.elapsed() < GRACE && !streams::is_stuck_for(STUCK) {}
+            atomic_file::remove_unfinished();
             child::kill_all_then(|| std::process::exit(130));
         });
     };

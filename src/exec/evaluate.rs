@@ -4,14 +4,19 @@ use std::sync::Arc;
 
 use super::page::{Page, PageData, Row};
 use super::sink::{self, Delivery, Sink};
-use super::{RowJob, Task};
+use super::{Pipeline, RowJob, Task};
 use crate::base::error::{Error, Result};
 use crate::grid::GridList;
 use crate::input::{Chunk, ParsedRows, Source, UnreadGrid};
 use crate::solver::{Batch, SolutionCount, Status, Want};
 
+/// A chunk of short malformed lines can have tens of thousands of rows, each with a message. Past this
+/// many, it takes so much memory that few such chunks may wait their turn.
+const MANY_ROWS: usize = 4096;
+
 pub(super) struct ChunkWork<'a, J: RowJob> {
     pub(super) source: &'a Arc<Source>,
+    pub(super) pipeline: &'a Pipeline,
     pub(super) job: &'a J,
     pub(super) sinks: &'a [&'a dyn Sink<Page<J::Output>>],
 }
@@ -43,6 +48,9 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
             Err(error) => (Chunk::default(), Some(error)),
         };
         let (rows, puzzles) = ParsedRows::parse(chunk, &self.source.layout);
+        if rows.len() > MANY_ROWS && rows.len() > 2 * puzzles.len() {
+            self.pipeline.narrow();
+        }
         (rows, puzzles, failure)
     }
 

@@ -35,8 +35,9 @@ pub(crate) fn for_each_dataset(
 ) -> Result<()> {
     let warn = |text: &str| runtime.tell(Event::Warning(text));
     corpus.for_each_dataset(&runtime.cancel, &warn, &mut |dataset| {
-        let Source { name, description, .. } = &*dataset.source;
+        let Source { name, description, layout, .. } = &*dataset.source;
         runtime.tell(Event::Opened { name, layout: description });
+        layout.user.remarks.iter().for_each(|remark| warn(&format!("{name}: {remark}")));
         each(OpenDataset { dataset, is_at_end: false, progress: Delivered::new(runtime) })
     })
 }
@@ -83,7 +84,12 @@ impl OpenDataset<'_> {
         let pipeline = narrowed.as_ref().unwrap_or(pipeline);
         let enough = self.progress.done.saturating_add(wanted);
         while self.has_more(pipeline) && self.progress.done < enough {
-            self.read_until_pause(pipeline, ChunkWork { source, job, sinks }, &solver, enough)?;
+            self.read_until_pause(
+                pipeline,
+                ChunkWork { source, pipeline, job, sinks },
+                &solver,
+                enough,
+            )?;
         }
         match source.awaited_column() {
             Some(column) if self.is_at_end && !self.progress.has_awaited_column => {

@@ -1,5 +1,7 @@
 //! Recognising text that was once a grid, and saying how it was damaged.
 
+use std::collections::HashSet;
+
 use super::{ParseError, Shape};
 
 /// A spreadsheet writes at most 17 figures, a point and an exponent. A longer word is no such number.
@@ -11,13 +13,21 @@ fn is_cell(byte: &u8) -> bool {
     byte.is_ascii_digit() || b"._-*?".contains(byte)
 }
 
+/// The exponent of a number in scientific notation.
+fn exponent(word: &[u8]) -> Option<usize> {
+    let word = String::from_utf8_lossy(word).to_lowercase().replace(',', ".");
+    let (digits, exponent) = word.split_once('e')?;
+    digits.parse::<f64>().ok().and(exponent.parse().ok())
+}
+
 /// Whether a word is a long number that a spreadsheet has rounded: `4.30021E+78`.
 fn is_rounded_number(word: &[u8]) -> bool {
-    let word = String::from_utf8_lossy(word).to_lowercase().replace(',', ".");
-    word.split_once('e').is_some_and(|(digits, exponent)| {
-        digits.parse::<f64>().is_ok()
-            && exponent.parse::<u32>().is_ok_and(|exponent| (10..700).contains(&exponent))
-    })
+    exponent(word).is_some_and(|exponent| (10..700).contains(&exponent))
+}
+
+/// Whether a spoiled number is of the size of a full grid, which has no leading zeros to lose.
+pub(crate) fn was_full_grid(field: &[u8], cells: usize) -> bool {
+    exponent(field).is_none_or(|exponent| exponent + 1 == cells)
 }
 
 /// Whether a field looks like a full grid that was treated as a number: rounded, or given a decimal
@@ -58,13 +68,13 @@ pub(crate) fn resembles_cells(line: &[u8], cells: usize) -> bool {
         || (lone_cells > cells * 3 / 4 && line.iter().any(is_cell))
 }
 
-/// Whether text is a list of lists of three numbers.
+/// Whether text is a list of lists of three numbers, of which the first two name different cells.
 pub(crate) fn is_triples(text: &[u8]) -> bool {
-    let numbers = |list: &[u8]| {
-        list.split(|byte| !byte.is_ascii_digit()).filter(|word| !word.is_empty()).count()
-    };
-    let lists = text.split(|byte| b"[(".contains(byte)).map(numbers).filter(|&count| count > 0);
-    lists.take(12).filter(|&count| count == 3).count() >= 10
+    let lists = text.split(|byte| b"[(".contains(byte)).map(|list| {
+        Vec::from_iter(list.split(|byte| !byte.is_ascii_digit()).filter(|word| !word.is_empty()))
+    });
+    let triples = lists.filter(|list| !list.is_empty()).take(12).filter(|list| list.len() == 3);
+    triples.map(|list| (list[0], list[1])).collect::<HashSet<_>>().len() >= 10
 }
 
 /// Says why a field is no grid, with the likely cause where there is a known one.

@@ -52,6 +52,24 @@ impl<'a> ColumnName<'a> {
             .or_else(|| columns.clone().position(|column| column.1.eq_ignore_ascii_case(self.text)))
     }
 
+    /// A warning, if it is the number of one of the columns and the name of another.
+    pub(super) fn ambiguity<'n>(
+        self,
+        columns: impl Iterator<Item = (usize, &'n str)> + Clone,
+        option: OptionName,
+    ) -> Option<String> {
+        let (named, text) = columns.clone().find(|column| column.1 == self.text)?;
+        let (number, name) = columns.into_iter().find(|column| Some(column.0) == self.number())?;
+        let both =
+            [format!("the column named {text:?}"), format!("column number {number} ({name:.30})")];
+        let [taken, other] =
+            [self.prefers_number, !self.prefers_number].map(|at| &both[usize::from(at)]);
+        let instead =
+            option.set_to(if self.prefers_number { named.to_string() } else { name.into() });
+        let given = option.set_to(text);
+        (named != number).then(|| format!("{given} means {taken}; for {other}, use {instead}"))
+    }
+
     /// Says that `option` names none of the `columns`.
     pub(crate) fn not_among(self, columns: &str, option: OptionName) -> String {
         format!("{option}: there is no column {:?}; the columns are {columns}", self.text)

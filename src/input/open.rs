@@ -12,13 +12,15 @@ use super::records::columnar::numpy::Arrays;
 use super::records::json::plan::Text;
 use super::records::{
     BoxedRecords, Chunk, ColumnChunks, Kind, Layout, MAX_RECORD, Ranges, Reason, TextCursor,
-    records_in,
+    line_ends, records_in,
 };
 use crate::base::error::{Error, Problem, Result};
 use crate::base::text::counted;
 
 /// Detection looks at this many bytes first. If it is still unsure, it looks at [`MAX_RECORD`].
 const FIRST_SAMPLE: usize = 1 << 15;
+/// A first sample with more lines than this is enough. A longer one would take much memory.
+const MANY_LINES: u64 = 1 << 12;
 /// How long a pipe must be silent before detection goes ahead with the bytes that have arrived.
 const SILENCE: Duration = Duration::from_millis(200);
 
@@ -92,13 +94,16 @@ fn open_text<'a>(
         if end != End::More || !needs_whole(cursor, &options) {
             match detect_text(cursor, None, &options) {
                 Ok((guess, is_sure)) if is_sure || is_final || end == End::Pause => break guess,
-                Err(why) if is_final => return Err(why.in_file(name)),
+                Ok((guess, _)) if guess.layout.has_lines() && line_ends(&sample) > MANY_LINES => {
+                    break guess;
+                }
+                Err(why) if is_final => return Err(why.with_first_line(cursor).in_file(name)),
                 _ => {}
             }
         } else if is_final {
             let whole = Text::File(bytes.unread(sample.clone()).into_view().map_err(fail)?);
-            let (guess, _) =
-                detect_text(cursor, Some(&whole), &options).map_err(|why| why.in_file(name))?;
+            let (guess, _) = detect_text(cursor, Some(&whole), &options)
+                .map_err(|why| why.with_first_line(cursor).in_file(name))?;
             let rest = records_in(name, whole.at(0).into(), &guess.layout, 1, read_size);
             return Ok(Opened::new(label, guess, Vec::new(), rest));
         }

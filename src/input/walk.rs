@@ -137,7 +137,7 @@ impl Walk<'_> {
 }
 
 fn not_one_file(why: &str) -> Error {
-    Error::request(format!("{SOLUTIONS} pairs one file with another, and {why}"))
+    Error::request(format!("a second file is read row by row beside one input, and {why}"))
 }
 
 /// Whether a name is like `17.txt`. In a folder of one file a puzzle, such a file was meant as one.
@@ -156,6 +156,7 @@ fn pair<'a>(mut puzzles: Opened<'a>, second: Opened<'a>) -> Opened<'a> {
         false => format!("{own}, solutions in {name}"),
     };
     puzzles.layout.user.ignores_solutions = are_predictions;
+    puzzles.layout.user.remarks.extend_from_slice(&second.layout.user.remarks);
     puzzles.layout.second_file = Some(Box::new(second.layout));
     let names = [puzzles.label.name.clone(), name];
     let records = Box::new(Paired::new([puzzles.records, second.records], names));

@@ -4,7 +4,7 @@ use super::named::Required;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Problem, Result};
 use crate::base::options::GROUP_BY;
-use crate::exec::Row;
+use crate::exec::{Row, Runtime};
 use crate::grid::GridRef;
 use crate::input::Column;
 use crate::solver::{Grade, Limits, Propagate, Solver};
@@ -18,9 +18,10 @@ pub(super) struct Grouping<'a> {
 }
 
 impl<'a> Grouping<'a> {
-    pub(super) fn by(column: &'a str, cancel: &'a Cancel) -> Self {
-        let required = (!Self::is_computed(column)).then(|| Required::new(GROUP_BY, column));
-        Self { column, cancel, required }
+    pub(super) fn by(column: &'a str, runtime: &'a Runtime) -> Self {
+        let required =
+            (!Self::is_computed(column)).then(|| Required::new(GROUP_BY, column, runtime));
+        Self { column, cancel: &runtime.cancel, required }
     }
 
     /// Whether rows that have no such column can be grouped by it all the same.

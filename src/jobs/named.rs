@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use crate::base::error::{Error, Problem, Result};
 use crate::base::options::OptionName;
 use crate::base::sync::lock;
-use crate::exec::{Delivery, Discard, Page, Sink};
+use crate::exec::{Delivery, Discard, Event, Page, Runtime, Sink};
 use crate::input::{Column, ColumnName, Source};
 
 /// A sink that refuses a dataset in which no row has the column. It has to be
@@ -14,13 +14,16 @@ use crate::input::{Column, ColumnName, Source};
 pub(super) struct Required<'a> {
     option: OptionName,
     column: &'a str,
+    runtime: &'a Runtime,
     has_been_seen: AtomicBool,
+    has_warned: AtomicBool,
     refusal: Mutex<Option<Error>>,
 }
 
 impl<'a> Required<'a> {
-    pub(super) fn new(option: OptionName, column: &'a str) -> Self {
-        Self { option, column, has_been_seen: AtomicBool::new(false), refusal: Mutex::new(None) }
+    pub(super) fn new(option: OptionName, column: &'a str, runtime: &'a Runtime) -> Self {
+        let (has_been_seen, has_warned, refusal) = Default::default();
+        Self { option, column, runtime, has_been_seen, has_warned, refusal }
     }
 
     /// Ends a dataset.
@@ -42,6 +45,11 @@ impl<T> Sink<Page<T>> for Required<'_> {
         };
         if page.rows().any(|row| Column::find(&row.typed_columns(), column).is_some()) {
             has_been_seen.store(true, Ordering::Relaxed);
+        }
+        if let Some(remark) = Column::ambiguity(&first.typed_columns(), column, *option)
+            && !self.has_warned.swap(true, Ordering::Relaxed)
+        {
+            self.runtime.tell(Event::Warning(&format!("{}: {remark}", page.file())));
         }
         let names: Vec<_> = first
             .typed_columns()

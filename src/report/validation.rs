@@ -82,6 +82,10 @@ fn headline(counts: &Counts) -> String {
         0 => format!("{rows}: {good} good."),
         bad => format!("{rows}: {good} good, {} with findings.", grouped(bad)),
     }];
+    if counts.full_grids > 0 && counts.full_grids == counts.rows - counts.malformed {
+        sentences
+            .insert(0, "No row has a blank: these are full grids, and no puzzle was read.".into());
+    }
     if counts.unread_grids > 0 {
         sentences.push(format!("{} not read.", counted(counts.unread_grids, "further grid")));
     }

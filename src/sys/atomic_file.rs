@@ -4,11 +4,16 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use tempfile::TempPath;
 
-use super::streams::as_file;
+use super::streams::{as_file, waiting_for_reader};
 use crate::base::error::{Error, Result};
+use crate::base::sync::lock;
+
+/// The temporary files of this process. Some may have been moved or removed already.
+static TEMPORARY: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A file that is written beside its destination and moved there by [`commit_all`](Self::commit_all).
 /// Dropping it leaves the destination as it was.
@@ -30,7 +35,7 @@ impl AtomicFile {
         let (file, staged) = if let Some(stream) = standard_stream(path) {
             (stream, None)
         } else if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            (File::options().write(true).open(path)?, None)
+            (waiting_for_reader(|| File::options().write(true).open(path))?, None)
         } else {
             let target = resolve(path)?;
             let folder = target.parent().unwrap_or(Path::new("."));
@@ -41,9 +46,19 @@ impl AtomicFile {
                 )
                 .tempfile_in(folder)?
                 .into_parts();
+            let mut all = lock(&TEMPORARY);
+            all.retain(|path| path.exists());
+            all.push(temporary.to_path_buf());
             (file, Some((temporary, target)))
         };
         Ok(Self { name: path.to_owned(), writer: BufWriter::new(file), staged })
+    }
+
+    fn on_writer<T>(&mut self, call: impl FnOnce(&mut BufWriter<File>) -> T) -> T {
+        match self.staged {
+            Some(_) => call(&mut self.writer),
+            None => waiting_for_reader(|| call(&mut self.writer)),
+        }
     }
 
     /// Commits files that belong together: none appears unless all could be written.
@@ -57,7 +72,7 @@ impl AtomicFile {
 
     /// Writes it out to the disk, still beside its destination.
     pub(crate) fn close(mut self) -> Result<Staged> {
-        let mut written = self.writer.flush();
+        let mut written = self.flush();
         if self.staged.is_some() {
             written = written.and_then(|()| self.writer.get_ref().sync_all());
         }
@@ -68,12 +83,17 @@ impl AtomicFile {
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes)
+        self.on_writer(|writer| writer.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.on_writer(BufWriter::flush)
     }
+}
+
+/// Removes the files that are still being written, before the process ends with no time to drop them.
+pub(crate) fn remove_unfinished() {
+    lock(&TEMPORARY).iter().for_each(|path| drop(fs::remove_file(path)));
 }
 
 /// A file that is whole, and needs only to be moved into place.

@@ -5,6 +5,7 @@
 //! `--threads 1` really uses one core, and text is parsed in the cache that it was read into.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Barrier, Condvar, Mutex};
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ pub(crate) struct Pipeline {
     pub(crate) cancel: Cancel,
     /// The most items between being read and being passed on. It bounds memory, and is how far the
     /// other workers can run ahead of a slow item.
-    window: usize,
+    window: AtomicUsize,
 }
 
 impl Pipeline {
@@ -33,21 +34,32 @@ impl Pipeline {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool
             .map_err(|error| Error::request(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self { pool: Arc::new(pool), cancel: runtime.cancel.child(), window: 64 + 8 * threads })
+        Ok(Self {
+            pool: Arc::new(pool),
+            cancel: runtime.cancel.child(),
+            window: (64 + 8 * threads).into(),
+        })
     }
 
     /// Widens the window for a job whose items are small.
     pub(crate) fn with_window(self, window: usize) -> Self {
-        Self { window: window.max(self.window), ..self }
+        Self { window: window.max(self.window()).into(), ..self }
     }
 
     /// The same workers, with a window for items that are large.
     pub(crate) fn narrowed(&self) -> Self {
-        Self {
-            pool: self.pool.clone(),
-            cancel: self.cancel.clone(),
-            window: 2 * self.threads() + 1,
-        }
+        let same = Self { pool: self.pool.clone(), cancel: self.cancel.clone(), window: 0.into() };
+        same.narrow();
+        same
+    }
+
+    /// Narrows the window from now on, since items have turned out to be large.
+    pub(crate) fn narrow(&self) {
+        self.window.store(2 * self.threads() + 1, Ordering::Relaxed);
+    }
+
+    fn window(&self) -> usize {
+        self.window.load(Ordering::Relaxed)
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -186,7 +198,7 @@ impl<In, Out> Worker<'_, '_, In, Out> {
         let Shared { pipeline, state, room, .. } = self.shared;
         while !pipeline.cancel.is_cancelled() {
             let mut guard = lock(state);
-            if guard.reserved < pipeline.window {
+            if guard.reserved < pipeline.window() {
                 guard.reserved += 1;
                 return Some(());
             }
@@ -196,7 +208,7 @@ impl<In, Out> Worker<'_, '_, In, Out> {
             drop(guard);
             // The slow item may have split itself into rayon jobs. Helping beats waiting.
             if rayon::yield_now() != Some(rayon::Yield::Executed) {
-                let is_full = |state: &mut State<Out>| state.reserved >= pipeline.window;
+                let is_full = |state: &mut State<Out>| state.reserved >= pipeline.window();
                 drop(room.wait_timeout_while(lock(state), Duration::from_millis(2), is_full));
             }
         }
@@ -224,7 +236,7 @@ impl<In, Out> Worker<'_, '_, In, Out> {
             drop(state);
             let sunk = lock(&shared.sink)(result);
             state = lock(&shared.state);
-            if state.reserved >= shared.pipeline.window {
+            if state.reserved >= shared.pipeline.window() {
                 shared.room.notify_all();
             }
             state.reserved -= 1;

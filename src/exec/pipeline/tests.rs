@@ -40,9 +40,9 @@ fn workers_run_a_full_window_ahead_of_a_slow_item_and_no_further() {
     let work = |item: usize| {
         started.fetch_add(1, SeqCst);
         if item == 0 {
-            wait_until(|| started.load(SeqCst) >= pipeline.window);
+            wait_until(|| started.load(SeqCst) >= pipeline.window());
             std::thread::sleep(Duration::from_millis(20));
-            assert_eq!(started.load(SeqCst), pipeline.window);
+            assert_eq!(started.load(SeqCst), pipeline.window());
         }
     };
     pipeline.map(up_to(1000), work, Ok).unwrap();

@@ -9,6 +9,15 @@ const FREE_BYTES: u64 = 256 << 20;
 /// Beyond that, it may unpack to this many times its size. Puzzles shrink about four times.
 const MAX_RATIO: u64 = 500;
 
+/// The most bytes that an input of that size may unpack to.
+pub(crate) fn unpacking_limit(size: u64) -> u64 {
+    size.saturating_mul(MAX_RATIO).max(FREE_BYTES)
+}
+
+pub(crate) fn past_unpacking_limit() -> String {
+    format!("unpacks to more than the limit of {MAX_RATIO} times the file's size")
+}
+
 /// How far through its file a stream is.
 #[derive(Clone, Default)]
 pub(crate) struct Gauge {
@@ -55,13 +64,11 @@ impl Expansion {
         let Self { input, unpacked } = self.clone();
         Metered(reader, move |count| {
             let packed = input.size.unwrap_or_else(|| input.read.load(Ordering::Relaxed));
-            let most = packed.saturating_mul(MAX_RATIO).max(FREE_BYTES);
-            if unpacked.fetch_add(count, Ordering::Relaxed) <= most {
+            if unpacked.fetch_add(count, Ordering::Relaxed) <= unpacking_limit(packed) {
                 return Ok(());
             }
-            let cause = format!("it unpacks to more than the limit of {MAX_RATIO} times its size");
-            let advice = "; if you trust it, unpack it first";
-            Err(io::Error::new(io::ErrorKind::FileTooLarge, cause + advice))
+            let cause = format!("it {}; if you trust it, unpack it first", past_unpacking_limit());
+            Err(io::Error::new(io::ErrorKind::FileTooLarge, cause))
         })
     }
 }

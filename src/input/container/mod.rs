@@ -14,6 +14,8 @@ mod zipped;
 
 pub(super) use bytes::{Bytes, End, Reader, damaged};
 pub(super) use meters::Gauge;
+#[cfg(feature = "parquet")]
+pub(super) use meters::{past_unpacking_limit, unpacking_limit};
 pub(crate) use place::Input;
 pub(super) use stream::{Label, Payload, Stream};
 pub(super) use unwrap::for_each_stream;

@@ -12,7 +12,7 @@ use crate::base::error::{Error, Problem, Result};
 pub(crate) enum Input {
     /// As the caller named it, so it may be a folder or a pattern.
     File(PathBuf),
-    /// A file that was found in a folder.
+    /// A file that was found in a folder, or a broken link there.
     Member(PathBuf),
     Stdin,
     /// A name for messages, and the content of a file.
@@ -76,9 +76,19 @@ fn files_in(folder: &Path) -> Result<Vec<Input>> {
         |entry: &walkdir::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(is_shown) {
-        let entry = entry.map_err(|error| Error::io(folder.display(), error.into()))?;
-        if entry.file_type().is_file() {
-            files.push(Input::Member(entry.into_path()));
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                files.push(Input::Member(entry.into_path()))
+            }
+            Ok(_) => {}
+            Err(error) => match error.path() {
+                Some(link)
+                    if link.is_symlink() && (!link.exists() || error.loop_ancestor().is_some()) =>
+                {
+                    files.push(Input::Member(link.into()));
+                }
+                _ => return Err(Error::io(folder.display(), error.into())),
+            },
         }
     }
     Ok(files)

@@ -1,6 +1,5 @@
 //! Undoing compression and archives, one layer at a time. Those layers are called *wrappings*.
 
-use std::fs::File;
 use std::io::{self, Seek};
 use std::path::Path;
 use std::time::Duration;
@@ -24,10 +23,13 @@ pub(crate) fn for_each_stream(
     cancel: &Cancel,
     each: &mut Visit<'_>,
 ) -> Result<()> {
-    let name = input.name();
+    let (name, is_member) = (input.name(), matches!(input, Input::Member(_)));
+    if is_member && input.regular_file().is_none() {
+        let label = Label { name, is_member, ..Label::default() };
+        return each(label.not_read("it is a broken link, which leads to no file"));
+    }
     let (bytes, gauge) = open(input, is_eager, cancel).map_err(|error| Error::io(&name, error))?;
     let bytes = Bytes { expansion: Some(Expansion::of(&gauge)), ..bytes };
-    let is_member = matches!(input, Input::Member(_));
     unwrap(Label { name, wrappings: Vec::new(), gauge, is_member }, bytes, each)
 }
 
@@ -40,7 +42,7 @@ fn open<'a>(input: &'a Input, is_eager: bool, cancel: &Cancel) -> io::Result<(By
         Input::Memory(_, bytes) => {
             return Ok(metered(Box::new(&**bytes), Some(bytes.len() as u64)));
         }
-        Input::File(path) | Input::Member(path) => File::open(path)?,
+        Input::File(path) | Input::Member(path) => streams::open(path, cancel)?,
         Input::Stdin => streams::as_file(io::stdin())?,
     };
     let (metadata, copy) = (source.metadata()?, source.try_clone()?);

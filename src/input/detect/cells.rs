@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::columns::SampleColumn;
 use super::{DetectOptions, Diagnosis};
-use crate::base::options::PUZZLE_COLUMN;
 use crate::grid::Shape;
 
 /// Beside the cells, a table may have this many columns that look like cells, such as a small id.
@@ -42,6 +41,7 @@ impl DetectOptions<'_> {
 pub(super) fn runs(
     columns: &[usize],
     cells: usize,
+    options: &DetectOptions<'_>,
 ) -> Result<Option<[Range<usize>; 2]>, Diagnosis> {
     let runs: Vec<&[usize]> =
         columns.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() >= cells).collect();
@@ -55,7 +55,11 @@ pub(super) fn runs(
         [run, ..] => Err(Diagnosis::question(format!(
             "{} columns could be cells, and a puzzle has {cells}; say which, as in {}",
             run.len(),
-            PUZZLE_COLUMN.set_to(format!("{}-{}", run[0] + 2, run[0] + 1 + cells)),
+            options.format.kind.column_option().set_to(format!(
+                "{}-{}",
+                run[0] + 2,
+                run[0] + 1 + cells
+            )),
         ))),
     }
 }

@@ -45,7 +45,11 @@ impl<'a> Choice<'a> {
             (self.best, self.cells, self.is_sure) =
                 (Some(guess), trial.cells(), is_made && read >= SURE_ROWS);
         }
-        self.fault = trial.faults.into_iter().next().or(self.fault.take());
+        // One bad row is a damaged puzzle. If several are bad and none is good, the guess is wrong.
+        let is_wrong = read == 0 && trial.faults.len() > 1;
+        let fault = trial.faults.into_iter().next();
+        let fault = fault.map(|fault| if is_wrong { fault.in_every_row() } else { fault });
+        self.fault = fault.or(self.fault.take());
         Ok(is_made)
     }
 }

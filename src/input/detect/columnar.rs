@@ -2,8 +2,11 @@
 
 use super::diagnose::no_grid_in;
 use super::named::NamedSample;
+use super::names::names_predictions;
 use super::{DetectOptions, Diagnosis};
 use crate::base::error::Problem;
+use crate::base::options::{PREDICTION_COLUMN, SOLUTION_COLUMN};
+use crate::input::FileKind;
 use crate::input::records::columnar::columns::{Columns, SAMPLE_ROWS, WantedColumns};
 use crate::input::records::columnar::packed::{Packed, as_text};
 use crate::input::records::json::row::describe_columns;
@@ -45,7 +48,16 @@ pub(crate) fn detect_columns(
         || options.format.solution_column.is_none()
         || (copies && !columns.has_text());
     let lacks_solutions = solution.is_empty() && options.format.solution_column.is_none();
-    let wanted = WantedColumns { puzzle, solution, watches_others, lacks_solutions, copies };
+    let sought = match &puzzle[..] {
+        [only]
+            if options.format.kind == FileKind::Predictions
+                && options.puzzle_column().is_none() =>
+        {
+            (!names_predictions(only)).then(|| ("predictions", PREDICTION_COLUMN.set_to(only)))
+        }
+        _ => lacks_solutions.then(|| ("solutions", SOLUTION_COLUMN.set_to("none"))),
+    };
+    let wanted = WantedColumns { puzzle, solution, watches_others, sought, copies };
     let packed = Packed { wanted: wanted.clone(), has_text: columns.has_text(), description };
     let sample_columns = columns.copied_names().unwrap_or(table.names);
     let mut layout = Layout { sample_columns, ..roles.layout(Form::Packed(packed)) };

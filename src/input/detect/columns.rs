@@ -6,7 +6,7 @@ use crate::base::error::Problem;
 use crate::base::options::OptionName;
 use crate::grid::damage::{is_absent, is_spoiled_number, resembles_cells};
 use crate::grid::{Notation, Shape};
-use crate::input::ColumnName;
+use crate::input::{ColumnName, FileKind};
 
 /// Only this many values of a column are searched for grids in prose, because that is slow.
 const PROSE_VALUES: usize = 20;
@@ -128,5 +128,8 @@ pub(super) fn shape_in(
     };
     let named = options.puzzle_column().and_then(|name| position(columns, name));
     let in_named = |in_prose| vote(&columns[named?..=named?], in_prose);
-    in_named(false).or_else(|| in_named(true)).or_else(|| vote(columns, in_prose))
+    // Predictions have the size of their puzzles, even if no answer in the sample holds a grid.
+    let is_known = in_prose && options.format.kind == FileKind::Predictions;
+    let known = options.format.shape.filter(|_| is_known).map(|shape| (shape, 0));
+    in_named(false).or_else(|| in_named(true)).or_else(|| vote(columns, in_prose)).or(known)
 }

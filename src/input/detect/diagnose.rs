@@ -1,14 +1,21 @@
 //! Saying why no layout finds a puzzle.
 
+use std::collections::BTreeSet;
+
 use crate::base::error::{Error, Problem};
+use crate::base::options::ALPHABET;
 use crate::grid::damage::{TRIPLES, explain, is_triples, resembles_cells, rounded, words};
-use crate::grid::{Grid, Shape};
+use crate::grid::{Alphabet, Grid, Shape};
 use crate::input::records::columnar::columns::SAMPLE_ROWS;
 use crate::input::records::{TextCursor, is_comment, too_long};
 
 /// Random bytes have a control character in every ten. Text has fewer than one in this many.
 const TEXT_BYTES_PER_CONTROL: usize = 50;
 const LFS: &str = "this is a Git LFS pointer, not the data; fetch that with `git lfs pull`";
+
+const NO_LAYOUT: &str = "no puzzle found: the file has no layout that ninebench reads. The layouts are listed in docs/input.md. For any other, take out the puzzles in Python, and pass them as strings to a function such as ninebench.status";
+/// The most characters of a first line that a message shows.
+const SHOWN: usize = 100;
 
 /// Why no puzzle can be read from a file. It is an [`Error::Content`] that lacks the file's name.
 #[derive(Debug)]
@@ -38,6 +45,32 @@ impl Diagnosis {
         Self::new(Problem::NoPuzzles, format!("no puzzle found: {cause}"))
     }
 
+    /// No layout fits, so no cell or column can be blamed.
+    pub(super) fn no_layout(problem: Problem) -> Self {
+        Self::new(problem, NO_LAYOUT)
+    }
+
+    /// The same fault under a guess that reads no row at all. It stands only if it explains itself,
+    /// as those of rounded numbers and of pencilmarks do with advice after a semicolon.
+    pub(super) fn in_every_row(self) -> Self {
+        if self.cause.contains("; ") { self } else { Self::no_layout(self.problem) }
+    }
+
+    /// If no layout fits, shows how the file starts, so that the user sees what was looked at.
+    pub(crate) fn with_first_line(mut self, sample: TextCursor<'_>) -> Self {
+        if self.cause == NO_LAYOUT {
+            let line = sample.text.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next();
+            let line = String::from_utf8_lossy(line.unwrap_or_default());
+            let more = if line.chars().nth(SHOWN).is_some() { "…" } else { "" };
+            self.cause = NO_LAYOUT.replacen(
+                ". ",
+                &format!(". Its first line is `{line:.SHOWN$}{more}`. "),
+                1,
+            );
+        }
+        self
+    }
+
     pub(crate) fn in_file(self, name: &str) -> Error {
         self.problem.at(name, self.line, self.cause)
     }
@@ -52,7 +85,7 @@ pub(super) fn no_grid_in<'a>(values: impl Iterator<Item = &'a [u8]>) -> Diagnosi
         Some(Diagnosis::damage(None, &explain(value, &error)))
     };
     let first = values.take(SAMPLE_ROWS).find_map(fault);
-    first.unwrap_or_else(|| Diagnosis::no_puzzles("no column holds a grid"))
+    first.unwrap_or_else(|| Diagnosis::no_layout(Problem::NoPuzzles))
 }
 
 /// Explains a file in which no layout finds a puzzle. `as_grid` is what went wrong when it was read
@@ -84,10 +117,21 @@ pub(crate) fn diagnose(
         }
         _ => None,
     };
-    whole_file.or_else(|| in_lines(sample, cells)).or(as_grid).unwrap_or_else(|| {
-        Diagnosis::no_puzzles(&format!(
-            "no line, field or block of lines holds a grid, such as {cells} digits and dots"
-        ))
+    let known =
+        whole_file.or_else(|| other_symbols(sample, cells)).or_else(|| in_lines(sample, cells));
+    known.or(as_grid).unwrap_or_else(|| Diagnosis::no_layout(Problem::NoPuzzles))
+}
+
+/// Notices words as long as a grid, in an alphabet that is not among the usual ones.
+fn other_symbols(sample: TextCursor<'_>, cells: usize) -> Option<Diagnosis> {
+    let grids = sample.lines().flat_map(words).filter(|word| word.len() == cells);
+    let digits = grids.flatten().filter(|symbol| !b"0._-*?".contains(symbol));
+    let symbols: BTreeSet<char> = digits.map(|&symbol| symbol.into()).collect();
+    let alphabet = String::from_iter(&symbols);
+    let fits = symbols.len().pow(2) == cells && alphabet.parse::<Alphabet>().is_ok();
+    (fits && symbols.iter().all(char::is_ascii_alphabetic)).then(|| {
+        let option = ALPHABET.set_to(alphabet);
+        Diagnosis::question(format!("its digits seem to be unusual letters; read it with {option}"))
     })
 }
 

@@ -26,7 +26,9 @@ pub(super) fn propose(whole: TextCursor<'_>, options: &DetectOptions<'_>) -> Pro
         for style in styles(sample, &lines, shape, options.format.delimiter) {
             let is_row = |line: &&&[u8]| {
                 let count = count_cells(style.row_text(line), style.separator);
-                count.words == shape.side() || count.symbols == shape.side()
+                let is_framed =
+                    || options.notations(shape).any(|one| style.is_framed_row(one, line));
+                count.words == shape.side() || count.symbols == shape.side() || is_framed()
             };
             let rows = lines.iter().filter(is_row).count();
             // Half a grid is the least evidence, and titles or notes may be three lines in four.
@@ -96,6 +98,9 @@ fn styles(
     };
     vary(lines.iter().any(ends_in_separator), &|style| style.has_trailing_separator = true);
     vary(sample.lines().any(is_spacer), &|style| style.has_spacers = true);
+    let has_wide_gap = |line: &&[u8]| memchr::memmem::find(line.trim_ascii(), b"   ").is_some();
+    let has_dots = lines.iter().any(|line| line.contains(&b'.'));
+    vary(!has_dots && lines.iter().any(has_wide_gap), &|style| style.has_space_blanks = true);
     let has_gaps = sample.lines().any(|line| line.trim_ascii().is_empty());
     vary(has_gaps, &|style| style.gap_every = shape.box_rows());
     vary(has_gaps, &|style| style.gap_every = 1);

@@ -2,9 +2,10 @@
 
 use super::Diagnosis;
 use crate::grid::Grid;
+use crate::input::FileKind;
 use crate::input::records::json::plan::Text;
 use crate::input::records::{
-    Chunk, Kind, Layout, MAX_RECORD, Record, Records, TextCursor, records_in,
+    Chunk, Form, Kind, Layout, MAX_RECORD, Record, Records, TextCursor, records_in,
 };
 use crate::input::rows::{ParsedRows, read_puzzle};
 
@@ -73,7 +74,13 @@ pub(super) fn puzzle_in(layout: &Layout, record: &Record, chunk: &Chunk) -> Resu
         return Err(fault.to_string());
     }
     let (mut puzzle, fields) = (Grid::empty(layout.shape), layout.cut(chunk.text_of(record))?);
-    read_puzzle(layout, &fields.puzzle, puzzle.cells_mut()).map(|()| puzzle)
+    // In a column of predictions, any text is an answer.
+    let is_spaced = matches!(&layout.form, Form::Delimited(table) if table.delimiter == Some(b' '));
+    let is_answer = layout.kind == FileKind::Predictions && layout.has_columns() && !is_spaced;
+    match read_puzzle(layout, &fields.puzzle, puzzle.cells_mut()) {
+        Err(cause) if !is_answer => Err(cause),
+        _ => Ok(puzzle),
+    }
 }
 
 /// The records in about the first megabyte. An error only ends the list, because a sample may have

@@ -3,6 +3,7 @@
 //! Each family of layouts proposes its best guess, and the real reader then tries that guess on
 //! the sample. Where the evidence fits two guesses, the user is asked.
 
+mod answers;
 mod captions;
 mod cells;
 mod choice;

@@ -6,9 +6,9 @@ use super::cells::runs;
 use super::columns::{Holds, SampleColumn, columns_of, no_column, position};
 use super::survey::Survey;
 use super::symbols::{grids_in_fields, grids_in_prose};
-use super::{DetectOptions, Diagnosis};
+use super::{DetectOptions, Diagnosis, answers};
 use crate::base::error::Problem;
-use crate::base::options::{PUZZLE_COLUMN, SOLUTION_COLUMN};
+use crate::base::options::{PREDICTION_COLUMN, PUZZLE_COLUMN, SOLUTION_COLUMN};
 use crate::grid::{Alphabet, Grid, Notation, Shape};
 use crate::input::records::{Form, Layout};
 use crate::input::{ColumnName, FileKind};
@@ -25,12 +25,14 @@ pub(super) struct Roles {
     pub(super) awaited: Option<String>,
     /// Whether the sample has only full grids, so that those stand in for the puzzles.
     pub(super) are_full: bool,
+    /// Warnings about the columns that the user named.
+    pub(super) remarks: Vec<String>,
 }
 
 impl Roles {
     pub(super) fn layout(self, form: Form) -> Layout {
         let mut layout = Layout::new(self.shape, self.alphabet, form);
-        layout.user.awaited = self.awaited;
+        (layout.user.awaited, layout.user.remarks) = (self.awaited, self.remarks);
         layout
     }
 
@@ -41,7 +43,7 @@ impl Roles {
         options: &DetectOptions<'_>,
     ) -> Result<Option<Self>, Diagnosis> {
         let (alphabet, kind) = (alphabet_in(columns, shape, options)?, &options.format.kind);
-        let mut survey = Survey::of(columns, Notation { shape, alphabet: &alphabet });
+        let mut survey = Survey::of(columns, Notation { shape, alphabet: &alphabet }, kind);
         if let FileKind::ToScore(predictions) = kind {
             let found =
                 predictions.iter().filter_map(|name| position(columns, ColumnName::of_grids(name)));
@@ -60,7 +62,7 @@ impl Roles {
                 let missing = || no_column(columns, kind.column_option(), name);
                 Some(position(columns, name).ok_or_else(missing)?)
             }
-            (None, FileKind::Predictions) => survey.predictions()?,
+            (None, FileKind::Predictions) => Some(answers::choose(columns, &survey.holds)?),
             (None, FileKind::Solutions) => match survey.full_grids(None)? {
                 None => survey.puzzles(None)?,
                 full => full,
@@ -80,7 +82,20 @@ impl Roles {
         let (solution, are_full) =
             (solution.unwrap_or_default(), survey.holds[puzzle] == Holds::FullGrids);
         let awaited = awaited.map(|name| name.text.into());
-        Ok(Some(Self { shape, alphabet, puzzle: only(puzzle), solution, awaited, are_full }))
+        let numbered = (1..).zip(columns.iter().map(|column| column.name.as_str()));
+        let options = [(options.puzzle_column(), kind.column_option()), (named, SOLUTION_COLUMN)];
+        let remark =
+            |(name, option): (Option<ColumnName<'_>>, _)| name?.ambiguity(numbered.clone(), option);
+        let remarks = options.into_iter().filter_map(remark).collect();
+        Ok(Some(Self {
+            shape,
+            alphabet,
+            puzzle: only(puzzle),
+            solution,
+            awaited,
+            are_full,
+            remarks,
+        }))
     }
 
     /// For a table in which a puzzle takes one field for each cell. `rows` are all equally wide.
@@ -94,9 +109,16 @@ impl Roles {
         let mut candidates = options.cell_columns(&columns[..width], shape);
         let found = match options.puzzle_column() {
             Some(name) => range(name, shape, width).map(|puzzle| [puzzle, 0..0]),
-            None => runs(&candidates, shape.cells())?,
+            None => runs(&candidates, shape.cells(), options)?,
         };
         let Some([mut puzzle, mut solution]) = found else { return Ok(None) };
+        if options.format.kind == FileKind::Predictions && !solution.is_empty() {
+            let range =
+                PREDICTION_COLUMN.set_to(format!("{}-{}", solution.start + 1, solution.end));
+            let cause =
+                format!("each row has two grids; say which is the prediction, as in {range}");
+            return Err(Diagnosis::question(cause));
+        }
 
         let joined = |columns: &Range<usize>| -> Vec<Vec<u8>> {
             rows.iter().map(|fields| fields[columns.clone()].join(&b',')).collect()
@@ -123,12 +145,22 @@ impl Roles {
             solution = 0..0;
         } else if solution.is_empty() {
             candidates.retain(|column| !puzzle.contains(column));
-            solution = match runs(&candidates, shape.cells()) {
+            solution = match runs(&candidates, shape.cells(), options) {
                 Ok(Some([run, _])) if clues(&run) > clues(&puzzle) => run,
-                _ => Survey::of(&columns, notation).full_grids(None)?.map_or(0..0, only),
+                _ => Survey::of(&columns, notation, &options.format.kind)
+                    .full_grids(None)?
+                    .map_or(0..0, only),
             };
         }
-        Ok(Some(Self { shape, alphabet, puzzle, solution, awaited: None, are_full: false }))
+        Ok(Some(Self {
+            shape,
+            alphabet,
+            puzzle,
+            solution,
+            awaited: None,
+            are_full: false,
+            remarks: Vec::new(),
+        }))
     }
 }
 
@@ -153,7 +185,7 @@ fn full_cells(
     options: &DetectOptions<'_>,
 ) -> Option<Range<usize>> {
     (columns.len() > shape.cells()).then_some(())?;
-    let [run, _] = runs(&options.cell_columns(columns, shape), shape.cells()).ok()??;
+    let [run, _] = runs(&options.cell_columns(columns, shape), shape.cells(), options).ok()??;
     let first_row = columns[run.clone()].iter().map(|column| column.values.first().copied());
     let text = first_row.collect::<Option<Vec<&[u8]>>>()?.join(&b',');
     let is_full = |notation| grids_in_fields(&[&text], notation).iter().any(Grid::is_full);

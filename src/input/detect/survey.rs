@@ -2,11 +2,12 @@
 
 use super::Diagnosis;
 use super::columns::{Holds, SampleColumn, list, position};
-use super::names::{PREDICTION_NAMES, names_one_solution, names_puzzles, names_solutions};
+use super::names::{names_one_solution, names_puzzles, names_solutions};
 use crate::base::error::Problem;
-use crate::base::options::{OptionName, PREDICTION_COLUMN, PUZZLE_COLUMN, SOLUTION_COLUMN};
-use crate::grid::Notation;
-use crate::input::ColumnName;
+use crate::base::options::{OptionName, SOLUTION_COLUMN};
+use crate::grid::damage::was_full_grid;
+use crate::grid::{EmbeddedGrid, Notation};
+use crate::input::{ColumnName, FileKind};
 
 /// A column needs a third as many grids as the fullest one. Fewer may come from misaligned rows.
 const LEAST_SHARE: usize = 3;
@@ -14,21 +15,24 @@ const LEAST_SHARE: usize = 3;
 /// The index of the column that was chosen, if any, or a question for the user.
 type Chosen = Result<Option<usize>, Diagnosis>;
 
-pub(super) fn which_predictions() -> String {
-    format!("say which of its columns holds the predictions, with {PREDICTION_COLUMN}")
-}
-
 pub(super) struct Survey<'s, 'a> {
     columns: &'s [SampleColumn<'a>],
     pub(super) holds: Vec<Holds>,
     /// How many grids can be read in each column.
     grids: Vec<usize>,
+    notation: Notation<'s>,
+    /// The option that names this file's main column.
+    option: OptionName,
 }
 
 impl<'s, 'a> Survey<'s, 'a> {
-    pub(super) fn of(columns: &'s [SampleColumn<'a>], notation: Notation<'_>) -> Self {
+    pub(super) fn of(
+        columns: &'s [SampleColumn<'a>],
+        notation: Notation<'s>,
+        kind: &FileKind,
+    ) -> Self {
         let (holds, grids) = columns.iter().map(|column| column.holds(notation)).unzip();
-        Self { columns, holds, grids }
+        Self { columns, holds, grids, notation, option: kind.column_option() }
     }
 
     /// The column of the puzzles. Full grids count as puzzles only if no other column was meant to
@@ -36,31 +40,55 @@ impl<'s, 'a> Survey<'s, 'a> {
     pub(super) fn puzzles(&self, solutions: Option<usize>) -> Chosen {
         let puzzles = self.well_filled(Holds::Puzzles, solutions);
         if !puzzles.is_empty() {
-            return self.choose(&puzzles, names_puzzles, ("puzzles", PUZZLE_COLUMN));
+            return self.choose(&puzzles, names_puzzles, ("puzzles", self.option));
         }
         if let Some(prose) = self.holding(&[Holds::Prose], solutions).next() {
-            let (column, option) = (list(self.columns, [prose]), self.option_for(prose));
-            let cause =
-                format!("column {column} holds a grid with text around it; read it with {option}");
-            return Err(Diagnosis::question(cause));
+            return Err(self.about_prose(prose));
         }
         let mut damaged = self.holding(&[Holds::DamagedGrids, Holds::RoundedGrids], solutions);
         if !damaged.all(|index| names_solutions(self.name(index))) {
             return Ok(None);
         }
         let full: Vec<usize> = self.holding(&[Holds::FullGrids], solutions).collect();
-        let full = self.choose(&full, names_puzzles, ("puzzles", PUZZLE_COLUMN))?;
+        let full = self.choose(&full, names_puzzles, ("puzzles", self.option))?;
         let Some((full, lost)) =
             full.or(solutions).and_then(|at| Some((at, self.lost_puzzles(at)?)))
         else {
             return Ok(full);
         };
+        let name = self.name(lost);
+        if !name.is_empty() && (!names_puzzles(name) || name.contains('.')) {
+            return Err(Diagnosis::no_layout(Problem::Damaged));
+        }
         let ([lost, kept], option) =
             ([lost, full].map(|at| list(self.columns, [at])), self.option_for(full));
         let cause = format!(
             "no puzzle found: column {lost} has none, and column {kept} holds solutions; to check those alone, use {option}"
         );
         Err(Diagnosis::new(Problem::Damaged, cause))
+    }
+
+    /// Advises naming a column of prose, if that would make its rows readable: each must then hold
+    /// one puzzle.
+    fn about_prose(&self, index: usize) -> Diagnosis {
+        let (values, mut has_full) = (self.columns[index].first_values(), false);
+        let has_one_puzzle = |value: &&&[u8]| {
+            let (full, mut open): (Vec<_>, Vec<_>) =
+                self.notation.find_grids(value).into_iter().partition(EmbeddedGrid::is_full);
+            has_full |= !full.is_empty();
+            open.dedup_by(|a, b| a.cells == b.cells);
+            matches!(&open[..], [only] if only.read(self.notation.shape).is_ok())
+        };
+        if 2 * values.iter().filter(has_one_puzzle).count() < values.len() {
+            return Diagnosis::no_layout(Problem::Unsupported);
+        }
+        let (column, mut options) = (list(self.columns, [index]), self.option_for(index));
+        if has_full {
+            options = format!("{options} {}", SOLUTION_COLUMN.set_to("none"));
+        }
+        Diagnosis::question(format!(
+            "column {column} holds a grid with text around it; read it with {options}"
+        ))
     }
 
     /// The column that should hold the puzzles of the `full` grids, but holds none.
@@ -71,22 +99,6 @@ impl<'s, 'a> Survey<'s, 'a> {
             _ => false,
         };
         (0..self.columns.len()).find(is_lost).filter(|_| !names_puzzles(self.name(full)))
-    }
-
-    /// The column of the predictions. One called `solution` may hold the true solutions, so among
-    /// several columns it is not taken without asking.
-    pub(super) fn predictions(&self) -> Chosen {
-        let grids: Vec<usize> = self.holding(&[Holds::FullGrids, Holds::Puzzles], None).collect();
-        let is_named =
-            |&index: &usize| PREDICTION_NAMES.contains(&&*self.name(index).to_lowercase());
-        let may_be_truth =
-            |name| self.columns.len() > 1 && (names_solutions(name) || names_puzzles(name));
-        match (grids.iter().copied().find(is_named), &grids[..]) {
-            (Some(named), _) => Ok(Some(named)),
-            (None, []) => Ok(None),
-            (None, &[only]) if !may_be_truth(self.name(only)) => Ok(Some(only)),
-            (None, _) => Err(Diagnosis::question(which_predictions())),
-        }
     }
 
     pub(super) fn full_grids(&self, taken: Option<usize>) -> Chosen {
@@ -104,7 +116,10 @@ impl<'s, 'a> Survey<'s, 'a> {
         let cut_short = holding(&[Holds::Other]).find(|&index| {
             names_one_solution(self.name(index)) && self.columns[index].values.iter().all(is_digits)
         });
-        let rounded = holding(&[Holds::RoundedGrids]).next();
+        let rounded = holding(&[Holds::RoundedGrids]).find(|&index| {
+            let was_full = |value: &&[u8]| was_full_grid(value, self.notation.shape.cells());
+            names_one_solution(self.name(index)) || self.columns[index].values.iter().all(was_full)
+        });
         Ok(self.full_grids(Some(puzzles))?.or(named).or(cut_short).or(rounded))
     }
 
@@ -159,8 +174,8 @@ impl<'s, 'a> Survey<'s, 'a> {
         let name = self.name(index);
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c));
         match is_plain && position(self.columns, ColumnName::of_grids(name)) == Some(index) {
-            true => PUZZLE_COLUMN.set_to(name),
-            false => PUZZLE_COLUMN.set_to(index + 1),
+            true => self.option.set_to(name),
+            false => self.option.set_to(index + 1),
         }
     }
 }

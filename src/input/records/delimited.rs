@@ -100,6 +100,13 @@ impl Delimited {
     /// Whether a line that starts with `#` is a row with an id such as `#12`, and not a comment.
     #[cold]
     fn is_hash_row(&self, notation: Notation<'_>, line: &[u8]) -> bool {
+        // A quoted field that goes on in the next line may hide the rest of the row.
+        let mut rest = fields(line, self.delimiter);
+        let is_one_word = rest.next().is_some_and(|(_, first)| !first.contains(&b' '));
+        rest.by_ref().for_each(drop);
+        if is_one_word && rest.open_quote.is_some() && self.delimiter != Some(b' ') {
+            return true;
+        }
         if !self.has_hash_rows && (self.puzzle.start == 0 || self.delimiter == Some(b' ')) {
             return false;
         }

@@ -1,5 +1,6 @@
 //! Grids written one row a line: plain, titled, drawn, delimited or stacked.
 
+use super::framed::read_framed;
 use super::sequence::says_solution;
 use super::{Kind, Reason, Record, RowFault, TextCursor, is_comment};
 use crate::grid::damage::resembles_cells;
@@ -22,6 +23,8 @@ pub(crate) struct GridLines {
     pub(crate) stroke_blank: Option<u8>,
     /// Whether a line of bare separators follows each grid, as a spreadsheet's empty row does.
     pub(crate) has_spacers: bool,
+    /// Whether rows are drawn between bars, with spaces for blanks.
+    pub(crate) has_space_blanks: bool,
 }
 
 #[derive(PartialEq)]
@@ -130,6 +133,9 @@ impl GridLines {
         for (index, cells) in cells.chunks_exact_mut(side).enumerate() {
             let row =
                 rows.next().ok_or_else(|| format!("the grid has {index} rows, expected {side}"))?;
+            if self.has_space_blanks && read_framed(notation, row, cells) {
+                continue;
+            }
             if let Err(mut error) = notation.read_cells(self.row_text(row), self.separator, cells) {
                 if let ParseError::Symbol { cell, .. } = &mut error {
                     *cell += index * side;
@@ -160,11 +166,19 @@ impl GridLines {
         }
     }
 
+    pub(crate) fn is_framed_row(&self, notation: Notation<'_>, line: &[u8]) -> bool {
+        self.has_space_blanks
+            && read_framed(notation, line, &mut [0; MAX_SIDE][..notation.shape.side()])
+    }
+
     fn classify(&self, notation: Notation<'_>, line: &[u8]) -> LineKind {
         let side = notation.shape.side();
         let is_drawn = is_rule(line);
         if is_comment(line) {
             return LineKind::Comment;
+        }
+        if self.is_framed_row(notation, line) {
+            return LineKind::Row;
         }
         if is_drawn && !self.stroke_blank.is_some_and(|blank| line.contains(&blank)) {
             return LineKind::Decoration;

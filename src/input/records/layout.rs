@@ -48,6 +48,8 @@ pub(crate) struct UserOverrides {
     pub(crate) ignores_solutions: bool,
     /// A column of solutions that the sample lacks, and that some later row must have.
     pub(crate) awaited: Option<String>,
+    /// Warnings that an option could have meant another column.
+    pub(crate) remarks: Vec<String>,
 }
 
 impl UserOverrides {

@@ -7,6 +7,7 @@ mod columns;
 mod cutter;
 mod delimited;
 mod fields;
+mod framed;
 mod grids;
 pub(super) mod json;
 mod layout;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::ParsedRow;
+use crate::base::options::OptionName;
 use crate::grid::MAX_CELLS;
 use crate::input::ColumnName;
 use crate::input::records::columnar::packed::Packed;
@@ -62,6 +63,12 @@ impl<'a> Column<'a> {
             ColumnValue::Json(text) => ColumnValue::Json(text.into_owned().into()),
         };
         Column { name: self.name.into_owned().into(), value, ..self }
+    }
+
+    /// A warning, if `name` could mean two of the columns.
+    pub(crate) fn ambiguity(columns: &[Self], name: &str, option: OptionName) -> Option<String> {
+        let numbered = columns.iter().map(|column| (column.number, &*column.name));
+        ColumnName::of_values(name).ambiguity(numbered, option)
     }
 
     /// The text of the column that the user means. That may also be a path into a column of JSON,

@@ -1,12 +1,22 @@
 //! Fields that hold more than a grid: a prompt, a model's answer, or a list of solutions.
 
-use crate::grid::{EmbeddedGrid, GridList, count_cells};
+use crate::grid::damage::rounded;
+use crate::grid::{EmbeddedGrid, GridList, MIN_CELLS, count_cells};
 use crate::input::records::{GridField, Layout};
 
 /// Whether a field that is not one grid may still have some in it.
 fn is_prose(text: &[u8]) -> bool {
     text.windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphabetic) && pair[0] != pair[1])
         || !text.is_ascii()
+}
+
+/// Whether a field has too few cells for their number to be of interest, as a date or a remark has.
+fn is_nothing_like_a_grid(text: &[u8], layout: &Layout) -> bool {
+    let is_cell = |byte: &&u8| layout.alphabet.value(**byte).is_some() || byte.is_ascii_control();
+    let cells = text.iter().filter(is_cell).count();
+    let has_few = cells < MIN_CELLS.min(layout.shape.cells() / 2) && text.len() > 2 * cells;
+    let is_short = text.len() < MIN_CELLS.min(layout.shape.cells() / 2);
+    !text.is_empty() && (has_few || is_short) && rounded(text).is_none()
 }
 
 fn distinct(text: &[u8], layout: &Layout) -> Vec<EmbeddedGrid> {
@@ -25,6 +35,10 @@ pub(crate) fn read_puzzle(
 ) -> Result<(), String> {
     let Err(cause) = layout.read(field, cells) else { return Ok(()) };
     let mut found = match field {
+        GridField::Text(text) if is_nothing_like_a_grid(text, layout) => {
+            let shown = String::from_utf8_lossy(text);
+            return Err(format!("not a puzzle: {:?}", format!("{shown:.40}")));
+        }
         GridField::Text(text) if layout.user.names_puzzles && is_prose(text) => {
             distinct(text, layout)
         }

@@ -1,6 +1,8 @@
 //! Looking for grids in all the text that is not read as one: skipped lines, other columns and
 //! other keys. A file with such an *unread* grid must not be reported as all good.
 
+use std::borrow::Cow;
+
 use crate::base::options::{PUZZLE_COLUMN, SOLUTION_COLUMN};
 use crate::grid::{Alphabet, EmbeddedGrid, Notation, Shape};
 use crate::input::FileKind;
@@ -15,6 +17,7 @@ pub(crate) struct UnreadGrid {
 
 /// Looks for grids of the layout's size, and then for those of some other `sides`.
 fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<EmbeddedGrid> {
+    let text = &*without_settings(text);
     // JSON may give each cell a line of its own.
     let unwrap = |&byte: &u8| if b"\r\n".contains(&byte) { b' ' } else { byte };
     let is_wrapped = is_container(text) && text.contains(&b'\n');
@@ -39,6 +42,19 @@ fn grids_in(text: &[u8], layout: &Layout, sides: &[usize]) -> Vec<EmbeddedGrid> 
         })
     };
     varied(layout.notation()).or_else(of_other_size).unwrap_or_default()
+}
+
+/// Blanks out a JSON object's numbers of a few figures. A count or a seed is no row of a small grid.
+fn without_settings(text: &[u8]) -> Cow<'_, [u8]> {
+    let mut plain = Cow::Borrowed(text);
+    for key_end in memchr::memmem::find_iter(text, b"\":").filter(|_| text.starts_with(b"{")) {
+        let value = text[key_end + 2..].trim_ascii_start();
+        let length = value.iter().take_while(|byte| byte.is_ascii_digit() || b".-".contains(byte));
+        if let length @ 4..9 = length.count() {
+            plain.to_mut()[text.len() - value.len()..][..length].fill(b'z');
+        }
+    }
+    plain
 }
 
 /// Whether the user has named the column for that kind of grid, so that others do not matter.

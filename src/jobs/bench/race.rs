@@ -47,8 +47,7 @@ impl<'a> Race<'a> {
         let Setup { settings, runtime, .. } = self.setup;
         let size = WORKLOAD_CELLS * settings.threads.div_ceil(2) / self.record.shape.cells();
         let rows_that_fit = (size / settings.isomorphs_per_row()).max(1);
-        let grouping =
-            settings.group_by.as_deref().map(|column| Grouping::by(column, &runtime.cancel));
+        let grouping = settings.group_by.as_deref().map(|column| Grouping::by(column, runtime));
         let mut loader = Loader::new(dataset, settings, grouping.as_ref());
         while let Some((read, rejected)) = loader.next(&self.testbed.workers.pipeline, size)? {
             // Making the groups now refuses a column with too many before any time is spent.

@@ -80,7 +80,7 @@ pub fn in_memory(
     let Predictions { models, alphabet, group_by, groups } = predictions;
     let (shape, cancel) = (puzzles.shape, &runtime.cancel);
     let alphabet = &alphabet.clone().unwrap_or_else(|| Alphabet::standard(shape));
-    let grouping = group_by.as_deref().map(|name| Grouping::by(name, cancel));
+    let grouping = group_by.as_deref().map(|name| Grouping::by(name, runtime));
     let marker = Marker { options: &Options::default(), grouping: &grouping, cancel };
     let marked = puzzles.solve(runtime, |Found { row, puzzle, status, solution, .. }, out| {
         let read = |(_, all): &(String, Vec<Prediction<'_>>)| {

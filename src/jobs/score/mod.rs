@@ -121,8 +121,8 @@ pub(crate) fn run_with(
     sink: &dyn Sink<Page<Marked>>,
 ) -> Result<Summary> {
     let (corpus, cancel) = (options.reading(corpus)?, &runtime.cancel);
-    let grouping = options.group_by.as_deref().map(|column| Grouping::by(column, cancel));
-    let require = |column| Required::new(PREDICTION_COLUMN, column);
+    let grouping = options.group_by.as_deref().map(|column| Grouping::by(column, runtime));
+    let require = |column| Required::new(PREDICTION_COLUMN, column, runtime);
     let required: Vec<_> = options.own_columns().iter().map(String::as_str).map(require).collect();
     let mut totals = Totals::new(options.names(), &grouping);
     {

@@ -15,6 +15,8 @@ pub struct Checked {
     /// Whether it supplies a solution, which was then checked.
     pub supplies_solution: bool,
     pub(super) clues: Option<u16>,
+    /// Whether its puzzle has no blank.
+    pub(super) is_full: bool,
     /// What is wrong with that solution.
     pub(super) flaw: Option<Box<str>>,
 }
@@ -48,7 +50,13 @@ impl RowJob for Check<'_> {
     fn value(&self, task: Task<'_>) -> Checked {
         let status = task.status.unwrap_or(Status::Malformed);
         let Ok(puzzle) = task.row.puzzle() else {
-            return Checked { status, supplies_solution: false, clues: None, flaw: None };
+            return Checked {
+                status,
+                supplies_solution: false,
+                clues: None,
+                is_full: false,
+                flaw: None,
+            };
         };
         let (supplies_solution, flaw) = match task.row.supplied_solutions() {
             Ok(mut grids) => {
@@ -58,6 +66,8 @@ impl RowJob for Check<'_> {
             }
             Err(cause) => (true, Some(cause.into())),
         };
-        Checked { status, supplies_solution, clues: Some(puzzle.clues() as u16), flaw }
+        let clues = puzzle.clues();
+        let is_full = clues == puzzle.cells().len();
+        Checked { status, supplies_solution, clues: Some(clues as u16), is_full, flaw }
     }
 }

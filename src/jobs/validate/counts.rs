@@ -34,6 +34,8 @@ pub struct Counts {
     pub supplied_solutions: u64,
     /// Rows that are unique and have no wrong solution.
     pub good: u64,
+    /// Rows whose puzzle has no blank, and so is a solution already.
+    pub full_grids: u64,
     /// Lines that hold something, and are neither the header nor a part of a row.
     pub skipped_lines: u64,
     /// Those lines by their reason, such as `comment` or `title`.
@@ -102,6 +104,7 @@ impl Counts {
         self.supplied_solutions += u64::from(checked.supplies_solution);
         self.wrong_solution += u64::from(checked.has_wrong_solution());
         self.good += u64::from(checked.is_good());
+        self.full_grids += u64::from(checked.is_full);
     }
 }
 
@@ -113,6 +116,7 @@ impl Merge for Counts {
         self.wrong_solution += other.wrong_solution;
         self.supplied_solutions += other.supplied_solutions;
         self.good += other.good;
+        self.full_grids += other.full_grids;
         other
             .clues
             .iter()

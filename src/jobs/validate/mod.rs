@@ -121,8 +121,7 @@ fn run_with(
     let clean = create(&options.clean)?.map(|file| CleanFile::new(file, Checked::is_good));
     let summing = Summing::default();
     let group_by = options.group_by.clone();
-    let grouped =
-        group_by.as_deref().map(|column| Grouped::new(Grouping::by(column, &runtime.cancel)));
+    let grouped = group_by.as_deref().map(|column| Grouped::new(Grouping::by(column, runtime)));
     exec::for_each_row(
         &corpus.with_columns_if(clean.is_some() || grouped.is_some()),
         runtime,

@@ -1,7 +1,10 @@
 //! A document for a terminal or a log.
 
+use std::collections::{BTreeSet, HashMap};
+
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, LineStyle, TableStyle};
+use textwrap::core::display_width;
 
 use crate::base::text::printable;
 use crate::report::document::{Block, Document};
@@ -9,6 +12,8 @@ use crate::report::table::{Cell, Table};
 
 /// What is left of a long path in a table that is short of room.
 const SHORTEST_PATH: usize = 22;
+/// The spaces between two columns.
+const GAP: usize = 2;
 
 fn wrapped(text: &str, prefix: &str, width: usize) -> String {
     let indent = " ".repeat(prefix.len().min(2));
@@ -20,28 +25,34 @@ fn wrapped(text: &str, prefix: &str, width: usize) -> String {
     textwrap::fill(&printable(text), options) + "\n"
 }
 
-/// `paths` is the most characters that a name with no space in it may keep.
-fn draw(table: &Table, columns: &[usize], paths: usize, width: Option<usize>) -> String {
+/// The text of each cell, with the header first. `paths` is the most characters that a name with no
+/// space in it may keep.
+fn texts(table: &Table, paths: usize) -> Vec<Vec<String>> {
+    let names = short_names(table.rows.iter().map(|row| &*row[0].text), paths);
+    let short = |word: &str| names.get(word).cloned().unwrap_or_else(|| elided(word, paths));
+    let text =
+        |cell: &Cell| printable(&cell.whole()).split(' ').map(short).collect::<Vec<_>>().join(" ");
+    let rows = [&table.header].into_iter().chain(&table.rows);
+    rows.map(|row| row.iter().map(text).collect()).collect()
+}
+
+/// The width of each column.
+fn widths(texts: &[Vec<String>]) -> Vec<usize> {
+    let width = |column: usize| texts.iter().map(|row| display_width(&row[column])).max();
+    (0..texts[0].len()).filter_map(width).collect()
+}
+
+fn draw(table: &Table, texts: &[Vec<String>], columns: &[usize], width: usize) -> String {
     let mut drawn = comfy_table::Table::new();
     drawn.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
-    let names: Vec<&str> = table.rows.iter().map(|row| &*row[0].text).collect();
-    let text = |cell: &Cell| {
-        printable(&cell.whole())
-            .split(' ')
-            .map(|word| elided_among(&names, word, paths))
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
     let pick =
-        |row: &Vec<Cell>| columns.iter().map(|&column| text(&row[column])).collect::<Vec<_>>();
-    drawn.set_header(pick(&table.header)).add_rows(table.rows.iter().map(pick));
-    if let Some(width) = width {
-        drawn
-            .set_width(width.try_into().unwrap_or(u16::MAX))
-            .set_content_arrangement(comfy_table::ContentArrangement::Dynamic);
-    }
+        |row: &Vec<String>| columns.iter().map(|&column| row[column].clone()).collect::<Vec<_>>();
+    drawn.set_header(pick(&texts[0])).add_rows(texts[1..].iter().map(pick));
+    drawn
+        .set_width(width.try_into().unwrap_or(u16::MAX))
+        .set_content_arrangement(comfy_table::ContentArrangement::Dynamic);
     for (place, (column, &index)) in drawn.column_iter_mut().zip(columns).enumerate() {
-        column.set_padding((if place == 0 { 0 } else { 2 }, 0));
+        column.set_padding((if place == 0 { 0 } else { GAP as u16 }, 0));
         column.set_cell_alignment(if index < table.text_columns {
             CellAlignment::Left
         } else {
@@ -51,17 +62,20 @@ fn draw(table: &Table, columns: &[usize], paths: usize, width: Option<usize>) ->
     drawn.trim_fmt() + "\n"
 }
 
-/// A name that would look like another ends soon after it parts from that one.
-fn elided_among(names: &[&str], word: &str, most: usize) -> String {
-    let usual = elided(word, most);
-    let twins = names.iter().filter(|&&name| name != word && elided(name, most) == usual);
-    let shared = |name: &&str| name.chars().zip(word.chars()).take_while(|(a, b)| a == b).count();
-    match twins.map(shared).max() {
-        Some(shared) => {
-            elided(&word.chars().take(shared + 6).chain(['…']).collect::<String>(), most)
+/// Shortens the names that would otherwise look alike. Each ends soon after it parts from the
+/// nearest of those, which in sorted order is one of its neighbours.
+fn short_names<'a>(names: impl Iterator<Item = &'a str>, most: usize) -> HashMap<&'a str, String> {
+    let sorted: BTreeSet<(String, &str)> = names.map(|name| (elided(name, most), name)).collect();
+    let (sorted, mut shared) = (Vec::from_iter(sorted), HashMap::<&str, usize>::new());
+    for pair in sorted.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        let same = pair[0].1.chars().zip(pair[1].1.chars()).take_while(|(a, b)| a == b).count();
+        for (_, name) in pair {
+            shared.entry(name).and_modify(|most| *most = same.max(*most)).or_insert(same);
         }
-        None => usual,
     }
+    let start =
+        |name: &str, shared: usize| String::from_iter(name.chars().take(shared + 6).chain(['…']));
+    shared.into_iter().map(|(name, shared)| (name, elided(&start(name, shared), most))).collect()
 }
 
 /// Keeps the start of a long word, and more of its end.
@@ -79,19 +93,16 @@ fn elided(word: &str, most: usize) -> String {
 /// Long paths give way first. Numbers are never broken: a table that is still too wide goes on
 /// below, with its names again.
 fn table(table: &Table, width: usize) -> String {
-    let drawn_width = |columns: &[usize], paths| {
-        draw(table, columns, paths, None)
-            .lines()
-            .map(textwrap::core::display_width)
-            .max()
-            .unwrap_or(0)
-    };
-    let all: Vec<usize> = (0..table.header.len()).collect();
-    let paths = match drawn_width(&all, usize::MAX) <= width {
+    let total = |widths: &[usize]| widths.iter().sum::<usize>() + GAP * (widths.len().max(1) - 1);
+    let whole_width = |paths| total(&widths(&texts(table, paths)));
+    let paths = match whole_width(usize::MAX) <= width {
         true => usize::MAX,
-        false => SHORTEST_PATH + width.saturating_sub(drawn_width(&all, SHORTEST_PATH)),
+        false => SHORTEST_PATH + width.saturating_sub(whole_width(SHORTEST_PATH)),
     };
-    let fits = |columns: &[usize]| drawn_width(columns, paths) <= width;
+    let texts = texts(table, paths);
+    let widths = widths(&texts);
+    let fits =
+        |columns: &[usize]| total(&Vec::from_iter(columns.iter().map(|&at| widths[at]))) <= width;
     let has_repeats = table.rows.windows(2).any(|pair| pair[0][0].text == pair[1][0].text);
     let keys = if has_repeats && table.text_columns > 1 { &[0, 1][..] } else { &[0] };
     let mut parts = vec![(0..table.text_columns.max(1)).collect::<Vec<_>>()];
@@ -108,7 +119,7 @@ fn table(table: &Table, width: usize) -> String {
     title
         + &parts
             .iter()
-            .map(|columns| draw(table, columns, paths, Some(width)))
+            .map(|columns| draw(table, &texts, columns, width))
             .collect::<Vec<_>>()
             .join("\n")
 }

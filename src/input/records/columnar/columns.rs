@@ -42,8 +42,8 @@ pub(crate) struct WantedColumns {
     pub(crate) solution: Vec<String>,
     /// Whether to read the other columns that could hold a grid, so that no grid goes unnoticed.
     pub(crate) watches_others: bool,
-    /// Whether no solutions were found, although the user has not said that there are none.
-    pub(crate) lacks_solutions: bool,
+    /// The grids that a column which cannot be read might hold, and the option that rules it out.
+    pub(crate) sought: Option<(&'static str, String)>,
     /// Whether rows are to be copied, with all their columns.
     pub(crate) copies: bool,
 }

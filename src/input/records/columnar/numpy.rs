@@ -4,8 +4,7 @@ use std::io;
 
 use super::array::Array;
 use super::columns::{Bare, Columns, Datum, SAMPLE_ROWS, WantedColumns};
-use super::header::ArrayHeader;
-use crate::base::options::SOLUTION_COLUMN;
+use super::header::{ArrayHeader, Unreadable};
 use crate::grid::Notation;
 use crate::input::container::Bytes;
 
@@ -14,6 +13,7 @@ pub(crate) struct Arrays<'a> {
     columns: Vec<NamedArray<'a>>,
     /// The name and the shape of each array that is not read.
     others: Vec<(String, Vec<u64>)>,
+    unreadable: Vec<(String, Unreadable)>,
     is_shifted: bool,
     /// Whether the columns are the puzzles and then any solutions, and no more.
     is_bare: bool,
@@ -32,7 +32,13 @@ impl<'a> Arrays<'a> {
     pub(crate) fn open(files: Vec<(String, Bytes<'a>)>, sides: &[usize]) -> io::Result<Self> {
         let mut arrays = Self::default();
         for (name, mut bytes) in files {
-            let header = ArrayHeader::read(&mut bytes)?;
+            let header = match ArrayHeader::read(&mut bytes)? {
+                Ok(header) => header,
+                Err(unreadable) => {
+                    arrays.unreadable.push((name, unreadable));
+                    continue;
+                }
+            };
             let Some((row, parts)) = row_shape(&header, sides) else {
                 arrays.others.push((name, header.shape));
                 continue;
@@ -54,13 +60,21 @@ impl<'a> Arrays<'a> {
             arrays.rows = arrays.rows.max(array.rows);
             arrays.columns.push(NamedArray { names, array });
         }
-        Ok(arrays)
+        match arrays.unreadable.first().filter(|_| arrays.columns.is_empty()) {
+            Some((name, why)) => Err(io::Error::other(format!("{} {}", called(name), why.cause))),
+            None => Ok(arrays),
+        }
     }
 
     /// The shape of the first array, if no array holds grids.
     pub(crate) fn shape_if_no_grids(&self) -> Option<&[u64]> {
         self.columns.is_empty().then(|| self.others.first().map_or(&[][..], |other| &other.1))
     }
+}
+
+/// The array of an `.npy` file has no name.
+fn called(name: &str) -> String {
+    if name.is_empty() { "the array".into() } else { format!("the array {name:?}") }
 }
 
 /// If an array holds grids, the shape of one row, and the number of grids in that row.
@@ -132,13 +146,15 @@ impl Columns for Arrays<'_> {
             let values = shape.iter().product::<u64>();
             (1..=10).any(|each| values == each * rows * cells as u64)
         };
-        if let Some((name, shape)) =
-            self.others.iter().find(has_cells).filter(|_| wanted.lacks_solutions)
-        {
-            let none = SOLUTION_COLUMN.set_to("none");
-            return Err(io::Error::other(format!(
-                "the array {name:?} of shape {shape:?} could hold the solutions, but is not read; save one number a cell and one grid a row, or use {none}"
-            )));
+        let misshapen = self.others.iter().find(has_cells).map(|(name, shape)| {
+            (name, format!("has the shape {shape:?}; save one number a cell and one grid a row"))
+        });
+        let unreadable = self.unreadable.iter().find(|(_, why)| !why.is_single);
+        let doubtful = misshapen.or(unreadable.map(|(name, why)| (name, why.cause.into())));
+        if let Some(((name, fault), (grids, option))) = doubtful.zip(wanted.sought.as_ref()) {
+            let array = called(name);
+            let cause = format!("{array} could hold the {grids}, but {fault}, or use {option}");
+            return Err(io::Error::other(cause));
         }
         let is_read =
             |name: &String| wanted.puzzle.contains(name) || wanted.solution.contains(name);

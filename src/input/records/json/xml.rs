@@ -3,6 +3,7 @@
 use std::io::{BufReader, Read, Take};
 
 use quick_xml::XmlVersion;
+use quick_xml::encoding::DecodingReader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::members::quote;
@@ -15,7 +16,7 @@ use crate::input::records::{Chunk, Kind, Layout, MAX_RECORD, Records, line_ends,
 
 pub(crate) struct XmlRecords<'a> {
     name: String,
-    parser: quick_xml::Reader<BufReader<Take<Reader<'a>>>>,
+    parser: quick_xml::Reader<DecodingReader<BufReader<Take<Reader<'a>>>>>,
     /// The name of the elements that are records. With `None` all are, and each also lists its
     /// name.
     element: Option<String>,
@@ -27,7 +28,8 @@ pub(crate) struct XmlRecords<'a> {
 
 impl<'a> XmlRecords<'a> {
     pub(crate) fn new(name: &str, reader: Reader<'a>, element: Option<String>) -> Self {
-        let parser = quick_xml::Reader::from_reader(BufReader::new(reader.take(0)));
+        let parser =
+            quick_xml::Reader::from_reader(DecodingReader::new(BufReader::new(reader.take(0))));
         Self { name: name.into(), parser, element, line: 1, depth: 0, end: None }
     }
 
@@ -37,11 +39,12 @@ impl<'a> XmlRecords<'a> {
         let broken = |cause: String| {
             fail(Problem::Damaged, format!("the XML is truncated or broken: {cause}"))
         };
+        let is_first = self.parser.buffer_position() == 0;
         buffer.clear();
         // The parser holds a whole tag or text in memory, so its length must be limited.
-        self.parser.get_mut().get_mut().set_limit(MAX_RECORD as u64);
+        self.parser.get_mut().get_mut().get_mut().set_limit(MAX_RECORD as u64);
         let event = self.parser.read_event_into(buffer);
-        if self.parser.get_ref().get_ref().limit() == 0 {
+        if self.parser.get_ref().get_ref().get_ref().limit() == 0 {
             return Err(fail(Problem::OverLimit, too_long()));
         }
         let event = event.map_err(|error| broken(error.to_string()))?;
@@ -52,6 +55,11 @@ impl<'a> XmlRecords<'a> {
                 let cause =
                     format!("the XML is nested deeper than the limit of {MAX_DEPTH} levels");
                 return Err(fail(Problem::OverLimit, cause));
+            }
+            // UTF-16 has been made UTF-8 already, which is what `output_encoding` gives for it.
+            Event::Decl(declared) if is_first => {
+                let encoding = declared.encoder().unwrap_or(encoding_rs::UTF_8);
+                self.parser.get_mut().set_encoding(encoding.output_encoding());
             }
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),

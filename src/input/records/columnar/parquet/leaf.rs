@@ -3,21 +3,22 @@
 //! A list of plain values is one field. A list of structs is a column for each place in it, as in
 //! `input.2.content`.
 
-use parquet::basic::{ConvertedType, Repetition, Type as Physical};
+use parquet::basic::{ConvertedType, LogicalType, Repetition, Type as Physical};
 use parquet::column::reader::ColumnReader::{self, *};
-use parquet::column::reader::ColumnReaderImpl;
-use parquet::data_type::{ByteArray, DataType};
-use parquet::errors::{ParquetError, Result};
+use parquet::data_type::ByteArray;
+use parquet::errors::Result;
 use parquet::file::metadata::{ColumnChunkMetaData, ParquetMetaData, RowGroupMetaData};
 use parquet::file::reader::RowGroupReader;
 use parquet::schema::types::Type;
 
+use super::copy::field_names;
+use super::levels::Levels;
+use super::limits::Allowance;
+use super::spell::quoted;
 use crate::input::records::columnar::columns::{Datum, narrow};
 
 /// Bytes that are not marked as text, and are on average longer than this, are an image or the like.
 const MAX_BINARY: i64 = 1 << 12;
-/// pyarrow writes empty pages when it is asked for pages smaller than a row.
-const MAX_EMPTY_PAGES: usize = 1024;
 
 pub(super) struct Leaf {
     index: usize,
@@ -25,6 +26,10 @@ pub(super) struct Leaf {
     /// Its size in all row groups, once unpacked.
     pub(super) bytes: u64,
     is_text: bool,
+    /// Whether it holds floats of 16 bits, which Parquet stores as bytes.
+    is_half: bool,
+    /// What a stored number is divided by: a power of ten for a decimal, and otherwise 1.
+    divisor: f64,
     /// Whether each place in its list is a column.
     is_numbered: bool,
     /// Parquet's definition levels for a value that is present, and for a list member that may be
@@ -43,24 +48,26 @@ struct LeafPath {
 
 #[derive(Default)]
 struct Decoded {
-    definitions: Vec<i16>,
-    repetitions: Vec<i16>,
+    levels: Levels,
     numbers: Vec<f32>,
     texts: Vec<ByteArray>,
-    /// The indices of the next level and of the next value.
-    next: (usize, usize),
 }
 
 /// The leaves that are text or numbers.
 pub(super) fn possible_grids(metadata: &ParquetMetaData, named: &[&str]) -> Vec<Leaf> {
     let (schema, mut paths) = (metadata.file_metadata().schema_descr(), Vec::new());
-    for field in schema.root_schema().get_fields() {
-        walk(field, LeafPath::default(), true, &mut paths);
+    for (field, name) in
+        schema.root_schema().get_fields().iter().zip(field_names(schema.root_schema()))
+    {
+        walk(field, LeafPath::default(), Some(&name), &mut paths);
     }
     let leaf = |(index, path): (usize, LeafPath)| {
         let column = schema.column(index);
+        let is_half = column.logical_type_ref() == Some(&LogicalType::Float16);
+        let is_decimal = column.converted_type() == ConvertedType::DECIMAL;
+        let divisor = 10_f64.powi(if is_decimal { column.type_scale() } else { 0 });
         let is_text = match column.physical_type() {
-            Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY => true,
+            Physical::BYTE_ARRAY | Physical::FIXED_LEN_BYTE_ARRAY => !is_half && !is_decimal,
             Physical::BOOLEAN | Physical::INT96 => return None,
             _ => false,
         };
@@ -77,18 +84,29 @@ pub(super) fn possible_grids(metadata: &ParquetMetaData, named: &[&str]) -> Vec<
         let levels = (column.max_def_level(), column.repeated_ancestor_def_level());
         let (bytes, reader, batch) = (bytes.unsigned_abs(), None, Decoded::default());
         let is_wanted = !is_image || named.contains(&&*path.before);
-        let leaf = Leaf { index, path, bytes, is_text, is_numbered, levels, reader, batch };
+        let leaf = Leaf {
+            index,
+            path,
+            bytes,
+            is_text,
+            is_half,
+            divisor,
+            is_numbered,
+            levels,
+            reader,
+            batch,
+        };
         is_wanted.then_some(leaf)
     };
     paths.into_iter().enumerate().filter_map(leaf).collect()
 }
 
 /// Adds the path of each leaf under `field`. The levels that only make up a list have no name.
-fn walk(field: &Type, mut path: LeafPath, is_named: bool, paths: &mut Vec<LeafPath>) {
+fn walk(field: &Type, mut path: LeafPath, name: Option<&str>, paths: &mut Vec<LeafPath>) {
     let info = field.get_basic_info();
-    if is_named {
+    if let Some(name) = name {
         let end = path.after.as_mut().unwrap_or(&mut path.before);
-        *end = [end, field.name()].join(if end.is_empty() { "" } else { "." });
+        *end = [end, name].join(if end.is_empty() { "" } else { "." });
     }
     let is_repeated = info.has_repetition() && info.repetition() == Repetition::REPEATED;
     if is_repeated {
@@ -98,9 +116,9 @@ fn walk(field: &Type, mut path: LeafPath, is_named: bool, paths: &mut Vec<LeafPa
         return paths.push(path);
     }
     let is_list = matches!(info.converted_type(), ConvertedType::LIST | ConvertedType::MAP);
-    let wraps_element = is_repeated && !is_named && field.get_fields().len() == 1;
-    for inner in field.get_fields() {
-        walk(inner, path.clone(), !is_list && !wraps_element, paths);
+    let wraps_element = is_repeated && name.is_none() && field.get_fields().len() == 1;
+    for (inner, name) in field.get_fields().iter().zip(field_names(field)) {
+        walk(inner, path.clone(), (!is_list && !wraps_element).then_some(&name), paths);
     }
 }
 
@@ -127,7 +145,8 @@ impl Leaf {
         self.is_text || self.path.after.is_some()
     }
 
-    pub(super) fn open(&mut self, group: &dyn RowGroupReader) -> Result<()> {
+    pub(super) fn open(&mut self, group: &dyn RowGroupReader, allowance: &Allowance) -> Result<()> {
+        allowance.check_column(group.metadata().column(self.index), &self.path.before)?;
         group.get_column_reader(self.index).map(|reader| self.reader = Some(reader))
     }
 
@@ -166,39 +185,44 @@ impl Leaf {
     /// The next row's text, if this is a plain column of text and that is no null.
     #[inline]
     pub(super) fn peek_text(&self) -> Option<&[u8]> {
-        let (level, value) = self.batch.next;
-        let has_value =
-            self.batch.definitions.get(level).is_none_or(|&level| level == self.levels.0);
-        self.batch.texts.get(value).filter(|_| has_value && self.is_flat()).map(ByteArray::data)
+        let index = self.batch.levels.peek(self.levels.0).filter(|_| self.is_flat())?;
+        self.batch.texts.get(index).map(ByteArray::data)
     }
 
     /// Steps over the text that was peeked at.
     #[inline]
     pub(super) fn pass_text(&mut self) {
-        self.batch.next = (self.batch.next.0 + 1, self.batch.next.1 + 1);
+        self.batch.levels.take(self.levels.0);
     }
 
-    pub(super) fn load(&mut self, rows: usize) -> Result<()> {
-        let batch = &mut self.batch;
-        *batch = Decoded::default();
+    pub(super) fn load(&mut self, rows: usize, allowance: &Allowance) -> Result<()> {
         let Some(reader) = &mut self.reader else { return Ok(()) };
+        let (Decoded { levels, numbers, texts }, batch) =
+            (&mut self.batch, (rows, &*self.path.before));
+        let scaled = |number: f64| narrow(number / self.divisor);
         match reader {
-            Int32ColumnReader(from) => batch.numbers = batch.read(from, rows, |n| n as f32)?,
-            Int64ColumnReader(from) => batch.numbers = batch.read(from, rows, |n| n as f32)?,
-            FloatColumnReader(from) => batch.numbers = batch.read(from, rows, |n| n)?,
-            DoubleColumnReader(from) => batch.numbers = batch.read(from, rows, narrow)?,
-            ByteArrayColumnReader(from) => batch.texts = batch.read(from, rows, Into::into)?,
-            FixedLenByteArrayColumnReader(raw) => {
-                batch.texts = batch.read(raw, rows, Into::into)?
-            }
+            Int32ColumnReader(from) => *numbers = levels.read(from, batch, |n| scaled(n.into()))?,
+            Int64ColumnReader(from) => *numbers = levels.read(from, batch, |n| scaled(n as f64))?,
+            FloatColumnReader(from) => *numbers = levels.read(from, batch, |n| n)?,
+            DoubleColumnReader(from) => *numbers = levels.read(from, batch, narrow)?,
+            ByteArrayColumnReader(from) => *texts = levels.read(from, batch, Into::into)?,
+            FixedLenByteArrayColumnReader(from) => *texts = levels.read(from, batch, Into::into)?,
             _ => {}
         }
-        Ok(())
+        if !self.is_text && !texts.is_empty() {
+            let number = |bytes: ByteArray| match *bytes.data() {
+                [low, high] if self.is_half => half::f16::from_le_bytes([low, high]).to_f32(),
+                ref decimal => scaled(signed(decimal)),
+            };
+            *numbers = texts.drain(..).map(number).collect();
+        }
+        allowance.check_lengths(texts.iter().map(ByteArray::len), &self.path.before)
     }
 
     pub(super) fn next_row(&mut self, each: &mut dyn FnMut(&str, Datum<'_>)) {
+        let (present, in_list) = self.levels;
         if self.path.after.is_none() {
-            let value = self.batch.take(self.levels).map(|index| self.batch.value(index));
+            let value = self.batch.levels.take(present).map(|index| self.batch.value(index));
             return each(&self.path.before, value.unwrap_or(Datum::Null));
         }
         // A repetition level of 0 starts a row, and one of 1 a place in the outermost list.
@@ -206,11 +230,11 @@ impl Leaf {
         for place in 1.. {
             let mut members = Vec::new();
             let following = loop {
-                let is_member = self.batch.definitions[self.batch.next.0] >= self.levels.1;
-                members.extend(Some(self.batch.take(self.levels)).filter(|_| is_member));
-                match self.batch.repetitions.get(self.batch.next.0) {
-                    Some(&level) if level > ends_field => {}
-                    level => break level.copied().unwrap_or(0),
+                let levels = &mut self.batch.levels;
+                let is_member = levels.is_defined(in_list);
+                members.extend(Some(levels.take(present)).filter(|_| is_member));
+                if levels.repetition() <= ends_field {
+                    break levels.repetition();
                 }
             };
             let name = self.is_numbered.then(|| self.name(&place.to_string()));
@@ -228,10 +252,11 @@ impl Leaf {
             [] | [None] => take(Datum::Null),
             [Some(only)] => take(self.batch.value(*only)),
             _ if self.is_text => {
-                let text =
-                    |member: &Option<usize>| member.map_or(&[][..], |index| texts[index].data());
-                let joined = members.iter().map(text).collect::<Vec<_>>().join(&b"\",\""[..]);
-                take(Datum::Text(&[b"[\"", &joined[..], b"\"]"].concat()));
+                let text = |member: &Option<usize>| {
+                    quoted(String::from_utf8_lossy(member.map_or(&[], |index| texts[index].data())))
+                };
+                let list = format!("[{}]", members.iter().map(text).collect::<Vec<_>>().join(","));
+                take(Datum::Text(list.as_bytes()));
             }
             _ => {
                 let number =
@@ -242,36 +267,13 @@ impl Leaf {
     }
 }
 
+/// A whole number of any length, with its highest byte first.
+fn signed(bytes: &[u8]) -> f64 {
+    let sign = if bytes.first().is_some_and(|&first| first >= 0x80) { -1.0 } else { 0.0 };
+    bytes.iter().fold(sign, |number, &byte| number * 256.0 + f64::from(byte))
+}
+
 impl Decoded {
-    fn read<T: DataType, V>(
-        &mut self,
-        reader: &mut ColumnReaderImpl<T>,
-        rows: usize,
-        convert: impl Fn(T::T) -> V,
-    ) -> Result<Vec<V>> {
-        let (mut values, Self { definitions, repetitions, .. }) = (Vec::new(), self);
-        let (mut read, mut idle) = (0, 0);
-        // The reader stops at an empty page just as it does at the end.
-        while read < rows {
-            let levels = (Some(&mut *definitions), Some(&mut *repetitions));
-            let (records, _, levels) =
-                reader.read_records(rows - read, levels.0, levels.1, &mut values)?;
-            (read, idle) = (read + records, if records + levels == 0 { idle + 1 } else { 0 });
-            if idle > MAX_EMPTY_PAGES {
-                return Err(ParquetError::General("a column has too few rows".into()));
-            }
-        }
-        Ok(values.into_iter().map(convert).collect())
-    }
-
-    /// Steps over one level, and returns the index of its value unless it is a null.
-    fn take(&mut self, (defined, _): (i16, i16)) -> Option<usize> {
-        let (level, value) = self.next;
-        let has_value = self.definitions.get(level).is_none_or(|&level| level == defined);
-        self.next = (level + 1, value + usize::from(has_value));
-        has_value.then_some(value)
-    }
-
     fn value(&self, index: usize) -> Datum<'_> {
         match self.texts.get(index) {
             Some(text) => Datum::Text(text.data()),

@@ -3,6 +3,9 @@
 mod copy;
 mod file;
 mod leaf;
+mod levels;
+mod limits;
+mod spell;
 
 use std::collections::VecDeque;
 use std::io;
@@ -10,23 +13,27 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::record::reader::RowIter;
 
+use self::copy::{WholeRows, field_names};
 use self::leaf::Leaf;
+use self::limits::Allowance;
 use super::columns::{Bare, Columns, Datum, WantedColumns};
 use crate::grid::Notation;
 use crate::input::container::damaged;
 use crate::sys::file_view::FileView;
 
-/// How many rows are decoded at a time.
+/// How many rows are decoded at a time. Rows that are copied may hold images, so those are fewer.
 const BATCH: u64 = 256;
 
 /// The most rows that are split off at once, which bounds the memory of a worker.
 const MAX_PART: u64 = 20_000;
 
 pub(crate) struct Parquet {
-    file: FileView,
+    /// The size of the file, and how much it may still unpack to.
+    size: u64,
+    allowance: Allowance,
     reader: Arc<SerializedFileReader<FileView>>,
     leaves: Vec<Leaf>,
     /// For each leaf, whether it holds the puzzle (0) or the solution (1). It is empty if the fast
@@ -40,7 +47,7 @@ pub(crate) struct Parquet {
     left: (u64, u64),
     can_split: bool,
     /// All columns of each row, if rows are to be copied.
-    whole_rows: Option<RowIter<'static>>,
+    whole_rows: Option<WholeRows>,
 }
 
 /// Some rows of a row group.
@@ -49,12 +56,21 @@ struct Part {
     rows: Range<u64>,
 }
 
-/// The `parquet` crate panics on some damaged files and on column types that it cannot convert.
+/// The `parquet` crate panics on some damaged files.
 fn guarded<T>(step: impl FnOnce() -> parquet::errors::Result<T>) -> io::Result<T> {
     match catch_unwind(AssertUnwindSafe(step)) {
+        Ok(Err(ParquetError::External(cause))) if is_past_limit(&*cause) => {
+            Err(io::Error::new(io::ErrorKind::FileTooLarge, cause))
+        }
         Ok(result) => result.map_err(|error| damaged("Parquet", error)),
         Err(_) => Err(damaged("Parquet", "it cannot be decoded")),
     }
+}
+
+fn is_past_limit(cause: &(dyn std::error::Error + 'static)) -> bool {
+    cause
+        .downcast_ref::<io::Error>()
+        .is_some_and(|cause| cause.kind() == io::ErrorKind::FileTooLarge)
 }
 
 impl Parquet {
@@ -65,7 +81,20 @@ impl Parquet {
         let rows = reader.metadata().file_metadata().num_rows().max(0) as u64;
         let groups = 0..reader.num_row_groups();
         let (grids, parts, left, can_split, whole_rows) = Default::default();
-        Ok(Self { file, reader, leaves, grids, rows, parts, groups, left, can_split, whole_rows })
+        let (size, allowance) = (file.size(), Allowance::for_file_of(file.size()));
+        Ok(Self {
+            size,
+            allowance,
+            reader,
+            leaves,
+            grids,
+            rows,
+            parts,
+            groups,
+            left,
+            can_split,
+            whole_rows,
+        })
     }
 
     /// With `is_split`, row groups are cut where the pages of the first leaf end, so that each page
@@ -103,13 +132,16 @@ impl Parquet {
             let Some(Part { group, rows }) = self.next_part(false)? else { return Ok(false) };
             let group = self.reader.get_row_group(group)?;
             for leaf in &mut self.leaves {
-                leaf.open(&*group)?;
+                leaf.open(&*group, &self.allowance)?;
                 leaf.skip(rows.start as usize)?;
             }
+            self.whole_rows.iter_mut().try_for_each(|rows| rows.open(&*group))?;
             self.left.0 = rows.end - rows.start;
         }
-        self.left.1 = self.left.0.min(BATCH);
-        self.leaves.iter_mut().try_for_each(|leaf| leaf.load(self.left.1 as usize))?;
+        self.left.1 = self.left.0.min(if self.whole_rows.is_some() { BATCH / 4 } else { BATCH });
+        let rows = self.left.1 as usize;
+        self.leaves.iter_mut().try_for_each(|leaf| leaf.load(rows, &self.allowance))?;
+        self.whole_rows.iter_mut().try_for_each(|whole| whole.load(rows))?;
         Ok(true)
     }
 }
@@ -146,10 +178,10 @@ impl Columns for Parquet {
         self.can_split = !wanted.copies
             && bytes / self.rows.max(1) < 512
             && (is_small || self.leaves.iter().all(Leaf::is_flat));
-        if wanted.copies {
-            let reader = guarded(|| SerializedFileReader::new(self.file.clone()))?;
-            self.whole_rows = Some(RowIter::from_file_into(Box::new(reader)).with_batch_size(64));
-        }
+        self.allowance = Allowance::for_file_of(self.size);
+        let schema = self.reader.metadata().file_metadata().schema_descr();
+        let whole_rows = || WholeRows::new(schema, Allowance::for_file_of(self.size));
+        self.whole_rows = guarded(|| Ok(wanted.copies.then(whole_rows)))?;
         Ok(())
     }
 
@@ -186,7 +218,8 @@ impl Columns for Parquet {
     fn split_off(&mut self) -> io::Result<Option<Box<dyn Columns>>> {
         let Some(part) = guarded(|| self.next_part(true))? else { return Ok(None) };
         Ok(Some(Box::new(Self {
-            file: self.file.clone(),
+            size: self.size,
+            allowance: self.allowance.clone(),
             reader: self.reader.clone(),
             leaves: self.leaves.iter().map(Leaf::fresh).collect(),
             grids: self.grids.clone(),
@@ -203,11 +236,12 @@ impl Columns for Parquet {
         true
     }
 
+    fn copied_names(&self) -> Option<Vec<String>> {
+        Some(field_names(self.reader.metadata().file_metadata().schema()))
+    }
+
     fn text(&mut self) -> io::Result<Option<String>> {
-        let Some(rows) = &mut self.whole_rows else { return Ok(None) };
-        let line = guarded(|| Ok(rows.next().transpose()?.map(|row| copy::to_json(&row))));
-        let cause = "one of its columns cannot be copied; drop that column first";
-        line.map_err(|_| io::Error::other(cause))
+        guarded(|| Ok(self.whole_rows.as_mut().map(WholeRows::next_row)))
     }
 
     fn rows(&self) -> u64 {
