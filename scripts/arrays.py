@@ -12,10 +12,23 @@ import numpy as np
 from harness import build_ninebench, expand, header, in_turns, output, ratio, row, seconds
 
 
+def small_calls() -> None:
+    """One puzzle at a time, as a reward function in training has them."""
+    cells, solved = (grids[0] for grids in ninebench.generate(1, seed=1))
+    line, answer = ("".join(map(str, grid)) for grid in (cells, solved))
+    header("one puzzle", "as a string, µs", "as an array, µs")
+    for name in ("solve", "status", "isomorphs", "score_rows"):
+        forms = [(line, answer), (cells, solved)] if name == "score_rows" else [(line,), (cells,)]
+        calls = [partial(getattr(ninebench, name), *given) for given in forms]
+        times = in_turns(15, *(partial(timeit.timeit, call, number=1000) for call in calls))
+        row(f"`{name}`", *(f"{1000 * np.median(own):.1f}" for own in times))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a file of puzzles with one solution each")
     corpus, ours = parser.parse_args().corpus, build_ninebench("parquet")
+    small_calls()
     with tempfile.TemporaryDirectory() as folder:
         lines, array = Path(folder) / "puzzles.txt", Path(folder) / "puzzles.npy"
         rows = expand(ours, corpus, 1_000_000, lines)

@@ -2,6 +2,7 @@
 """Writes tests/fixtures/columns with NumPy and pyarrow, from the first bundled puzzles."""
 
 import csv
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,9 @@ def write_arrays(puzzles: list[str], solutions: list[str]) -> None:
     for name, array in arrays.items():
         np.save(OUT / f"{name}.npy", array)
     np.savez_compressed(OUT / "pairs-named.npz", y=solved, rating=np.arange(ROWS), x=square)
+    settings: Any = {"seed": 1}
+    np.savez_compressed(OUT / "pairs-with-pickle.npz", puzzle=flat, solution=solved, meta=settings)
+    np.savez_compressed(OUT / "refused-pickled-labels.npz", x=flat, y=np.array(solutions, object))
     np.savez(OUT / "refused-unequal.npz", flat, solved[1:])
 
 
@@ -56,6 +60,14 @@ def write_tables(puzzles: list[str], solutions: list[str]) -> None:
         "pairs-binary": {
             "puzzle": pa.array([row.tobytes() for row in flat], pa.binary(81)),
             "solution": [row.tobytes() for row in solved],
+        },
+        "pairs-half": {
+            "puzzle": [[Decimal(int(cell)) for cell in row] for row in flat],
+            "solution": list(solved.astype(np.float16)),
+        },
+        "answers": {
+            "id": [0, 1],
+            "reply": [[f'It is\n"{right}"', "I cannot."] for right in solutions[:2]],
         },
         "pairs-nested": {"meta": [{"puzzle": p} for p in puzzles], "solution": solutions},
         "puzzles-cells": {"id": range(ROWS)} | {f"c{n}": flat[:, n] for n in range(81)},
@@ -77,6 +89,18 @@ def write_tables(puzzles: list[str], solutions: list[str]) -> None:
         )
 
 
+def write_bombs(puzzle: str) -> None:
+    """A few kilobytes each, which stand for hundreds of megabytes."""
+    members, text = 40_000_000, pa.array(["x" * 10_000_000])
+    for name, big in {
+        "long-list": pa.ListArray.from_arrays([0, members], np.zeros(members, np.int8)),
+        "long-text": pa.DictionaryArray.from_arrays([0] * 200, text),
+    }.items():
+        table = pa.table({"puzzle": [puzzle] * len(big), "big": big})
+        file = OUT / f"refused-{name}.parquet"
+        pq.write_table(table, file, compression="zstd", store_schema=False, write_statistics=False)
+
+
 def main() -> None:
     with (ROOT / "datasets" / "easy.csv").open() as file:
         rows = list(islice(csv.DictReader(file), ROWS))
@@ -84,6 +108,7 @@ def main() -> None:
     OUT.mkdir(exist_ok=True)
     write_arrays(puzzles, solutions)
     write_tables(puzzles, solutions)
+    write_bombs(puzzles[0])
 
 
 if __name__ == "__main__":

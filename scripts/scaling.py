@@ -101,6 +101,32 @@ def hard_cases(ours: Path, folder: Path) -> None:
             row(number, case["status"], f"{seconds(command) * 1000:.0f}")
 
 
+def awkward_inputs(ours: Path, folder: Path) -> None:
+    """Ten times the input should take at most ten times the time and the memory."""
+    puzzle = (ROOT / "datasets/easy.csv").read_text().splitlines()[1][:81]
+
+    def files(count: int) -> Command:
+        for number in range(count):
+            own = folder / f"files-{count}" / f"{number:05}-{'long-name' * 8}"
+            own.mkdir(parents=True)
+            (own / "the-puzzles-of-this-part.txt").write_text(puzzle + "\n")
+        return ["validate", folder / f"files-{count}"]
+
+    def keys(count: int) -> Command:
+        rows = (json.dumps({"puzzle": puzzle, f"key{number}": 1}) for number in range(count))
+        (folder / "keys.jsonl").write_text("\n".join(rows))
+        return ["convert", "--json", folder / "keys.jsonl"]
+
+    def malformed(count: int) -> Command:
+        (folder / "bad.txt").write_text(f"{puzzle}\n" * 100 + "x\n" * count)
+        return ["validate", folder / "bad.txt"]
+
+    header("input", "N", "at N", "at 10 N")
+    for make, count in [(files, 1000), (keys, 100_000), (malformed, 1_000_000)]:
+        costs = [footprint([ours, "-q", *make(rows)], rows, folder) for rows in (count, 10 * count)]
+        row(make.__name__, f"{count:,}", *costs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("easy", type=Path, help="a CSV file of easy puzzles with their solutions")
@@ -113,6 +139,7 @@ def main() -> None:
         dedupe(ours, arguments.easy, folder)
         regular_grids(ours, arguments.easy, folder)
         hard_cases(ours, folder)
+        awkward_inputs(ours, folder)
 
 
 if __name__ == "__main__":

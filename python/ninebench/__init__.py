@@ -2,9 +2,12 @@
 
 The functions of puzzles take an integer array of shape (N, 81) or (N, 9, 9) with 0 for a blank, or
 strings in a list or a pandas column, or one puzzle. Results come back in the same form. All use
-every core, release the interpreter's lock and stop at Ctrl-C. Bad input raises ValueError.
+every core unless `threads=` says otherwise, release the interpreter's lock and stop at Ctrl-C. Bad
+input raises ValueError.
 """
 
+import os
+import threading
 from typing import TYPE_CHECKING
 
 from ninebench._native import VERSION as __version__
@@ -19,6 +22,7 @@ __all__ = [
     "grade",
     "isomorphs",
     "score",
+    "score_rows",
     "solve",
     "status",
     "validate",
@@ -35,17 +39,24 @@ if TYPE_CHECKING:
         solve,
         status,
     )
-    from ninebench._score import score
+    from ninebench._score import score, score_rows
 else:
+    # A child would hang on an import that another thread had begun, so a fork waits for that.
+    _loading = threading.Lock()
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+    )
 
     def __getattr__(name: str) -> object:
         """The command goes without NumPy, whose threads would run beside the solvers it times."""
         if name not in __all__:
             raise AttributeError(f"module 'ninebench' has no attribute {name!r}")
-        from ninebench import _files, _grids, _score
+        with _loading:
+            from ninebench import _files, _grids, _score
 
-        homes = (_grids, _files, _score)
-        globals()[name] = next(getattr(home, name) for home in homes if hasattr(home, name))
+            _grids.warm_up()
+        for home in (_grids, _files, _score):
+            globals().update({key: getattr(home, key) for key in __all__ if hasattr(home, key)})
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -2,6 +2,8 @@
 
 import math
 import operator
+import os
+import re
 import sys
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
@@ -23,6 +25,7 @@ Cells: TypeAlias = NDArray[np.uint8]
 BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 12: (3, 4), 16: (4, 4), 25: (5, 5)}
 DIGITS = "123456789ABCDEFGHIJKLMNOP"
 FROM_ZERO = "0" + DIGITS[:-1]
+TEXT = (str, bytes)
 TO_STANDARD = str.maketrans(FROM_ZERO, DIGITS)
 
 
@@ -48,8 +51,8 @@ def check_aligned(*columns: Any) -> None:
 
 
 def spell(cells: Cells, digits: str, blank: str = ".") -> list[str]:
-    symbols = np.frombuffer((blank + digits).encode(), dtype=np.uint8)
-    text, size = symbols[cells].tobytes().decode(), cells.shape[1]
+    symbols = (blank + digits).encode().ljust(256)
+    text, size = cells.tobytes().translate(symbols).decode(), cells.shape[1]
     return [text[start : start + size] for start in range(0, len(text), size)]
 
 
@@ -62,15 +65,34 @@ def is_null(value: object) -> bool:
     return value is None or is_nan or type(value).__name__ == "NAType"
 
 
+def is_grid(text: str) -> bool:
+    """Whether a string is written as puzzles are, and so is no path."""
+    return len(text) >= 16 and re.fullmatch(r"[\d.A-Pa-px_*?,|+\s-]*", text) is not None
+
+
+def not_a_grid(path: "str | os.PathLike[str]") -> ValueError:
+    advice = "pass the file's grids as strings or an array, or give the path to ninebench.validate"
+    return ValueError(f"{os.fspath(path)!r} is a path, and not a grid; {advice}")
+
+
+def is_path(text: str) -> bool:
+    """Whether a string that was given for a grid names a file, or ends as the name of one does."""
+    ending = re.search(r"\w\.(csv|txt|jsonl?|np[yz]|parquet|gz|zst|zip)$", text[-12:])
+    return " " not in text and (ending is not None or (not is_grid(text) and os.path.exists(text)))
+
+
 def content(given: Any) -> NDArray[Any] | list[Any]:
     """An array of numbers, or else the items, as Python has them. A mask makes blanks."""
     if hasattr(given, "__array__"):
-        array = np.asarray(np.ma.filled(given, 0) if np.ma.isMaskedArray(given) else given)
+        is_masked = "numpy.ma" in sys.modules and np.ma.isMaskedArray(given)
+        array = np.asarray(np.ma.filled(given, 0) if is_masked else given)
         if array.dtype.kind in "iu":
             return array
         return list(np.atleast_1d(array).tolist())
     if isinstance(given, str):
         return [given]
+    if isinstance(given, os.PathLike):
+        raise not_a_grid(given)
     if isinstance(given, bytes) or not isinstance(given, Iterable):
         raise ValueError(f"grids are strings or arrays, and not {type(given).__name__}")
     return list(given)
@@ -79,47 +101,58 @@ def content(given: Any) -> NDArray[Any] | list[Any]:
 class Batch:
     """Either strings, or integers with a row for each puzzle."""
 
-    def __init__(self, given: Any, box: Box | None) -> None:
-        check_box(box)
-        self.given, self.box = given, box
+    def __init__(self, given: Any, box: Box | None, threads: int | None = None) -> None:
+        if box is not None:
+            check_box(box)
+        if threads is not None:
+            check_range("threads", threads, 1, bits=10)
+        self.given, self.box, self.threads = given, box, threads
         self.is_single = isinstance(given, str) or getattr(given, "ndim", None) == 0
         #: The shape of one puzzle, if it is numbers.
         self.axes: tuple[int, ...] = ()
         self.digits = DIGITS
         self.rows: NDArray[np.integer[Any]] | list[str]
-        items = content(given)
+        items = [given] if isinstance(given, str) else content(given)
         if isinstance(items, np.ndarray):
             self.rows = self._numbers(items)
-        elif all(map(is_null, items)) or any(isinstance(item, str | bytes) for item in items):
+        elif any(isinstance(item, TEXT) for item in items) or all(map(is_null, items)):
             self.rows = [_text(row, item) for row, item in enumerate(items)]
-            if _native.counts_from_zero(self.rows):
+            first = self.rows[0] if self.rows else ""
+            if first.strip("0123456789.") and is_path(first):
+                raise not_a_grid(first)
+            if len(first) > 81 and _native.counts_from_zero(self.rows):
                 self.digits = FROM_ZERO
                 self.rows = [line.upper().translate(TO_STANDARD) for line in self.rows]
         else:
             self.rows = self._numbers(_stacked(items))
 
     def _numbers(self, array: NDArray[Any]) -> NDArray[np.integer[Any]]:
-        sides = [math.prod(self.box)] if self.box else list(BOXES)
+        sides = [math.prod(self.box)] if self.box else BOXES
         # Sixteen rows of sixteen are 4x4 puzzles if they have no larger digit.
         if array.shape == (16, 16) and not self.box and array.max() <= 4:
             sides = [4]
         for axes in (array.shape, array.shape[1:]):
-            for side in (side for side in sides if axes in ((side, side), (side * side,))):
+            side = math.isqrt(math.prod(axes))
+            if side in sides and axes in ((side, side), (side * side,)):
                 self.is_single, self.axes = axes == array.shape, axes
                 self.box = self.box or BOXES[side]
                 rows = array.reshape(-1, side * side)
-                return np.require(rows, rows.dtype.newbyteorder("="), ["ALIGNED", "ENSUREARRAY"])
-        side = sides[0] if self.box else 9
+                if rows.dtype.isnative and rows.flags.aligned:
+                    return rows
+                return rows.astype(rows.dtype.newbyteorder("="))
+        side = math.prod(self.box) if self.box else 9
         wanted = f"(N, {side**2}) or (N, {side}, {side})"
         raise ValueError(f"the shape is {array.shape}, not {wanted}; an unusual size needs box=")
 
     @property
-    def native(self) -> tuple[NDArray[np.integer[Any]] | list[str], Box | None]:
-        return self.rows, self.box
+    def native(self) -> tuple[NDArray[np.integer[Any]] | list[str], Box | None, int | None]:
+        return self.rows, self.box, self.threads
 
     def values(self, values: list[Any] | NDArray[Any], copies: int = 1) -> Any:
         """A value for each puzzle, or so many, in the container that the puzzles came in."""
         is_single = self.is_single and copies == 1
+        if isinstance(values, list) and (is_single or not hasattr(self.given, "__array__")):
+            return values[0] if is_single else values
         array = values if isinstance(values, np.ndarray) else np.fromiter(values, dtype=object)
         if is_pandas(self.given, "Series") and not self.is_single:
             index = self.given.index.repeat(copies)
@@ -158,6 +191,8 @@ def as_utf8(text: str) -> str:
 
 def _stacked(items: list[Any]) -> NDArray[Any]:
     for row, item in enumerate(items):
+        if isinstance(item, os.PathLike):
+            raise not_a_grid(item)
         if isinstance(item, int) and abs(item) > 2**40:
             raise ValueError(f"row {row} was read as one number; read the file with dtype=str")
         try:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast
 
 from ninebench import _native
-from ninebench._batch import Box, check_box, check_range
+from ninebench._batch import Box, check_box, check_range, is_grid
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -59,6 +59,9 @@ def _listed(paths: Paths) -> list[Path]:
     listed: list[Any] = [paths] if is_one else list(cast(Iterable[Path], paths))
     if not (listed and all(isinstance(one, str | os.PathLike) for one in listed)):
         raise ValueError(f"give a path or several, and not {paths!r:.40}")
+    if isinstance(listed[0], str) and is_grid(listed[0]) and not os.path.exists(listed[0]):
+        advice = "for puzzles in memory, use a function such as ninebench.status"
+        raise ValueError(f"{listed[0]!r:.40} is a puzzle, and not a path; {advice}")
     return listed
 
 

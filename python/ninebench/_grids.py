@@ -17,75 +17,95 @@ Digit = TypeVar("Digit", bound=np.integer[Any])
 
 
 @overload
-def solve(puzzles: str, *, box: Box | None = None) -> str | None: ...
+def solve(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> str | None: ...
 @overload
-def solve(puzzles: Lines, *, box: Box | None = None) -> list[str | None]: ...
+def solve(
+    puzzles: Lines, *, box: Box | None = None, threads: int | None = None
+) -> list[str | None]: ...
 @overload
-def solve(puzzles: NDArray[Digit], *, box: Box | None = None) -> NDArray[Digit]: ...
+def solve(
+    puzzles: NDArray[Digit], *, box: Box | None = None, threads: int | None = None
+) -> NDArray[Digit]: ...
 @overload
-def solve(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
-def solve(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+def solve(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
+def solve(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
     """A solution for each puzzle, checked against the rules and the givens.
 
     A row with none is all zeros, or None among strings; `status` says why. A puzzle with several
     may get any of them. `box` is the rows and columns of a box, where it is not the usual one.
     """
-    batch = Batch(puzzles, box)
+    batch = Batch(puzzles, box, threads)
     return batch.grids(_native.solve(batch.native), are_solutions=True)
 
 
 @overload
-def count_solutions(puzzles: str, limit: int = 2, *, box: Box | None = None) -> int: ...
+def count_solutions(
+    puzzles: str, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+) -> int: ...
 @overload
-def count_solutions(puzzles: Lines, limit: int = 2, *, box: Box | None = None) -> list[int]: ...
+def count_solutions(
+    puzzles: Lines, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+) -> list[int]: ...
 @overload
-def count_solutions(puzzles: Puzzles, limit: int = 2, *, box: Box | None = None) -> Any: ...
-def count_solutions(puzzles: Puzzles, limit: int = 2, *, box: Box | None = None) -> Any:
+def count_solutions(
+    puzzles: Puzzles, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+) -> Any: ...
+def count_solutions(
+    puzzles: Puzzles, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+) -> Any:
     """Each puzzle's solutions, counted up to `limit`. Above 9x9, -1 marks a search that gave up."""
     check_range("limit", limit, 1, bits=32)
-    batch = Batch(puzzles, box)
+    batch = Batch(puzzles, box, threads)
     return batch.values(_native.count_solutions(batch.native, limit))
 
 
 @overload
-def status(puzzles: str, *, box: Box | None = None) -> Status: ...
+def status(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> Status: ...
 @overload
-def status(puzzles: Lines, *, box: Box | None = None) -> list[Status]: ...
+def status(
+    puzzles: Lines, *, box: Box | None = None, threads: int | None = None
+) -> list[Status]: ...
 @overload
-def status(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
-def status(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+def status(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
+def status(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
     """For each puzzle: "unique", "multiple", "unsolvable", "conflict", or above 9x9 "undecided"."""
-    batch = Batch(puzzles, box)
+    batch = Batch(puzzles, box, threads)
     return batch.values(_native.status(batch.native))
 
 
 @overload
-def grade(puzzles: str, *, box: Box | None = None) -> str | None: ...
+def grade(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> str | None: ...
 @overload
-def grade(puzzles: Lines, *, box: Box | None = None) -> list[str | None]: ...
+def grade(
+    puzzles: Lines, *, box: Box | None = None, threads: int | None = None
+) -> list[str | None]: ...
 @overload
-def grade(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
-def grade(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+def grade(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
+def grade(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
     """The first rung of rules that fills each grid, or None for a puzzle that is not unique.
 
     The rungs are "naked-singles", "hidden-singles", "locked", "subsets", "fish", "wings", "trial"
     and "beyond".
     """
-    batch = Batch(puzzles, box)
+    batch = Batch(puzzles, box, threads)
     return batch.values(_native.grade(batch.native))
 
 
 @overload
-def canonical(puzzles: str, *, box: Box | None = None) -> str: ...
+def canonical(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> str: ...
 @overload
-def canonical(puzzles: Lines, *, box: Box | None = None) -> list[str]: ...
+def canonical(
+    puzzles: Lines, *, box: Box | None = None, threads: int | None = None
+) -> list[str]: ...
 @overload
-def canonical(puzzles: NDArray[Digit], *, box: Box | None = None) -> NDArray[Digit]: ...
+def canonical(
+    puzzles: NDArray[Digit], *, box: Box | None = None, threads: int | None = None
+) -> NDArray[Digit]: ...
 @overload
-def canonical(puzzles: Puzzles, *, box: Box | None = None) -> Any: ...
-def canonical(puzzles: Puzzles, *, box: Box | None = None) -> Any:
+def canonical(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
+def canonical(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
     """For each grid, the one that it shares with all its isomorphs, at 4x4, 6x6 and 9x9."""
-    batch = Batch(puzzles, box)
+    batch = Batch(puzzles, box, threads)
     return batch.grids(_native.canonical(batch.native))
 
 
@@ -96,6 +116,7 @@ def isomorphs(
     count: int = 1,
     seed: int = 0,
     box: Box | None = None,
+    threads: int | None = None,
 ) -> Any:
     """`count` seeded isomorphs of each puzzle in turn, as `ninebench generate --from` makes them.
 
@@ -103,13 +124,15 @@ def isomorphs(
     """
     check_range("count", count, 1, bits=32)
     check_range("seed", seed, 0)
+    if solutions is None:
+        batch = Batch(puzzles, box, threads)
+        return batch.grids(_native.isomorphs(batch.native, count, seed), count)
     check_aligned(puzzles, solutions)
-    batches = [Batch(grids, box) for grids in (puzzles, solutions) if grids is not None]
+    batches = [Batch(grids, box, threads) for grids in (puzzles, solutions)]
     made = [_native.isomorphs(batch.native, count, seed) for batch in batches]
     if made[0].shape != made[-1].shape:
         raise ValueError("the puzzles and the solutions differ in their number or their size")
-    both = tuple(batch.grids(cells, count) for batch, cells in zip(batches, made, strict=True))
-    return both[0] if solutions is None else both
+    return tuple(batch.grids(cells, count) for batch, cells in zip(batches, made, strict=True))
 
 
 def generate(
@@ -123,12 +146,15 @@ def generate(
     symmetry: str = "none",
     hard: bool = False,
     distinct: bool = False,
+    threads: int | None = None,
 ) -> tuple[Cells, Cells]:
     """Seeded puzzles and their solutions, as two uint8 arrays with a row for each puzzle.
 
     The arguments are the flags of `ninebench generate`, and give the same puzzles.
     """
     check_box(box)
+    if threads is not None:
+        check_range("threads", threads, 1, bits=10)
     if size is None:
         size = math.prod(box) if box else 9
     for name, value in {"count": count, "seed": seed, "size": size, "clues": clues or 0}.items():
@@ -137,4 +163,12 @@ def generate(
         raise ValueError(f"box makes a grid of side {math.prod(box)}, but size is {size}")
     wanted = {"count": count, "seed": seed, "size": size, "boxes": box, "clues": clues}
     kind = {"grade": grade, "symmetry": str(symmetry), "hard": hard, "distinct": distinct}
-    return _native.generate({**wanted, **kind})
+    return _native.generate({**wanted, **kind, "threads": threads})
+
+
+def warm_up() -> None:
+    """Sets up all that a first call would. A fork in the middle of that would hang its child."""
+    for side in (4, 6, 9):
+        empty = np.zeros((1, side * side), dtype=np.uint8)
+        canonical(solve(empty))
+    count_solutions(empty, 3, threads=1)

@@ -6,7 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Cells: TypeAlias = NDArray[np.uint8]
-_Puzzles: TypeAlias = tuple[NDArray[np.integer[Any]] | list[str], tuple[int, int] | None]
+_Puzzles: TypeAlias = tuple[
+    NDArray[np.integer[Any]] | list[str], tuple[int, int] | None, int | None
+]
+_Answer: TypeAlias = str | bytes | None
+_Answers: TypeAlias = _Cells | Sequence[_Answer | Sequence[_Answer]]
 _Path: TypeAlias = str | PathLike[str]
 _Options: TypeAlias = Mapping[str, object]
 
@@ -24,6 +28,7 @@ __all__ = [
     "main",
     "score",
     "score_in_memory",
+    "score_rows",
     "solve",
     "status",
     "validate",
@@ -61,10 +66,12 @@ def score(
 ) -> str: ...
 def score_in_memory(
     puzzles: _Puzzles,
-    models: Sequence[tuple[str, _Cells | Sequence[str | bytes | None]]],
+    models: Sequence[tuple[str, _Answers]],
     alphabet: str,
     group_by: str | None,
     groups: Sequence[str] | None,
-    threads: int | None,
 ) -> str: ...
+def score_rows(
+    puzzles: _Puzzles, answers: _Answers, digits: str
+) -> tuple[_Cells, NDArray[np.bool_], NDArray[np.float64]]: ...
 def bench(reading: _Options, budget: _Options, race: _Options) -> str: ...

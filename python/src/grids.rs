@@ -12,9 +12,9 @@ use pyo3::types::{PyList, PyString};
 use crate::job::{self, parsed, refusal};
 use crate::puzzles::{Puzzles, Read};
 
-type Cells<'py> = Bound<'py, PyArray2<u8>>;
+pub(crate) type Cells<'py> = Bound<'py, PyArray2<u8>>;
 
-fn as_rows(py: Python<'_>, cells: Vec<u8>, shape: Shape) -> PyResult<Cells<'_>> {
+pub(crate) fn as_rows(py: Python<'_>, cells: Vec<u8>, shape: Shape) -> PyResult<Cells<'_>> {
     let rows = cells.len() / shape.cells();
     PyArray1::from_vec(py, cells).reshape([rows, shape.cells()])
 }
@@ -24,8 +24,8 @@ fn make_grids<'py>(
     puzzles: &Puzzles<'_>,
     make: impl FnOnce(&Grids<Read<'_>>, &Runtime) -> ninebench::Result<Vec<u8>> + Send,
 ) -> PyResult<Cells<'py>> {
-    let grids = puzzles.grids()?;
-    as_rows(py, job::run(py, None, |runtime| make(&grids, runtime))?, puzzles.shape()?)
+    let shape = puzzles.shape()?;
+    as_rows(py, puzzles.run(py, shape.cells(), make)?, shape)
 }
 
 /// A word for each puzzle. Rows with the same word share one string.
@@ -34,9 +34,9 @@ fn name_each<'py>(
     puzzles: &Puzzles<'_>,
     name: fn(Found<'_>) -> Option<&'static str>,
 ) -> PyResult<Vec<Option<Bound<'py, PyString>>>> {
-    let grids = puzzles.grids()?;
-    let names =
-        job::run(py, None, |runtime| grids.count(2, runtime, |found, out| out.push(name(found))))?;
+    let names = puzzles.run(py, size_of::<&str>(), |grids, runtime| {
+        grids.count(2, runtime, |found, out| out.push(name(found)))
+    })?;
     let mut strings = std::collections::HashMap::new();
     let mut string =
         |name| Bound::clone(strings.entry(name).or_insert_with(|| PyString::new(py, name)));
@@ -88,16 +88,19 @@ pub(crate) fn isomorphs<'py>(
     count: u64,
     seed: u64,
 ) -> PyResult<Cells<'py>> {
-    make_grids(py, &puzzles, |grids, runtime| {
-        grids.map(runtime, |row, grid, out| {
-            let numbers = (row as u64 * count..)
-                .take(count as usize)
-                .take_while(|_| !runtime.cancel.is_cancelled());
-            numbers.for_each(|number| {
-                out.extend(ninebench::generate::isomorph(&grid, seed, number).cells())
-            });
+    let shape = puzzles.shape()?;
+    let (rows, read) = puzzles.reader(shape);
+    let total = count.saturating_mul(rows as u64);
+    job::room_for(total, shape.cells())?;
+    // Reading the puzzles once by themselves gives a bad one its own row in the error.
+    puzzles.run(py, 0, |grids, runtime| grids.map(runtime, |_, _, _: &mut Vec<()>| {}))?;
+    let copies = Grids::new(shape, total as usize, |row, cells| read(row / count as usize, cells));
+    let cells = job::run_sized(py, (puzzles.2, copies.are_few()), |runtime| {
+        copies.map(runtime, |number, grid, out| {
+            out.extend(ninebench::generate::isomorph(&grid, seed, number as u64).cells());
         })
-    })
+    })?;
+    as_rows(py, cells, shape)
 }
 
 #[pyfunction]
@@ -106,12 +109,14 @@ pub(crate) fn count_solutions<'py>(
     puzzles: Puzzles<'_>,
     limit: u32,
 ) -> PyResult<Bound<'py, PyArray1<i64>>> {
-    let grids = puzzles.grids()?;
+    let grids = puzzles.grids(size_of::<i64>())?;
     let count = |found: Found<'_>, out: &mut Vec<i64>| {
         let is_known = found.status != Status::Undecided || found.solutions == u64::from(limit);
         out.push(if is_known { found.solutions as i64 } else { -1 });
     };
-    Ok(PyArray1::from_vec(py, job::run(py, None, |runtime| grids.count(limit, runtime, count))?))
+    let size = (puzzles.2, grids.are_few() && limit <= 2);
+    let counts = job::run_sized(py, size, |runtime| grids.count(limit, runtime, count))?;
+    Ok(PyArray1::from_vec(py, counts))
 }
 
 #[pyfunction]
@@ -142,6 +147,7 @@ pub(crate) struct Wanted {
     symmetry: String,
     hard: bool,
     distinct: bool,
+    threads: Option<usize>,
 }
 
 #[pyfunction]
@@ -162,8 +168,9 @@ pub(crate) fn generate(py: Python<'_>, wanted: Wanted) -> PyResult<(Cells<'_>, C
         (None, true) => Goal::HARD,
         (None, false) => Goal::Minimal,
     };
-    let (mut puzzles, mut solutions) = (Vec::new(), Vec::new());
-    job::run(py, None, |runtime| {
+    let room = || job::room_for(wanted.count, options.shape.cells());
+    let (mut puzzles, mut solutions) = (room()?, room()?);
+    job::run(py, wanted.threads, |runtime| {
         ninebench::generate::for_each(&options, runtime, |made| {
             puzzles.extend(made.puzzle.cells());
             made.solution.into_iter().for_each(|solution| solutions.extend(solution.cells()));

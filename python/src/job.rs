@@ -1,12 +1,13 @@
 //! Running a job as Python expects: without its lock, until Ctrl-C, with its warnings and errors.
 
 use std::fmt::Display;
+use std::io::ErrorKind;
 use std::str::FromStr;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use ninebench::{Error, Event, Runtime};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 /// How often Python's signal handlers get to run.
@@ -48,10 +49,33 @@ pub(crate) fn run<T: Send>(
     result
 }
 
+/// A job that `is_brief` runs on the calling thread, since it is over before Ctrl-C could matter.
+pub(crate) fn run_sized<T: Send>(
+    py: Python<'_>,
+    (threads, is_brief): (Option<usize>, bool),
+    job: impl FnOnce(&Runtime) -> ninebench::Result<T> + Send,
+) -> PyResult<T> {
+    match is_brief {
+        true => py.detach(|| job(&Runtime::with_threads(1))).map_err(exception),
+        false => run(py, threads, job),
+    }
+}
+
+/// An empty list with room for that many rows of so many bytes, or else Python's `MemoryError`.
+pub(crate) fn room_for(rows: u64, bytes: usize) -> PyResult<Vec<u8>> {
+    let (mut room, total) = (Vec::new(), u128::from(rows) * bytes as u128);
+    let refused = |_| PyMemoryError::new_err(format!("the result would take {total} bytes"));
+    room.try_reserve_exact(total.try_into().unwrap_or(usize::MAX)).map_err(refused)?;
+    Ok(room)
+}
+
 fn exception(error: Error) -> PyErr {
     let number = if let Error::Io { source, .. } = &error { source.raw_os_error() } else { None };
     match (&error, number) {
         (Error::Interrupted, _) => PyKeyboardInterrupt::new_err(()),
+        (Error::Io { source, .. }, _) if source.kind() == ErrorKind::OutOfMemory => {
+            PyMemoryError::new_err(error.to_string())
+        }
         // With its number, Python picks the subclass.
         (_, Some(number)) => PyOSError::new_err((number, error.to_string())),
         _ => refusal(error),

@@ -22,7 +22,7 @@ mod _native {
         status,
     };
     #[pymodule_export]
-    use crate::score::score_in_memory;
+    use crate::score::{score_in_memory, score_rows};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,21 +4,25 @@ use std::fmt::Display;
 use std::ops::BitOr;
 
 use ninebench::many::Grids;
-use ninebench::{Grid, Shape};
+use ninebench::{Grid, Runtime, Shape};
 use numpy::ndarray::ArrayView2;
-use numpy::{Element, PyReadonlyArray2};
+use numpy::{Element, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::job::refusal;
+use crate::job::{self, refusal};
 
 pub(crate) type Read<'a> = Box<dyn Fn(usize, &mut [u8]) -> Result<(), String> + Send + Sync + 'a>;
 
-/// The rows, and the rows and columns of a box. Without those, the first string tells.
+/// The rows, the rows and columns of a box, and the threads to use. Without a box, the first string
+/// tells the size.
 #[derive(FromPyObject)]
-pub(crate) struct Puzzles<'py>(Rows<'py>, Option<[usize; 2]>);
+pub(crate) struct Puzzles<'py>(
+    #[pyo3(from_py_with = rows)] Rows<'py>,
+    Option<[usize; 2]>,
+    pub(crate) Option<usize>,
+);
 
-#[derive(FromPyObject)]
 enum Rows<'py> {
     U8(PyReadonlyArray2<'py, u8>),
     I8(PyReadonlyArray2<'py, i8>),
@@ -31,22 +35,53 @@ enum Rows<'py> {
     Texts(Vec<PyBackedStr>),
 }
 
+/// A derived conversion would build an exception for each type that it tries, which is slow.
+fn rows<'py>(given: &Bound<'py, PyAny>) -> PyResult<Rows<'py>> {
+    macro_rules! arrays {
+        ($($kind:ident)+) => {$(
+            if let Ok(array) = given.cast::<PyArray2<_>>() {
+                return Ok(Rows::$kind(array.try_readonly()?));
+            }
+        )+};
+    }
+    arrays!(U8 I64 I8 U16 I16 U32 I32 U64);
+    given.extract().map(Rows::Texts)
+}
+
 impl Puzzles<'_> {
+    /// Runs a job on the grids, whose results take `bytes` for each.
+    pub(crate) fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        bytes: usize,
+        job: impl FnOnce(&Grids<Read<'_>>, &Runtime) -> ninebench::Result<T> + Send,
+    ) -> PyResult<T> {
+        let grids = self.grids(bytes)?;
+        job::run_sized(py, (self.2, grids.are_few()), |runtime| job(&grids, runtime))
+    }
+
     pub(crate) fn shape(&self) -> PyResult<Shape> {
         match self {
-            Self(_, Some(boxes)) => Shape::try_from(*boxes).map_err(refusal),
-            Self(Rows::Texts(texts), None) if !texts.is_empty() => {
+            Self(_, Some(boxes), _) => Shape::try_from(*boxes).map_err(refusal),
+            Self(Rows::Texts(texts), None, _) if !texts.is_empty() => {
                 let first =
                     texts[0].parse::<Grid>().map_err(|error| refusal(format!("row 0: {error}")))?;
                 Ok(first.shape())
             }
-            Self(_, None) => Ok(Shape::NINE),
+            Self(_, None, _) => Ok(Shape::NINE),
         }
     }
 
-    pub(crate) fn grids(&self) -> PyResult<Grids<Read<'_>>> {
+    /// Refuses at once if results of `bytes` for each would not fit in memory.
+    pub(crate) fn grids(&self, bytes: usize) -> PyResult<Grids<Read<'_>>> {
         let shape = self.shape()?;
-        let (count, read) = match &self.0 {
+        let (count, read) = self.reader(shape);
+        job::room_for(count as u64, bytes)?;
+        Ok(Grids::new(shape, count, read))
+    }
+
+    pub(crate) fn reader(&self, shape: Shape) -> (usize, Read<'_>) {
+        match &self.0 {
             Rows::U8(array) => numbers(array, shape, |value| value),
             Rows::I8(array) => numbers(array, shape, |value| value as u8),
             Rows::U16(array) => numbers(array, shape, |value| value as u8),
@@ -56,8 +91,7 @@ impl Puzzles<'_> {
             Rows::U64(array) => numbers(array, shape, |value| value as u8),
             Rows::I64(array) => numbers(array, shape, |value| value as u8),
             Rows::Texts(texts) => (texts.len(), lines(texts, shape)),
-        };
-        Ok(Grids::new(shape, count, read))
+        }
     }
 }
 

@@ -97,6 +97,64 @@ def test_what_could_only_mislead_is_refused(easy):
             call()
 
 
+def test_samples_in_any_form_count_once_for_each_puzzle(easy):
+    puzzles, right = zip(*easy[:2], strict=True)
+    texts = [[right[0], "No idea", None, right[1]], [f"<think>{right[1]}</think>"]]
+    found = ninebench.score(puzzles, texts)
+    assert (found["samples"], found["puzzles"], found["accuracy"]) == (5, 2, 0.125)
+    cells = np.array([[list(map(int, one)) for one in right]] * 2)
+    assert ninebench.score(puzzles, cells)["pass_at_k"] == {"1": 0.5, "2": 1.0}
+    assert ninebench.score_rows(puzzles, cells)["correct"].tolist() == np.eye(2).tolist()
+
+
+def test_score_rows_marks_each_answer():
+    puzzle, right, near = "1.....2..3.....4", "1243342143122134", "1143342143122134"
+    answers = [f"<answer>{right}</answer>", near, None, json.dumps([near, right])]
+    marks = ninebench.score_rows([puzzle] * 4, answers, threads=1)
+    assert marks["predicted"].tolist() == [right, near, None, near]
+    assert marks["correct"].tolist() == [True, False, False, False]
+    assert marks["cell_accuracy"].tolist() == [1, 11 / 12, 0, 11 / 12]
+    assert ninebench.score_rows(puzzle, [right, near])["correct"].tolist() == [True, False]
+
+
+def test_a_path_and_a_puzzle_are_not_taken_for_each_other(easy):
+    for call, cause in [
+        (lambda: ninebench.solve("puzzles.csv"), "is a path"),
+        (lambda: ninebench.status(Path("anything")), "is a path"),
+        (lambda: ninebench.score_rows([easy[0][0]], "answers.txt"), "is a path"),
+        (lambda: ninebench.validate(easy[0][0]), "is a puzzle"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call()
+
+
+def test_an_impossible_size_is_a_memory_error():
+    endless = np.broadcast_to(np.zeros(81, "u1"), (10**15, 81))
+    for call in (
+        lambda: ninebench.generate(10**15),
+        lambda: ninebench.isomorphs(endless[: 10**6], count=2**31),
+        lambda: ninebench.status(endless),
+    ):
+        with pytest.raises(MemoryError):
+            call()
+
+
+FORK = """
+import os, signal, sys, threading, time, ninebench
+threading.Thread(target=lambda: ninebench.solve("." * 81)).start()
+while "numpy" not in sys.modules:
+    time.sleep(0.001)
+if os.fork() == 0:
+    signal.alarm(30)
+    os._exit(ninebench.status("." * 81) != "multiple")
+sys.exit(os.wait()[1] != 0)
+"""
+
+
+def test_a_fork_during_another_threads_first_call_does_not_hang():
+    subprocess.run([sys.executable, "-W", "ignore", "-c", FORK], check=True, timeout=60)
+
+
 def test_keywords_do_what_their_flags_do(easy):
     Path("odd.txt").write_text("".join(f"{puzzle}~{solution}\n" for puzzle, solution in easy[:6]))
     found = ninebench.validate("odd.txt", delimiter="~", layout="table", shard="2/3", max_calls=9)

@@ -19,10 +19,13 @@ use std::ops::Range;
 use crate::base::error::{Error, Result};
 use crate::exec::{Pipeline, Runtime, SolverPool, Solving};
 use crate::grid::{GridList, GridRef, Shape};
-use crate::solver::{Batch, Entry, Grade, Status, Want};
+use crate::solver::{Batch, Entry, Grade, Limits, Propagate, Solver, Status, Want};
 
 /// The 9x9 puzzles that a worker takes at a time. Fewer in all do not fill the lanes of `sliced`.
 const CHUNK: usize = 512;
+
+/// This many puzzles up to 9x9 are solved sooner than threads could be started for them.
+const FEW: usize = 32;
 
 /// Some grids of one shape, and the way to read each.
 pub struct Grids<Read> {
@@ -62,6 +65,12 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
         Self { shape, count, read }
     }
 
+    /// Whether they are so few that the calling thread maps or solves them itself, or counts up to
+    /// two solutions. That takes milliseconds at the most.
+    pub fn are_few(&self) -> bool {
+        self.count <= FEW && self.shape.side() <= 9
+    }
+
     /// Counts each puzzle's solutions up to `limit`, which is at most `u32::MAX`.
     pub fn count<T: Send>(
         &self,
@@ -87,14 +96,17 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
         runtime: &Runtime,
         each: impl Fn(usize, GridRef<'_>, &mut Vec<T>) + Sync,
     ) -> Result<Vec<T>> {
-        let (pipeline, mut chunks, mut all) = (self.pipeline(runtime)?, self.chunks(), Vec::new());
         let work = |rows: Range<usize>| {
             let (grids, mut out) = (self.load(rows.clone())?, Vec::new());
             rows.zip(grids.iter()).for_each(|(row, grid)| each(row, grid, &mut out));
             Ok(out)
         };
-        let collect = |out: Result<Vec<T>>| out.map(|out| all.extend(out));
-        pipeline.map(|| Ok(chunks.next()), work, collect)?;
+        let (mut chunks, mut all) = (self.chunks(), Vec::new());
+        let mut collect = |out: Result<Vec<T>>| append(&mut all, out?);
+        match self.are_few() {
+            true => collect(work(0..self.count))?,
+            false => self.pipeline(runtime)?.map(|| Ok(chunks.next()), work, collect)?,
+        }
         if runtime.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(all) }
     }
 
@@ -105,15 +117,6 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
         runtime: &Runtime,
         each: impl Fn(Found<'_>, &mut Vec<T>) + Sync,
     ) -> Result<Vec<T>> {
-        let (pipeline, mut chunks, mut all) = (self.pipeline(runtime)?, self.chunks(), Vec::new());
-        let entry = if self.count < CHUNK {
-            Entry::named("propagate")
-        } else {
-            Entry::best_for(self.shape, None)
-        }?;
-        // A status takes a second solution.
-        let limits = entry.limits(self.shape, None, None, limit.max(2).into());
-        let pool = SolverPool::start(&pipeline, &entry, self.shape, &limits)?;
         let before = |rows: Range<usize>| match self.load(rows.clone()) {
             Ok(puzzles) => {
                 (Ok((rows, (want == Want::Solutions).then(|| puzzles.clone()))), puzzles)
@@ -135,9 +138,23 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
             }
             Ok(out)
         };
-        let solving = Solving { pool: &pool, want, may_conflict: true, before, after };
-        let collect = |out: Result<Vec<T>>| out.map(|out| all.extend(out));
-        pipeline.solve(|| Ok(chunks.next()), solving, collect)?;
+        let (mut chunks, mut all) = (self.chunks(), Vec::new());
+        let mut collect = |out: Result<Vec<T>>| append(&mut all, out?);
+        if self.are_few() && limit <= 2 {
+            let (kept, puzzles) = before(0..self.count);
+            collect(after(kept, solve_here(puzzles, want)))?;
+        } else {
+            let pipeline = self.pipeline(runtime)?;
+            let entry = match self.count < CHUNK {
+                true => Entry::named("propagate")?,
+                false => Entry::best_for(self.shape, None)?,
+            };
+            // A status takes a second solution.
+            let limits = entry.limits(self.shape, None, None, limit.max(2).into());
+            let pool = SolverPool::start(&pipeline, &entry, self.shape, &limits)?;
+            let solving = Solving { pool: &pool, want, may_conflict: true, before, after };
+            pipeline.solve(|| Ok(chunks.next()), solving, collect)?;
+        }
         if runtime.cancel.is_cancelled() { Err(Error::Interrupted) } else { Ok(all) }
     }
 
@@ -170,4 +187,24 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
         }
         Ok(grids)
     }
+}
+
+/// Looks for two solutions of each puzzle, on the calling thread.
+fn solve_here(puzzles: GridList, want: Want) -> Batch {
+    let (mut solver, limits) = (Propagate::default(), Limits::up_to(2));
+    let (mut grids, mut counts) =
+        (GridList::with_capacity(puzzles.shape(), puzzles.len()), Vec::new());
+    for puzzle in puzzles.iter() {
+        let mut grid = puzzle.to_grid();
+        counts.push(solver.solve(grid.view_mut(), &limits).into());
+        grids.push(if want == Want::Solutions { grid.view() } else { puzzle });
+    }
+    Batch { grids, counts, counters: Vec::new() }
+}
+
+/// Running out of memory is an error here, and not the end of the caller's process.
+fn append<T>(all: &mut Vec<T>, more: Vec<T>) -> Result<()> {
+    all.try_reserve(more.len()).map_err(|error| Error::io("the results", error.into()))?;
+    all.extend(more);
+    Ok(())
 }

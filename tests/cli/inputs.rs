@@ -161,13 +161,18 @@ fn input_past_a_limit_is_refused_within_a_gigabyte() {
     folder
         .write("zip.zst", bomb(b"PK\x03\x04", 0))
         .write("blank.zst", bomb(format!("[{{\"puzzle\":\"{PUZZLE}\"}},").as_bytes(), b' '));
-    for (file, cause) in [
+    let parquet = ["long-list", "long-text"].into_iter().filter(|_| has_parquet());
+    let parquet: Vec<_> = parquet
+        .map(|name| format!("{ROOT}/tests/fixtures/columns/refused-{name}.parquet"))
+        .collect();
+    let parquet = parquet.iter().map(|file| (&**file, "column big unpacks to more than the limit"));
+    for (file, cause) in parquet.chain([
         ("huge.npy", "its header claims 6480000000128 bytes"),
         ("lists.json", "deeper than the limit of 64"),
         ("keys.json", "deeper than the limit of 64"),
         ("blank.zst", "without a row"),
         ("zip.zst", "unpacks to more than the limit"),
-    ] {
+    ]) {
         let ran = folder.shell(2, &format!("ulimit -v 1000000; $NINEBENCH validate -j2 {file}"));
         assert!(ran.err.contains(cause), "{}", ran.err);
     }
@@ -186,4 +191,91 @@ fn the_numbers_of_a_frames_rows_and_columns_are_no_unread_grid() {
         );
         assert_eq!(folder.run(0, "validate in.json --json").counts("good"), [rows as u64]);
     }
+}
+
+#[test]
+fn nothing_beside_the_puzzles_is_mistaken_for_a_grid_or_costs_a_row() {
+    let folder = Folder::new();
+    let boxes = |row: &[u8]| -> String {
+        let three = |cells: &[u8]| {
+            format!("| {} {} {} ", cells[0] as char, cells[1] as char, cells[2] as char)
+        };
+        row.chunks(3).map(three).collect::<String>().replace('.', " ") + "|\n"
+    };
+    let rule = "+-------+-------+-------+\n";
+    let band = |band: &[u8]| rule.to_owned() + &band.chunks(9).map(boxes).collect::<String>();
+    let framed = SLOW.as_bytes().chunks(27).map(band).collect::<String>() + rule;
+    let xml =
+        format!("<?xml version='1.0' encoding='ISO-8859-1'?><a><b data='{PUZZLE}' by='?'/></a>");
+    let latin1: Vec<u8> =
+        xml.replace("'?'", "'~'").bytes().map(|c| if c == b'~' { 0xE9 } else { c }).collect();
+    let small = r#"{"puzzle": "1.....2..3.....4"}"#;
+    for (content, expected) in [
+        (format!("puzzle,space\n{PUZZLE},6.67e+21\n{SLOW},5e+47").into_bytes(), PUZZLE),
+        (format!("id,note,puzzle\n#1,\"a\nb\",{PUZZLE}\n2,x,{SLOW}").into(), PUZZLE),
+        (framed.into(), SLOW),
+        (
+            format!(r#"{{"run": {{"a": 2031, "b": 0.42, "c": 1000, "d": 1000}}, "all": [{small}, {small}]}}"#).into(),
+            "1.....2..3.....4",
+        ),
+        (latin1, "é"),
+    ] {
+        let ran = folder.write("in", &content).run(0, "validate in --json");
+        assert_eq!(ran.counts("skipped_lines supplied_solutions"), [0, 0]);
+        assert!(folder.run(0, "convert in").out.contains(expected), "{expected}");
+    }
+}
+
+#[test]
+fn a_private_format_is_refused_with_its_first_line_and_no_blame() {
+    let folder = Folder::new();
+    let sized = format!(r#"{{"problem": "9 9 {}"}}"#, PUZZLE.replace("", " ").trim());
+    let cells = vec![r#"{"digit": 0}"#; 81].join(",");
+    for content in [
+        "133 0\n215 0\n".repeat(12),
+        format!("{sized}\n{sized}"),
+        format!(r#"[{{"picked": [], "board": [{cells}], "solution": "{SOLUTION}", "a": 1}}]"#),
+        format!("[{}]", ["[[3, 6, 0], [0, 0, 4], [0, 0, 0]]"; 8].join(", ")),
+    ] {
+        let error = folder.write("in", &content).run(2, "validate in").err;
+        assert!(error.contains("no layout that ninebench reads"), "{error}");
+        assert!(
+            error.contains(&format!("`{}", &content[..5])) && error.contains("Python"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn the_summary_says_what_is_no_puzzle() {
+    let folder = Folder::new();
+    let ran =
+        folder.lines("in.txt", &[PUZZLE, SLOW, "11.03.2019", PUZZLE]).run(1, "validate in.txt");
+    assert!(ran.out.contains("in.txt:3: not a puzzle: \"11.03.2019\""), "{}", ran.out);
+    assert!(
+        folder
+            .lines("in.txt", &[SOLUTION])
+            .run(0, "validate in.txt")
+            .out
+            .starts_with("No row has a blank")
+    );
+}
+
+#[test]
+fn a_broken_link_in_a_folder_is_a_warning() {
+    let folder = Folder::new();
+    let make = format!("mkdir all; echo {PUZZLE} > all/a.txt; ln -s gone all/b.txt; ln -s . all/c");
+    let ran = folder.shell(0, &format!("{make}; $NINEBENCH validate all"));
+    assert_eq!(ran.err.matches("skipped: it is a broken link").count(), 2, "{}", ran.err);
+}
+
+#[test]
+fn a_column_that_is_named_like_a_number_gets_a_warning() {
+    let folder = Folder::new();
+    folder.lines("in.csv", &["id,3,puzzle", &format!("a,b,{PUZZLE}")]);
+    let ran = folder.run(0, "validate in.csv --puzzle-column 3 --group-by 3 --json");
+    assert_eq!(ran.json()["groups"][0]["value"], "b");
+    assert!(ran.err.contains("--puzzle-column 3 means column number 3 (puzzle)"), "{}", ran.err);
+    assert!(ran.err.contains("--group-by 3 means the column named \"3\""), "{}", ran.err);
+    assert!(!folder.run(0, "validate in.csv --group-by id").err.contains("warning"));
 }

@@ -1,10 +1,12 @@
 //! The command, run as its users run it.
 
+mod advice;
 mod analyze;
 mod bench;
 mod busy;
 mod compare;
 mod convert;
+mod copies;
 mod dedupe;
 mod gate;
 mod generate;

@@ -60,6 +60,20 @@ fn each_kind_of_awkward_file_gives_its_known_result() {
 
 #[test]
 #[ignore = "needs NINEBENCH_DATA"]
+fn each_file_that_was_once_misread_gives_its_known_result() {
+    check_expected("faults");
+}
+
+#[test]
+#[ignore = "needs pyarrow"]
+fn values_copied_from_parquet_are_those_that_pyarrow_reads() {
+    if has_parquet() {
+        Folder::new().shell(0, &format!("python3 {ROOT}/tests/parquet_values.py $NINEBENCH"));
+    }
+}
+
+#[test]
+#[ignore = "needs NINEBENCH_DATA"]
 fn the_public_corpora_give_their_known_results() {
     let folder = Folder::new();
     for (file, unique, multiple, classes) in [

@@ -71,3 +71,22 @@ fn an_interrupted_run_never_replaces_a_whole_one() {
     assert_eq!((folder.read("run/run.json"), folder.read("run/puzzles.csv")), whole);
     assert_eq!(folder.json("run/partial/run.json")["partial"], true);
 }
+
+#[test]
+fn a_command_that_is_blocked_on_a_pipe_ends_and_leaves_no_temporary_file() {
+    let endless = "generate --count 99999999 --clues 60 --format line";
+    for command in
+        ["validate pipe", &format!("{endless} --out pipe"), "analyze in.txt --report a.html"]
+    {
+        let folder = Folder::new();
+        folder.write("in.txt", format!("{PUZZLE}\n").repeat(100_000));
+        let mut child = folder.start_shell(&format!("mkfifo pipe; exec $NINEBENCH {command}"));
+        wait_until(|| folder.path("pipe").exists());
+        std::thread::sleep(Duration::from_millis(500));
+        send(&child, Signal::TERM);
+        // Nobody reads its output meanwhile.
+        let status = child.wait().unwrap();
+        assert!(status.code() == Some(130) || status.signal().is_some(), "{command}");
+        assert!(folder.list("").iter().all(|name| !name.starts_with(".ninebench")), "{command}");
+    }
+}

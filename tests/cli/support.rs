@@ -5,6 +5,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 use rustix::process::{Pid, Signal};
 use serde_json::Value;
 use signal_hook::consts::{SIGINT, SIGQUIT, SIGTSTP};
@@ -38,6 +40,29 @@ pub const OTHER_SOLUTION: &str =
 
 pub fn padded(start: &str) -> String {
     format!("{start:.<81}")
+}
+
+/// One of the bundled easy puzzles, and its solution.
+pub fn solved(index: usize) -> (&'static str, &'static str) {
+    let row = include_str!("../../datasets/easy.csv").lines().skip(1).cycle().nth(index).unwrap();
+    (&row[..81], &row[82..163])
+}
+
+/// Random choices that are the same in every run.
+pub struct Seeded(TestRng);
+
+impl Seeded {
+    pub fn new(seed: u8) -> Self {
+        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+
+    pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
+        &choices[self.below(choices.len())]
+    }
 }
 
 /// An empty folder to run commands in.

@@ -144,8 +144,10 @@ fn in_lines(sample: TextCursor<'_>, cells: usize) -> Option<Diagnosis> {
         if let Some(cause) = words(line).find_map(rounded) {
             return Some(Diagnosis { problem: Problem::Damaged, line: Some(number), cause });
         }
-        let grid = words(line).find(|word| word.len() > cells / 3).unwrap_or(line);
-        if resembles_cells(line, cells)
+        // A whole line is a grid only if it has no keys, which would be counted as cells.
+        let bare = Some(line).filter(|line| !line.contains(&b':'));
+        if let Some(grid) = words(line).find(|word| word.len() > cells / 3).or(bare)
+            && resembles_cells(line, cells)
             && let Err(error) = Grid::parse(shape, &String::from_utf8_lossy(grid))
         {
             return Some(Diagnosis::damage(Some(number), &explain(grid, &error)));

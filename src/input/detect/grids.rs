@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{DetectOptions, Guess, Proposal};
+use super::{DetectOptions, Diagnosis, Guess, Proposal};
 use crate::grid::{Notation, Shape, count_cells, is_rule};
 use crate::input::records::{Form, GridLines, Layout, TextCursor, is_comment, is_spacer};
 
@@ -48,7 +48,9 @@ pub(super) fn propose(whole: TextCursor<'_>, options: &DetectOptions<'_>) -> Pro
             }
         }
     }
-    let Some((_, shape, style)) = best else { return Ok(labelled(&lines, options)) };
+    let Some((_, shape, style)) = best else {
+        return labelled(&lines, options).map_or(Ok(None), Err);
+    };
     let read = |notation: Notation<'_>| guess(notation, &style).try_on(sample, None).puzzles;
     let alphabet = &options.alphabet(shape, &lines, &read)?;
     Ok(Some(guess(Notation { shape, alphabet }, &style)))
@@ -58,16 +60,18 @@ fn guess(Notation { shape, alphabet }: Notation<'_>, style: &GridLines) -> Guess
     Guess::from_start(Layout::new(shape, alphabet.clone(), Form::Grids(style.clone())))
 }
 
-/// Ten lines of ten fields are probably a 9x9 grid with labels. This guess fails with a helpful
-/// error.
-fn labelled(lines: &[&[u8]], options: &DetectOptions<'_>) -> Option<Guess> {
+/// Ten lines of ten fields are probably a 9x9 grid with labels.
+fn labelled(lines: &[&[u8]], options: &DetectOptions<'_>) -> Option<Diagnosis> {
     let fits = |shape: &Shape| {
         lines.len() > shape.side()
             && lines.iter().all(|line| count_cells(line, None).words == shape.side() + 1)
     };
-    let shape = options.shapes().find(fits)?;
-    let style = GridLines { gap_every: shape.side(), ..GridLines::default() };
-    Some(guess(options.notations(shape).next()?, &style))
+    let side = options.shapes().find(fits)?.side();
+    let advice = "if the first row and column are labels, remove them";
+    Some(Diagnosis::damage(
+        None,
+        &format!("each row has {} cells, expected {side}; {advice}", side + 1),
+    ))
 }
 
 /// Every style that the sample gives some reason to try, the plainest first.

@@ -31,7 +31,7 @@ fn every_type_shape_and_order_gives_the_same_rows_from_a_file_or_a_stream() {
             count += 1;
         }
     }
-    assert_eq!(count, if cfg!(feature = "parquet") { 14 } else { 9 });
+    assert_eq!(count, if cfg!(feature = "parquet") { 16 } else { 10 });
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn a_bad_row_in_a_table_costs_that_row_only() {
             ("4.30021E+78".into(), "spreadsheet"),
             (format!("\"{puzzle}"), "quote is never closed"),
             (String::new(), "empty"),
-            ("#N/A".into(), "expected 81"),
+            ("#N/A".into(), "not a puzzle"),
             (format!("{puzzle},{solution},30{puzzle}"), "may be joined"),
         ] {
             costs_one_row(header, &pair, &format!("{bad},{solution}\n"), cause);

@@ -58,8 +58,9 @@ impl<'a> XmlRecords<'a> {
             }
             // UTF-16 has been made UTF-8 already, which is what `output_encoding` gives for it.
             Event::Decl(declared) if is_first => {
-                let encoding = declared.encoder().unwrap_or(encoding_rs::UTF_8);
-                self.parser.get_mut().set_encoding(encoding.output_encoding());
+                if let Some(encoding) = declared.encoder() {
+                    self.parser.get_mut().set_encoding(encoding.output_encoding());
+                }
             }
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
