@@ -161,6 +161,8 @@ def _answer(one: Any, batch: Batch) -> Answer | list[Answer]:
         return as_utf8(one)
     if isinstance(one, bytes):
         return one.decode(errors="replace")
+    if type(one) is np.ndarray and one.dtype.kind in "iu":
+        return _numbers(one, _box(batch))
     if is_null(one):
         return None
     if isinstance(one, Mapping):
@@ -173,6 +175,10 @@ def _answer(one: Any, batch: Batch) -> Answer | list[Answer]:
     cells = np.asarray(items)
     if cells.dtype.kind not in "iu":
         raise ValueError(f"a prediction is text or integers, and one is {one!r:.40}")
+    return _numbers(cells, box)
+
+
+def _numbers(cells: NDArray[Any], box: Box) -> Answer | list[Answer]:
     if _has_samples(cells.shape, box):
         return [_cells(sample, box).tobytes() for sample in cells]
     return _cells(cells, box).tobytes() if cells.size == math.prod(box) ** 2 else None
@@ -189,4 +195,6 @@ def _is_numbers(items: list[Any]) -> bool:
 
 def _cells(array: Any, box: Box) -> Cells:
     """A number that is no digit is a wrong cell, and no error."""
-    return np.where((array >= 0) & (array <= math.prod(box)), array, 0).astype(np.uint8, order="C")
+    cells: Cells = array.astype(np.uint8, order="C")
+    cells[(array < 0) | (array > math.prod(box))] = 0
+    return cells

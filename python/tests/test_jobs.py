@@ -102,7 +102,8 @@ def test_samples_in_any_form_count_once_for_each_puzzle(easy):
     texts = [[right[0], "No idea", None, right[1]], [f"<think>{right[1]}</think>"]]
     found = ninebench.score(puzzles, texts)
     assert (found["samples"], found["puzzles"], found["accuracy"]) == (5, 2, 0.125)
-    cells = np.array([[list(map(int, one)) for one in right]] * 2)
+    cells = np.array([[list(map(int, one))] * 2 for one in right])
+    cells[[0, 1], [1, 0], 0] = 0
     assert ninebench.score(puzzles, cells)["pass_at_k"] == {"1": 0.5, "2": 1.0}
     assert ninebench.score_rows(puzzles, cells)["correct"].tolist() == np.eye(2).tolist()
 

@@ -230,7 +230,7 @@ fn nothing_beside_the_puzzles_is_mistaken_for_a_grid_or_costs_a_row() {
 fn a_private_format_is_refused_with_its_first_line_and_no_blame() {
     let folder = Folder::new();
     let sized = format!(r#"{{"problem": "9 9 {}"}}"#, PUZZLE.replace("", " ").trim());
-    let cells = vec![r#"{"digit": 0}"#; 81].join(",");
+    let cells = vec![r#"{"digit": 0, "kind": "open"}"#; 81].join(",");
     for content in [
         "133 0\n215 0\n".repeat(12),
         format!("{sized}\n{sized}"),

@@ -48,9 +48,11 @@ pub(super) fn propose(whole: TextCursor<'_>, options: &DetectOptions<'_>) -> Pro
             }
         }
     }
-    let Some((_, shape, style)) = best else {
-        return labelled(&lines, options).map_or(Ok(None), Err);
-    };
+    let reads_nothing = best.as_ref().is_none_or(|((_, _, cells, ..), ..)| *cells == 0);
+    if let Some(labels) = labelled(&lines, options).filter(|_| reads_nothing) {
+        return Err(labels);
+    }
+    let Some((_, shape, style)) = best else { return Ok(None) };
     let read = |notation: Notation<'_>| guess(notation, &style).try_on(sample, None).puzzles;
     let alphabet = &options.alphabet(shape, &lines, &read)?;
     Ok(Some(guess(Notation { shape, alphabet }, &style)))
