@@ -16,6 +16,9 @@ use crate::base::error::{Error, Result};
 /// About the memory that the values of one row group take.
 const GROUP_BYTES: usize = 8 << 20;
 
+/// Any float can be written in this many figures, with room for a `.0` at its end.
+const FLOAT_FIGURES: usize = 18;
+
 #[derive(Default)]
 pub(super) struct ParquetWriter {
     /// One row after another.
@@ -133,7 +136,7 @@ fn misfit(name: &str, value: &Value<'_>) -> ParquetError {
 }
 
 impl ColumnType {
-    fn of_all<'v>(values: impl Iterator<Item = &'v Value<'static>>) -> Self {
+    fn of_all<'v>(values: impl Iterator<Item = &'v Value<'static>> + Clone) -> Self {
         let of_one = |value: &Value<'_>| match value {
             _ if flag(value).is_some() => Self::Flag,
             _ if whole(value).is_some() => Self::Whole,
@@ -145,7 +148,11 @@ impl ColumnType {
             (Self::Whole | Self::Number, Self::Whole | Self::Number) => Self::Number,
             _ => Self::Text,
         };
-        values.filter(|value| !is_null(value)).map(of_one).reduce(wider).unwrap_or(Self::Text)
+        let mut present = values.filter(|value| !is_null(value));
+        match present.clone().map(of_one).reduce(wider) {
+            Some(Self::Number) if present.any(|value| number(value).is_none()) => Self::Text,
+            kind => kind.unwrap_or(Self::Text),
+        }
     }
 }
 
@@ -174,14 +181,27 @@ fn whole(value: &Value<'_>) -> Option<i64> {
     if let Value::Count(count) = value { (*count).try_into().ok() } else { json(value) }
 }
 
-/// A whole number that would lose digits is none.
+/// A number that a float could not tell from its neighbours is none, and so stays text.
 fn number(value: &Value<'_>) -> Option<f64> {
-    let is_whole = || text(value).iter().all(|byte| byte.is_ascii_digit() || *byte == b'-');
-    match value {
-        Value::Number(number) => Some(*number),
-        _ if is_whole() && whole(value).is_none_or(|whole| whole.unsigned_abs() > 1 << 53) => None,
-        _ => json(value),
+    if let Value::Number(number) = value {
+        return Some(*number);
     }
+    let (number, text) = (json::<f64>(value)?, text(value));
+    let figures = text.iter().take_while(|byte| !b"eE".contains(byte));
+    let figures = figures.filter(|byte| byte.is_ascii_digit()).skip_while(|&&digit| digit == b'0');
+    let is_exact = match figures.count() {
+        _ if text.iter().all(|byte| byte.is_ascii_digit() || *byte == b'-') => {
+            whole(value).is_some_and(|whole| whole.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS)
+        }
+        0 => true,
+        // Infinity is written `1e999`.
+        figures => {
+            figures <= FLOAT_FIGURES
+                && number != 0.0
+                && (number.is_finite() || text.ends_with(b"1e999"))
+        }
+    };
+    is_exact.then_some(number)
 }
 
 fn spelled(value: &Value<'_>) -> ByteArray {

@@ -78,3 +78,43 @@ fn a_table_with_no_rows_still_has_its_columns() {
         assert_eq!(ran.out, "id,quiz,clues\n", "{name}");
     }
 }
+
+#[test]
+fn lists_of_solutions_stay_lists_and_every_item_is_checked() {
+    let folder = Folder::new();
+    let lists = [json!([SOLUTION]), json!([SOLUTION, SOLUTION]), json!([SOLUTION, "timeout"])];
+    let rows = lists.map(|list| json!({"puzzle": PUZZLE, "solutions": list}));
+    folder.write("in.jsonl", rows.iter().map(|row| format!("{row}\n")).collect::<String>());
+    assert_eq!(objects(&folder.run(0, "convert in.jsonl --json").out), rows);
+    assert!(
+        folder.run(1, "validate in.jsonl").out.contains("3: wrong solution: item 2 of the list")
+    );
+    assert!(
+        folder
+            .run(0, "generate --from in.jsonl --keep-columns")
+            .err
+            .contains("1 row cannot be read")
+    );
+}
+
+#[test]
+fn no_key_is_added_for_a_late_solution_or_a_missing_puzzle() {
+    let folder = Folder::new();
+    let mut rows = vec![json!({"puzzle": PUZZLE}); 1500];
+    rows.extend([json!({"puzzle": PUZZLE, "solution": SOLUTION}), json!({"id": 3})]);
+    folder.write("in.jsonl", rows.iter().map(|row| format!("{row}\n")).collect::<String>());
+    assert_eq!(objects(&folder.run(1, "convert in.jsonl --json").out)[1499..], rows[1499..]);
+}
+
+#[test]
+fn two_keys_of_one_name_and_numbers_past_a_float_are_all_kept() {
+    let folder = Folder::new();
+    let row = |rest: &str| format!("{{\"puzzle\":\"{PUZZLE}\",{rest}}}\n");
+    let rows = [r#""x":1e-400,"x":0.5"#, r#""x":12345678901234567.25,"x":9007199254740993"#];
+    folder.write("in.jsonl", rows.map(row).concat());
+    let copy = if has_parquet() { "a.parquet" } else { "a.csv" };
+    folder.run(0, &format!("convert in.jsonl --out {copy}"));
+    let rows = folder.run(0, &format!("convert {copy}")).csv();
+    let found: Vec<String> = rows.iter().map(|row| fields(row, "x x_2")).collect();
+    assert_eq!(found, ["1e-400,0.5", "12345678901234567.25,9007199254740993"]);
+}

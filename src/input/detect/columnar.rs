@@ -37,6 +37,9 @@ pub(crate) fn detect_columns(
         }
         rows += 1;
     }
+    if columns.rows() == 0 {
+        return Err(Diagnosis::no_puzzles("the file has no rows"));
+    }
     let roles = table.roles(options)?.ok_or_else(|| no_grid_in(table.values()))?;
     let (puzzle, solution) = table.names_for(&roles);
     let noun = options.format.kind.noun();
@@ -62,6 +65,14 @@ pub(crate) fn detect_columns(
     let sample_columns = columns.copied_names().unwrap_or(table.names);
     let mut layout = Layout { sample_columns, ..roles.layout(Form::Packed(packed)) };
     options.apply(&mut layout)?;
+    let unread = columns.unread_names();
+    if copies && !unread.is_empty() {
+        let names = unread.join(", ");
+        layout
+            .user
+            .remarks
+            .push(format!("only arrays of grids are read, so these are left out: {names:.200}"));
+    }
     Ok((layout, wanted))
 }
 

@@ -48,7 +48,7 @@ pub(crate) struct UserOverrides {
     pub(crate) ignores_solutions: bool,
     /// A column of solutions that the sample lacks, and that some later row must have.
     pub(crate) awaited: Option<String>,
-    /// Warnings that an option could have meant another column.
+    /// Warnings about columns, such as that an option could have meant another one.
     pub(crate) remarks: Vec<String>,
 }
 

@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 
 use super::ParsedRow;
+use super::prose::listed_grids;
 use crate::base::options::OptionName;
 use crate::grid::MAX_CELLS;
 use crate::input::ColumnName;
 use crate::input::records::columnar::packed::Packed;
 use crate::input::records::json::members::{below, is_container, lookup, unescape, walk};
+use crate::input::records::json::row::LATE_SOLUTION_KEYS;
 use crate::input::records::{Delimited, Form, GridField, Layout, fields};
 
 #[derive(Clone)]
@@ -54,6 +56,11 @@ impl<'a> Column<'a> {
             ColumnValue::Text(text) | ColumnValue::Json(text) => text,
             ColumnValue::Grid(_) => &[],
         }
+    }
+
+    /// Whether it is no column of the row's own, but only marks where its puzzle is missing.
+    pub(crate) fn is_placeholder(&self) -> bool {
+        self.number == 0 && self.role == Role::Puzzle && self.text() == b"malformed"
     }
 
     pub(crate) fn into_owned(self) -> Column<'static> {
@@ -104,7 +111,14 @@ impl<'a> ParsedRow<'a> {
         let mut columns = match &layout.form {
             Form::Delimited(table) => of_table(table, record),
             Form::Json(json) if !json.puzzle.is_empty() => {
-                of_json(text, [&json.puzzle, &json.solution])
+                let has_late =
+                    json.solution.is_empty() && !self.solutions().is_ok_and(|all| all.len() == 0);
+                let mut late = LATE_SOLUTION_KEYS
+                    .into_iter()
+                    .filter(|key| has_late && lookup(text, key).is_some());
+                let late =
+                    late.next().filter(|_| json.expects_solutions).map(|key| [key.to_owned()]);
+                of_json(text, [&json.puzzle, late.as_ref().map_or(&json.solution[..], |late| late)])
             }
             Form::Packed(packed) if packed.has_text => {
                 of_json(text, [&packed.wanted.puzzle, &packed.wanted.solution])
@@ -174,13 +188,16 @@ impl Layout {
     }
 }
 
-/// The value as a plain grid. It is `None` if there is text around the grid, which must be kept.
+/// The value as a plain grid. It is `None` if the grid lies in text or in a list, which must be kept.
 fn as_grid(value: &ColumnValue<'_>, layout: &Layout) -> Option<ColumnValue<'static>> {
     let (ColumnValue::Text(text) | ColumnValue::Json(text)) = value else { return None };
     let cells = &mut [0; MAX_CELLS][..layout.shape.cells()];
     if layout.alphabet.read_packed(text, cells) {
         let blank = cells.iter().position(|&value| value == 0).map(|cell| text[cell]);
         return Some(ColumnValue::Grid(blank));
+    }
+    if listed_grids(text, layout).is_some() {
+        return None;
     }
     (!layout.user.names_any() || layout.read(&GridField::Text(Cow::Borrowed(text)), cells).is_ok())
         .then_some(ColumnValue::Grid(None))

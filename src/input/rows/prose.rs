@@ -1,7 +1,10 @@
 //! Fields that hold more than a grid: a prompt, a model's answer, or a list of solutions.
 
+use std::borrow::Cow;
+
 use crate::grid::damage::rounded;
-use crate::grid::{EmbeddedGrid, GridList, MIN_CELLS, count_cells};
+use crate::grid::{EmbeddedGrid, Grid, GridList, MIN_CELLS, count_cells};
+use crate::input::records::json::members::{members, unescape};
 use crate::input::records::{GridField, Layout};
 
 /// Whether a field that is not one grid may still have some in it.
@@ -36,8 +39,7 @@ pub(crate) fn read_puzzle(
     let Err(cause) = layout.read(field, cells) else { return Ok(()) };
     let mut found = match field {
         GridField::Text(text) if is_nothing_like_a_grid(text, layout) => {
-            let shown = String::from_utf8_lossy(text);
-            return Err(format!("not a puzzle: {:?}", format!("{shown:.40}")));
+            return Err(format!("not a puzzle: {}", shown(text)));
         }
         GridField::Text(text) if layout.user.names_puzzles && is_prose(text) => {
             distinct(text, layout)
@@ -64,20 +66,42 @@ pub(super) fn read_solutions(
     puzzle: &[u8],
     solutions: &mut GridList,
 ) -> Result<(), String> {
-    solutions.try_push(|cells| layout.read(field, cells)).or_else(|cause| match field {
-        GridField::Text(text) if text.starts_with(b"[") || (may_be_prose && is_prose(text)) => {
-            let mut found = distinct(text, layout);
-            found.retain(|grid| grid.cells != puzzle);
-            if found.is_empty() || !(is_prose(text) || is_whole_grids(text, layout)) {
-                return Err(cause);
-            }
-            for grid in found {
-                solutions.push(grid.read(layout.shape)?);
-            }
-            Ok(())
+    solutions.try_push(|cells| layout.read(field, cells)).or_else(|cause| {
+        let GridField::Text(text) = field else { return Err(cause) };
+        if is_nothing_like_a_grid(text, layout) {
+            return Err(format!("not a grid: {}", shown(text)));
         }
-        _ => Err(cause),
+        // Each string of a list must hold a grid, or else it would go unchecked.
+        for (number, member) in (1..).zip(listed_grids(text, layout).unwrap_or_default()) {
+            let mut grid = Grid::empty(layout.shape);
+            if let Err(cause) = layout.read(&GridField::Text(member.clone()), grid.cells_mut())
+                && !(is_prose(&member) && !distinct(&member, layout).is_empty())
+            {
+                return Err(format!("item {number} of the list: {cause}"));
+            }
+        }
+        let may_hold_some = text.starts_with(b"[") || (may_be_prose && is_prose(text));
+        let mut found = if may_hold_some { distinct(text, layout) } else { Vec::new() };
+        found.retain(|grid| grid.cells != puzzle);
+        if found.is_empty() || !(is_prose(text) || is_whole_grids(text, layout)) {
+            return Err(cause);
+        }
+        found.iter().try_for_each(|grid| grid.read(layout.shape).map(|grid| solutions.push(grid)))
     })
+}
+
+/// The strings of a JSON list, if some are long enough to be whole grids and so are no rows of one.
+pub(super) fn listed_grids<'a>(text: &'a [u8], layout: &Layout) -> Option<Vec<Cow<'a, [u8]>>> {
+    let mut strings = Vec::new();
+    let add = |_: &str, member: &'a [u8]| {
+        strings.extend(member.starts_with(b"\"").then(|| unescape(member)))
+    };
+    text.starts_with(b"[").then(|| members(text, add))?.ok()?;
+    strings.iter().any(|string| string.len() >= layout.shape.cells()).then_some(strings)
+}
+
+fn shown(text: &[u8]) -> String {
+    format!("{:?}", format!("{:.40}", String::from_utf8_lossy(text)))
 }
 
 /// Whether a list holds only whole grids, with no remains of a damaged one beside them.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Generated, Sheet, Summary};
 use crate::base::error::{Error, Result};
 use crate::base::random::Random;
+use crate::base::text::counted;
 use crate::exec::{self, Complaints, Event, Pipeline, Row, Runtime, Sink, Task};
 use crate::grid::{Grid, Transform};
 use crate::input::{Column, ColumnValue, Corpus, Role};
@@ -61,7 +62,7 @@ pub(crate) fn isomorphs(
     // A pipeline that has failed takes no more work, so reading has one of its own.
     let (reader, pipeline) = (Pipeline::new(runtime)?, Pipeline::new(runtime)?);
     let complaints = Complaints::new(runtime);
-    let mut summary = Summary::default();
+    let (mut summary, mut unreadable) = (Summary::default(), 0);
     exec::for_each_dataset(corpus, runtime, |mut dataset| {
         let source = dataset.source().clone();
         let (shape, alphabet) = (source.layout.shape, &source.layout.alphabet);
@@ -71,10 +72,11 @@ pub(crate) fn isomorphs(
             let (mut originals, mut listed) = (Sheet::new(shape, alphabet, 0), HashMap::new());
             let keep = exec::each_row(|row: Row<'_, ()>| match row.puzzle() {
                 Ok(puzzle) => {
-                    if let Some(all) = row.supplied_solutions().ok().filter(|all| all.len() > 1) {
-                        listed
-                            .insert(originals.len(), Vec::from_iter(all.map(|one| one.to_grid())));
+                    if let Some(all) = corpus.keep_columns.then(|| listed_solutions(row)).flatten()
+                    {
+                        listed.insert(originals.len(), all);
                     }
+                    unreadable += u64::from(row.supplied_solutions().is_err());
                     originals.push(Generated { puzzle, solution: row.supplied_solution() });
                     originals.columns.extend(corpus.keep_columns.then(|| columns_to_keep(row)));
                 }
@@ -123,6 +125,13 @@ pub(crate) fn isomorphs(
         }
         Ok(())
     })?;
+    if unreadable > 0 {
+        let rows = counted(unreadable, "row");
+        let text = format!(
+            "the solution in {rows} cannot be read, and was not transformed; `validate` says why"
+        );
+        runtime.tell(Event::Warning(&text));
+    }
     Ok(Summary { partial: runtime.cancel.is_cancelled(), ..summary })
 }
 
@@ -141,7 +150,14 @@ fn transformed<'a>(
     }
 }
 
-/// The columns of a row that lists several solutions, with `list` in place of those.
+/// A row's solutions, if it has several, or has one in a list.
+fn listed_solutions(row: Row<'_, ()>) -> Option<Vec<Grid>> {
+    let all: Vec<Grid> = row.supplied_solutions().ok()?.map(|grid| grid.to_grid()).collect();
+    let is_list = |one: &Column<'_>| one.role == Role::Solution && one.text().starts_with(b"[");
+    (all.len() > 1 || (all.len() == 1 && row.typed_columns().iter().any(is_list))).then_some(all)
+}
+
+/// The columns of a row that lists its solutions, with `list` in place of those.
 fn with_solutions(columns: &[Column<'static>], list: serde_json::Value) -> Arc<[Column<'static>]> {
     let mut columns = columns.to_vec();
     for column in columns.iter_mut().filter(|column| column.role == Role::Solution) {

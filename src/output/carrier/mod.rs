@@ -102,7 +102,7 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
         if self.names.get().is_none() {
             (self.rows)(&page, &mut |row| {
                 if waiting.rows < FIRST_ROWS && waiting.bytes < FIRST_BYTES {
-                    row.columns.iter().for_each(|own| waiting.names.learn(own.role, &own.name));
+                    waiting.names.learn_row(row.columns);
                     (waiting.rows, waiting.bytes) = (waiting.rows + 1, waiting.bytes + row.bytes());
                 }
             });
@@ -138,7 +138,10 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
         let format = self.writer.format;
         let keeps_keys = format == RowFormat::JsonLines && self.has_keys.load(Ordering::Relaxed);
         (self.rows)(page, &mut |row| {
-            let (placed, late) = names.place(&row, format);
+            let (mut placed, late) = names.place(&row, format);
+            if keeps_keys && matches!(row.columns, [first, _, ..] if first.is_placeholder()) {
+                placed.retain(|(place, _)| !names.is_puzzle(*place));
+            }
             let is_formula =
                 |value: &Value<'_>| matches!(value, Value::Copied(text) if csv::is_formula(text));
             if format == RowFormat::Csv && placed.iter().any(|(_, value)| is_formula(value)) {

@@ -10,6 +10,9 @@ use crate::output::{Field, RowFormat, Value};
 /// The most names that a warning lists.
 pub(super) const LISTED: usize = 10;
 
+/// A name that one row has more often than this is no longer looked for under its numbers.
+const MOST_REPEATS: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Names {
     /// The rows' own columns, in the order in which they first came.
@@ -41,6 +44,12 @@ impl Names {
             Some((Role::Other, known)) if known == name => Some(likely),
             _ => self.others.get(name).copied(),
         }
+    }
+
+    /// A row may have two columns of one name. The second is then learnt with a number.
+    pub(super) fn learn_row(&mut self, columns: &[Column<'_>]) {
+        let names = distinct_names(columns.iter().map(|column| &column.name));
+        columns.iter().zip(names).for_each(|(column, name)| self.learn(column.role, &name));
     }
 
     pub(super) fn learn(&mut self, role: Role, name: &str) {
@@ -86,6 +95,10 @@ impl Names {
         Some(names[..names.len().min(LISTED)].join(", ") + more)
     }
 
+    pub(super) fn is_puzzle(&self, place: usize) -> bool {
+        self.grids[0] == Some(place)
+    }
+
     /// The value that the job has added as the row's solution, if it adds one.
     pub(super) fn added_solution<'r>(&self, row: &Carried<'r>) -> Option<&'r Value<'r>> {
         row.added.get(self.added.iter().position(|name| name == "solution")?)
@@ -101,11 +114,16 @@ impl Names {
         let (mut placed, mut late) = (Vec::with_capacity(row.columns.len()), Vec::new());
         let mut is_filled = vec![false; self.own.len()];
         for (index, column) in row.columns.iter().enumerate() {
-            match self.place_of(column.role, &column.name, index) {
-                Some(place) if !std::mem::replace(&mut is_filled[place], true) => {
+            let numbered = |number| self.others.get(&format!("{}_{number}", column.name)).copied();
+            let first = self.place_of(column.role, &column.name, index);
+            let repeats =
+                (2..MOST_REPEATS).map_while(|number| first.and_then(|_| numbered(number)));
+            match first.into_iter().chain(repeats).find(|&place| !is_filled[place]) {
+                Some(place) => {
+                    is_filled[place] = true;
                     placed.push((place, row.value(column, format)));
                 }
-                _ => late.push(column),
+                None => late.push(column),
             }
         }
         let added = |index| row.added.get(index).cloned().unwrap_or(Value::Absent);

@@ -81,6 +81,11 @@ pub(crate) trait Columns: Send {
         false
     }
 
+    /// The columns that are never read or copied.
+    fn unread_names(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
     /// The names of the columns in that text.
     fn copied_names(&self) -> Option<Vec<String>> {
         None

@@ -202,6 +202,11 @@ impl Columns for Arrays<'_> {
             .map(|columns| Box::new(Arrays { columns, is_bare, rows, ..Arrays::default() }) as _))
     }
 
+    fn unread_names(&self) -> Vec<&str> {
+        let unreadable = self.unreadable.iter().map(|array| &*array.0);
+        self.others.iter().map(|array| &*array.0).chain(unreadable).collect()
+    }
+
     fn rows(&self) -> u64 {
         self.rows
     }

@@ -8,6 +8,9 @@ use crate::grid::damage::is_absent;
 use crate::grid::{MIN_CELLS, Notation};
 use crate::input::records::{GridField, Kind, Reason, Record, RowFields, TextCursor, is_comment};
 
+/// The keys under which a solution is taken even if the first records have none.
+pub(crate) const LATE_SOLUTION_KEYS: [&str; 2] = ["solution", "answer"];
+
 #[derive(Clone)]
 pub(crate) struct Json {
     pub(crate) framing: Framing,
@@ -85,7 +88,7 @@ impl Json {
     }
 
     fn is_late_solution(&self, path: &str, value: &[u8]) -> bool {
-        self.expects_solutions && matches!(path, "solution" | "answer") && value.len() >= MIN_CELLS
+        self.expects_solutions && LATE_SOLUTION_KEYS.contains(&path) && value.len() >= MIN_CELLS
     }
 
     /// Describes the form in a phrase. `noun` is what its grids are called, such as `puzzle`.
