@@ -1,5 +1,6 @@
 """Scoring predictions, in files or in memory."""
 
+import json
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -166,8 +167,10 @@ def _answer(one: Any, batch: Batch) -> Answer | list[Answer]:
     if is_null(one):
         return None
     if isinstance(one, Mapping):
-        raise ValueError(f"a prediction is text or integers, and one is {one!r:.40}")
+        return _as_json(one)
     items, box = content(one), _box(batch)
+    if isinstance(items, list) and _is_one_reply(items, math.prod(box)):
+        return _as_json(items)
     if isinstance(items, list) and not _is_numbers(items):
         samples = [_answer(item, batch) for item in items]
         flat = [each for own in samples for each in (own if isinstance(own, list) else [own])]
@@ -176,6 +179,19 @@ def _answer(one: Any, batch: Batch) -> Answer | list[Answer]:
     if cells.dtype.kind not in "iu":
         raise ValueError(f"a prediction is text or integers, and one is {one!r:.40}")
     return _numbers(cells, box)
+
+
+def _is_one_reply(items: list[Any], side: int) -> bool:
+    """Whether a list is chat messages or the rows of a grid, and so no list of samples."""
+    is_rows = len(items) == side and all(
+        isinstance(item, str) and sum(map(str.isalnum, item)) == side and not item.isalpha()
+        for item in items
+    )
+    return is_rows or (bool(items) and all(isinstance(item, Mapping) for item in items))
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, default=lambda other: np.asarray(other, dtype=str).tolist())
 
 
 def _numbers(cells: NDArray[Any], box: Box) -> Answer | list[Answer]:

@@ -116,6 +116,9 @@ def test_score_rows_marks_each_answer():
     assert marks["correct"].tolist() == [True, False, False, False]
     assert marks["cell_accuracy"].tolist() == [1, 11 / 12, 0, 11 / 12]
     assert ninebench.score_rows(puzzle, [right, near])["correct"].tolist() == [True, False]
+    chat = [{"role": "assistant", "content": near, "reasoning_content": right}]
+    rows = [right[start : start + 4] for start in range(0, 16, 4)]
+    assert ninebench.score_rows([puzzle] * 2, [chat, rows])["predicted"].tolist() == [near, right]
 
 
 def test_a_path_and_a_puzzle_are_not_taken_for_each_other(easy):

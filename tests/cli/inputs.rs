@@ -235,7 +235,7 @@ fn a_private_format_is_refused_with_its_first_line_and_no_blame() {
         "133 0\n215 0\n".repeat(12),
         format!("{sized}\n{sized}"),
         format!(r#"[{{"picked": [], "board": [{cells}], "solution": "{SOLUTION}", "a": 1}}]"#),
-        format!("[{}]", ["[[3, 6, 0], [0, 0, 4], [0, 0, 0]]"; 8].join(", ")),
+        format!("[{}]", ["[[3, 6, 0], [0, 0, 4], [0, 0, 0]]"; 20].join(", ")),
     ] {
         let error = folder.write("in", &content).run(2, "validate in").err;
         assert!(error.contains("no layout that ninebench reads"), "{error}");

@@ -163,6 +163,59 @@ fn a_file_of_predictions_may_be_all_prose() {
 }
 
 #[test]
+fn a_file_of_predictions_may_hold_boards_or_long_replies() {
+    let folder = Folder::new();
+    folder.lines("in.txt", &[0, 1, 2].map(|index| solved(index).0));
+    let each =
+        |write: &dyn Fn(&str) -> String| [0, 1, 2].map(|index| write(solved(index).1)).concat();
+    let board = |grid: &str, between: &str| -> String {
+        let cells: Vec<String> = grid.chars().map(String::from).collect();
+        cells.chunks(9).map(|row| row.join(between) + "\n").collect()
+    };
+    let reply = |grid: &str| format!("\"Well, let me see.\n\nIt is:\n{grid}\nDone, I hope.\"");
+    for content in [
+        each(&|grid| board(grid, "") + "\n"),
+        each(&|grid| board(grid, " ") + "\n"),
+        each(&|grid| board(grid, ",") + "\n"),
+        each(&|grid| board(grid, ", ") + "\n"),
+        each(&|grid| format!("Board, solved:\n{}\n", board(grid, " "))),
+        each(&|grid| format!("Sure,here it is: {grid}\n")),
+        "response\n".to_owned() + &each(&|grid| reply(grid) + "\n"),
+        ",response\n".to_owned() + &each(&|grid| format!("0,{}\n", reply(grid))),
+        ",response\n".to_owned() + &each(&|grid| format!("0,{}\n", reply(&board(grid, " ")))),
+    ] {
+        let ran = folder.write("p", &content).run(0, "score in.txt --predictions p --json");
+        assert_eq!(ran.counts("rows samples correct"), [3, 3, 3], "{content}");
+    }
+    for write in [&reply as &dyn Fn(&str) -> String, &|grid| reply(&[grid; 3].join("\n"))] {
+        let row = |index| format!("{index},{},{}\n", solved(index).0, write(solved(index).1));
+        folder.write(
+            "both.csv",
+            ",puzzle,response\n".to_owned() + &(0..12).map(row).collect::<String>(),
+        );
+        let ran = folder.run(0, "score both.csv --prediction-column response --json");
+        assert_eq!(ran.counts("rows correct"), [12, 12]);
+    }
+}
+
+#[test]
+fn a_line_of_digits_beside_the_final_board_does_not_bring_back_a_draft() {
+    let folder = Folder::new();
+    let board = |grid: &str| -> String {
+        (0..9).map(|row| format!("{}\n", &grid[9 * row..][..9])).collect()
+    };
+    for (draft, last, correct) in [(SOLUTION, &*near_miss(), 0), (&near_miss(), SOLUTION, 1)] {
+        for (above, below) in [("", "Check: 534678912"), ("Row 1 is 534678912\n", "")] {
+            let text =
+                format!("{}\nThat was a draft.\n\n{above}{}{below}", board(draft), board(last));
+            folder.write("in.jsonl", json!({"puzzle": PUZZLE, "y": text}).to_string());
+            let ran = folder.run(0, "score in.jsonl --prediction-column y --json");
+            assert_eq!(ran.counts("correct missing"), [correct, 0], "{text}");
+        }
+    }
+}
+
+#[test]
 fn samples_count_alike_in_lists_and_in_repeated_rows() {
     let folder = Folder::new();
     let samples = |index| [solved(index).1, "No, \"sorry\".", SOLUTION, SOLUTION];
@@ -198,6 +251,8 @@ fn no_wrong_final_answer_is_credited_whatever_surrounds_it() {
         (" | ", "| {row} |\n"),
         ("</td><td>", "<tr><td>{row}</td></tr>"),
         (" & ", "{row} \\\\\n"),
+        (" & ", "{row} \\\\ \\cline{1-9}\n"),
+        ("), np.int64(", "[np.int64({row})]\n"),
     ];
     let texts = [
         "<think>\n{draft}\nHmm.</think>\n{final}",
@@ -205,6 +260,7 @@ fn no_wrong_final_answer_is_credited_whatever_surrounds_it() {
         "<think><answer>{draft}</answer></think>So:\n{final}",
         "<answer>{draft}</answer> No, rather <answer>\n{final}",
         "<answer>{final}</answer> One might think of\n{draft}",
+        "[THINK]{draft}[/THINK]{draft}\nNo:\n{final}\n45 in each row",
         "First I had\n{draft}\nbut it is\n```\n{final}\n```",
     ];
     let row = |index: usize| {

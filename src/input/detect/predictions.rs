@@ -6,6 +6,7 @@ use super::text::detect_puzzles;
 use super::{DetectOptions, Diagnosis, Guess};
 use crate::base::error::Problem;
 use crate::grid::{Alphabet, Shape};
+use crate::input::options::LayoutKind;
 use crate::input::records::json::plan::Text;
 use crate::input::records::{Delimited, Form, Layout, TextCursor, fields};
 use crate::input::{FileKind, Format};
@@ -34,6 +35,9 @@ pub(super) fn detect(
         |options: &DetectOptions<'_>| detect_puzzles(sample, whole, options).map(|found| found.0);
     if options.puzzle_column().is_some() {
         return detect(options);
+    }
+    if let Some(boards) = as_boards(sample, whole, options) {
+        return Ok(boards);
     }
     let second = rows.lines().find(|line| !line.trim_ascii().is_empty());
     let is_table = is_table(first, second, options);
@@ -74,6 +78,26 @@ pub(super) fn detect(
         }
         _ => Ok(Guess::from_start(lines(options, None))),
     }
+}
+
+/// Boards of several lines each, unless some line is a whole answer, or is quoted CSV or JSON.
+fn as_boards(
+    sample: TextCursor<'_>,
+    whole: Option<&Text>,
+    options: &DetectOptions<'_>,
+) -> Option<Guess> {
+    let is_answer = |line: &[u8]| {
+        line.contains(&b'"') || line.starts_with(b"[") || options.grid_in_prose(line).is_some()
+    };
+    if options.format.layout.is_some() || sample.lines().any(is_answer) {
+        return None;
+    }
+    let format = Format { layout: Some(LayoutKind::Grid), ..options.format.clone() };
+    Some(
+        detect_puzzles(sample, whole, &DetectOptions { format: &format, ..options.clone() })
+            .ok()?
+            .0,
+    )
 }
 
 fn delimiter_of(line: &[u8]) -> Option<u8> {

@@ -13,6 +13,7 @@ use crate::base::options::SOLUTION_COLUMN;
 use crate::grid::damage::{resembles_cells, words};
 use crate::grid::{MIN_CELLS, Shape};
 use crate::input::records::{Delimited, Form, TextCursor, is_comment};
+use crate::input::{ColumnName, FileKind};
 
 /// The delimiters to try. If two find equally many grids, the earlier one wins.
 const DELIMITERS: &[u8] = b",;\t|: ";
@@ -94,18 +95,25 @@ fn by_whole_fields<'a>(
     options: &DetectOptions<'_>,
     in_prose: bool,
 ) -> Result<Option<(Guess, bool)>, Diagnosis> {
+    // The delimiter is surely right if it cuts out a column that the user has named.
+    let predictions = match &options.format.kind {
+        FileKind::ToScore(names) => &names[..],
+        _ => &[],
+    };
+    let predictions = predictions.iter().map(|name| ColumnName::of_grids(name));
+    let wanted: Vec<_> = options.puzzle_column().into_iter().chain(predictions).collect();
     let score = |split: &'a Split<'a>| {
-        let is_named = |name: &&Vec<Cow<'_, [u8]>>| {
-            options.puzzle_column().is_some_and(|wanted| {
-                name.iter().any(|name| name.eq_ignore_ascii_case(wanted.text.as_bytes()))
-            })
+        let is_named = |names: &&Vec<Cow<'_, [u8]>>| {
+            let is_among = |wanted: &ColumnName<'_>| {
+                names.iter().any(|name| name.eq_ignore_ascii_case(wanted.text.as_bytes()))
+            };
+            wanted.iter().any(is_among)
         };
         let header = split.fields.iter().take(MAX_TITLES).find(is_named);
         let names: Vec<String> =
             header.into_iter().flatten().map(|name| String::from_utf8_lossy(name).into()).collect();
         let (shape, votes) = shape_in(&columns_of(&names, &split.fields), options, in_prose)?;
-        let is_by_name = header.is_some()
-            && options.puzzle_column().is_some_and(|wanted| wanted.number().is_none());
+        let is_by_name = header.is_some() && wanted.iter().all(|name| name.number().is_none());
         Some(((is_by_name, shape.cells() * votes), split, shape))
     };
     let found: Vec<_> = splits.filter_map(score).collect();

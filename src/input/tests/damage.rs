@@ -38,12 +38,12 @@ fn a_bad_row_in_a_table_costs_that_row_only() {
         costs_one_row(header, &quoted, &quoted.replace("\"\n", "\n"), "quote");
     }
     costs_one_row("name,puzzle\n", &format!("a,{puzzle}\n"), "nonsense\n", "ends before column 2");
-    costs_one_row("puzzle,solution\n", &pair, "no puzzle,no solution\n", "expected 81");
-    costs_one_row("a,b\n", &pair, "NULL,NULL\n", "4 cells");
+    costs_one_row("puzzle,solution\n", &pair, "no puzzle,no solution\n", "not a puzzle");
+    costs_one_row("a,b\n", &pair, "NULL,NULL\n", "not a puzzle");
     let (with_id, short) = (format!("#1,{puzzle}\n"), format!("#2,{}\n", &puzzle[1..]));
     costs_one_row("id,puzzle\n", &with_id, &short, "80 cells");
     for lost in ["nan\n", "#NAME?\n"] {
-        costs_one_row("", &format!("{puzzle}\n"), lost, "expected 81");
+        costs_one_row("", &format!("{puzzle}\n"), lost, "not a puzzle");
     }
     let cells = cells(&puzzle, ",") + "\n";
     costs_one_row("", &cells, &format!("{}\n", &cells[..53]), "27 cells");

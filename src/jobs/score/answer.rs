@@ -1,89 +1,15 @@
-//! Finding the answer in what a model has written.
+//! Finding the grid in a model's final answer.
 
 use super::markup::{without_markup, without_recitals};
 use super::tags::without_tags;
-use super::{lists, reasoning};
-use crate::exec::Row;
-use crate::grid::{Alphabet, Grid, GridRef, Notation};
-use crate::input::GridField;
+use crate::grid::{Alphabet, EmbeddedGrid, Grid, GridRef, Notation};
 
-/// Lists of samples may lie in lists this deep, as those of evaluation harnesses do.
-const MAX_NESTING: usize = 4;
+/// With this many givens, digits that agree with them all but one do not do so by chance.
+const TELLING_GIVENS: usize = 16;
 
-/// One model's answers in one row. An answer that holds no grid is `None`.
-pub(super) enum Answers {
-    One(Option<Grid>),
-    /// Several samples. There is at least one.
-    List(Vec<Option<Grid>>),
-}
-
-impl Answers {
-    /// An empty list is one missing answer, so that the puzzle still counts.
-    pub(super) fn list(members: impl Iterator<Item = Self>) -> Self {
-        let samples: Vec<_> = members.flat_map(Self::into_samples).collect();
-        if samples.is_empty() { Self::List(vec![None]) } else { Self::List(samples) }
-    }
-
-    pub(super) fn into_samples(self) -> Vec<Option<Grid>> {
-        match self {
-            Self::One(answer) => vec![answer],
-            Self::List(samples) => samples,
-        }
-    }
-}
-
-/// The answers for a row in the file that is read beside the puzzles.
-pub(super) fn in_second_file(row: Row<'_, ()>, puzzle: GridRef<'_>) -> Answers {
-    match row.second_field() {
-        Some((layout, GridField::Text(text))) => in_column(&text, layout.notation(), puzzle),
-        Some((layout, field)) => {
-            let mut grid = Grid::empty(layout.shape);
-            Answers::One(layout.read(&field, grid.cells_mut()).ok().map(|()| grid))
-        }
-        None => Answers::One(None),
-    }
-}
-
-/// The answers in a column's text, which is one answer or a list of them.
-pub(super) fn in_column(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Answers {
-    in_list(text.trim_ascii(), notation, puzzle, MAX_NESTING)
-}
-
-fn in_list(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>, nesting: usize) -> Answers {
-    let as_one = || in_text(text, notation, puzzle);
-    let Some(members) = lists::members(text).filter(|_| nesting > 0) else {
-        return Answers::One(as_one());
-    };
-    let of_member = |member: &&[u8]| match member {
-        [b'[', ..] => in_list(member, notation, puzzle, nesting - 1),
-        _ => Answers::One(in_text(&lists::unquoted(member), notation, puzzle)),
-    };
-    let is_message = |member: &&[u8]| {
-        let has = |key: &str| memchr::memmem::find(member, key.as_bytes()).is_some();
-        member.starts_with(b"{") && (has("\"role\"") || has("'role'"))
-    };
-    // The messages of a conversation are no samples. Its answer is in the last one.
-    if let Some(last) = members.last().filter(|_| members.iter().all(is_message)) {
-        return of_member(last);
-    }
-    // Nor are the cells or the rows of one grid, none of which is long enough to be a grid itself.
-    let is_short = |member: &&[u8]| {
-        let cells = member.iter().filter(|&&byte| notation.alphabet.value(byte).is_some());
-        cells.count() < notation.shape.cells()
-    };
-    let is_word = |member: &&[u8]| member.iter().any(u8::is_ascii_lowercase);
-    if members.iter().all(is_short) {
-        let whole = as_one();
-        if whole.is_some() || !members.iter().any(is_word) {
-            return Answers::One(whole);
-        }
-    }
-    Answers::list(members.iter().map(of_member))
-}
-
-/// The grid that a model's final answer is, finished or not, or else the last full grid in it.
+/// The grid that a text is, finished or not, or else the last full grid in it.
 pub(super) fn in_text(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Option<Grid> {
-    let (text, mut grid) = (reasoning::final_part(text)?.trim_ascii(), Grid::empty(notation.shape));
+    let (text, mut grid) = (text.trim_ascii(), Grid::empty(notation.shape));
     let cells = grid.cells_mut();
     let is_grid =
         notation.alphabet.read_packed(text, cells) || notation.read(text, None, cells).is_ok();
@@ -115,8 +41,8 @@ fn last_full_grid(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> O
 
     // A model that checks its answer may list the digits in order, once for each row.
     let is_recital = |cells: &[u8]| cells.chunks(notation.shape.side()).all(|row| row.is_sorted());
-    let mut found: Vec<_> =
-        [written, plain, joined].iter().flat_map(|text| notation.find_grids(text)).collect();
+    let mut found = known_by_givens(&plain, notation, puzzle);
+    found.extend([written, plain, joined].iter().flat_map(|text| notation.find_grids(text)));
     found.retain(|one| one.is_full() && !is_recital(&one.cells));
     found.sort_by_key(|one| one.at);
     let grids: Vec<GridRef<'_>> =
@@ -126,6 +52,36 @@ fn last_full_grid(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> O
     let last = *grids.last()?;
     let same = grids.into_iter().filter(|&earlier| lists_units_of(last, earlier)).chain([last]);
     same.max_by_key(|&grid| grid.givens_kept(puzzle)).map(|grid| grid.to_grid())
+}
+
+/// The stretches of whole lines whose digits agree with the givens. This finds a board in markup
+/// that nothing else reads, which matters because an earlier draft would be taken in its place.
+fn known_by_givens(text: &[u8], notation: Notation<'_>, puzzle: GridRef<'_>) -> Vec<EmbeddedGrid> {
+    if puzzle.clues() < TELLING_GIVENS {
+        return Vec::new();
+    }
+    let cells_of = |word: &[u8]| -> Option<Vec<u8>> {
+        let symbols = || word.iter().map(|&symbol| notation.alphabet.value(symbol)).collect();
+        notation.read_word(word).map(|value| vec![value]).or_else(symbols)
+    };
+    // Each line's first digit, as a place among the digits and as a place in the text.
+    let (mut digits, mut lines, mut at) = (Vec::new(), Vec::new(), 0);
+    for line in text.split(|&byte| byte == b'\n') {
+        let (first, words) = (digits.len(), line.split(|byte| !byte.is_ascii_alphanumeric()));
+        digits.extend(words.filter(|word| !word.is_empty()).filter_map(cells_of).flatten());
+        lines.extend((digits.len() > first).then_some((first, at)));
+        at += line.len() + 1;
+    }
+    let grid_from = |&(first, at): &(usize, usize)| {
+        let end = first + puzzle.cells().len();
+        let cells = digits.get(first..end)?;
+        let ends_line =
+            end == digits.len() || lines.binary_search_by_key(&end, |line| line.0).is_ok();
+        let changed =
+            cells.iter().zip(puzzle.cells()).filter(|&(a, given)| *given != 0 && a != given);
+        (ends_line && changed.count() <= 1).then(|| EmbeddedGrid { at, cells: cells.into() })
+    };
+    lines.iter().filter_map(grid_from).collect()
 }
 
 /// Whether the rows of `list` are the columns of `grid`, or its boxes.

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Options;
-use super::answer::{self, Answers};
+use super::samples::{self, Answers};
 use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::exec::{Row, RowJob, SolverChoice, Task};
@@ -114,11 +114,11 @@ impl Marker<'_> {
 
     fn answers(&self, row: Row<'_, ()>, puzzle: GridRef<'_>) -> Vec<Answers> {
         if self.options.file.is_some() {
-            return vec![answer::in_second_file(row, puzzle)];
+            return vec![samples::in_second_file(row, puzzle)];
         }
         let (columns, notation) = (row.typed_columns(), row.layout().notation());
         let read = |name: &String| {
-            answer::in_column(&Column::find(&columns, name).unwrap_or_default(), notation, puzzle)
+            samples::in_column(&Column::find(&columns, name).unwrap_or_default(), notation, puzzle)
         };
         self.options.columns.iter().map(read).collect()
     }

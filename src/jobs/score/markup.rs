@@ -57,6 +57,16 @@ pub(super) fn without_markup(text: &[u8], notation: Notation<'_>) -> Vec<u8> {
             plain[at..=at + word].fill(b' ');
         }
     }
+    for at in memchr::memchr_iter(b'-', text).filter(|&at| at >= 2) {
+        match text[at - 2..] {
+            // A range of columns, as in `\cline{1-9}`.
+            [b'{', _, b'-', _, b'}', ..] => plain[at - 1..=at + 1].fill(b' '),
+            // A negative number is no digit.
+            [b',' | b'0'..=b'9', b' ', b'-', b'1'..=b'9', ..]
+            | [_, b',' | b'[', b'-', b'1'..=b'9', ..] => plain[at] = b'z',
+            _ => {}
+        }
+    }
     plain.iter_mut().filter(|byte| b"*_-.?&`{}\r".contains(byte)).for_each(|byte| *byte = b' ');
     remove_coordinates(&mut plain, notation);
     plain

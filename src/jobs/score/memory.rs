@@ -1,7 +1,7 @@
 //! Scoring puzzles and predictions that are already in memory.
 
-use super::answer::{self, Answers};
 use super::mark::{Mark, Marker};
+use super::samples::{self, Answers};
 use super::tally::Totals;
 use super::{Options, Summary};
 use crate::base::error::{Error, Result};
@@ -29,7 +29,7 @@ impl Prediction<'_> {
     fn answers(&self, notation: Notation<'_>, puzzle: GridRef<'_>) -> Answers {
         match self {
             Self::Missing => Answers::One(None),
-            Self::Text(text) => answer::in_column(text.as_bytes(), notation, puzzle),
+            Self::Text(text) => samples::in_column(text.as_bytes(), notation, puzzle),
             Self::Cells(cells) => Answers::One(Grid::from_cells(notation.shape, cells.to_vec())),
             Self::Samples(all) => {
                 Answers::list(all.iter().map(|one| one.answers(notation, puzzle)))

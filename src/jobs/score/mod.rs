@@ -15,11 +15,12 @@
 mod answer;
 mod audit;
 mod ledger;
-mod lists;
+mod literals;
 mod mark;
 mod markup;
 mod memory;
 mod reasoning;
+mod samples;
 mod summary;
 mod tags;
 mod tally;

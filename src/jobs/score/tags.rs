@@ -22,8 +22,8 @@ pub(super) fn tags(text: &[u8]) -> impl Iterator<Item = Tag<'_>> {
         let inside = &text[start + 1..end];
         let named = inside.strip_prefix(b"/").or_else(|| inside.strip_prefix(br"\/"));
         let (is_closing, named) = (named.is_some(), named.unwrap_or(inside));
-        let (name, rest) =
-            named.split_at(named.iter().take_while(|c| c.is_ascii_alphabetic()).count());
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphabetic() || b":_".contains(byte);
+        let (name, rest) = named.split_at(named.iter().take_while(is_in_name).count());
         let is_tag = matches!(rest.trim_ascii(), b"" | b"/") || rest.contains(&b'=');
         (text[end] == b'>' && !name.is_empty() && is_tag).then_some(Tag {
             span: start..end + 1,
