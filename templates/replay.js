@@ -1,12 +1,13 @@
 // Plays recorded searches. It decides nothing about them: every move is one that a solver made.
 
 /**
- * @typedef {number[]} Move An action, a cell, a digit, the scans since the last move, and then any blocking cells.
+ * @typedef {number[]} Move An action, a cell, a digit, the scans since the last move, and then any blocking
+ *   cells and any candidates that it strikes out or puts back. A candidate is -(32 * cell + digit).
  * @typedef {Record<string, number>} Counters
- * @typedef {{moves: Move[], end: {text: string, cells: number[] | null, counters: Counters}}} Search
+ * @typedef {{moves: Move[], pencilmarks: number[] | null, end: {text: string, cells: number[] | null, counters: Counters}}} Search
  */
 
-const [CHOOSE, UNDO, REFUSE] = [0, 1, 2];
+const [CHOOSE, UNDO, REFUSE, DEAD_END, INFER, RESTART] = [0, 1, 2, 3, 4, 5];
 /** Steps a second. */
 const SPEEDS = [1, 3, 10, 30, 100, 1000, 10000, 100000];
 /** The columns of a chart of depth. */
@@ -34,13 +35,33 @@ const grouped = (count) => count.toLocaleString("en");
 /** @type {(cell: number) => string} */
 const cellName = (cell) => `r${Math.floor(cell / side) + 1}c${(cell % side) + 1}`;
 
-/** @type {(move: Move) => string} */
-function describe([action, cell, digit, , ...blockers]) {
-  const [at, symbol] = [cellName(cell), symbols[digit]];
+/** @type {(move: Move) => number[]} */
+const blockersOf = (move) => move.slice(4).filter((value) => value >= 0);
+/** @type {(move: Move) => number[]} Each as 32 * cell + digit. */
+const candidatesOf = (move) => move.filter((value) => value < 0).map((value) => -value);
+
+/** @type {(move: Move, hasCandidates: boolean) => string} */
+function describe(move, hasCandidates) {
+  const [[action, cell, digit], blockers, count] = [move, blockersOf(move), candidatesOf(move).length];
+  const [at, symbol, candidates] = [cellName(cell), symbols[digit], `${count} candidate${count === 1 ? "" : "s"}`];
+  if (action === CHOOSE && count) return `Place ${symbol} in ${at}. That strikes out ${candidates}.`;
   if (action === CHOOSE) return `Place ${symbol} in ${at}${blockers.length ? ", past the digits that are taken" : ""}.`;
   if (action === UNDO) return `Undo the ${symbol} in ${at}.`;
   if (action === REFUSE) return `Try ${symbol} in ${at}: ${cellName(blockers[0])} has it already.`;
-  return `No digit fits ${at}.`;
+  if (action === INFER) return `A cell with one candidate must take it, so its peers cannot. That strikes out ${candidates}.`;
+  if (action === RESTART) return "This try has used up its calls. Start again, in another random order.";
+  return hasCandidates ? `${at} has no candidate left, so go back.` : `No digit fits ${at}.`;
+}
+
+/** @type {(candidates: number, isStruck: (digit: number) => boolean) => HTMLElement} Each digit has its own place. */
+function drawCandidates(candidates, isStruck) {
+  const all = document.createElement("div");
+  all.className = "pencilmarks";
+  for (let digit = 1; digit <= side; digit++) {
+    const one = all.appendChild(document.createElement(isStruck(digit) ? "s" : "span"));
+    if (isStruck(digit) || (candidates >> digit) & 1) one.textContent = symbols[digit];
+  }
+  return all;
 }
 
 /** One search on its board. */
@@ -49,11 +70,13 @@ class Panel {
    * @param {HTMLElement} root
    * @param {Search} search
    */
-  constructor(root, { moves, end }) {
+  constructor(root, { moves, pencilmarks, end }) {
     this.root = root;
     this.moves = moves;
     this.end = end;
     this.cells = [...puzzle];
+    /** For each cell, a set with bit d for digit d, or null if this solver's candidates are not shown. */
+    this.pencilmarks = pencilmarks;
     /** The moves that are on the board. */
     this.played = 0;
     /** @type {Counters[]} The counters before any move, and after each. */
@@ -85,13 +108,15 @@ class Panel {
     const target = Math.min(step, this.moves.length);
     while (this.played !== target) {
       const isForward = this.played < target;
-      const [action, cell, digit] = this.moves[isForward ? this.played++ : --this.played];
+      const next = this.moves[isForward ? this.played++ : --this.played];
+      const [action, cell, digit] = next;
+      if (this.pencilmarks) for (const candidate of candidatesOf(next)) this.pencilmarks[candidate >> 5] ^= 1 << (candidate & 31);
       if (action === CHOOSE || action === UNDO) this.cells[cell] = (action === CHOOSE) === isForward ? digit : 0;
     }
     const isOver = step > this.moves.length;
     const move = isOver ? undefined : this.moves[target - 1];
     this.drawBoard((isOver && this.end.cells) || this.cells, move);
-    find(".said", HTMLElement, this.root).textContent = isOver ? this.end.text : move ? describe(move) : "The puzzle.";
+    find(".said", HTMLElement, this.root).textContent = isOver ? this.end.text : move ? describe(move, this.pencilmarks !== null) : "The puzzle.";
     const counters = isOver ? this.end.counters : this.history[target];
     for (const element of this.root.querySelectorAll("dd")) {
       element.textContent = grouped(counters[element.dataset.counter ?? ""]);
@@ -103,11 +128,16 @@ class Panel {
 
   /** @type {(cells: number[], move: Move | undefined) => void} */
   drawBoard(cells, move) {
-    const [action, at, digit, , ...blockers] = move ?? [];
+    const [[action, own, digit], blockers] = [move ?? [], blockersOf(move ?? [])];
+    const at = action <= DEAD_END ? own : -1;
+    const struck = new Set(move && action !== UNDO ? candidatesOf(move) : []);
     this.root.querySelectorAll("td").forEach((element, cell) => {
       const isGone = cell === at && (action === UNDO || action === REFUSE);
       const value = isGone ? digit : cells[cell];
       element.textContent = value ? symbols[value] : "";
+      const candidates = value ? undefined : this.pencilmarks?.[cell];
+      if (candidates !== undefined) element.append(drawCandidates(candidates, (own) => struck.has(32 * cell + own)));
+      element.classList.toggle("emptied", candidates === 0);
       element.classList.toggle("open", puzzle[cell] === 0);
       element.classList.toggle("trying", cell === at);
       element.classList.toggle("gone", isGone);

@@ -22,6 +22,8 @@ PAGES = {
     "one-puzzle": (["bench", HARD, "--limit", "1"], 6),
     "all-gave-up": (["bench", HARD, "--solvers", "naive,mrv", "--max-calls", "10"], 4),
     "scaling": (["bench", EASY, "--solvers", "mrv,sliced", "--scaling", "--threads", "2"], 5),
+    "vary": (["bench", EASY, "--vary", "mrv,degree,lcv,forward", "--max-calls", "2000"], 11),
+    "sweep": (["bench", "sweep.csv", "--solvers", "bitmask,arc", "--group-by", "clues"], 10),
     "hostile": (["bench", HOSTILE, HARD, "--limit", "5", "--label", HOSTILE], 13),
     "released": (["report", str(ROOT / "tests/fixtures/run-format-1.json")], 14),
     "history": (["report", "default", "one-solver", "hostile", "--history"], 2),
@@ -148,6 +150,24 @@ def check_replay_controls(browser):
         assert shown(page, "naive")[0] == shown(page, "mrv")[0] == PUZZLE
 
 
+def check_replay_candidates(browser):
+    """The third cell can take 1, 2 or 4, and placing the 1 there takes it from the seventh."""
+    run("replay", PUZZLE, "--solvers", "forward,arc", "--out", "candidates.html")
+    with Visit(browser, FOLDER / "candidates.html") as page:
+        forward, arc = (page.locator(f"[data-solver={name}]") for name in ("forward", "arc"))
+        expect(forward.locator("td").nth(2)).to_have_text("124")
+        page.keyboard.press("ArrowRight")
+        assert set(forward.locator("s").all_text_contents()) == {"1"}
+        expect(forward.locator("td").nth(6).locator("s")).to_have_text("1")
+        expect(arc.locator(".said")).to_contain_text("A cell with one candidate")
+        check_looks(page, "candidates")
+        while "no candidate left" not in forward.locator(".said").text_content():
+            page.keyboard.press("ArrowRight")
+        expect(forward.locator(".trying.emptied")).to_have_text("")
+        page.keyboard.press("Home")
+        expect(arc.locator("td").nth(2)).to_have_text("124")
+
+
 def check_replay_counters(browser, puzzle, solvers, limit):
     """The page counts the steps itself, and must come to what the solver reports."""
     budget = ["--max-calls", "50000"]
@@ -176,9 +196,12 @@ with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright
     shutil.copy(EASY, FOLDER / HOSTILE)
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     large = run("generate", "--size", "16", "--clues", "170").decode().strip()
+    run("generate", "--clues", "30-50", "--count", "5", "--out", "sweep.csv")
     checks = [(check_report, name, *page) for name, page in PAGES.items()] + [
         (check_report_controls,),
         (check_replay_controls,),
+        (check_replay_candidates,),
+        (check_replay_counters, PUZZLE, "lcv+arc,forward+random+restarts", "45000"),
         (check_replay_counters, PUZZLE, "brute,naive,cursor,bitmask,mrv-scan,mrv", "45000"),
         (check_replay_counters, "1.....2..3.....4", "naive,mrv", "9"),
         (check_replay_counters, large, "bitmask,mrv", "100000"),

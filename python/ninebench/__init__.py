@@ -29,7 +29,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from ninebench._files import bench, dedupe, validate
+    from ninebench._bench import bench
+    from ninebench._files import dedupe, validate
     from ninebench._grids import (
         canonical,
         count_solutions,
@@ -52,10 +53,10 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'ninebench' has no attribute {name!r}")
         with _loading:
-            from ninebench import _files, _grids, _score
+            from ninebench import _bench, _files, _grids, _score
 
             _grids.warm_up()
-        for home in (_grids, _files, _score):
+        for home in (_grids, _files, _score, _bench):
             globals().update({key: getattr(home, key) for key in __all__ if hasattr(home, key)})
         return globals()[name]
 

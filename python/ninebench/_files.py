@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast
 
 from ninebench import _native
@@ -51,7 +51,7 @@ def source(paths: Paths, reading: Reading) -> dict[str, object]:
     check_box(options["box"])
     for name in ("puzzle_column", "solution_column"):
         options[name] = None if options[name] is None else str(options[name])
-    return {**options, "source": _listed(paths)}
+    return {**options, "source": _listed(paths), "text": None}
 
 
 def _listed(paths: Paths) -> list[Path]:
@@ -117,35 +117,3 @@ def dedupe(
     own, others = source(paths, reading), [] if against is None else _listed(against)
     column = None if against_column is None else str(against_column)
     return parsed(_native.dedupe(own, others, column, clean, pairs, drop_shared_solutions))
-
-
-def bench(
-    paths: Paths | None = None,
-    *,
-    solvers: Sequence[str] = ("naive", "bitmask", "mrv", "propagate"),
-    baseline: str | None = None,
-    mode: Literal["first", "unique"] = "first",
-    max_calls: Calls = None,
-    timeout: float | None = None,
-    throughput: bool = False,
-    repeats: int = 1,
-    group_by: str | None = None,
-    label: str | None = None,
-    out: Path | None = None,
-    force: bool = False,
-    **reading: "Unpack[Reading]",
-) -> Result:
-    """Races built-in solvers on those files, or on the bundled datasets, and returns the record.
-
-    `timeout` is in seconds. With `out`, the run and its report are saved in that folder.
-    `result["claims"]` has the winners, speed-ups and rates, each with any doubt about it.
-    """
-    check_range("repeats", repeats, 1, bits=32)
-    if out is not None and not force and os.path.exists(os.path.join(out, "run.json")):
-        raise FileExistsError(f"{out} already holds a run; pass force=True to replace it")
-    names = solvers.split(",") if isinstance(solvers, str) else list(solvers)
-    who = {"solvers": names, "baseline": baseline, "label": label, "out": out, "group_by": group_by}
-    how = {"mode": mode, "throughput": throughput, "repeats": repeats}
-    bundled = {"source": None} if paths is None else {}
-    files = source("" if paths is None else paths, reading) | bundled
-    return parsed(_native.bench(files, budget(max_calls, timeout), who | how))

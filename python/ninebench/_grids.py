@@ -141,17 +141,24 @@ def generate(
     seed: int = 0,
     size: int | None = None,
     box: Box | None = None,
-    clues: int | None = None,
+    clues: int | range | None = None,
     grade: str | None = None,
     symmetry: str = "none",
     hard: bool = False,
     distinct: bool = False,
+    allow_multiple: bool = False,
     threads: int | None = None,
 ) -> tuple[Cells, Cells]:
     """Seeded puzzles and their solutions, as two uint8 arrays with a row for each puzzle.
 
-    The arguments are the flags of `ninebench generate`, and give the same puzzles.
+    The arguments are the flags of `ninebench generate`, and give the same puzzles. So
+    `clues=range(25, 71)` is `--clues 25-70`, and makes `count` puzzles for each number.
     """
+    most = None
+    if isinstance(clues, range):
+        if clues.step != 1 or not clues:
+            raise ValueError(f"clues is {clues}, which is empty or has a step")
+        most, clues = clues[-1], clues[0]
     check_box(box)
     if threads is not None:
         check_range("threads", threads, 1, bits=10)
@@ -163,7 +170,8 @@ def generate(
         raise ValueError(f"box makes a grid of side {math.prod(box)}, but size is {size}")
     wanted = {"count": count, "seed": seed, "size": size, "boxes": box, "clues": clues}
     kind = {"grade": grade, "symmetry": str(symmetry), "hard": hard, "distinct": distinct}
-    return _native.generate({**wanted, **kind, "threads": threads})
+    sweep = {"most_clues": most, "allow_multiple": allow_multiple}
+    return _native.generate({**wanted, **kind, **sweep, "threads": threads})
 
 
 def warm_up() -> None:

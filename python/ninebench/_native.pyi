@@ -26,6 +26,7 @@ __all__ = [
     "grade",
     "isomorphs",
     "main",
+    "report",
     "score",
     "score_in_memory",
     "score_rows",
@@ -74,4 +75,5 @@ def score_in_memory(
 def score_rows(
     puzzles: _Puzzles, answers: _Answers, digits: str
 ) -> tuple[_Cells, NDArray[np.bool_], NDArray[np.float64]]: ...
-def bench(reading: _Options, budget: _Options, race: _Options) -> str: ...
+def bench(reading: _Options, budget: _Options, race: _Options) -> tuple[str, str]: ...
+def report(record: str) -> str: ...

@@ -1,10 +1,8 @@
 //! The jobs on files. Each returns the JSON that its command prints.
 
-use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use ninebench::solver::Entry;
 use ninebench::{Corpus, Format, Runtime, Shape};
 use pyo3::prelude::*;
 
@@ -14,8 +12,9 @@ use crate::job::{self, parsed, refusal};
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Reading {
-    /// `None` stands for the bundled datasets.
+    /// Without these or a `text` to read, it is the bundled datasets.
     source: Option<Vec<PathBuf>>,
+    text: Option<String>,
     limit: Option<u64>,
     sample: Option<u64>,
     seed: Option<u64>,
@@ -29,12 +28,15 @@ pub(crate) struct Reading {
     #[pyo3(item("box"))]
     boxes: Option<[usize; 2]>,
     alphabet: Option<String>,
-    threads: Option<usize>,
+    pub(crate) threads: Option<usize>,
 }
 
 impl Reading {
-    fn corpus(self) -> PyResult<Corpus> {
-        let mut corpus = self.source.map_or_else(Corpus::bundled, Corpus::files);
+    pub(crate) fn corpus(self) -> PyResult<Corpus> {
+        let mut corpus = match self.text {
+            Some(text) => Corpus::memory("puzzles", text),
+            None => self.source.map_or_else(Corpus::bundled, Corpus::files),
+        };
         let (selection, format) = (&mut corpus.selection, &mut corpus.format);
         (selection.limit, selection.sample, selection.seed) =
             (self.limit, self.sample, self.seed.unwrap_or(0));
@@ -68,7 +70,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    fn limits(self) -> PyResult<(Option<u64>, Option<Duration>)> {
+    pub(crate) fn limits(self) -> PyResult<(Option<u64>, Option<Duration>)> {
         let timeout = self.timeout.map(Duration::try_from_secs_f64).transpose().map_err(refusal)?;
         Ok((self.max_calls, timeout))
     }
@@ -119,42 +121,4 @@ pub(crate) fn score(
     let mut options = ninebench::score::Options::columns(columns);
     (options.file, options.group_by) = (file, group_by);
     reading.run(py, |corpus, runtime| ninebench::score::run(corpus, &options, runtime))
-}
-
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub(crate) struct Race {
-    solvers: Vec<String>,
-    baseline: Option<String>,
-    mode: String,
-    throughput: bool,
-    repeats: NonZeroU32,
-    group_by: Option<String>,
-    label: Option<String>,
-    out: Option<PathBuf>,
-}
-
-#[pyfunction]
-pub(crate) fn bench(
-    py: Python<'_>,
-    reading: Reading,
-    budget: Budget,
-    race: Race,
-) -> PyResult<String> {
-    let solvers = race.solvers.iter().map(|name| Entry::named(name)).collect::<Result<_, _>>();
-    let solvers =
-        if race.solvers == ["all"] { Entry::built_in() } else { solvers.map_err(refusal)? };
-    let mut options = ninebench::bench::Options::new(solvers);
-    options.mode = race.mode.parse().map_err(refusal)?;
-    (options.max_calls, options.timeout) = budget.limits()?;
-    (options.baseline, options.repeats) = (race.baseline, race.repeats);
-    (options.throughput, options.group_by, options.label) =
-        (race.throughput, race.group_by, race.label);
-    reading.run(py, |corpus, runtime| {
-        let run = ninebench::bench::run(corpus, &options, runtime)?;
-        if let Some(out) = race.out.filter(|_| !run.is_partial()) {
-            ninebench::report::save(&run, out)?;
-        }
-        Ok(run)
-    })
 }

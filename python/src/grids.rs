@@ -143,6 +143,9 @@ pub(crate) struct Wanted {
     boxes: Option<[usize; 2]>,
     seed: u64,
     clues: Option<usize>,
+    /// The last number of clues in a sweep, which starts at `clues`.
+    most_clues: Option<usize>,
+    allow_multiple: bool,
     grade: Option<String>,
     symmetry: String,
     hard: bool,
@@ -159,12 +162,14 @@ pub(crate) fn generate(py: Python<'_>, wanted: Wanted) -> PyResult<(Cells<'_>, C
         .map_or_else(|| wanted.size.to_string().parse(), Shape::try_from)
         .map_err(refusal)?;
     options.symmetry = wanted.symmetry.parse().map_err(refusal)?;
-    options.grade = parsed(wanted.grade)?;
+    (options.grade, options.allow_multiple) = (parsed(wanted.grade)?, wanted.allow_multiple);
     options.goal = match (wanted.clues, wanted.hard) {
         (Some(_), true) => {
             return Err(refusal("a hard puzzle is minimal, so leave out clues or hard"));
         }
-        (Some(clues), false) => Goal::Clues(clues),
+        (Some(fewest), false) => {
+            wanted.most_clues.map_or(Goal::Clues(fewest), |most| Goal::Sweep { fewest, most })
+        }
         (None, true) => Goal::HARD,
         (None, false) => Goal::Minimal,
     };

@@ -13,11 +13,33 @@ use pyo3::prelude::*;
 /// How often Python's signal handlers get to run.
 const POLL: Duration = Duration::from_millis(20);
 
-/// Python runs a handler only on its main thread, so the job gets another one.
+type Task = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+
+/// A job's way to have Python code run on the thread that started it. Every copy must be dropped by
+/// the end of the job, which is how that thread learns of the end.
+#[derive(Clone)]
+pub(crate) struct Caller(mpsc::Sender<Task>);
+
+impl Caller {
+    /// An error from the task cancels the job, and is raised. Later tasks are dropped.
+    pub(crate) fn ask(&self, task: impl FnOnce(Python<'_>) -> PyResult<()> + Send + 'static) {
+        drop(self.0.send(Box::new(task)));
+    }
+}
+
 pub(crate) fn run<T: Send>(
     py: Python<'_>,
     threads: Option<usize>,
     job: impl FnOnce(&Runtime) -> ninebench::Result<T> + Send,
+) -> PyResult<T> {
+    run_for_caller(py, threads, |runtime, _| job(runtime))
+}
+
+/// Python runs a handler only on its main thread, so the job gets another one.
+pub(crate) fn run_for_caller<T: Send>(
+    py: Python<'_>,
+    threads: Option<usize>,
+    job: impl FnOnce(&Runtime, Caller) -> ninebench::Result<T> + Send,
 ) -> PyResult<T> {
     let (warn, warnings) = mpsc::channel();
     let runtime =
@@ -28,13 +50,18 @@ pub(crate) fn run<T: Send>(
         });
     let result = py.detach(|| {
         std::thread::scope(|scope| {
-            let (running, ended) = mpsc::channel::<()>();
+            let (sender, tasks) = mpsc::channel();
             let worker = scope.spawn(|| {
-                let _running = running;
-                job(&runtime)
+                let running = Caller(sender);
+                job(&runtime, running.clone())
             });
-            while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).inspect_err(|_| runtime.cancel.cancel())?;
+            loop {
+                let task: Task = match tasks.recv_timeout(POLL) {
+                    Ok(task) => task,
+                    Err(RecvTimeoutError::Timeout) => Box::new(|py| py.check_signals()),
+                    Err(RecvTimeoutError::Disconnected) => break,
+                };
+                Python::attach(task).inspect_err(|_| runtime.cancel.cancel())?;
             }
             worker
                 .join()

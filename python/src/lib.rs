@@ -1,6 +1,8 @@
 //! `ninebench._native`: the library, as the package's Python code calls it. `_native.pyi` has the types.
 
+mod bench;
 mod files;
+mod function;
 mod grids;
 mod job;
 mod puzzles;
@@ -15,7 +17,9 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::files::{bench, dedupe, score, validate};
+    use crate::bench::{race, report};
+    #[pymodule_export]
+    use crate::files::{dedupe, score, validate};
     #[pymodule_export]
     use crate::grids::{
         canonical, cells, count_solutions, counts_from_zero, generate, grade, isomorphs, solve,

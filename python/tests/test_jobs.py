@@ -70,6 +70,16 @@ def test_the_guide_runs(root):
     examples = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.DOTALL)
     assert len(examples) >= 3
     exec("\n".join(examples), {})
+    exec(
+        re.findall(r"```python\n(.*?)```", (root / "docs/teaching.md").read_text(), re.DOTALL)[0],
+        {},
+    )
+    assert (
+        json.loads(Path("race/run.json").read_text())["datasets"][0]["results"][0]["outcomes"][
+            "solved"
+        ]
+        == 50
+    )
 
 
 @pytest.mark.parametrize("size", [4, 9, 16])

@@ -43,10 +43,12 @@ macro_rules! option_names {
 }
 
 option_names!(
+    ALLOW_MULTIPLE = "allow_multiple",
     ALPHABET = "alphabet",
     BASELINE = "baseline",
     BLANK = "blank",
     BOX = "box",
+    CLUES = "clues",
     COMBINE = "combine",
     DATASET = "dataset",
     DELIMITER = "delimiter",
@@ -75,4 +77,5 @@ option_names!(
     THROUGHPUT = "throughput",
     TIMEOUT = "timeout",
     TRACE_LIMIT = "trace_limit",
+    VARY = "vary",
 );

@@ -12,7 +12,7 @@ use crate::input::Corpus;
 use crate::jobs::bench::{self, Gate, Options, Run};
 use crate::report::folder::NewRun;
 use crate::report::{self, View};
-use crate::solver::Entry;
+use crate::solver::{Entry, Part};
 
 const DEFAULT_SOLVERS: [&str; 4] = ["naive", "bitmask", "mrv", "propagate"];
 
@@ -22,6 +22,7 @@ const DEFAULT_SOLVERS: [&str; 4] = ["naive", "bitmask", "mrv", "propagate"];
 Examples:
   ninebench bench
   ninebench bench puzzles.csv --solvers naive,bitmask --sample 1000
+  ninebench bench --vary mrv,degree,lcv,forward --sample 50
   ninebench bench puzzles.csv --solvers propagate,sliced --throughput --repeats 5
   ninebench bench --solvers bitmask --exec 'mine=python3 solver.py' --timeout 2s
   ninebench bench --plugin old=./old.so:solve --plugin new=./new.so:solve --gate new")]
@@ -29,9 +30,14 @@ pub(super) struct Args {
     /// Files of puzzles, or - for standard input [default: the bundled datasets]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The built-in solvers to run, or `all`, or `none` [default: naive,bitmask,mrv,propagate]
+    /// Built-in solvers, or parts joined as in mrv+forward, or `all`, or `none` [default:
+    /// naive,bitmask,mrv,propagate]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     solvers: Option<Vec<String>>,
+    /// Race every combination of these parts, and report what each is worth. The default
+    /// --max-calls is then 300000
+    #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = flags::one_of::<Part>(), conflicts_with = "gate")]
+    vary: Vec<Part>,
     /// The solver that speed-ups refer to [default: naive if it runs, or else the first]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
@@ -99,13 +105,23 @@ impl Args {
         let outside = self.outside.entries(context)?;
         let names: Vec<String> = match (&self.solvers, &self.gate.gate) {
             (Some(names), _) => names.clone(),
+            (None, None) if !self.vary.is_empty() => Vec::new(),
             (None, None) => DEFAULT_SOLVERS.map(String::from).into(),
             // A change is gated against its old version, if that is there, and not against `naive`.
             (None, Some(gated)) => {
                 let has_rival = outside.iter().any(|entry| entry.name() != gated);
                 let baseline = self.baseline.as_deref().or((!has_rival).then_some("naive"));
-                let wanted = |name: &String| name == gated || Some(name.as_str()) == baseline;
-                Entry::built_in().into_iter().map(|entry| entry.name).filter(wanted).collect()
+                let is_wanted = |name: &&str| {
+                    Entry::named(name).is_ok() && outside.iter().all(|entry| entry.name() != *name)
+                };
+                let mut names: Vec<_> = baseline
+                    .into_iter()
+                    .chain([&**gated])
+                    .filter(is_wanted)
+                    .map(String::from)
+                    .collect();
+                names.dedup();
+                names
             }
         };
         Ok([flags::built_in(&names)?, outside].concat())
@@ -117,8 +133,10 @@ impl Args {
         let corpus = self.input.apply(corpus)?;
         let solvers = self.entries(context)?;
         let GateFlags { gate, threshold, gate_time } = self.gate;
-        let mut folder = NewRun::claim(self.out, self.force, &corpus)?;
+        let mut folder =
+            NewRun::claim(self.out, self.force, &corpus, self.group.group_by.is_some())?;
         let options = Options {
+            vary: self.vary,
             baseline: self.baseline,
             mode: self.search.mode,
             max_calls: self.budget.max_calls,

@@ -140,7 +140,7 @@ pub(super) fn built_in(names: &[String]) -> Result<Vec<Entry>> {
 
 fn named(text: &str) -> Result<(String, String), String> {
     match text.split_once('=') {
-        Some((name, _)) if Entry::named(name).is_ok() => {
+        Some((name, _)) if Entry::is_built_in_name(name) => {
             Err(format!("`{name}` is a built-in solver; choose another name"))
         }
         Some((name, rest)) if !name.trim().is_empty() => Ok((name.into(), rest.into())),

@@ -24,6 +24,7 @@ use crate::solver::Grade;
 #[command(after_help = "\
 Examples:
   ninebench generate --count 1000 --clues 30 --seed 7 --out puzzles.csv
+  ninebench generate --count 20 --clues 25-70 --out sweep.csv
   ninebench generate --count 100 --grade locked --distinct
   ninebench generate --symmetry half-turn --format board
   ninebench generate --size 16 --count 10
@@ -33,9 +34,12 @@ pub(super) struct Args {
     /// How many puzzles; with --from, how many isomorphs of each
     #[arg(long, short = 'n', value_name = "N", default_value = "1", value_parser = flags::count)]
     count: u64,
-    /// Exactly this many clues
-    #[arg(long, value_name = "N")]
-    clues: Option<usize>,
+    /// Exactly this many clues; a range such as 25-70 makes --count puzzles for each number
+    #[arg(long, value_name = "N", value_parser = clues)]
+    clues: Option<Goal>,
+    /// Blank cells at random, even if that leaves several solutions
+    #[arg(long, requires = "clues", conflicts_with = "grade")]
+    allow_multiple: bool,
     /// The symmetry of the pattern of clues; a mirror swaps left and right, and a flip top and bottom
     #[arg(long, default_value = "none", value_parser = flags::one_of::<Symmetry>())]
     symmetry: Symmetry,
@@ -62,6 +66,16 @@ pub(super) struct Args {
     output: OutputFlags,
     #[command(flatten)]
     input: InputFlags,
+}
+
+fn clues(text: &str) -> Result<Goal, String> {
+    let number = |text: &str| {
+        text.trim().parse().map_err(|_| "use a whole number, or a range such as 25-70".to_owned())
+    };
+    match text.split_once('-') {
+        None => number(text).map(Goal::Clues),
+        Some((fewest, most)) => Ok(Goal::Sweep { fewest: number(fewest)?, most: number(most)? }),
+    }
 }
 
 impl Args {
@@ -116,11 +130,20 @@ impl Args {
         }
         let shape = self.input.size.shape()?.unwrap_or(Shape::NINE);
         let goal = match self.clues {
-            Some(clues) => Goal::Clues(clues),
+            Some(goal) => goal,
             None if self.hard => Goal::Hard { steps: self.steps },
             None => Goal::Minimal,
         };
-        let Self { count, symmetry, grade, distinct, .. } = *self;
-        Ok(Options { shape, count, seed: self.input.seed, goal, symmetry, grade, distinct })
+        let Self { count, symmetry, grade, distinct, allow_multiple, .. } = *self;
+        Ok(Options {
+            shape,
+            count,
+            seed: self.input.seed,
+            goal,
+            symmetry,
+            grade,
+            distinct,
+            allow_multiple,
+        })
     }
 }

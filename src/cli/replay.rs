@@ -28,11 +28,12 @@ const LEAVE_SCREEN: &str = "\x1b[?7h\x1b[?1049l";
 #[command(after_help = "\
 Examples:
   ninebench replay 1.....2..3.....4
+  ninebench replay puzzle.txt --solvers forward,arc --out replay.html
   ninebench replay puzzle.txt --solvers naive,bitmask,mrv --out replay.html")]
 pub(super) struct Args {
     /// A puzzle, or a file whose first puzzle is taken
     puzzle: PathBuf,
-    /// Any of brute, naive, cursor, bitmask, mrv-scan and mrv
+    /// Any of brute, naive, cursor, bitmask, mrv-scan and mrv, or parts joined as in mrv+forward
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "naive,mrv")]
     solvers: Vec<String>,
     /// Write a web page, instead of animating on the terminal
@@ -68,8 +69,11 @@ impl Args {
         refusal.map_or(Ok(()), |refusal| Err(Error::Request(refusal)))?;
         let corpus = self.input.files_or_puzzles(std::slice::from_ref(&self.puzzle))?;
         let file = self.out.as_ref().map(|path| output::create_file(path, &corpus)).transpose()?;
-        let solvers =
-            self.solvers.iter().map(|name| Entry::named(name.trim())).collect::<Result<_>>()?;
+        let solvers = self
+            .solvers
+            .iter()
+            .map(|name| Ok(Entry::named(name.trim())?.with_seed(self.input.seed)))
+            .collect::<Result<_>>()?;
         let Budget { max_calls, timeout } = self.budget;
         let options =
             Options { solvers, most_moves: self.trace_limit as usize, max_calls, timeout };
@@ -106,7 +110,7 @@ fn animate(
             / 2_f64.ln();
         screen.advance_to(speed.map_or(rising, |speed| speed as f64 * seconds) as usize);
         let (width, height) = size();
-        let mut lines = screen.lines(width);
+        let mut lines = screen.lines(width, height);
         if lines.len() > height {
             lines.truncate(height.saturating_sub(1));
             lines.push("Not all fits; enlarge the terminal, or use --out.".into());
@@ -116,6 +120,6 @@ fn animate(
         console.write(format!("\x1b[H{}\x1b[J", lines.join("\n")).as_bytes())?;
         std::thread::sleep(FRAME);
     }
-    let last = console.coloured(&screen.lines(size().0).join("\n"));
+    let last = console.coloured(&screen.lines(size().0, size().1).join("\n"));
     console.write(format!("{LEAVE_SCREEN}{last}\n").as_bytes())
 }

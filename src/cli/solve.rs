@@ -26,7 +26,7 @@ pub(super) struct Args {
     /// Files or folders of puzzles, - for standard input, or a puzzle itself
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// A built-in solver [default: the fastest that fits; naive with --trace]
+    /// A built-in solver, or parts joined as in mrv+forward [default: the fastest that fits; naive with --trace]
     #[arg(long, value_name = "NAME")]
     solver: Option<String>,
     /// List every solution of each puzzle

@@ -57,6 +57,8 @@ pub(super) enum Mark {
     Density(Vec<u64>),
     /// A line with a marker on every point.
     Points,
+    /// A line through medians, inside a band that shows the spread at each point.
+    Band(Vec<Spread>),
     /// Hollow markers alone, for values that are bounds or in doubt, each with its text.
     Hollow(Vec<String>),
     /// Markers alone, each with its label and its interval along x.
@@ -72,6 +74,16 @@ pub(super) struct Estimate {
     /// The ends of its interval.
     pub(super) range: Option<(f64, f64)>,
     /// Whether it is a bound or in doubt.
+    pub(super) is_hollow: bool,
+}
+
+/// How widely the values at one point are spread along y.
+pub(super) struct Spread {
+    pub(super) low: f64,
+    pub(super) high: f64,
+    /// What a pointer shows over the point.
+    pub(super) label: String,
+    /// Whether some of the values are only lower bounds.
     pub(super) is_hollow: bool,
 }
 
@@ -96,8 +108,9 @@ impl Chart {
 
     /// Points that all lie at one place along x show no trend, unless that place has a name.
     pub(super) fn says_something(&self) -> bool {
-        let is_trend =
-            |series: &Series| matches!(series.mark, Mark::Points | Mark::Bars | Mark::Curve);
+        let is_trend = |series: &Series| {
+            matches!(series.mark, Mark::Points | Mark::Bars | Mark::Curve | Mark::Band(_))
+        };
         let needs_spread =
             self.series.iter().all(is_trend) && !matches!(self.x.scale, Scale::Names(_));
         let has_points = |series: &Series| match &series.points[..] {

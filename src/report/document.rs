@@ -90,6 +90,14 @@ impl Document {
         self.add(Block::Charts(charts.into_iter().filter(Chart::says_something).collect()));
     }
 
+    /// The tables that get a file of their own.
+    pub(super) fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.blocks.iter().filter_map(|block| match block {
+            Block::Table(table) if !table.id.is_empty() => Some(table),
+            _ => None,
+        })
+    }
+
     pub(super) fn charts(&self) -> impl Iterator<Item = &Chart> {
         self.blocks.iter().flat_map(|block| match block {
             Block::Charts(charts) => &charts[..],

@@ -113,6 +113,59 @@ pub(super) fn histograms(run: &Run) -> Vec<u8> {
     out.into_bytes()
 }
 
+/// A row for each dataset, group and solver. A search that gave up counts with what it had cost.
+pub(super) fn groups(run: &Run) -> Vec<u8> {
+    const QUARTILES: [(&str, f64); 5] =
+        [("min", 0.0), ("p25", 0.25), ("p50", 0.5), ("p75", 0.75), ("max", 1.0)];
+    let figures = ["mean", "sd"].into_iter().chain(QUARTILES.map(|quartile| quartile.0));
+    let figures: Vec<String> = ["ns", "calls"]
+        .into_iter()
+        .flat_map(|metric| figures.clone().map(move |name| format!("{name}_{metric}")))
+        .collect();
+    let first = ["dataset", "group", "solver", "puzzles", "finished", "unfinished"];
+    let mut out = CsvRows::with_header(
+        first
+            .into_iter()
+            .chain(figures.iter().map(String::as_str))
+            .chain(["lower_bounds", "doubt"]),
+    );
+    let real = |value: Option<f64>| value.map_or(String::new(), |value| value.to_string());
+    for (dataset, group) in run
+        .datasets
+        .iter()
+        .flat_map(|dataset| dataset.groups.iter().map(move |group| (dataset, group)))
+    {
+        for (own, tally) in group.results.results.iter().zip(&dataset.results) {
+            // Each figure, and whether it is only a lower bound.
+            let mut cells: Vec<(Option<f64>, bool)> = Vec::new();
+            for (index, measure) in [&own.time_ns, &own.calls].into_iter().enumerate() {
+                let mean =
+                    (measure.count() > 0).then(|| measure.sum() as f64 / measure.count() as f64);
+                cells.push((mean, measure.censored.count() > 0));
+                cells.push((own.moments.and_then(|both| both[index].deviation()), false));
+                let quartiles = QUARTILES.map(|(_, q)| measure.quantile(q));
+                cells.extend(quartiles.map(|found| {
+                    (found.map(|q| q.value as f64), found.is_some_and(|q| q.is_lower_bound))
+                }));
+            }
+            let bounds: Vec<&str> = figures
+                .iter()
+                .zip(&cells)
+                .filter(|(_, cell)| cell.1)
+                .map(|(name, _)| &**name)
+                .collect();
+            let names = [&dataset.name, &group.value, &own.solver].map(String::clone);
+            let counts = [own.puzzles, own.finished, own.time_ns.censored.count()]
+                .map(|count| count.to_string());
+            let notes =
+                [bounds.join(" "), run.puzzle_times(tally).doubt().map_or("", Doubt::name).into()];
+            let figures = cells.iter().map(|cell| real(cell.0));
+            out.add(names.into_iter().chain(counts).chain(figures).chain(notes).map(Value::text));
+        }
+    }
+    out.into_bytes()
+}
+
 /// The name, without its extension, and the content of each `.hgrm` file.
 pub(super) fn hgrm_files(datasets: &[(usize, &DatasetRecord)]) -> Vec<(String, String)> {
     let mut files = Vec::new();

@@ -5,7 +5,7 @@ use super::table::Table;
 use crate::base::options::MODE;
 use crate::base::text::counted;
 use crate::jobs::conformance::Report;
-use crate::solver::{CallKind, Entry};
+use crate::solver::{CallKind, Entry, Part};
 
 pub(crate) fn solvers(entries: &[Entry], vectors: &str) -> Document {
     let row = |entry: &Entry| {
@@ -29,6 +29,17 @@ pub(crate) fn solvers(entries: &[Entry], vectors: &str) -> Document {
         entries.iter().map(row),
     )));
     document.add(Block::Note(format!("sliced has throughput only, and uses {vectors} here.")));
+    let part = |part: Part| vec![part.name().into(), part.about().0.into(), part.about().1.into()];
+    document.add(Block::Table(Table::new(
+        &["part", "known as", "what it does"],
+        3,
+        Part::ALL.map(part),
+    )));
+    document.add(Block::Note(
+        "A part is a solver by itself, and + joins several, as in mrv+degree+forward. A cell's peers \
+         share its row, column or box, and its candidates are the digits that none of them holds."
+            .into(),
+    ));
     document
 }
 

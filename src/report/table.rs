@@ -1,6 +1,8 @@
 //! A table of plain text.
 
 pub(super) struct Table {
+    /// If it gets a file of its own, a name for that which is unique within the report.
+    pub(super) id: String,
     pub(super) title: String,
     pub(super) header: Vec<Cell>,
     pub(super) rows: Vec<Vec<Cell>>,
@@ -69,11 +71,27 @@ impl Table {
         let used: Vec<usize> = (0..header.len()).filter(is_used).collect();
         let pick = |row: &Vec<Cell>| used.iter().map(|&column| row[column].clone()).collect();
         Self {
+            id: String::new(),
             title: String::new(),
             header: pick(&header),
             rows: rows.iter().map(pick).collect(),
             text_columns: used.iter().filter(|&&column| column < text_columns).count(),
         }
+    }
+
+    pub(super) fn named(self, id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..self }
+    }
+
+    /// With rows and columns exchanged, for a table whose first column alone holds words.
+    pub(super) fn transposed(self, corner: &str) -> Self {
+        let all: Vec<Vec<Cell>> = [self.header].into_iter().chain(self.rows).collect();
+        let column = |index: usize| Vec::from_iter(all.iter().map(|row| row[index].clone()));
+        let header = [corner.into()]
+            .into_iter()
+            .chain(all[1..].iter().map(|row| row[0].whole().into()))
+            .collect();
+        Self { header, rows: (1..all[0].len()).map(column).collect(), ..self }
     }
 
     pub(super) fn titled(self, title: impl Into<String>) -> Self {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{GroupRecord, Pair, Tally, Throughput};
+use super::{Effect, GroupRecord, Pair, Tally, Throughput};
 use crate::grid::Shape;
 use crate::stats::{Group, Histogram};
 
@@ -27,6 +27,9 @@ pub(crate) struct DatasetRecord {
     /// One for each value of the column that the run was grouped by.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) groups: Vec<Group<GroupRecord>>,
+    /// What each part is worth, if the run raced every combination of some parts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) effects: Vec<Effect>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,6 +52,7 @@ impl DatasetRecord {
             results: Vec::new(),
             pairs: Vec::new(),
             groups: Vec::new(),
+            effects: Vec::new(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{Censored, Merge};
+use crate::stats::{Censored, Merge, Moments};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct GroupRecord {
@@ -19,6 +19,9 @@ pub(crate) struct GroupTally {
     pub(crate) finished: u64,
     pub(crate) time_ns: Censored,
     pub(crate) calls: Censored,
+    /// The same times and calls, for their exact standard deviations. An older run has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) moments: Option<[Moments; 2]>,
 }
 
 impl Merge for GroupRecord {
@@ -31,6 +34,9 @@ impl Merge for GroupRecord {
             ours.finished = ours.finished.saturating_add(theirs.finished);
             ours.time_ns.merge(&theirs.time_ns);
             ours.calls.merge(&theirs.calls);
+            for (index, more) in theirs.moments.iter().flatten().enumerate() {
+                ours.moments.get_or_insert_default()[index].merge(more);
+            }
         }
     }
 }

@@ -124,6 +124,10 @@ impl Run {
                 .zip(&theirs.results)
                 .for_each(|(ours, theirs)| ours.merge(theirs));
             ours.pairs.iter_mut().zip(&theirs.pairs).for_each(|(ours, theirs)| ours.merge(theirs));
+            ours.effects
+                .iter_mut()
+                .zip(&theirs.effects)
+                .for_each(|(ours, theirs)| ours.merge(theirs));
             ours.groups = Groups::join([&ours.groups, &theirs.groups]);
             Grade::sort(&mut ours.groups);
             ours.shrink();

@@ -4,6 +4,7 @@
 
 mod claims;
 mod dataset;
+mod effect;
 mod external;
 mod file;
 mod gate;
@@ -24,10 +25,12 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 pub(crate) use claims::{
-    Basis, Bound, Claim, Lead, ListedClaims, Objection, OverheadShare, Rate, SpeedUp, Times,
+    Basis, Bound, Claim, Lead, ListedClaims, Objection, OverheadShare, Rate, Saving, SpeedUp,
+    Times, Worth,
 };
 pub use claims::{Doubt, Slowdown};
 pub(crate) use dataset::{DatasetRecord, Rejected};
+pub(crate) use effect::{Condition, Effect};
 pub(crate) use external::ExternalFacts;
 pub(crate) use gate::{GateRecord, GatedDataset};
 pub(crate) use group::{GroupRecord, GroupTally};
@@ -47,7 +50,7 @@ pub(crate) use waits::Waits;
 use crate::base::error::{Error, Result};
 use crate::base::names::named;
 use crate::input::Selection;
-use crate::solver::{CallKind, Entry, Timing, unknown_solver};
+use crate::solver::{CallKind, Entry, Part, Parts, Timing, unknown_solver};
 
 /// The version of the format that this build writes.
 pub(crate) const FORMAT: u32 = 1;
@@ -132,11 +135,18 @@ pub(crate) struct Settings {
     pub(crate) warm_up_ns: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) group_by: Option<String>,
+    /// The parts of which every combination was raced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) vary: Vec<Part>,
     #[serde(flatten)]
     pub(crate) selection: Selection,
 }
 
 impl Settings {
+    pub(crate) fn varied(&self) -> Parts {
+        self.vary.iter().copied().collect()
+    }
+
     pub(crate) fn isomorphs_per_row(&self) -> usize {
         self.shuffle.unwrap_or(1) as usize
     }

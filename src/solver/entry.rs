@@ -71,9 +71,23 @@ impl Entry {
         Self { name: name.into(), about: about.into(), kind, is_declared_nine_only: false }
     }
 
+    /// Says what the solver is, for the table of solvers in a report.
+    pub fn described_as(self, about: &str) -> Self {
+        Self { about: about.into(), ..self }
+    }
+
     /// Declares that the solver takes 9x9 grids only, so that it is never given another size.
     pub fn nine_only(self) -> Self {
         Self { is_declared_nine_only: true, ..self }
+    }
+
+    /// Seeds the part `random` for [`solve`](Self::solve), where the default is 0. A job on a corpus
+    /// uses the seed of the corpus's selection instead.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        if let SolverKind::Assembled { seed: own, .. } = &mut self.kind {
+            *own = seed;
+        }
+        self
     }
 
     /// The name that reports and the command line use.
@@ -102,6 +116,7 @@ impl Entry {
         let usual = match self.kind {
             SolverKind::Propagate => Limits::for_propagate(shape, None, None).max_calls,
             SolverKind::Backtracking { is_hopeless: true, .. } => Some(PLACEMENT_BUDGET),
+            SolverKind::Assembled { parts, .. } if parts.is_hopeless() => Some(PLACEMENT_BUDGET),
             _ => (shape.side() > 9).then_some(PLACEMENT_BUDGET),
         };
         Limits { max_calls: max_calls.or(usual), timeout, ..Limits::up_to(solutions) }
@@ -109,8 +124,7 @@ impl Entry {
 
     /// Whether its word is independent evidence about another solver's.
     pub(crate) fn can_referee(&self, judged: &Self) -> bool {
-        let are_kin = self.kind.uses_propagate() && judged.kind.uses_propagate();
-        self.kind.is_built_in() && self.name != judged.name && !are_kin
+        self.kind.is_built_in() && self.name != judged.name && !self.kind.is_kin_of(&judged.kind)
     }
 
     pub(crate) fn is_nine_only(&self) -> bool {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::base::cancel::Cancel;
 use crate::grid::GridMut;
+use crate::sys::stopwatch::{OwnTime, Stopwatch};
 
 /// A Sudoku solver. Each worker thread gets an instance of its own.
 pub trait Solver: Send {
@@ -92,6 +93,8 @@ pub struct Answer {
     /// Whether the solver never fills in a grid, so that only its count can be checked.
     pub(crate) is_count_only: bool,
     pub(crate) doubts: Doubts,
+    /// Set if the solver had only a part of its work timed.
+    pub(crate) time: Option<OwnTime>,
 }
 
 /// What is amiss in the figures that an outside solver gave about itself.
@@ -114,6 +117,17 @@ impl Answer {
     /// A search that ended early.
     pub fn stopped(reason: Stop) -> Self {
         Self { stopped: Some(reason), ..Self::default() }
+    }
+
+    /// Runs `search` under the benchmark's own clock, and returns an answer with no solutions, for the
+    /// solver to fill in. The time of that puzzle is then the time of `search` alone.
+    ///
+    /// Use it where a solver must convert the grid, or hand it to another thread, and that should not
+    /// count. A throughput still includes everything.
+    pub fn timed(search: impl FnOnce()) -> Self {
+        let mut stopwatch = Stopwatch::new();
+        let ((), lap) = stopwatch.time(search);
+        Self { time: Some(lap.own_time(stopwatch.has_slept())), ..Self::default() }
     }
 
     /// Adds the solver's count of its calls.

@@ -6,20 +6,29 @@ use serde::{Deserialize, Serialize};
 
 use super::Vectors;
 use super::external::{self, Program};
+use super::parts::{Assembled, Parts};
 use super::{Answer, Engine, Limits, Solver, Step};
 use crate::base::error::Result;
 use crate::grid::{GridMut, Shape};
 
-pub(crate) type Trace = fn(GridMut<'_>, &Limits, &mut dyn FnMut(Step)) -> Answer;
+/// A search that shows a watcher every step.
+pub(crate) type Trace =
+    Box<dyn Fn(GridMut<'_>, &Limits, &mut dyn FnMut(Step)) -> Answer + Send + Sync>;
+type TextbookTrace = fn(GridMut<'_>, &Limits, &mut dyn FnMut(Step)) -> Answer;
 
 #[derive(Clone)]
 pub(crate) enum SolverKind {
     /// Built in, and places one digit a call.
     Backtracking {
         make: fn(Shape) -> Box<dyn Solver>,
-        trace: Option<Trace>,
+        trace: Option<TextbookTrace>,
         /// Whether an ordinary puzzle would keep it busy for ever.
         is_hopeless: bool,
+    },
+    /// Built in, and made of parts. It too places one digit a call.
+    Assembled {
+        parts: Parts,
+        seed: u64,
     },
     Propagate,
     Sliced,
@@ -45,7 +54,10 @@ pub(crate) enum CallKind {
 
 impl SolverKind {
     pub(crate) fn is_built_in(&self) -> bool {
-        matches!(self, Self::Backtracking { .. } | Self::Propagate | Self::Sliced)
+        matches!(
+            self,
+            Self::Backtracking { .. } | Self::Assembled { .. } | Self::Propagate | Self::Sliced
+        )
     }
 
     /// Whether it runs in another process.
@@ -62,14 +74,18 @@ impl SolverKind {
         matches!(self, Self::Sliced | Self::Plugin(_))
     }
 
-    /// `sliced` hands some of its puzzles to `propagate`.
-    pub(super) fn uses_propagate(&self) -> bool {
-        matches!(self, Self::Propagate | Self::Sliced)
+    /// Whether two built-in solvers share search code. `sliced` hands some puzzles to `propagate`.
+    pub(super) fn is_kin_of(&self, other: &Self) -> bool {
+        matches!(
+            (self, other),
+            (Self::Propagate | Self::Sliced, Self::Propagate | Self::Sliced)
+                | (Self::Assembled { .. }, Self::Assembled { .. })
+        )
     }
 
     pub(crate) fn calls(&self) -> CallKind {
         match self {
-            Self::Backtracking { .. } => CallKind::Placements,
+            Self::Backtracking { .. } | Self::Assembled { .. } => CallKind::Placements,
             Self::Propagate => CallKind::Branches,
             Self::Library(_) | Self::Exec(_) | Self::Plugin(_) => CallKind::Own,
             Self::Sliced | Self::ExecBatch(_) => CallKind::Uncounted,
@@ -77,8 +93,11 @@ impl SolverKind {
     }
 
     pub(crate) fn trace(&self) -> Option<Trace> {
-        match self {
-            Self::Backtracking { trace, .. } => *trace,
+        match *self {
+            Self::Backtracking { trace, .. } => Some(Box::new(trace?)),
+            Self::Assembled { parts, seed } => Some(Box::new(move |grid, limits, watcher| {
+                Assembled::new(parts, seed, grid.shape()).watched(grid, limits, watcher)
+            })),
             _ => None,
         }
     }
@@ -86,6 +105,9 @@ impl SolverKind {
     pub(super) fn start(&self, shape: Shape, limits: &Limits) -> Result<Engine> {
         Ok(match self {
             Self::Backtracking { make, .. } => Engine::Single(make(shape)),
+            &Self::Assembled { parts, seed } => {
+                Engine::Single(Box::new(Assembled::new(parts, seed, shape)))
+            }
             Self::Propagate => Engine::Single(Box::new(super::Propagate::on(Vectors::chosen()?))),
             Self::Library(make) => Engine::Single(make()),
             Self::Sliced => Engine::Batch(Vectors::chosen()?.engine()),

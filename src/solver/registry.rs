@@ -2,12 +2,12 @@
 
 use super::dlx::Dlx;
 use super::textbook::{Bitmask, Brute, Cursor, Mrv, MrvScan, Naive, Runner, Textbook};
-use super::{Entry, SolverKind};
+use super::{Entry, Part, Parts, SolverKind};
 use crate::base::error::{Error, Result};
 use crate::grid::Shape;
 
 impl Entry {
-    /// Every built-in solver, from the simplest to the fastest.
+    /// Every built-in solver, from the simplest to the fastest, apart from those made of parts.
     pub fn built_in() -> Vec<Self> {
         let dlx = SolverKind::Backtracking {
             make: |_| Box::<Dlx>::default(),
@@ -32,15 +32,50 @@ impl Entry {
         all.into_iter().map(|(name, about, kind)| Self::of(name, about, kind)).collect()
     }
 
-    /// The built-in solver of that name.
+    /// The built-in solver of that name, or the one made of the [`Part`]s that the name joins.
+    ///
+    /// ```
+    /// use ninebench::solver::{Entry, Limits};
+    ///
+    /// let mut grid: ninebench::Grid = "1... ..2. .3.. ...4".parse()?;
+    /// let answer = Entry::named("mrv+degree+arc")?.solve(&mut grid, &Limits::default())?;
+    /// assert_eq!(answer.counters.backtracks, Some(0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If there is none. The message suggests the nearest name.
     pub fn named(name: &str) -> Result<Self> {
         let all = Self::built_in();
-        let names = all.iter().map(Self::name);
-        let unknown = || Error::request(unknown_solver(name, names));
-        all.iter().find(|entry| entry.name == name).cloned().ok_or_else(unknown)
+        if let Some(entry) = all.iter().find(|entry| entry.name == name) {
+            return Ok(entry.clone());
+        }
+        match Parts::parse(name) {
+            Ok(parts) => {
+                let about = Vec::from_iter(parts.iter().map(|part| part.about().0)).join(", ");
+                Ok(Self::of(
+                    name,
+                    &format!("backtracking with {about}"),
+                    SolverKind::Assembled { parts, seed: 0 },
+                ))
+            }
+            Err(cause) if name.contains('+') || name.parse::<Part>().is_ok() => {
+                Err(Error::request(format!("no solver is named `{name}`: {cause}")))
+            }
+            Err(_) => {
+                let parts = Part::ALL.into_iter().filter(|&part| part != Part::Mrv).map(Part::name);
+                let unknown = unknown_solver(
+                    name,
+                    all.iter().map(Self::name).chain(parts.collect::<Vec<_>>()),
+                );
+                Err(Error::request(format!("{unknown}, or parts joined as in mrv+forward")))
+            }
+        }
+    }
+
+    /// Whether a name is reserved. Those of parts are not, so that any solver may be called `random`.
+    pub(crate) fn is_built_in_name(name: &str) -> bool {
+        Self::built_in().iter().any(|entry| entry.name == name)
     }
 
     /// The fastest solver for many puzzles of a shape. `sliced` has no calls to count, so a budget

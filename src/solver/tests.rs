@@ -52,6 +52,33 @@ fn one_at_a_time() -> impl Iterator<Item = Entry> {
     Entry::built_in().into_iter().filter(|entry| !entry.kind.is_batch())
 }
 
+#[test]
+fn every_combination_of_parts_counts_solutions_as_dancing_links_does() {
+    let mut has_restarted = false;
+    for (side, share) in [(4, (10, 60)), (6, (30, 60)), (9, (45, 60)), (16, (72, 85))] {
+        for puzzle in puzzles(Shape::with_side(side).unwrap(), 9, share, 5) {
+            let expected = run("dlx", &puzzle, &Limits::up_to(2)).0.solutions;
+            for parts in Parts::from_iter(Part::ALL).combinations() {
+                let limits = Limits { max_calls: Some(20_000), ..Limits::up_to(2) };
+                let (answer, grid) = run(&parts.to_string(), &puzzle, &limits);
+                if answer.stopped.is_none() {
+                    assert_answers(
+                        &puzzle,
+                        answer.solutions,
+                        grid.view(),
+                        expected,
+                        &parts.to_string(),
+                    );
+                    let is_long = answer.counters.calls > Some(10 * puzzle.cells().len() as u64);
+                    has_restarted |= parts.has(Part::Restarts) && is_long;
+                }
+                assert!(answer.stopped.is_none() || !parts.has(Part::Mrv), "{parts} on {puzzle}");
+            }
+        }
+    }
+    assert!(has_restarted);
+}
+
 /// Stands in for `propagate` behind the lanes, so that what they did not decide shows.
 struct Refuses;
 

@@ -30,7 +30,7 @@ pub(crate) struct Lap {
 }
 
 /// A solver's time, once any waiting for a core has been taken out.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct OwnTime {
     pub(crate) time: Duration,
     /// The waiting that was taken out.

@@ -15,6 +15,7 @@ mod inputs;
 mod intervals;
 mod opt_in;
 mod outside;
+mod parts;
 mod plugin;
 mod publish;
 mod report;

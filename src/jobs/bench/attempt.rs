@@ -66,7 +66,11 @@ pub(super) fn report(
 
 pub(super) fn columns(has_isomorphs: bool) -> Vec<&'static str> {
     let first = ["dataset", "line", "solver", "outcome", "ns", "calls", "backtracks", "max_depth"];
-    first.into_iter().chain(has_isomorphs.then_some("isomorph")).chain(["puzzle"]).collect()
+    first
+        .into_iter()
+        .chain(has_isomorphs.then_some("isomorph"))
+        .chain(["puzzle", "clues"])
+        .collect()
 }
 
 impl Fields for Attempt<'_> {
@@ -82,6 +86,7 @@ impl Fields for Attempt<'_> {
             ("max_depth", Value::count(self.counters.max_depth)),
             ("isomorph", Value::Count(self.isomorph)),
             ("puzzle", Value::verbatim(self.puzzle.to_string())),
+            ("clues", Value::Count(self.puzzle.clues() as u64)),
         ]
     }
 }

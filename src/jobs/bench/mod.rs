@@ -42,6 +42,7 @@
 // the record twice: to the solver's histogram for the median, and to each pair of solvers for the
 // speed-up. `crate::run::claims` decides what may be said of those, and `crate::report` shows it.
 mod attempt;
+mod effects;
 mod gate;
 mod head_to_head;
 mod judge;
@@ -149,7 +150,7 @@ fn race_all(
     sinks: &[AttemptSink<'_>],
 ) -> Result<Run> {
     let started = Instant::now();
-    let options = &options.narrowed_by_gate(runtime)?;
+    let options = &options.with_all_solvers(corpus)?.narrowed_by_gate(runtime)?;
     let settings = options.settings(corpus, runtime)?;
     let mut run =
         Run { label: options.label.clone(), ..Run::begin(settings.clone(), &options.solvers) };

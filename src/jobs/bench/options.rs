@@ -7,14 +7,18 @@ use std::time::Duration;
 use super::nanoseconds;
 use super::workers::BRIEF_WARM_UP;
 use crate::base::error::{Error, Result};
-use crate::base::options::{BASELINE, GROUP_BY};
+use crate::base::options::{BASELINE, GROUP_BY, VARY};
 use crate::exec::{Event, Runtime};
 use crate::input::Corpus;
 use crate::run::{Mode, Settings};
-use crate::solver::{Entry, PLACEMENT_BUDGET, unknown_solver};
+use crate::solver::{Entry, PLACEMENT_BUDGET, Part, Parts, unknown_solver};
 
 /// The limit on repeats times isomorphs, since all the samples of one row must fit in memory.
 const MAX_COPIES: u32 = 10_000;
+
+/// The default budget where parts are varied. Some combinations give up on most puzzles, and at the
+/// usual budget would take a second over each.
+const VARIED_BUDGET: u64 = 300_000;
 
 /// What to measure, and how.
 #[derive(Clone, Debug)]
@@ -22,11 +26,14 @@ const MAX_COPIES: u32 = 10_000;
 pub struct Options {
     /// The solvers, each with a name of its own.
     pub solvers: Vec<Entry>,
+    /// Also race every combination of these parts, on and off, and record what each is worth.
+    pub vary: Vec<Part>,
     /// The solver that speed-ups refer to. By default `naive` if it runs, or else the first.
     pub baseline: Option<String>,
     /// Where a search stops.
     pub mode: Mode,
-    /// The call budget for one puzzle. By default it is 10,000,000, and `u64::MAX` lifts it.
+    /// The call budget for one puzzle. By default it is 10,000,000, or 300,000 if parts are varied.
+    /// `u64::MAX` lifts it.
     pub max_calls: Option<u64>,
     /// The time limit for one puzzle.
     pub timeout: Option<Duration>,
@@ -68,6 +75,7 @@ impl Options {
     pub fn new(solvers: Vec<Entry>) -> Self {
         Self {
             solvers,
+            vary: Vec::new(),
             baseline: None,
             mode: Mode::First,
             max_calls: None,
@@ -83,6 +91,25 @@ impl Options {
             label: None,
             gate: None,
         }
+    }
+
+    /// Puts the combinations of the varied parts before the other solvers, and seeds them all.
+    pub(super) fn with_all_solvers(&self, corpus: &Corpus) -> Result<Self> {
+        let (varied, mut all) = (Parts::from_iter(self.vary.iter().copied()), self.clone());
+        if !self.vary.is_empty() {
+            varied.check().map_err(Error::Request)?;
+            let names: Vec<String> = varied.combinations().iter().map(Parts::to_string).collect();
+            all.solvers.retain(|entry| !(entry.kind.is_built_in() && names.contains(&entry.name)));
+            all.solvers.splice(
+                ..0,
+                names.iter().map(|name| Entry::named(name)).collect::<Result<Vec<_>>>()?,
+            );
+            (all.vary, all.max_calls) =
+                (varied.iter().collect(), self.max_calls.or(Some(VARIED_BUDGET)));
+        }
+        all.solvers =
+            all.solvers.into_iter().map(|entry| entry.with_seed(corpus.selection.seed)).collect();
+        Ok(all)
     }
 
     /// Under a gate, only the baseline and the gated solver run, in that order.
@@ -138,9 +165,14 @@ impl Options {
         let can_be_timed_singly =
             |entry: &&Entry| !(self.throughput || self.scaling || entry.kind.is_batch());
         let timed_singly = self.solvers.iter().filter(can_be_timed_singly).count();
-        if self.group_by.is_some() && timed_singly == 0 {
+        let option = if self.vary.is_empty() {
+            self.group_by.as_ref().map(|_| GROUP_BY)
+        } else {
+            Some(VARY)
+        };
+        if let Some(option) = option.filter(|_| timed_singly == 0) {
             return Err(Error::request(format!(
-                "{GROUP_BY} needs a time for each puzzle, which throughput does not give"
+                "{option} needs a time for each puzzle, which throughput does not give"
             )));
         }
         Ok(Settings {
@@ -157,6 +189,7 @@ impl Options {
             blocks: self.blocks.map(NonZeroU32::get),
             warm_up_ns: Some(nanoseconds(self.warm_up.unwrap_or(BRIEF_WARM_UP))),
             group_by: self.group_by.clone(),
+            vary: self.vary.clone(),
             selection: corpus.selection,
         })
     }

@@ -8,12 +8,12 @@ use super::retime::{self, Retiming};
 use super::sample::Sample;
 use super::testbed::{Samples, Testbed};
 use super::workload::Workload;
-use super::{Setup, attempt, head_to_head, nanoseconds, tallying, waits};
+use super::{Setup, attempt, effects, head_to_head, nanoseconds, tallying, waits};
 use crate::base::error::{Problem, Result};
 use crate::exec::{Event, OpenDataset};
 use crate::input::Source;
 use crate::jobs::grouping::Grouping;
-use crate::run::{DatasetRecord, ExternalFacts, GroupRecord, Pair, Run, Tally};
+use crate::run::{DatasetRecord, Effect, ExternalFacts, GroupRecord, Pair, Run, Tally};
 use crate::solver::{Entry, Timing, external};
 use crate::stats::{Blocks, Groups};
 
@@ -38,7 +38,9 @@ impl<'a> Race<'a> {
         let (entries, shape) = (fitting_entries(source, setup)?, source.layout.shape);
         let testbed = Testbed::start(setup, &entries, shape)?;
         let judge = Judge::new(&testbed.workers.pipeline, shape, setup.options.mode)?;
-        let record = empty_record(source, &entries, &testbed.timed_singly);
+        let effects = Effect::all(setup.settings.varied());
+        let record =
+            DatasetRecord { effects, ..empty_record(source, &entries, &testbed.timed_singly) };
         Ok(Self { setup, entries, testbed, judge, record, groups: Groups::default(), reached: 0 })
     }
 
@@ -99,6 +101,7 @@ impl<'a> Race<'a> {
             let both = solvers.map(|solver| &samples[solver][..]);
             blocks.iter().for_each(|rows| tallying::add_block(pair, workload, rows, both));
         }
+        effects::add(&mut self.record, self.setup.settings.varied(), workload, &blocks, &samples);
         self.add_examples(workload, &samples);
         Ok(())
     }

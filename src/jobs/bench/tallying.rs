@@ -57,6 +57,14 @@ pub(super) fn add_to_group(
             tally.finished += u64::from(sample.is_finished());
             if !sample.is_fault() {
                 add_costs([&mut tally.time_ns, &mut tally.calls], sample);
+                for (moments, value) in tally
+                    .moments
+                    .get_or_insert_default()
+                    .iter_mut()
+                    .zip([sample.ns, sample.counters.calls])
+                {
+                    value.into_iter().for_each(|value| moments.add(value as f64));
+                }
             }
         }
     }

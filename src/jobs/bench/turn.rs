@@ -82,29 +82,32 @@ impl TurnTimer<'_> {
 
         let mut stopwatch =
             if self.is_built_in { Stopwatch::for_sleepless_work() } else { Stopwatch::new() };
-        let laps: Vec<(Sample, Lap)> =
+        let laps: Vec<(Sample, Lap, Option<OwnTime>)> =
             all().map(|puzzle| time_one(self.engine, &mut stopwatch, limits, puzzle)).collect();
         // A solver may hand work to helper threads, whose waiting cannot be seen from here. Such a
         // solver sleeps until its helpers are done, so any solver that slept is assumed to have
         // them.
         let has_helpers = stopwatch.has_slept();
         let scored = laps[self.lead_in.len()..].iter();
-        scored.map(|&(sample, lap)| timed(sample, lap.own_time(has_helpers))).collect()
+        scored
+            .map(|&(sample, lap, part)| timed(sample, part.unwrap_or(lap.own_time(has_helpers))))
+            .collect()
     }
 }
 
+/// Also returns the time of a part of the solve, if the solver asked for only that to count.
 #[inline]
 fn time_one(
     engine: &mut Engine,
     stopwatch: &mut Stopwatch,
     limits: &Limits,
     puzzle: GridRef<'_>,
-) -> (Sample, Lap) {
+) -> (Sample, Lap, Option<OwnTime>) {
     if limits.cancel.is_cancelled() {
         return Default::default();
     }
     let mut buffer = [0; MAX_CELLS];
     let mut grid = GridMut::copy_in(&mut buffer, puzzle);
     let (answer, lap) = stopwatch.time(|| engine.solve(grid.view_mut(), limits));
-    (Sample::of(&answer, puzzle, grid.view()), lap)
+    (Sample::of(&answer, puzzle, grid.view()), lap, answer.time)
 }

@@ -14,7 +14,7 @@ use crate::output::{Carried, Encoder, Field, Fields, Value};
 pub struct Generated<'a> {
     /// The puzzle.
     pub puzzle: GridRef<'a>,
-    /// Its solution. An isomorph has one only if its row supplied one, which is not checked.
+    /// Its solution, or one of several. An isomorph has one only if its row supplied one, which is not checked.
     pub solution: Option<GridRef<'a>>,
 }
 

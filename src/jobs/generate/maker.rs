@@ -66,6 +66,24 @@ impl Maker {
         )))
     }
 
+    /// A full grid with all but so many cells blanked at random. It may have several solutions.
+    pub(super) fn blanked_to(&mut self, clues: usize) -> Result<Made> {
+        let Made { solution, .. } = self.full()?;
+        // Under a symmetry, a random order of orbits may pass over the number. Another will not.
+        loop {
+            let (mut puzzle, mut left) = (solution.clone(), self.shape.cells());
+            for orbit in self.shuffled_orbits(&solution, true) {
+                if left >= clues + self.orbits[orbit].len() {
+                    self.orbits[orbit].iter().for_each(|&cell| puzzle.set(cell, 0));
+                    left -= self.orbits[orbit].len();
+                }
+            }
+            if left == clues {
+                return Ok(Made { puzzle, solution });
+            }
+        }
+    }
+
     /// Searches a copy of `puzzle` for up to that many solutions, within a budget above 9x9.
     pub(super) fn search(&mut self, puzzle: &Grid, solutions: u64) -> Result<(Answer, Grid)> {
         let budget = if solutions == 1 { 20 * self.shape.cells() as u64 } else { LARGE_BUDGET };

@@ -31,7 +31,7 @@ pub use symmetry::Symmetry;
 use self::maker::Made;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
-use crate::base::options::HARD;
+use crate::base::options::{ALLOW_MULTIPLE, CLUES, HARD};
 use crate::base::random::Random;
 use crate::exec::{self, Delivery, Event, Pipeline, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
@@ -49,7 +49,7 @@ const MOST_REPEATS: u64 = 20_000;
 pub struct Options {
     /// Their size.
     pub shape: Shape,
-    /// How many.
+    /// How many, or in a sweep how many with each number of clues.
     pub count: u64,
     /// The same options and seed give the same puzzles, in every release.
     pub seed: u64,
@@ -62,6 +62,8 @@ pub struct Options {
     pub grade: Option<Grade>,
     /// Pass over any puzzle that this run has already made. It takes 20 to 40 bytes for each.
     pub distinct: bool,
+    /// Blank cells at random, whatever the number of solutions. The goal must be a number of clues.
+    pub allow_multiple: bool,
 }
 
 impl Default for Options {
@@ -74,11 +76,12 @@ impl Default for Options {
             symmetry: Symmetry::None,
             grade: None,
             distinct: false,
+            allow_multiple: false,
         }
     }
 }
 
-/// Which clues a puzzle keeps. It always has one solution.
+/// Which clues a puzzle keeps. It has one solution, unless [`Options::allow_multiple`] is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -86,6 +89,14 @@ pub enum Goal {
     Minimal,
     /// Exactly so many.
     Clues(usize),
+    /// Each number of clues in turn. No puzzle is related to one with another number, so they are
+    /// not those of [`Goal::Clues`].
+    Sweep {
+        /// The first number.
+        fewest: usize,
+        /// The last.
+        most: usize,
+    },
     /// Minimal, and changed step by step towards needing many guesses. For 9x9 only.
     Hard {
         /// The steps of each climb.
@@ -106,6 +117,23 @@ impl Options {
         }
     }
 
+    /// The options for each number of clues in a sweep, or else just these, each with the number of
+    /// its first random stream.
+    fn stages(&self) -> Result<Vec<(Self, u64)>> {
+        let with = |goal| Self { goal, ..self.clone() };
+        match self.goal {
+            Goal::Sweep { fewest, most } if fewest > most => Err(Error::request(format!(
+                "a sweep starts with the fewest clues, as in {most}-{fewest}"
+            ))),
+            Goal::Sweep { fewest, most } => {
+                // One number too many is enough for the check to refuse.
+                let numbers = (fewest..=most).take(self.shape.cells() + 2);
+                Ok(numbers.map(|clues| (with(Goal::Clues(clues)), (clues as u64) << 48)).collect())
+            }
+            _ => Ok(vec![(with(self.implied_goal()), 0)]),
+        }
+    }
+
     fn check(&self, alphabet: &Alphabet) -> Result<()> {
         let shape = self.shape;
         if !alphabet.fits(shape) {
@@ -120,12 +148,22 @@ impl Options {
             side => side - 1,
         };
         let refusal = match self.goal {
+            Goal::Minimal | Goal::Hard { .. } if self.allow_multiple => {
+                format!("{ALLOW_MULTIPLE} needs {CLUES}, since it could blank every cell")
+            }
+            _ if self.allow_multiple && self.grade.is_some() => {
+                format!(
+                    "only a puzzle with one solution has a grade, so leave out {ALLOW_MULTIPLE}"
+                )
+            }
             Goal::Hard { .. } if shape != Shape::NINE => format!("{HARD} makes 9x9 puzzles only"),
             Goal::Hard { .. } if self.grade.is_some_and(|grade| grade < Grade::Trial) => {
                 format!("{HARD} climbs past that grade; leave one of them out")
             }
-            Goal::Clues(clues) if clues < fewest => {
-                format!("no {shape} puzzle with fewer than {fewest} clues has a unique solution")
+            Goal::Clues(clues) if clues < fewest && !self.allow_multiple => {
+                format!(
+                    "no {shape} puzzle with fewer than {fewest} clues has a unique solution; to accept several, add {ALLOW_MULTIPLE}"
+                )
             }
             Goal::Clues(clues) if clues > shape.cells() => {
                 format!("a {shape} grid has only {} cells", shape.cells())
@@ -159,7 +197,9 @@ impl Options {
             attempts += 1;
             let made = match self.goal {
                 Goal::Minimal => maker.minimal(),
+                Goal::Clues(clues) if self.allow_multiple => maker.blanked_to(clues),
                 Goal::Clues(clues) => maker.with_clues(clues),
+                Goal::Sweep { .. } => unreachable!("a sweep is split into stages"),
                 Goal::Hard { steps } if is_beyond => climb::beyond(&mut maker, steps),
                 Goal::Hard { steps } => climb::hard(&mut maker, steps),
             }?;
@@ -221,10 +261,26 @@ pub(crate) fn run_with(
     runtime: &Runtime,
     sink: &dyn Sink<Sheet>,
 ) -> Result<Summary> {
-    let options = &Options { goal: options.implied_goal(), ..options.clone() };
     let alphabet = &alphabet.cloned().unwrap_or_else(|| Alphabet::standard(options.shape));
-    options.check(alphabet)?;
+    let stages = options.stages()?;
+    stages.iter().try_for_each(|(stage, _)| stage.check(alphabet))?;
     let pipeline = Pipeline::new(runtime)?.with_window(4096);
+    let (total, mut made) = (Some(options.count.saturating_mul(stages.len() as u64)), 0);
+    for (stage, first) in &stages {
+        let progress = |done| runtime.tell(Event::Progress { done: made + done, total });
+        made += make_all((stage, *first), alphabet, &pipeline, sink, progress)?;
+    }
+    Ok(Summary { made, malformed: 0, partial: runtime.cancel.is_cancelled() })
+}
+
+/// Makes the puzzles of one goal, from the random stream numbered `first`, and returns how many.
+fn make_all(
+    (options, first): (&Options, u64),
+    alphabet: &Alphabet,
+    pipeline: &Pipeline,
+    sink: &dyn Sink<Sheet>,
+    progress: impl Fn(u64) + Sync,
+) -> Result<u64> {
     let distinct = options.distinct.then(|| Distinct::new(sink));
     let sink = distinct.as_ref().map_or(sink, |distinct| distinct);
     let make = |number: u64| {
@@ -233,8 +289,8 @@ pub(crate) fn run_with(
         sheet.push(Generated { puzzle: puzzle.view(), solution: Some(solution.view()) });
         Ok(exec::prepare(&[sink], sheet))
     };
-    let (mut drawn, mut done) = (0_u64, 0);
-    runtime.tell(Event::Progress { done, total: Some(options.count) });
+    let (mut drawn, mut done) = (first, 0);
+    progress(done);
     // Repeats leave a shortfall, which the next numbers make up.
     while done < options.count && !pipeline.cancel.is_cancelled() {
         let mut numbers = drawn..drawn.saturating_add(options.count - done);
@@ -242,7 +298,7 @@ pub(crate) fn run_with(
         let deliver = |prepared: Result<Vec<Delivery<'_>>>| {
             exec::deliver(prepared?)?;
             done = distinct.as_ref().map_or(done + 1, Distinct::passed);
-            runtime.tell(Event::Progress { done, total: Some(options.count) });
+            progress(done);
             if distinct.as_ref().is_some_and(|distinct| distinct.repeats_in_a_row() >= MOST_REPEATS)
             {
                 return Err(Error::request(format!(
@@ -256,5 +312,5 @@ pub(crate) fn run_with(
             Err(error) => return Err(error),
         }
     }
-    Ok(Summary { made: done, malformed: 0, partial: runtime.cancel.is_cancelled() })
+    Ok(done)
 }

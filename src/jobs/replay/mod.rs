@@ -1,7 +1,9 @@
 //! Recording the real searches of textbook solvers on one puzzle, to be played back.
 
+mod pencilmarks;
 mod recorder;
 
+pub(crate) use pencilmarks::{Candidate, Pencilmarks};
 pub(crate) use recorder::{Action, Move};
 
 use self::recorder::Recorder;
@@ -10,7 +12,7 @@ use crate::base::error::{Error, Problem, Result};
 use crate::exec::{self, Event, Page, Runtime, Task};
 use crate::grid::{Alphabet, Grid};
 use crate::input::Corpus;
-use crate::solver::{Answer, Entry, Limits, PLACEMENT_BUDGET, Stop};
+use crate::solver::{Answer, Entry, Limits, PLACEMENT_BUDGET, SolverKind, Stop};
 
 pub(crate) struct Replay {
     pub(crate) puzzle: Grid,
@@ -20,6 +22,8 @@ pub(crate) struct Replay {
 
 pub(crate) struct Recording {
     pub(crate) solver: Entry,
+    /// The candidates before the first move, for a solver that is made of parts.
+    pub(crate) pencilmarks: Option<Pencilmarks>,
     pub(crate) moves: Vec<Move>,
     /// The moves past the limit. The search made them, and they are in its counters.
     pub(crate) omitted: u64,
@@ -49,8 +53,12 @@ pub(crate) fn record(
         ..Limits::default()
     };
     let record = |solver: &Entry| {
-        let (mut grid, mut recorder) =
-            (puzzle.clone(), Recorder::new(puzzle.clone(), options.most_moves));
+        let pencilmarks = matches!(solver.kind, SolverKind::Assembled { .. })
+            .then(|| Pencilmarks::of(puzzle.view()));
+        let (mut grid, mut recorder) = (
+            puzzle.clone(),
+            Recorder::new(puzzle.clone(), pencilmarks.clone(), options.most_moves),
+        );
         let answer = tracer_of(solver)?(grid.view_mut(), &limits, &mut |step| recorder.watch(step));
         if answer.stopped == Some(Stop::Cancelled) {
             return Err(Error::Interrupted);
@@ -60,7 +68,7 @@ pub(crate) fn record(
         }
         let (Recorder { moves, omitted, .. }, solution) =
             (recorder, (answer.solutions > 0).then_some(grid));
-        Ok(Recording { solver: solver.clone(), moves, omitted, answer, solution })
+        Ok(Recording { solver: solver.clone(), pencilmarks, moves, omitted, answer, solution })
     };
     let searches = options.solvers.iter().map(record).collect::<Result<_>>()?;
     Ok(Replay { puzzle, alphabet, searches })
@@ -126,6 +134,27 @@ mod tests {
                 (Action::Refuse, 2, 1, &[0])
             ]
         );
+    }
+
+    #[test]
+    fn a_solver_made_of_parts_places_only_shown_candidates_and_stops_only_where_none_is_left() {
+        let puzzle =
+            "17.3.9..8.8..7..4........3.....5.3.......4.5...2...7.96.72........1.5.....5....92";
+        for solver in
+            ["forward", "lcv+arc", "mrv+degree", "mrv+arc+random+restarts", "random+restarts"]
+        {
+            let Recording { moves, pencilmarks, .. } = recorded(puzzle, solver, 5000);
+            let mut marks = pencilmarks.unwrap();
+            for Move { action, cell, digit, candidates, .. } in &moves {
+                let is_struck = |one: &Candidate| !marks.has(one.cell.into(), one.digit);
+                assert!(candidates.iter().all(|one| is_struck(one) == (*action == Action::Undo)));
+                assert!(*action != Action::Choose || marks.has(*cell, *digit), "{solver}");
+                assert!(*action != Action::DeadEnd || marks.0[*cell] == 0, "{solver}");
+                marks.toggle(candidates);
+            }
+            let has = |action| moves.iter().any(|one| one.action == action);
+            assert_eq!([has(Action::DeadEnd), has(Action::Infer)], [true, solver.contains("arc")]);
+        }
     }
 
     #[test]

@@ -1,7 +1,11 @@
 //! Turning the steps of a search into moves that can be shown.
 
+use super::pencilmarks::{Candidate, Pencilmarks};
 use crate::grid::{Grid, GridRef};
 use crate::solver::Step;
+
+/// Recording ends once the moves hold this many candidates, which take 20 MB in a page.
+const MOST_CANDIDATES: usize = 4_000_000;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Move {
@@ -13,6 +17,8 @@ pub(crate) struct Move {
     pub(crate) blockers: Vec<usize>,
     /// The solver's validity scans so far.
     pub(crate) checks: u64,
+    /// If candidates are shown, those that it strikes out, or that an undo puts back.
+    pub(crate) candidates: Vec<Candidate>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +29,9 @@ pub(crate) enum Action {
     Refuse,
     /// A cell's candidates were worked out together, and there are none.
     DeadEnd,
+    /// Inference struck out candidates. It has no cell of its own, and neither has a restart.
+    Infer,
+    Restart,
 }
 
 /// Follows a search on a board of its own, to tell which cells stand in its way.
@@ -31,17 +40,37 @@ pub(super) struct Recorder {
     /// The cell that the solver is at, and the last digit that it tried there.
     at: Option<(usize, u8)>,
     checks: u64,
+    /// For a solver whose candidates are shown.
+    pencilmarks: Option<Pencilmarks>,
+    /// For each placement in force, the candidates that have been struck out since.
+    struck: Vec<Vec<Candidate>>,
+    /// Whether the last step was a strike. Those in a row make one move.
+    is_inferring: bool,
+    kept_candidates: usize,
     pub(super) moves: Vec<Move>,
     most: usize,
     pub(super) omitted: u64,
 }
 
 impl Recorder {
-    pub(super) fn new(board: Grid, most: usize) -> Self {
-        Self { board, at: None, checks: 0, moves: Vec::new(), most, omitted: 0 }
+    pub(super) fn new(board: Grid, pencilmarks: Option<Pencilmarks>, most: usize) -> Self {
+        Self {
+            board,
+            at: None,
+            checks: 0,
+            pencilmarks,
+            struck: Vec::new(),
+            is_inferring: false,
+            kept_candidates: 0,
+            moves: Vec::new(),
+            most,
+            omitted: 0,
+        }
     }
 
     pub(super) fn watch(&mut self, step: Step) {
+        let was_inferring =
+            std::mem::replace(&mut self.is_inferring, matches!(step, Step::Strike { .. }));
         match step {
             Step::Visit { cell } => self.at = Some((cell, 0)),
             Step::Scan { cell, digit, fits } => {
@@ -54,9 +83,7 @@ impl Recorder {
             }
             Step::ScanAll { fits } => {
                 self.checks += 1;
-                let conflict = (!fits && self.moves.len() < self.most)
-                    .then(|| self.board.conflict())
-                    .flatten();
+                let conflict = (!fits && !self.is_full()).then(|| self.board.conflict()).flatten();
                 match conflict {
                     Some(conflict) => self.add(
                         Action::Refuse,
@@ -69,21 +96,63 @@ impl Recorder {
             }
             Step::Choose { cell, digit } => {
                 let tried = self.at.take().map_or(0, |(_, tried)| tried);
-                self.add(Action::Choose, cell, digit, tried + 1..=digit - 1);
+                // A solver made of parts may try digits in any order, so it passes over none.
+                let first = if self.pencilmarks.is_some() { digit } else { tried + 1 };
+                self.add(Action::Choose, cell, digit, first..digit);
                 self.board.set(cell, digit);
+                if let Some(marks) = &self.pencilmarks {
+                    let ruled_out = marks.ruled_out(self.board.view(), cell, digit);
+                    self.struck.push(Vec::new());
+                    self.strike(&ruled_out);
+                }
             }
             Step::Undo { cell, digit } => {
                 self.leave_cell();
                 self.board.set(cell, 0);
                 self.add(Action::Undo, cell, digit, []);
                 self.at = Some((cell, digit));
+                let restored = self.struck.pop().unwrap_or_default();
+                self.toggle(&restored);
             }
+            Step::Strike { cell, digit } => {
+                if !was_inferring {
+                    self.add(Action::Infer, 0, 0, []);
+                }
+                self.strike(&[Candidate { cell: cell as u16, digit }]);
+            }
+            Step::WipeOut { cell } => self.add_dead_end(cell),
+            Step::Restart => self.add(Action::Restart, 0, 0, []),
         }
     }
 
+    fn strike(&mut self, candidates: &[Candidate]) {
+        self.struck.last_mut().into_iter().for_each(|struck| struck.extend(candidates));
+        self.toggle(candidates);
+    }
+
+    /// Changes the candidates, as a part of the move that was added last.
+    fn toggle(&mut self, candidates: &[Candidate]) {
+        self.pencilmarks.iter_mut().for_each(|marks| marks.toggle(candidates));
+        if let Some(last) = self.moves.last_mut().filter(|_| self.omitted == 0) {
+            last.candidates.extend(candidates);
+            self.kept_candidates += candidates.len();
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.moves.len() == self.most || self.kept_candidates >= MOST_CANDIDATES
+    }
+
+    fn add_dead_end(&mut self, cell: usize) {
+        self.add(Action::DeadEnd, cell, 0, 1..=self.board.shape().side() as u8);
+    }
+
     pub(super) fn leave_cell(&mut self) {
-        if let Some((cell, 0)) = self.at {
-            self.add(Action::DeadEnd, cell, 0, 1..=self.board.shape().side() as u8);
+        // A restart, too, leaves a cell before any of its candidates is tried.
+        if let Some((cell, 0)) = self.at
+            && self.pencilmarks.as_ref().is_none_or(|marks| marks.0[cell] == 0)
+        {
+            self.add_dead_end(cell);
         }
     }
 
@@ -94,7 +163,7 @@ impl Recorder {
         digit: u8,
         ruled_out: impl IntoIterator<Item = u8>,
     ) {
-        if self.moves.len() == self.most {
+        if self.is_full() {
             self.omitted += 1;
             return;
         }
@@ -102,7 +171,14 @@ impl Recorder {
             .into_iter()
             .filter_map(|digit| blocker(self.board.view(), cell, digit))
             .collect();
-        self.moves.push(Move { action, cell, digit, blockers, checks: self.checks });
+        self.moves.push(Move {
+            action,
+            cell,
+            digit,
+            blockers,
+            checks: self.checks,
+            candidates: Vec::new(),
+        });
     }
 }
 

@@ -95,11 +95,16 @@ pub(crate) fn run_with(
 ) -> Result<Summary> {
     let summing = Summing::default();
     let sinks: [&dyn Sink<_>; 3] = [&summing, &Complaints::new(runtime), sink];
-    exec::for_each_row(corpus, runtime, &Solve(options), &sinks)?;
+    exec::for_each_row(corpus, runtime, &Solve(&options.seeded_by(corpus)), &sinks)?;
     Ok(Summary { partial: runtime.cancel.is_cancelled(), ..into_inner(summing.0) })
 }
 
 impl Options {
+    fn seeded_by(&self, corpus: &Corpus) -> Self {
+        let solver = self.solver.clone().map(|entry| entry.with_seed(corpus.selection.seed));
+        Self { solver, ..self.clone() }
+    }
+
     fn limits(&self, entry: &Entry, shape: Shape) -> Limits {
         entry.limits(shape, self.max_calls, self.timeout, self.mode.solutions())
     }

@@ -43,8 +43,8 @@ pub(crate) fn run(
     runtime: &Runtime,
     sink: &(dyn Fn(&Traced<'_>) -> Result<()> + Sync),
 ) -> Result<Summary> {
-    let entry = options.solver.clone().map_or_else(|| Entry::named("naive"), Ok)?;
-    let trace = tracer_of(&entry)?;
+    let entry = options.seeded_by(corpus).solver.map_or_else(|| Entry::named("naive"), Ok)?;
+    let trace = &tracer_of(&entry)?;
     let mut one_thread = runtime.clone();
     one_thread.threads = NonZeroUsize::MIN;
     let mut summary = Summary::default();
@@ -71,11 +71,15 @@ pub(in crate::jobs) fn tracer_of(entry: &Entry) -> Result<Trace> {
 fn untraceable(entry: &Entry) -> Error {
     let textbook = Entry::built_in().into_iter().filter(|entry| entry.kind.trace().is_some());
     let names: Vec<String> = textbook.map(|entry| entry.name).collect();
-    Error::request(format!("{} cannot be traced; these can: {}", entry.name, names.join(", ")))
+    Error::request(format!(
+        "{} cannot be traced; these can: {}, and any solver made of parts",
+        entry.name,
+        names.join(", ")
+    ))
 }
 
 struct Tracer<'a> {
-    trace: Trace,
+    trace: &'a Trace,
     limits: &'a Limits,
     /// The most steps to show.
     limit: u64,

@@ -1,6 +1,6 @@
 //! The charts of a run.
 
-use super::style::style;
+use super::style::{is_overlaid, style};
 use super::tables::{at_size, efficiency, rate_note, sizes};
 use crate::report::chart::{Axis, Chart, Estimate, Mark, Scale, Series};
 use crate::report::units;
@@ -17,7 +17,7 @@ fn series(run: &Run, solver: &str, mark: Mark, points: Points) -> Series {
 }
 
 /// One line for each dataset and solver that has an estimate, with the datasets named at the side.
-fn estimates(
+pub(super) fn estimates(
     run: &Run,
     datasets: &[&DatasetRecord],
     estimate: impl Fn(&DatasetRecord, &Tally) -> Option<(f64, Estimate)>,
@@ -52,7 +52,7 @@ fn estimates(
 }
 
 /// A figure's place along an axis, and how to draw it there.
-fn estimate(
+pub(super) fn estimate(
     claim: Claim,
     range: Option<(f64, f64)>,
     unit: impl Fn(f64) -> String,
@@ -63,7 +63,7 @@ fn estimate(
     )
 }
 
-pub(super) fn speed_ups(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
+pub(super) fn speed_ups(run: &Run, datasets: &[&DatasetRecord], id: &str) -> Chart {
     let (y, series) = estimates(run, datasets, |dataset, tally| {
         let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
         Some(estimate(found.claim?, found.range(), units::ratio))
@@ -74,7 +74,7 @@ pub(super) fn speed_ups(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
         hollow_legend(&series)
     );
     Chart::new(
-        "speed-up",
+        id,
         format!("Speed-up over {}", run.settings.baseline),
         caption,
         (Axis::new("times as fast", Scale::Ratio), y),
@@ -102,7 +102,7 @@ pub(super) fn throughput(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
     )
 }
 
-fn hollow_legend(series: &[Series]) -> &'static str {
+pub(super) fn hollow_legend(series: &[Series]) -> &'static str {
     let is_hollow = |series: &Series| match &series.mark {
         Mark::Estimates(estimates) => estimates.iter().any(|estimate| estimate.is_hollow),
         _ => false,
@@ -115,7 +115,7 @@ fn hollow_legend(series: &[Series]) -> &'static str {
 }
 
 /// A series whose name in the legend says if its times are in doubt.
-fn series_in_doubt(
+pub(super) fn series_in_doubt(
     run: &Run,
     solver: &str,
     doubt: Option<Doubt>,
@@ -148,7 +148,8 @@ pub(super) fn growth(run: &Run) -> [Chart; 2] {
             series_in_doubt(run, solver, doubt_anywhere(run, solver), Mark::Points, medians)
         };
         let x = Axis::new("size", Scale::Names(sizes.iter().map(ToString::to_string).collect()));
-        let series = run.solvers.iter().map(|solver| of_solver(&solver.name));
+        let shown = run.solvers.iter().filter(|solver| is_overlaid(run, &solver.name));
+        let series = shown.map(|solver| of_solver(&solver.name));
         let caption = "Medians over the datasets of each size. Where the budget stopped most puzzles, the true median is higher.";
         Chart::new(
             format!("growth-{what}"),
@@ -171,7 +172,8 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
                 axes,
                 mark: fn() -> Mark,
                 points: &dyn Fn(&Tally) -> Points| {
-        let series = dataset.results.iter().map(|tally| {
+        let shown = dataset.results.iter().filter(|tally| is_overlaid(run, &tally.solver));
+        let series = shown.map(|tally| {
             series_in_doubt(
                 run,
                 &tally.solver,

@@ -7,6 +7,12 @@ use crate::solver::Entry;
 
 /// For each dataset: who leads, by how much and why.
 pub(super) fn headlines(run: &Run, datasets: &[&DatasetRecord]) -> Vec<String> {
+    // What each part is worth says more than a sentence for each combination could.
+    if !run.settings.vary.is_empty() {
+        let named =
+            |dataset: &&DatasetRecord| Some(format!("{}: {}", dataset.name, leader(run, dataset)?));
+        return datasets.iter().filter_map(named).collect();
+    }
     if let [dataset] = &run.datasets[..] {
         return leader(run, dataset).into_iter().chain(against_baseline(run, dataset)).collect();
     }

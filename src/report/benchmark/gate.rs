@@ -23,7 +23,7 @@ pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
     let header =
         ["dataset", "verdict", "total time", "interval", "typical time", "interval", "blocks"];
     document.add(Block::Table(
-        Table::new(&header, 2, gate.datasets.iter().map(row)).titled("The gate"),
+        Table::new(&header, 2, gate.datasets.iter().map(row)).titled("The gate").named("gate"),
     ));
     document.add_legend();
 

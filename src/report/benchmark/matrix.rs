@@ -8,6 +8,9 @@ use crate::report::units::{self, claimed, unless_zero};
 use crate::run::{DatasetRecord, Doubt, Run, Tally, Times};
 use crate::stats::Censored;
 
+/// With more solvers than this, and fewer datasets, each solver gets a row instead of a column.
+const MOST_COLUMNS: usize = 6;
+
 /// Adds the matrix of the first so many datasets.
 pub(super) fn describe(run: &Run, most: usize, document: &mut Document) {
     let shown = &run.datasets[..run.datasets.len().min(most)];
@@ -41,10 +44,10 @@ pub(super) fn describe(run: &Run, most: usize, document: &mut Document) {
     } else {
         String::new()
     };
-    document.add(Block::Table(
-        Table::of_cells(header, 1, shown.iter().zip(names).map(row))
-            .titled(format!("{what}{part}")),
-    ));
+    let table = Table::of_cells(header, 1, shown.iter().zip(names).map(row));
+    let is_wide = run.solvers.len() > MOST_COLUMNS && run.solvers.len() > shown.len();
+    let table = if is_wide { table.transposed("solver") } else { table };
+    document.add(Block::Table(table.titled(format!("{what}{part}")).named("matrix")));
     document.add_legend();
     document.add(Block::Note(legend(run, shown)));
 }
@@ -119,5 +122,5 @@ pub(super) fn totals(run: &Run) -> Table {
         1,
         run.solvers.iter().map(|solver| row(&solver.name)),
     );
-    table.titled(format!("All {} datasets", grouped(run.datasets.len() as u64)))
+    table.titled(format!("All {} datasets", grouped(run.datasets.len() as u64))).named("totals")
 }

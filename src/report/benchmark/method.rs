@@ -173,14 +173,17 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
     });
     document.add(Block::Table(
         Table::new(&["solver", "what it is", "its calls", "its time"], 4, solvers)
-            .titled("Solvers"),
+            .titled("Solvers")
+            .named("solvers"),
     ));
     let definition = |[term, meaning]: [&str; 2]| {
         let is_narrow = term == "95% interval" && !run.has_blocks();
         vec![term.into(), if is_narrow { INTERVAL_WITHOUT_BLOCKS } else { meaning }.into()]
     };
     document.add(Block::Table(
-        Table::new(&["term", "meaning"], 2, DEFINITIONS.map(definition)).titled("Terms"),
+        Table::new(&["term", "meaning"], 2, DEFINITIONS.map(definition))
+            .titled("Terms")
+            .named("terms"),
     ));
 
     document.add(Block::Note(short_solves(run).unwrap_or_default()));
@@ -222,8 +225,9 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         .iter()
         .map(|dataset| ("dataset", format!("{}, hash {}", dataset.name, dataset.hash)));
     let rows = machines.chain(facts).chain(hashes).map(|(name, value)| vec![name.into(), value]);
-    document
-        .add(Block::Table(Table::new(&["item", "value"], 2, rows).titled("Machine and settings")));
+    document.add(Block::Table(
+        Table::new(&["item", "value"], 2, rows).titled("Machine and settings").named("settings"),
+    ));
     if let Some(command) = shlex::try_join(run.command.iter().map(String::as_str))
         .ok()
         .filter(|command| !command.is_empty())

@@ -2,14 +2,17 @@
 
 mod cases;
 mod charts;
+mod crowd;
 mod findings;
 mod gate;
 mod head_to_head;
 mod matrix;
 mod method;
+mod parts;
 pub(super) mod quoted;
 mod sketch;
 mod style;
+mod sweep;
 mod tables;
 mod view;
 mod warnings;
@@ -24,19 +27,25 @@ use super::table::Table;
 use super::units;
 use crate::base::text::{counted, grouped};
 use crate::run::{DatasetRecord, Run, Tally};
+use crate::solver::CallKind;
 
 /// The most datasets in the matrix of a report.
 const MOST_ROWS: usize = 200;
 
+/// The most rows of a table of groups on the terminal.
+const MOST_GROUP_ROWS: usize = 60;
+
 type Tabulate = fn(&Run, &DatasetRecord) -> Table;
 
-const TABLES: [(&str, Tabulate); 6] = [
-    ("Outcomes", tables::outcomes),
-    ("Speed-ups", tables::speed_ups),
-    ("Time a puzzle", tables::times),
-    ("Calls a puzzle", tables::calls),
-    ("Throughput", tables::throughput),
-    ("Groups", tables::groups),
+/// The tables of each dataset, each with its title and the end of its file's name.
+const TABLES: [(&str, &str, Tabulate); 7] = [
+    ("Outcomes", "outcomes", tables::outcomes),
+    ("Speed-ups", "speed-ups", tables::speed_ups),
+    ("Time a puzzle", "time", tables::times),
+    ("Calls a puzzle", "calls", tables::calls),
+    ("Throughput", "throughput", tables::throughput),
+    ("Groups", "groups", tables::groups),
+    ("Each part, with and without each other one", "parts", parts::on_dataset),
 ];
 
 pub(super) fn report(run: &Run, view: &View) -> Document {
@@ -54,8 +63,12 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
         gate::describe(run, verdict, &mut document);
         document.add(Block::Note("All that follows is of the gate's first pass alone.".into()));
     }
+    parts::describe(run, &mut document);
     let lesson = naive_and_bitmask(run);
     let is_long = run.datasets.len() > MOST_SECTIONS;
+    if !run.settings.vary.is_empty() {
+        document.add(Block::Heading("Every combination".into()));
+    }
     if is_long {
         document.add(Block::Table(matrix::totals(run)));
         document.add(Block::Note(view.advice(run)));
@@ -84,8 +97,10 @@ fn add_comparisons(run: &Run, shown: &[&DatasetRecord], document: &mut Document)
     let headlines = if run.gate.is_none() { findings::headlines(run, shown) } else { Vec::new() };
     document.add(Block::Heading(if headlines.is_empty() { "" } else { "Findings" }.into()));
     document.add(Block::List(headlines));
+    // In a crowd, only a chart of one dataset has room for the solvers' names.
+    let together = if style::is_crowded(run) && shown.len() > 1 { &[] } else { shown };
     document.add_charts(
-        [charts::speed_ups(run, shown), charts::throughput(run, shown)]
+        [charts::speed_ups(run, together, "speed-up"), charts::throughput(run, shown)]
             .into_iter()
             .chain(charts::growth(run)),
     );
@@ -94,7 +109,7 @@ fn add_comparisons(run: &Run, shown: &[&DatasetRecord], document: &mut Document)
         let table = quoted::table(run, shown);
         let source = table.markdown();
         document.add(Block::Heading("Rates and guesses".into()));
-        document.add(Block::Table(table.titled("The table to quote")));
+        document.add(Block::Table(table.titled("The table to quote").named("rates")));
         document.add_legend();
         document
             .add(Block::Note(format!("{} To paste it, take rates.md or rates.csv.", quoted::NOTE)));
@@ -112,18 +127,26 @@ fn add_section(
     document.add(Block::Paragraph(describe(run, dataset)));
     document.add(Block::Verbatim(defects(dataset)));
     if run.gate.is_none() {
-        let against_baseline = if run.datasets.len() > 1 {
+        let against_baseline = if run.datasets.len() > 1 && run.settings.vary.is_empty() {
             findings::against_baseline(run, dataset)
         } else {
             Vec::new()
         };
         document.add(Block::List([against_baseline, findings::steps(run, dataset)].concat()));
     }
-    for (title, table) in TABLES {
-        document.add(Block::Table(table(run, dataset).titled(title)));
+    document.add_charts(sweep::charts(run, dataset, tag));
+    for (title, id, table) in TABLES {
+        document.add(Block::Table(table(run, dataset).titled(title).named(format!("{tag}-{id}"))));
     }
     document.add(Block::Note(marks_note(run, dataset)));
     document.add(Block::Sketch(sketch::histograms(&dataset.results, 100)));
+    if style::is_crowded(run) {
+        let is_alone = view.sections(run).len() == 1;
+        let speed_ups =
+            (!is_alone).then(|| charts::speed_ups(run, &[dataset], &format!("{tag}-speed-up")));
+        document.add_charts(crowd::rows(run, dataset, tag).into_iter().chain(speed_ups));
+        document.add(Block::Note(style::overlay_note(run)));
+    }
     document.add_charts(
         charts::of_dataset(run, dataset, tag).into_iter().chain(charts::scaling(run, dataset, tag)),
     );
@@ -148,6 +171,10 @@ pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
     }
     let shown: Vec<&DatasetRecord> =
         view.sections(run).into_iter().map(|section| section.1).collect();
+    if !run.settings.vary.is_empty() {
+        parts::describe(run, &mut document);
+        document.add(Block::Heading("Every combination".into()));
+    }
     if run.datasets.len() > MOST_SECTIONS {
         document.add(Block::Table(matrix::totals(run)));
     }
@@ -159,9 +186,16 @@ pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
     for &dataset in &shown {
         document.add(Block::Heading(format!("{}: {}", dataset.name, describe(run, dataset))));
         document.add(Block::Verbatim(defects(dataset)));
-        for table in [tables::overview, tables::throughput, tables::groups] {
+        for table in [tables::overview, tables::throughput] {
             document.add(Block::Table(table(run, dataset)));
         }
+        document.add(match tables::groups(run, dataset) {
+            table if table.rows.len() <= MOST_GROUP_ROWS => Block::Table(table),
+            _ => Block::Note(format!(
+                "The report charts the {} groups, and groups.csv has their figures.",
+                dataset.groups.len()
+            )),
+        });
         document.add(Block::Note(marks_note(run, dataset)));
         document.add(Block::Sketch(sketch::histograms(&dataset.results, width)));
         document.add(Block::List(findings::steps(run, dataset)));
@@ -177,7 +211,9 @@ pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
 /// The times and calls of each over all datasets, or nothing unless both ran.
 fn naive_and_bitmask(run: &Run) -> Vec<Tally> {
     let pool = |name: &str| {
-        let mut all = Tally { solver: run.solver(name)?.name.clone(), ..Tally::default() };
+        // A solver of the user's own may have one of these names.
+        let solver = run.solver(name).filter(|solver| solver.calls == CallKind::Placements)?;
+        let mut all = Tally { solver: solver.name.clone(), ..Tally::default() };
         for tally in run.datasets.iter().filter_map(|dataset| dataset.tally(name)) {
             all.time_ns.merge(&tally.time_ns);
             all.calls.merge(&tally.calls);

@@ -28,7 +28,7 @@ fn draw(
     ) else {
         return Vec::new();
     };
-    let margin = rows.iter().map(|row| row.0.chars().count()).fold(title.len(), usize::max).min(16);
+    let margin = rows.iter().map(|row| row.0.chars().count()).fold(title.len(), usize::max).min(28);
     let (first, decades) =
         (min.max(1).ilog10(), (max.max(1).ilog10() - min.max(1).ilog10() + 1) as usize);
     let per_decade = (width.saturating_sub(margin + 2) / decades).clamp(1, 14);

@@ -345,4 +345,5 @@ pub(super) fn growth(run: &Run) -> Table {
     let rows = rows.filter(|(_, row)| row[1..].iter().any(|cell| !cell.is_empty()));
     of_solvers(run, &names.iter().map(String::as_str).collect::<Vec<_>>(), 0, rows)
         .titled("Median time by size")
+        .named("growth")
 }

@@ -13,10 +13,13 @@ use crate::sys::atomic_file::{AtomicFile, Staged};
 
 pub(super) const RECORD: &str = "run.json";
 pub(super) const PER_PUZZLE: &str = "puzzles.csv";
+pub(super) const GROUPS: &str = "groups.csv";
 pub(super) const MARKDOWN: &str = "report.md";
 pub(super) const HTML: &str = "report.html";
 const CHARTS: &str = "charts";
 const HISTOGRAMS: &str = "histograms";
+const TABLES: &str = "tables";
+const SUBFOLDERS: [&str; 3] = [CHARTS, HISTOGRAMS, TABLES];
 
 type Render = fn(&Run, &Document) -> Vec<u8>;
 
@@ -29,7 +32,7 @@ const RENDERED: [(&str, Render); 6] = [
     (HTML, |_, document| document.html().into()),
 ];
 
-/// Every file that a run may have directly in its folder.
+/// Every file that any run may have directly in its folder. Only a grouped run has [`GROUPS`].
 pub(super) fn all() -> impl Iterator<Item = &'static str> {
     [RECORD, PER_PUZZLE].into_iter().chain(RENDERED.map(|file| file.0))
 }
@@ -38,7 +41,7 @@ pub(super) fn all() -> impl Iterator<Item = &'static str> {
 #[derive(Clone, Copy)]
 pub(super) struct WantedFiles<'a> {
     pub(super) record: bool,
-    /// Each chart and each histogram as a file of its own.
+    /// Each chart, histogram and table as a file of its own.
     pub(super) extras: bool,
     pub(super) view: &'a View,
 }
@@ -48,7 +51,11 @@ fn extras(run: &Run, view: &View, document: &Document, folder: &Path) -> Vec<(Pa
         .charts()
         .map(|chart| (folder.join(CHARTS).join(format!("{}.svg", chart.id)), chart.svg()));
     let histograms = export::hgrm_files(&view.sections(run)).into_iter();
+    let tables = document
+        .tables()
+        .map(|table| (folder.join(TABLES).join(format!("{}.tex", table.id)), table.latex()));
     charts
+        .chain(tables)
         .chain(histograms.map(|(name, text)| (folder.join(HISTOGRAMS).join(name + ".hgrm"), text)))
         .collect()
 }
@@ -83,6 +90,9 @@ pub(super) fn write(run: &Run, folder: &Path, wanted: WantedFiles<'_>) -> Result
     for (name, render) in RENDERED {
         files.add(folder.join(name), |file| file.write_all(&render(run, &document)))?;
     }
+    if run.settings.group_by.is_some() {
+        files.add(folder.join(GROUPS), |file| file.write_all(&export::groups(run)))?;
+    }
     if wanted.extras {
         for (path, text) in extras(run, wanted.view, &document, folder) {
             files.add(path, |file| file.write_all(text.as_bytes()))?;
@@ -95,19 +105,18 @@ pub(super) fn write(run: &Run, folder: &Path, wanted: WantedFiles<'_>) -> Result
     files.commit()
 }
 
-/// The charts and histograms that the run which is in a folder may have there.
+/// The files that the run which is in a folder may have there, and that a new run may not replace.
 pub(super) fn old_extras(folder: &Path) -> Vec<PathBuf> {
-    let has_extras = [CHARTS, HISTOGRAMS].iter().any(|name| folder.join(name).exists());
+    let has_extras = SUBFOLDERS.iter().chain([&GROUPS]).any(|name| folder.join(name).exists());
     let Some(old) = has_extras.then(|| Run::load(folder).ok()).flatten() else { return Vec::new() };
-    let view = View::default();
-    extras(&old, &view, &benchmark::report(&old, &view), folder)
-        .into_iter()
-        .map(|file| file.0)
-        .collect()
+    let (view, groups) =
+        (View::default(), old.settings.group_by.as_ref().map(|_| folder.join(GROUPS)));
+    let files = extras(&old, &view, &benchmark::report(&old, &view), folder);
+    files.into_iter().map(|file| file.0).chain(groups).collect()
 }
 
 /// Any of them may be gone already, and a folder that holds other files is meant to stay.
 pub(super) fn remove_extras(paths: impl Iterator<Item = PathBuf>, folder: &Path) {
     paths.for_each(|path| drop(fs::remove_file(path)));
-    [CHARTS, HISTOGRAMS].iter().for_each(|name| drop(fs::remove_dir(folder.join(name))));
+    SUBFOLDERS.iter().for_each(|name| drop(fs::remove_dir(folder.join(name))));
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use self::claim::FolderLock;
-use self::files::{HTML, MARKDOWN, PER_PUZZLE, RECORD, Staging, WantedFiles};
+use self::files::{GROUPS, HTML, MARKDOWN, PER_PUZZLE, RECORD, Staging, WantedFiles};
 use super::{Document, View, history};
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;
@@ -84,9 +84,15 @@ pub(crate) struct NewRun {
 
 impl NewRun {
     /// Without a `path`, the folder is a new one under `results`.
-    pub(crate) fn claim(path: Option<PathBuf>, force: bool, inputs: &Corpus) -> Result<Self> {
+    pub(crate) fn claim(
+        path: Option<PathBuf>,
+        force: bool,
+        inputs: &Corpus,
+        has_groups: bool,
+    ) -> Result<Self> {
         let folder = FolderLock::new(path, force)?;
         files::all()
+            .chain(has_groups.then_some(GROUPS))
             .try_for_each(|name| output::check_not_input(&folder.path.join(name), inputs))?;
         Ok(Self { rows: None, folder })
     }
@@ -113,7 +119,7 @@ impl NewRun {
     }
 }
 
-/// Renders a run again, with its charts and histograms as files too: into `out`, or else where it
+/// Renders a run again, with its charts, histograms and tables as files too: into `out`, or else where it
 /// was loaded from, or else into a new folder. Returns the path of the HTML report.
 pub(crate) fn render(run: &Run, view: &View, out: Option<PathBuf>, force: bool) -> Result<PathBuf> {
     if let Some(home) = run.home().filter(|_| out.as_ref().is_none_or(|out| run.lives_in(out))) {

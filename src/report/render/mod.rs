@@ -1,6 +1,7 @@
 //! One renderer for each format.
 
 pub(super) mod html;
+mod latex;
 mod markdown;
 mod svg;
 #[cfg(feature = "cli")]

@@ -23,14 +23,22 @@ struct ReplayPage<'a> {
 pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> String {
     let search = |recording: &Recording| {
         let checks_before = [0].into_iter().chain(recording.moves.iter().map(|one| one.checks));
-        let numbers =
-            |(Move { action, cell, digit, blockers, checks }, before): (&Move, u64)| -> Vec<usize> {
-                [
-                    &[*action as usize, *cell, usize::from(*digit), (checks - before) as usize],
-                    &blockers[..],
-                ]
-                .concat()
-            };
+        // A candidate is one negative number, so that it is told from a blocking cell.
+        let numbers = |(one, before): (&Move, u64)| -> Vec<i64> {
+            let first = [
+                one.action as i64,
+                one.cell as i64,
+                one.digit.into(),
+                (one.checks - before) as i64,
+            ];
+            let candidates =
+                one.candidates.iter().map(|own| -(32 * i64::from(own.cell) + i64::from(own.digit)));
+            first
+                .into_iter()
+                .chain(one.blockers.iter().map(|&cell| cell as i64))
+                .chain(candidates)
+                .collect()
+        };
         let moves: Vec<_> = recording.moves.iter().zip(checks_before).map(numbers).collect();
         let end = json!({
             "text": ending(recording),
@@ -38,7 +46,8 @@ pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> Str
             "counters": totals(recording).into_iter().map(|(name, count)| (name.into(), count.into())).collect::<serde_json::Map<_, _>>(),
         });
         format!(
-            "{{\"end\":{end},\"moves\":{}}}",
+            "{{\"end\":{end},\"pencilmarks\":{},\"moves\":{}}}",
+            json!(recording.pencilmarks.as_ref().map(|marks| &marks.0)),
             serde_json::to_string(&moves).expect("plain numbers")
         )
     };
@@ -50,6 +59,10 @@ pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> Str
     ReplayPage { grid: puzzle, alphabet, searches, data }
         .render()
         .expect("writing to a string cannot fail")
+}
+
+fn shows_candidates(searches: &[Recording]) -> bool {
+    searches.iter().any(|search| search.pencilmarks.is_some())
 }
 
 /// The counters that the solver has, as it gave them at its end.

@@ -3,9 +3,9 @@
 use anstyle::{AnsiColor, Style};
 
 use super::ending;
-use crate::base::text::grouped;
+use crate::base::text::{counted, grouped};
 use crate::grid::{Grid, cell_name};
-use crate::jobs::replay::{Action, Move, Recording, Replay};
+use crate::jobs::replay::{Action, Candidate, Move, Pencilmarks, Recording, Replay};
 
 /// The least width of a panel, which its counters need.
 const PANEL: usize = 34;
@@ -19,6 +19,7 @@ pub(crate) struct Screen<'a> {
 struct Panel<'a> {
     recording: &'a Recording,
     board: Grid,
+    pencilmarks: Option<Pencilmarks>,
     /// The depth after each move so far.
     depths: Vec<u16>,
     calls: u64,
@@ -28,8 +29,9 @@ struct Panel<'a> {
 
 impl<'a> Screen<'a> {
     pub(crate) fn new(replay: &'a Replay) -> Self {
-        let panel = |recording| Panel {
+        let panel = |recording: &'a Recording| Panel {
             recording,
+            pencilmarks: recording.pencilmarks.clone(),
             board: replay.puzzle.clone(),
             depths: Vec::new(),
             calls: 1,
@@ -47,14 +49,21 @@ impl<'a> Screen<'a> {
         self.panels.iter_mut().for_each(|panel| panel.advance_to(step));
     }
 
-    /// As many panels side by side as fit.
-    pub(crate) fn lines(&self, width: usize) -> Vec<String> {
-        let board = self.replay.puzzle.board_in(&self.replay.alphabet);
-        let each = board.lines().map(str::len).fold(PANEL, usize::max);
+    /// As many panels side by side as fit. Candidates are shown if there is room for them.
+    pub(crate) fn lines(&self, width: usize, height: usize) -> Vec<String> {
+        let full = self.arranged(width, true);
+        let is_too_wide = full.iter().any(|line| textwrap::core::display_width(line) > width);
+        if full.len() > height || is_too_wide { self.arranged(width, false) } else { full }
+    }
+
+    fn arranged(&self, width: usize, with_candidates: bool) -> Vec<String> {
+        let boards =
+            self.panels.iter().flat_map(|panel| panel.draw_board(self.replay, with_candidates));
+        let each = boards.map(|line| textwrap::core::display_width(&line)).fold(PANEL, usize::max);
         let mut lines = Vec::new();
         for row in self.panels.chunks(((width + 3) / (each + 3)).max(1)) {
             let drawn: Vec<Vec<String>> =
-                row.iter().map(|panel| panel.lines(self.replay, each)).collect();
+                row.iter().map(|panel| panel.lines(self.replay, each, with_candidates)).collect();
             let padded = |line: &String| {
                 format!("{line}{:1$}", "", each.saturating_sub(textwrap::core::display_width(line)))
             };
@@ -70,7 +79,10 @@ impl<'a> Screen<'a> {
 impl Panel<'_> {
     fn advance_to(&mut self, step: usize) {
         let Recording { moves, answer, solution, .. } = self.recording;
-        for Move { action, cell, digit, .. } in moves.iter().take(step).skip(self.depths.len()) {
+        for Move { action, cell, digit, candidates, .. } in
+            moves.iter().take(step).skip(self.depths.len())
+        {
+            self.pencilmarks.iter_mut().for_each(|marks| marks.toggle(candidates));
             if *action == Action::Choose {
                 self.board.set(*cell, *digit);
                 self.calls += 1;
@@ -94,10 +106,10 @@ impl Panel<'_> {
         self.recording.moves[..self.depths.len()].last().filter(|_| !self.is_over)
     }
 
-    fn lines(&self, replay: &Replay, width: usize) -> Vec<String> {
+    fn lines(&self, replay: &Replay, width: usize, with_candidates: bool) -> Vec<String> {
         let bold = Style::new().bold();
         let mut lines = vec![format!("{bold}{}{bold:#}", self.recording.solver.name())];
-        lines.extend(self.draw_board(replay));
+        lines.extend(self.draw_board(replay, with_candidates));
         let mut said: Vec<String> =
             textwrap::wrap(&self.say(replay), width).into_iter().map(String::from).collect();
         said.resize(2, String::new());
@@ -113,11 +125,17 @@ impl Panel<'_> {
 
     fn say(&self, replay: &Replay) -> String {
         let name = |cell: usize| cell_name(replay.puzzle.shape(), cell);
-        let Some(Move { action, cell, digit, blockers, .. }) = self.latest() else {
+        let Some(Move { action, cell, digit, blockers, candidates, .. }) = self.latest() else {
             return if self.is_over { ending(self.recording) } else { String::new() };
         };
         let (cell, digit) = (name(*cell), replay.alphabet.word(*digit));
+        let struck = counted(candidates.len() as u64, "candidate");
         match (action, blockers.first()) {
+            (Action::Choose, _) if !candidates.is_empty() => {
+                format!("{cell} = {digit} strikes out {struck}")
+            }
+            (Action::Infer, _) => format!("inference strikes out {struck}"),
+            (Action::Restart, _) => "start again".into(),
             (Action::Choose, _) => format!("{cell} = {digit}"),
             (Action::Undo, _) => format!("undo {cell} = {digit}"),
             (Action::Refuse, Some(&blocker)) => {
@@ -127,32 +145,69 @@ impl Panel<'_> {
         }
     }
 
-    /// The plain board has a word for each cell, among its bars and rules.
-    fn draw_board(&self, replay: &Replay) -> Vec<String> {
-        let (mut board, latest, mut cells) = (self.board.clone(), self.latest(), 0..);
-        if let Some(Move { action: Action::Refuse, cell, digit, .. }) = latest {
-            board.set(*cell, *digit);
-        }
-        let style = |cell: usize| match latest {
-            Some(one) if one.cell == cell && one.action == Action::Choose => {
-                AnsiColor::Green.on_default().invert()
+    fn draw_board(&self, replay: &Replay, with_candidates: bool) -> Vec<String> {
+        let shape = self.board.shape();
+        let first = self.recording.pencilmarks.as_ref().filter(|_| with_candidates);
+        // A column is as wide as it ever needs to be, so that nothing moves.
+        let digit_width = replay.alphabet.word(shape.side() as u8).len();
+        let room = |cell: usize| match first.filter(|_| replay.puzzle.cells()[cell] == 0) {
+            Some(marks) => 1 + marks.0[cell].count_ones() as usize * digit_width,
+            None => digit_width,
+        };
+        let width = |column: usize| (column..shape.cells()).step_by(shape.side()).map(room).max();
+        let widths: Vec<usize> = (0..shape.side()).filter_map(width).collect();
+        let draw = |cell: usize| {
+            let text = self.draw_cell(replay, cell, first.is_some());
+            let padding =
+                widths[cell % shape.side()].saturating_sub(textwrap::core::display_width(&text));
+            " ".repeat(padding) + &text
+        };
+        let cells: Vec<String> = (0..shape.cells()).map(draw).collect();
+        let draw_row = |row: &[String]| {
+            Vec::from_iter(row.chunks(shape.box_columns()).map(|part| part.join(" "))).join(" | ")
+        };
+        let dashes = |part: &[usize]| "-".repeat(part.iter().sum::<usize>() + part.len() - 1);
+        let rule = Vec::from_iter(widths.chunks(shape.box_columns()).map(dashes)).join("-+-");
+        let bands = cells.chunks(shape.side() * shape.box_rows());
+        Vec::from_iter(bands.map(|band| Vec::from_iter(band.chunks(shape.side()).map(draw_row))))
+            .join(&rule)
+    }
+
+    /// A digit, or a dot for an empty cell, which any candidates follow.
+    fn draw_cell(&self, replay: &Replay, cell: usize, with_candidates: bool) -> String {
+        let (latest, paint) =
+            (self.latest(), |style: Style, text: &str| format!("{style}{text}{style:#}"));
+        let own = latest.filter(|one| {
+            one.cell == cell && !matches!(one.action, Action::Infer | Action::Restart)
+        });
+        let digit = own
+            .filter(|one| one.action == Action::Refuse)
+            .map_or(self.board.cells()[cell], |one| one.digit);
+        let marks = self.pencilmarks.as_ref().filter(|_| with_candidates && digit == 0);
+        let style = match own {
+            _ if marks.is_some_and(|marks| marks.0[cell] == 0) => {
+                AnsiColor::Magenta.on_default().invert()
             }
-            Some(one) if one.cell == cell => AnsiColor::Yellow.on_default().invert(),
-            Some(one) if one.blockers.contains(&cell) => AnsiColor::Red.on_default().invert(),
-            _ if replay.puzzle.cells()[cell] != 0 => Style::new().bold(),
-            _ => AnsiColor::Cyan.on_default(),
+            Some(one) if one.action == Action::Choose => AnsiColor::Green.on_default().invert(),
+            Some(_) => AnsiColor::Yellow.on_default().invert(),
+            None if latest.is_some_and(|one| one.blockers.contains(&cell)) => {
+                AnsiColor::Red.on_default().invert()
+            }
+            None if replay.puzzle.cells()[cell] != 0 => Style::new().bold(),
+            None => AnsiColor::Cyan.on_default(),
         };
-        let mut paint = |word: &str| match word.is_empty() || word.starts_with(['|', '-']) {
-            true => word.to_owned(),
-            false => cells
-                .next()
-                .map(style)
-                .map_or(String::new(), |style| format!("{style}{word}{style:#}")),
+        let candidate = |digit: u8| {
+            let is_changed = latest.is_some_and(|one| {
+                one.candidates.contains(&Candidate { cell: cell as u16, digit })
+            });
+            let style = match marks?.has(cell, digit) {
+                true => Style::new().dimmed(),
+                false => is_changed.then(|| AnsiColor::Red.on_default().strikethrough())?,
+            };
+            Some(paint(style, &replay.alphabet.word(digit)))
         };
-        let text = board.board_in(&replay.alphabet);
-        text.lines()
-            .map(|line| line.split(' ').map(&mut paint).collect::<Vec<_>>().join(" "))
-            .collect()
+        paint(style, &replay.alphabet.word(digit))
+            + &String::from_iter((1..=self.board.shape().side() as u8).filter_map(candidate))
     }
 
     fn draw_depths(&self, replay: &Replay, width: usize) -> String {

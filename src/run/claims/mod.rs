@@ -9,6 +9,7 @@
 //! | Can a solver's times be trusted, and what is its rate? | [`Times`] |
 //! | How many times as fast is one solver as another? | [`Run::speed_up`](super::Run::speed_up) |
 //! | Which solver won? | [`Run::lead`](super::Run::lead) |
+//! | What is a part of a solver worth? | [`Run::worths`](super::Run::worths) |
 //! | Is a new version slower than the old? | [`Slowdown::weighed`] |
 
 mod doubt;
@@ -18,6 +19,7 @@ mod overhead;
 mod slowdown;
 mod speed_up;
 mod times;
+mod worth;
 
 pub use doubt::Doubt;
 pub(crate) use doubt::Objection;
@@ -27,6 +29,7 @@ pub(crate) use overhead::OverheadShare;
 pub use slowdown::Slowdown;
 pub(crate) use speed_up::{Basis, SpeedUp};
 pub(crate) use times::{Rate, Times};
+pub(crate) use worth::{Saving, Worth};
 
 /// A figure that may be shown, with the qualifications that must be shown beside it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,7 +9,7 @@ use crate::stats::{Blocks, Interval, Moments};
 /// The chance that the truth lies beyond one end of a 95% confidence interval.
 const TAIL: f64 = 0.025;
 /// With fewer rows than this, no confidence interval is given. A row's isomorphs count as one.
-const FEWEST_PUZZLES: u64 = 5;
+pub(super) const FEWEST_PUZZLES: u64 = 5;
 
 /// A solver compared with a baseline on one dataset. Every output shows this same figure.
 pub(crate) struct SpeedUp<'a> {
@@ -106,7 +106,7 @@ impl Run {
 }
 
 /// The geometric mean of some ratios of time, given their logarithms.
-fn ratio_by_puzzles(logs: Moments, blocks: Option<&Blocks>) -> Option<Interval> {
+pub(super) fn ratio_by_puzzles(logs: Moments, blocks: Option<&Blocks>) -> Option<Interval> {
     let margin = match blocks {
         None => logs.margin(TAIL),
         Some(_) if logs.count < FEWEST_PUZZLES => None,

@@ -203,7 +203,7 @@ impl<'a> Times<'a> {
         };
         match batches.overhead_ns {
             Some(overhead) => OverheadShare::new(timing, overhead as f64, batches.total_ns()),
-            None => OverheadShare::unknown(timing, Entry::named(&self.tally.solver).is_ok()),
+            None => OverheadShare::unknown(timing, Entry::is_built_in_name(&self.tally.solver)),
         }
     }
 }

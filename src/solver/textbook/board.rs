@@ -101,6 +101,17 @@ pub(crate) enum Step {
     ScanAll {
         fits: bool,
     },
+    /// Inference has removed a candidate that no placed digit rules out.
+    Strike {
+        cell: usize,
+        digit: u8,
+    },
+    /// Inference has found an empty cell with no candidate.
+    WipeOut {
+        cell: usize,
+    },
+    /// Every placement has been undone, and the search starts again.
+    Restart,
 }
 
 pub(crate) trait Watcher: FnMut(Step) {}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CHARACTER, Element, Pixel, WIDTH, shortened, width_of};
+use super::{CHARACTER, Element, LONGEST_NAME, Pixel, WIDTH, shortened, width_of};
 use crate::report::chart::{Chart, Fitted, Mark, Scale};
 
 /// The room under the plot for its ticks and its label.
@@ -25,15 +25,32 @@ impl<'a> Frame<'a> {
             }
             _ => Vec::new(),
         });
-        let (xs, ys) = (points().map(|point| point.0).chain(ends), points().map(|point| point.1));
+        let spreads = chart.series.iter().flat_map(|series| match &series.mark {
+            Mark::Band(spreads) => &spreads[..],
+            _ => &[],
+        });
+        let xs = points().map(|point| point.0).chain(ends);
+        let ys = points()
+            .map(|point| point.1)
+            .chain(spreads.flat_map(|spread| [spread.low, spread.high]));
         // Two solvers' times share one range, so that the diagonal is the line of equal times.
         let (x, y) = match chart.is_square() {
             true => [(); 2].map(|()| chart.x.scale.fit(xs.clone().chain(ys.clone()))).into(),
             false => (chart.x.scale.fit(xs), chart.y.scale.fit(ys)),
         };
-        let widest =
-            y.ticks.iter().map(|tick| width_of(&shortened(&tick.1, 22))).max().unwrap_or(0);
-        let (left, right) = if chart.y.label.is_empty() { (18, 48) } else { (36, 28) };
+        let widest = y
+            .ticks
+            .iter()
+            .map(|tick| width_of(&shortened(&tick.1, LONGEST_NAME)))
+            .max()
+            .unwrap_or(0);
+        // An estimate's label stands to the right of it.
+        let labels = chart.series.iter().flat_map(|series| match &series.mark {
+            Mark::Estimates(estimates) => &estimates[..],
+            _ => &[],
+        });
+        let room = labels.map(|estimate| width_of(&estimate.label) - 8).fold(48, i32::max);
+        let (left, right) = if chart.y.label.is_empty() { (18, room) } else { (36, 28) };
         let height = match &chart.y.scale {
             Scale::Names(names) => 17 * names.len() as i32 + 16,
             _ if chart.is_square() => 300,
@@ -72,7 +89,7 @@ impl<'a> Frame<'a> {
             if !matches!(chart.y.scale, Scale::Names(_)) {
                 elements.push(Element::line("grid", &[(left, y), (right, y)]));
             }
-            elements.push(Element::text("end", (left - 6, y), shortened(label, 22)));
+            elements.push(Element::text("end", (left - 6, y), shortened(label, LONGEST_NAME)));
         }
         elements.push(Element::line("axis", &[(left, top), (left, bottom), (right, bottom)]));
         elements.push(Element::text(

@@ -3,7 +3,7 @@
 use super::frame::Frame;
 use super::{Element, Pixel};
 use crate::base::text::counted;
-use crate::report::chart::{Estimate, Mark, Series};
+use crate::report::chart::{Estimate, Mark, Series, Spread};
 
 /// How many colours `chart.css` has.
 pub(in crate::report::render) const COLOURS: usize = 12;
@@ -37,11 +37,10 @@ impl Series {
     pub(super) fn draw(&self, frame: &Frame<'_>, order: usize, twins: usize) -> Vec<Element> {
         let (chart, points) = (frame.chart, self.points.iter().copied());
         let hint = |at: String, value: String| {
-            if self.name.is_empty() {
-                format!("{at}: {value}")
-            } else {
-                format!("{}, {at}: {value}", self.name)
-            }
+            let mut names = vec![&*self.name, &at];
+            names.retain(|name| !name.is_empty());
+            names.dedup();
+            format!("{}: {value}", names.join(", "))
         };
         let hint_at = |(x, y): (f64, f64)| hint(chart.x.spell(x), chart.y.scale.spell(y));
         let line = ["line", "line wide", "line wider"][twins.min(2)];
@@ -49,7 +48,7 @@ impl Series {
             Mark::Curve => {
                 let shown = points.rev().step_by(self.points.len().div_ceil(MOST_HINTS).max(1));
                 let targets = shown.map(|point| target(frame.pixel(point)).hinted(hint_at(point)));
-                self.curve(frame, line, order).chain(targets).collect()
+                self.curve(frame, line, order, &|_| true).chain(targets).collect()
             }
             Mark::Outline => {
                 let steps = self.points.get(1..).unwrap_or_default().as_chunks().0.iter();
@@ -59,7 +58,7 @@ impl Series {
                     let band = Element::rectangle("target", (left, y - 5), (right, y + 5));
                     band.hinted(hint(format!("{from} to {to}"), chart.y.scale.spell(share)))
                 };
-                self.curve(frame, line, order)
+                self.curve(frame, line, order, &|_| true)
                     .chain(steps.filter(|step| step[0].1 > 0.0).map(bin))
                     .collect()
             }
@@ -77,6 +76,7 @@ impl Series {
                     points.map(|point| self.marker(frame.pixel(point)).hinted(hint_at(point)));
                 self.points.chunk_by(is_joined).map(part).chain(markers).collect()
             }
+            Mark::Band(spreads) => self.band(frame, spreads, (line, order)),
             Mark::Hollow(values) => {
                 let marker = |((x, y), value): ((f64, f64), &String)| {
                     self.outline("mark hollow", frame.pixel((x, y)))
@@ -97,7 +97,7 @@ impl Series {
                                 if *is_hollow { "mark hollow" } else { "mark" },
                                 frame.pixel((x, y)),
                             )
-                            .hinted(format!("{}: {label}{interval}", self.name));
+                            .hinted(hint(chart.y.spell(y), format!("{label}{interval}")));
                         [
                             Element::line("line", &[left, right]),
                             marker,
@@ -148,8 +148,39 @@ impl Series {
         }
     }
 
-    /// A line with a few markers, which tell it from others in print.
-    fn curve(&self, frame: &Frame<'_>, class: &str, order: usize) -> impl Iterator<Item = Element> {
+    fn band(
+        &self,
+        frame: &Frame<'_>,
+        spreads: &[Spread],
+        (class, order): (&str, usize),
+    ) -> Vec<Element> {
+        let all = || self.points.iter().zip(spreads);
+        let tops = all().map(|(point, spread)| frame.pixel((point.0, spread.high)));
+        let bottoms = all().rev().map(|(point, spread)| frame.pixel((point.0, spread.low)));
+        let band = (!spreads.is_empty())
+            .then(|| Element::line("band", &Vec::from_iter(tops.chain(bottoms))));
+        let point = |(&point, spread): (&(f64, f64), &Spread)| {
+            let at = frame.pixel(point);
+            let element =
+                if spread.is_hollow { self.outline("mark hollow", at) } else { target(at) };
+            element.hinted(format!("{}, {}", self.name, spread.label))
+        };
+        let is_plain =
+            |at: Pixel| !all().any(|(&point, spread)| spread.is_hollow && frame.pixel(point) == at);
+        band.into_iter()
+            .chain(self.curve(frame, class, order, &is_plain))
+            .chain(all().map(point))
+            .collect()
+    }
+
+    /// A line with a few markers, which tell it from others in print. They go only where `may_mark`.
+    fn curve(
+        &self,
+        frame: &Frame<'_>,
+        class: &str,
+        order: usize,
+        may_mark: &dyn Fn(Pixel) -> bool,
+    ) -> impl Iterator<Item = Element> {
         let mut pixels: Vec<Pixel> = self.points.iter().map(|&point| frame.pixel(point)).collect();
         pixels.dedup();
         let (line, every) = (
@@ -158,7 +189,8 @@ impl Series {
         );
         let marked =
             pixels.into_iter().skip((every / 2 + order * every.div_ceil(7)) % every).step_by(every);
-        line.into_iter().chain(marked.map(|pixel| self.marker(pixel)))
+        line.into_iter()
+            .chain(marked.filter(|&pixel| may_mark(pixel)).map(|pixel| self.marker(pixel)))
     }
 }
 

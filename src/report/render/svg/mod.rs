@@ -10,7 +10,7 @@ pub(super) use marks::COLOURS;
 
 use self::frame::Frame;
 use crate::base::text::printable;
-use crate::report::chart::{Chart, Series};
+use crate::report::chart::{Chart, Scale, Series};
 
 type Pixel = (i32, i32);
 
@@ -18,6 +18,9 @@ const WIDTH: i32 = 460;
 const LINE: i32 = 19;
 /// A generous width for one character, since no font is at hand to measure with.
 const CHARACTER: i32 = 7;
+
+/// The most characters of a name in a legend or beside a row. `mrv+forward+random+restarts` fits.
+const LONGEST_NAME: usize = 28;
 
 /// Something to draw, in the style of its class.
 enum Element {
@@ -133,9 +136,13 @@ impl Chart {
             .iter()
             .filter(|series| !series.name.is_empty() && !series.points.is_empty())
             .collect();
+        // A series that has its name beside its row needs no legend.
+        if let Scale::Names(rows) = &self.y.scale {
+            named.retain(|series| !rows.contains(&series.name));
+        }
         named.dedup_by_key(|series| series.style);
         let place = |series| {
-            let label = shortened(&(series as &Series).name, 24);
+            let label = shortened(&(series as &Series).name, LONGEST_NAME);
             let width = width_of(&label) + 28;
             (x, y) = if x + width > WIDTH { (14 + width, y + LINE) } else { (x + width, y) };
             (series, label, (x - width, y))

@@ -1,0 +1,151 @@
+//! The recursive search that the parts are plugged into.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::candidates::{Candidates, Removal};
+use super::cell_order::CellOrder;
+use super::inference::{Inference, WipeOut};
+use super::{Part, Parts, digit_order, restarts};
+use crate::base::random::Random;
+use crate::grid::{GridMut, MAX_SIDE, Shape};
+use crate::solver::search::{Flow, Search};
+use crate::solver::{Answer, Limits, Solver, Step};
+
+/// The calls between looks at the clock. At 25x25 they take about a millisecond.
+const STRIDE: u64 = 256;
+
+/// A solver made of parts, for one size of grid.
+pub(crate) struct Assembled {
+    parts: Parts,
+    seed: u64,
+    board: Candidates,
+}
+
+struct Backtracking<'a, W> {
+    board: &'a mut Candidates,
+    cell_order: CellOrder,
+    is_least_constraining: bool,
+    inference: Inference,
+    random: Option<Random>,
+    /// The count of calls at which this try ends.
+    cutoff: u64,
+    search: Search<'a>,
+    watcher: W,
+    /// The caller's grid, which receives the first solution.
+    solution: GridMut<'a>,
+}
+
+impl<W: FnMut(Step)> Backtracking<'_, W> {
+    /// Fills the rest of the board. `after` is the cell after the one that was filled last.
+    fn fill(&mut self, after: usize) -> Flow {
+        let Some(cell) = self.cell_order.next(self.board, after, self.random.as_mut()) else {
+            // Another try would only find this solution again, so this one runs to its end.
+            self.cutoff = u64::MAX;
+            return self
+                .search
+                .found(|| self.solution.cells_mut().copy_from_slice(&self.board.cells));
+        };
+        (self.watcher)(Step::Visit { cell });
+        let mut room = [0; MAX_SIDE];
+        let digits = &mut room[..self.board.count(cell).into()];
+        digits.iter_mut().zip(self.board.of(cell)).for_each(|(slot, digit)| *slot = digit);
+        digit_order::arrange(
+            digits,
+            (self.board, cell),
+            self.is_least_constraining,
+            self.random.as_mut(),
+        );
+
+        for &digit in &*digits {
+            if self.is_cut_off() {
+                break;
+            }
+            self.search.descend()?;
+            (self.watcher)(Step::Choose { cell, digit });
+            let placement = self.board.place(cell, digit);
+            if self.infer(|inference, board| inference.since(board, placement.mark)) {
+                self.cell_order.update(self.board, cell, -1);
+                self.fill(cell + 1)?;
+                self.cell_order.update(self.board, cell, 1);
+            }
+            self.board.undo(placement);
+            self.search.ascend();
+            (self.watcher)(Step::Undo { cell, digit });
+        }
+        Continue(())
+    }
+
+    /// Draws the inferences, shows them to the watcher, and returns whether there is still hope.
+    #[inline]
+    fn infer(
+        &mut self,
+        draw: impl FnOnce(Inference, &mut Candidates) -> Result<(), WipeOut>,
+    ) -> bool {
+        let known = self.board.trail().len();
+        let result = draw(self.inference, self.board);
+        for &Removal { cell, digit } in &self.board.trail()[known..] {
+            (self.watcher)(Step::Strike { cell: cell.into(), digit });
+        }
+        result.map_err(|WipeOut(cell)| (self.watcher)(Step::WipeOut { cell })).is_ok()
+    }
+
+    fn is_cut_off(&self) -> bool {
+        self.search.calls() >= self.cutoff
+    }
+
+    /// Makes tries of those lengths, until one ends by itself.
+    fn run(&mut self, tries: impl Iterator<Item = u64>) -> Flow {
+        if !self.infer(Inference::at_start) {
+            return Continue(());
+        }
+        for calls in tries {
+            self.cutoff = self.search.calls().saturating_add(calls);
+            self.fill(0)?;
+            if !self.is_cut_off() {
+                break;
+            }
+            (self.watcher)(Step::Restart);
+        }
+        Continue(())
+    }
+}
+
+impl Assembled {
+    pub(crate) fn new(parts: Parts, seed: u64, shape: Shape) -> Self {
+        Self { parts, seed, board: Candidates::new(shape) }
+    }
+
+    /// Solves a grid, and shows `watcher` every step.
+    pub(crate) fn watched(
+        &mut self,
+        mut grid: GridMut<'_>,
+        limits: &Limits,
+        watcher: impl FnMut(Step),
+    ) -> Answer {
+        let (parts, cells) = (self.parts, grid.cells().len());
+        self.board.load(grid.cells());
+        let mut backtracking = Backtracking {
+            cell_order: CellOrder::new(parts, &self.board),
+            board: &mut self.board,
+            is_least_constraining: parts.has(Part::Lcv),
+            inference: Inference::of(parts),
+            // Each puzzle has a stream of its own, so no thread or other puzzle affects its counters.
+            random: parts.has(Part::Random).then(|| Random::new(self.seed, xxh3_64(grid.cells()))),
+            cutoff: u64::MAX,
+            search: Search::new(limits, STRIDE),
+            watcher,
+            solution: grid.view_mut(),
+        };
+        let length = |calls| if parts.has(Part::Restarts) { calls } else { u64::MAX };
+        let (Continue(()) | Break(())) = backtracking.run(restarts::schedule(cells).map(length));
+        backtracking.search.answer(None)
+    }
+}
+
+impl Solver for Assembled {
+    fn solve(&mut self, grid: GridMut<'_>, limits: &Limits) -> Answer {
+        self.watched(grid, limits, |_| {})
+    }
+}
