@@ -13,7 +13,9 @@ fn reference() -> Vec<Record> {
 }
 
 fn effect<'a>(run: &'a Value, part: &str, when: Option<(&str, bool)>) -> &'a Value {
-    let when = serde_json::json!(when.map(|(part, is_on)| serde_json::json!({"part": part, "is_on": is_on})));
+    let when = serde_json::json!(
+        when.map(|(part, is_on)| serde_json::json!({"part": part, "is_on": is_on}))
+    );
     let all = run["datasets"][0]["effects"].as_array().unwrap();
     all.iter().find(|effect| effect["part"] == part && effect["when"] == when).unwrap()
 }
@@ -25,7 +27,10 @@ fn what_a_part_is_worth_follows_from_the_reference_counts() {
     let folder = Folder::new();
     folder.lines("in.txt", &Vec::from_iter(rows.iter().map(|row| &*row["puzzle"])));
     let text = unwrapped(&folder.run(0, "bench in.txt --vary forward,mrv --out run").out);
-    assert!(text.contains("That depends on mrv.") && text.contains("With mrv: the same calls"), "{text}");
+    assert!(
+        text.contains("That depends on mrv.") && text.contains("With mrv: the same calls"),
+        "{text}"
+    );
     for shard in ["1", "2"] {
         folder.run(0, &format!("bench in.txt --vary forward,mrv --shard {shard}/2 --out {shard}"));
     }
@@ -33,7 +38,8 @@ fn what_a_part_is_worth_follows_from_the_reference_counts() {
 
     let saving = |without: &str, with: &str| {
         let calls = |row: &Record, solver: &str| row[solver].parse::<f64>().unwrap();
-        rows.iter().map(|row| (calls(row, without) / calls(row, with)).ln()).sum::<f64>() / rows.len() as f64
+        rows.iter().map(|row| (calls(row, without) / calls(row, with)).ln()).sum::<f64>()
+            / rows.len() as f64
     };
     for run in ["run/run.json", "merged/run.json"].map(|file| folder.json(file)) {
         for (part, when, expected) in [
@@ -50,9 +56,13 @@ fn what_a_part_is_worth_follows_from_the_reference_counts() {
 #[test]
 fn a_part_whose_rival_gives_up_gets_only_a_bound() {
     let folder = Folder::new();
-    let command = format!("bench {ROOT}/datasets/medium.csv --limit 40 --vary mrv --max-calls 2000");
+    let command =
+        format!("bench {ROOT}/datasets/medium.csv --limit 40 --vary mrv --max-calls 2000");
     let text = unwrapped(&folder.run(0, &command).out);
-    assert!(text.contains("on average, at least") && text.contains("Some searches gave up"), "{text}");
+    assert!(
+        text.contains("on average, at least") && text.contains("Some searches gave up"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -60,7 +70,12 @@ fn random_parts_count_alike_on_any_threads_and_in_any_command() {
     let folder = Folder::new();
     folder.lines("in.txt", &Vec::from_iter((0..12).map(|index| solved(index).0)));
     let calls = |flags: &str| -> Vec<String> {
-        folder.run(0, &format!("bench in.txt --solvers random+restarts --per-puzzle --out run --force {flags}"));
+        folder.run(
+            0,
+            &format!(
+                "bench in.txt --solvers random+restarts --per-puzzle --out run --force {flags}"
+            ),
+        );
         folder.csv("run/puzzles.csv").iter().map(|row| row["calls"].clone()).collect()
     };
     let expected = calls("--seed 7 --threads 1");
@@ -68,7 +83,8 @@ fn random_parts_count_alike_on_any_threads_and_in_any_command() {
     assert_ne!(calls("--seed 8"), expected);
     let trace = folder.run(0, "solve in.txt --solver restarts+random --seed 7 --trace --json").out;
     let ends = trace.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let traced: Vec<String> = ends.filter(|line| line["event"] == "end").map(|end| end["calls"].to_string()).collect();
+    let traced: Vec<String> =
+        ends.filter(|line| line["event"] == "end").map(|end| end["calls"].to_string()).collect();
     assert_eq!(traced, expected);
 }
 
@@ -90,16 +106,26 @@ fn an_outside_solver_may_still_have_the_name_of_a_part() {
 #[test]
 fn a_sweep_has_so_many_unrelated_puzzles_for_each_number_of_clues() {
     let folder = Folder::new();
-    for (flags, first) in [("30-33", 30), ("1-4 --allow-multiple", 1), ("8-11 --allow-multiple --symmetry half-turn", 8)] {
+    for (flags, first) in [
+        ("30-33", 30),
+        ("1-4 --allow-multiple", 1),
+        ("8-11 --allow-multiple --symmetry half-turn", 8),
+    ] {
         folder.run(0, &format!("generate --count 3 --clues {flags} --out a.csv"));
         let rows = folder.csv("a.csv");
-        let clues = rows.iter().map(|row| row["puzzle"].bytes().filter(|&cell| cell != b'.').count());
+        let clues =
+            rows.iter().map(|row| row["puzzle"].bytes().filter(|&cell| cell != b'.').count());
         assert!(clues.eq((first..first + 4).flat_map(|clues| [clues; 3])), "{flags}");
-        assert_eq!(HashMap::<_, _>::from_iter(rows.iter().map(|row| (&row["solution"], ()))).len(), 12);
+        assert_eq!(
+            HashMap::<_, _>::from_iter(rows.iter().map(|row| (&row["solution"], ()))).len(),
+            12
+        );
         let found = folder.run(i32::from(first < 30), "validate a.csv --json").json();
         assert_eq!(found[if first < 30 { "multiple" } else { "unique" }], 12, "{found}");
     }
-    for (flags, cause) in [("1-20", "add --allow-multiple"), ("40-30", "30-40"), ("70-99999999999", "81 cells")] {
+    for (flags, cause) in
+        [("1-20", "add --allow-multiple"), ("40-30", "30-40"), ("70-99999999999", "81 cells")]
+    {
         let ran = folder.run(2, &format!("generate --clues {flags}"));
         assert!(ran.out.is_empty() && unwrapped(&ran.err).contains(cause), "{}", ran.err);
     }
@@ -113,7 +139,9 @@ fn the_figures_of_a_group_are_those_of_its_puzzles() {
     let (groups, puzzles) = (folder.csv("run/groups.csv"), folder.csv("run/puzzles.csv"));
     assert_eq!(groups.len(), 6);
     for group in &groups {
-        let own = puzzles.iter().filter(|row| row["clues"] == group["group"] && row["solver"] == group["solver"]);
+        let own = puzzles
+            .iter()
+            .filter(|row| row["clues"] == group["group"] && row["solver"] == group["solver"]);
         let calls: Vec<f64> = own.clone().map(|row| row["calls"].parse().unwrap()).collect();
         let mean = calls.iter().sum::<f64>() / 6.0;
         let deviation = (calls.iter().map(|one| (one - mean).powi(2)).sum::<f64>() / 5.0).sqrt();

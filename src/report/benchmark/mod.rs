@@ -183,7 +183,10 @@ pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
         document.add(Block::Sketch(sketch::histograms(&naive_and_bitmask(run), width)));
         document.add(Block::Verbatim(first_defects(run)));
     }
-    for &dataset in &shown {
+    // Under `vary`, the tables of each dataset would push the lead far off the screen.
+    let is_brief = !run.settings.vary.is_empty() && !shown.is_empty();
+    document.add(Block::Verbatim(if is_brief { first_defects(run) } else { Vec::new() }));
+    for &dataset in shown.iter().filter(|_| !is_brief) {
         document.add(Block::Heading(format!("{}: {}", dataset.name, describe(run, dataset))));
         document.add(Block::Verbatim(defects(dataset)));
         for table in [tables::overview, tables::throughput] {

@@ -9,7 +9,7 @@ use super::cell_order::CellOrder;
 use super::inference::{Inference, WipeOut};
 use super::{Part, Parts, digit_order, restarts};
 use crate::base::random::Random;
-use crate::grid::{GridMut, MAX_SIDE, Shape};
+use crate::grid::{GridMut, Shape};
 use crate::solver::search::{Flow, Search};
 use crate::solver::{Answer, Limits, Solver, Step};
 
@@ -38,9 +38,9 @@ struct Backtracking<'a, W> {
 }
 
 impl<W: FnMut(Step)> Backtracking<'_, W> {
-    /// Fills the rest of the board. `after` is the cell after the one that was filled last.
-    fn fill(&mut self, after: usize) -> Flow {
-        let Some(cell) = self.cell_order.next(self.board, after, self.random.as_mut()) else {
+    /// Fills the rest of the board. `depth` is the number of placements in force.
+    fn fill(&mut self, depth: usize) -> Flow {
+        let Some(cell) = self.cell_order.next(self.board, depth, self.random.as_mut()) else {
             // Another try would only find this solution again, so this one runs to its end.
             self.cutoff = u64::MAX;
             return self
@@ -48,29 +48,24 @@ impl<W: FnMut(Step)> Backtracking<'_, W> {
                 .found(|| self.solution.cells_mut().copy_from_slice(&self.board.cells));
         };
         (self.watcher)(Step::Visit { cell });
-        let mut room = [0; MAX_SIDE];
-        let digits = &mut room[..self.board.count(cell).into()];
-        digits.iter_mut().zip(self.board.of(cell)).for_each(|(slot, digit)| *slot = digit);
-        digit_order::arrange(
-            digits,
-            (self.board, cell),
-            self.is_least_constraining,
-            self.random.as_mut(),
-        );
-
-        for &digit in &*digits {
-            if self.is_cut_off() {
-                break;
-            }
+        let mut untried = self.board.of(cell);
+        while untried != 0 && !self.is_cut_off() {
+            let digit = digit_order::pick(
+                untried,
+                (self.board, cell),
+                self.is_least_constraining,
+                self.random.as_mut(),
+            );
+            untried ^= 1 << digit;
             self.search.descend()?;
             (self.watcher)(Step::Choose { cell, digit });
-            let placement = self.board.place(cell, digit);
-            if self.infer(|inference, board| inference.since(board, placement.mark)) {
+            let mark = self.board.place(cell, digit);
+            if self.infer(|inference, board| inference.since(board, mark)) {
                 self.cell_order.update(self.board, cell, -1);
-                self.fill(cell + 1)?;
+                self.fill(depth + 1)?;
                 self.cell_order.update(self.board, cell, 1);
             }
-            self.board.undo(placement);
+            self.board.undo(cell, mark);
             self.search.ascend();
             (self.watcher)(Step::Undo { cell, digit });
         }
@@ -83,9 +78,9 @@ impl<W: FnMut(Step)> Backtracking<'_, W> {
         &mut self,
         draw: impl FnOnce(Inference, &mut Candidates) -> Result<(), WipeOut>,
     ) -> bool {
-        let known = self.board.trail().len();
+        let known = self.board.trail.len();
         let result = draw(self.inference, self.board);
-        for &Removal { cell, digit } in &self.board.trail()[known..] {
+        for &Removal { cell, digit } in &self.board.trail[known..] {
             (self.watcher)(Step::Strike { cell: cell.into(), digit });
         }
         result.map_err(|WipeOut(cell)| (self.watcher)(Step::WipeOut { cell })).is_ok()

@@ -3,120 +3,159 @@
 //! Nothing is worked out twice. Each candidate that is removed goes on a *trail*, and undoing a
 //! placement puts back whatever the trail has gained since.
 
-use crate::base::bits::ones;
 use crate::grid::{Rules, Shape};
 
+/// A set of cells is stored as words with a bit for each cell. One word holds a 9x9 board.
+type Word = u128;
+const WORD: usize = Word::BITS as usize;
+
 pub(super) struct Candidates {
-    /// For each cell, the cells that must differ from it.
-    peers: &'static [Vec<usize>],
+    rules: &'static Rules,
     /// Each cell's digit, or 0 if it is empty.
     pub(super) cells: Vec<u8>,
-    /// Each cell's candidates, with bit `d` for digit `d`. A filled cell has none.
+    /// Each empty cell's candidates, with bit `d` for digit `d`.
     sets: Vec<u32>,
     /// The size of each of those sets.
     counts: Vec<u8>,
-    /// The trail is the first `removals` of these. The rest is room for it to grow.
-    trail: Vec<Removal>,
-    removals: usize,
+    /// The same candidates by digit, which tells at once whom a placement affects.
+    regions: Vec<Region>,
+    /// The removals that are in force, from the earliest.
+    pub(super) trail: Vec<Removal>,
+}
+
+/// Sets of cells, within as much of the board as one word holds.
+struct Region {
+    empty: Word,
+    /// For each digit, the cells that have it as a candidate, or had when they were filled.
+    holders: [Word; 32],
+    /// For each cell of the whole board, its peers.
+    peers: Vec<Word>,
 }
 
 /// A candidate that a cell has lost.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Removal {
     pub(super) cell: u16,
     pub(super) digit: u8,
 }
 
-/// What it takes to undo a placement.
-pub(super) struct Placement {
-    cell: usize,
-    set: u32,
-    /// The length of the trail before it.
-    pub(super) mark: usize,
+impl Region {
+    fn rivals(&self, cell: usize, digit: u8) -> Word {
+        self.holders[usize::from(digit) % 32] & self.empty & self.peers[cell]
+    }
 }
 
 impl Candidates {
     pub(super) fn new(shape: Shape) -> Self {
+        let rules = Rules::classic(shape);
+        let region = |index: usize| {
+            let as_word = |cells: &Vec<usize>| {
+                cells
+                    .iter()
+                    .filter(|&cell| cell / WORD == index)
+                    .map(|cell| 1 << (cell % WORD))
+                    .sum()
+            };
+            Region { empty: 0, holders: [0; 32], peers: rules.peers.iter().map(as_word).collect() }
+        };
         Self {
-            peers: &Rules::classic(shape).peers,
+            rules,
             cells: vec![0; shape.cells()],
             sets: vec![0; shape.cells()],
             counts: vec![0; shape.cells()],
-            trail: vec![Removal::default(); shape.cells() * shape.side() + 1],
-            removals: 0,
+            regions: (0..shape.cells().div_ceil(WORD)).map(region).collect(),
+            trail: Vec::new(),
         }
     }
 
     pub(super) fn load(&mut self, puzzle: &[u8]) {
-        let all_digits = (2 << puzzle.len().isqrt()) - 2;
         self.cells.copy_from_slice(puzzle);
-        for (cell, &digit) in puzzle.iter().enumerate() {
-            let taken =
-                || self.peers[cell].iter().fold(0, |taken, &peer| taken | 1 << puzzle[peer]);
-            self.sets[cell] = if digit == 0 { all_digits & !taken() } else { 0 };
-            self.counts[cell] = self.sets[cell].count_ones() as u8;
+        self.sets.fill(0);
+        self.counts.fill(0);
+        self.trail.clear();
+        for (first, region) in (0..).step_by(WORD).zip(&mut self.regions) {
+            let own = puzzle[first..].iter().take(WORD).rev();
+            region.empty = own.fold(0, |empty, &digit| empty << 1 | Word::from(digit == 0));
+            region.holders.fill(region.empty);
+            for (&digit, peers) in puzzle.iter().zip(&region.peers) {
+                region.holders[usize::from(digit)] &= !peers;
+            }
+            for digit in 1..=self.rules.shape.side() {
+                for cell in cells_in(region.holders[digit], first) {
+                    self.sets[cell] |= 1 << digit;
+                    self.counts[cell] += 1;
+                }
+            }
         }
-        self.removals = 0;
     }
 
     pub(super) fn peers(&self, cell: usize) -> &'static [usize] {
-        &self.peers[cell]
+        &self.rules.peers[cell]
     }
 
     pub(super) fn empty_cells(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.cells.len()).filter(|&cell| self.cells[cell] == 0)
     }
 
-    /// A cell's candidates, in rising order.
-    pub(super) fn of(&self, cell: usize) -> impl Iterator<Item = u8> + use<> {
-        ones(self.sets[cell]).map(|digit| digit as u8)
+    /// An empty cell's candidates, with bit `d` for digit `d`.
+    pub(super) fn of(&self, cell: usize) -> u32 {
+        self.sets[cell]
     }
 
     pub(super) fn count(&self, cell: usize) -> u8 {
         self.counts[cell]
     }
 
-    pub(super) fn has(&self, cell: usize, digit: u8) -> bool {
-        self.sets[cell] >> digit & 1 == 1
+    /// How many empty peers of a cell have that digit as a candidate.
+    pub(super) fn rivals(&self, cell: usize, digit: u8) -> u32 {
+        self.regions.iter().map(|region| region.rivals(cell, digit).count_ones()).sum()
     }
 
-    /// The removals that are in force, from the earliest.
-    pub(super) fn trail(&self) -> &[Removal] {
-        &self.trail[..self.removals]
-    }
-
+    /// Returns the length of the trail before it, which [`undo`](Self::undo) needs.
     #[inline]
-    pub(super) fn place(&mut self, cell: usize, digit: u8) -> Placement {
-        let placement =
-            Placement { cell, set: std::mem::take(&mut self.sets[cell]), mark: self.removals };
-        self.cells[cell] = digit;
+    pub(super) fn place(&mut self, cell: usize, digit: u8) -> usize {
+        let mark = self.trail.len();
         self.remove_from_peers(cell, digit);
-        placement
+        self.cells[cell] = digit;
+        self.regions[cell / WORD].empty ^= 1 << (cell % WORD);
+        mark
     }
 
     #[inline]
-    pub(super) fn undo(&mut self, Placement { cell, set, mark }: Placement) {
-        for &Removal { cell, digit } in &self.trail[mark..self.removals] {
-            self.sets[usize::from(cell)] |= 1 << digit;
-            self.counts[usize::from(cell)] += 1;
+    pub(super) fn undo(&mut self, cell: usize, mark: usize) {
+        let (sets, counts, regions) =
+            (&mut self.sets[..], &mut self.counts[..], &mut self.regions[..]);
+        for &Removal { cell, digit } in &self.trail[mark..] {
+            let cell = usize::from(cell);
+            sets[cell] |= 1 << digit;
+            counts[cell] += 1;
+            regions[cell / WORD].holders[usize::from(digit) % 32] |= 1 << (cell % WORD);
         }
-        (self.cells[cell], self.sets[cell], self.removals) = (0, set, mark);
+        self.trail.truncate(mark);
+        self.cells[cell] = 0;
+        regions[cell / WORD].empty ^= 1 << (cell % WORD);
     }
 
     #[inline]
     pub(super) fn remove_from_peers(&mut self, cell: usize, digit: u8) {
-        // The processor cannot predict which peers have the digit, so there is no `if` here. Every
-        // peer is written past the end of the trail, which grows only for those that have it.
-        let (sets, trail, mut end) = (&mut self.sets[..], &mut self.trail[..], self.removals);
-        for &peer in &self.peers[cell] {
-            trail[end].cell = peer as u16;
-            end += (sets[peer] >> digit & 1) as usize;
+        let (sets, counts) = (&mut self.sets[..], &mut self.counts[..]);
+        for (index, region) in self.regions.iter_mut().enumerate() {
+            let losers = region.rivals(cell, digit);
+            region.holders[usize::from(digit) % 32] ^= losers;
+            for peer in cells_in(losers, index * WORD) {
+                sets[peer] ^= 1 << digit;
+                counts[peer] -= 1;
+                self.trail.push(Removal { cell: peer as u16, digit });
+            }
         }
-        for removal in &mut trail[self.removals..end] {
-            removal.digit = digit;
-            sets[usize::from(removal.cell)] &= !(1 << digit);
-            self.counts[usize::from(removal.cell)] -= 1;
-        }
-        self.removals = end;
     }
+}
+
+/// The cells in a word whose lowest bit stands for the cell `first`.
+fn cells_in(mut word: Word, first: usize) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(first + lowest)
+    })
 }

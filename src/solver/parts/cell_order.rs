@@ -13,51 +13,73 @@ pub(super) struct CellOrder {
     by_degree: bool,
     /// For each cell, how many of its peers are empty. It is kept only for `degree`.
     degrees: Vec<u8>,
+    /// The cell for each depth, if that does not depend on the digits above it.
+    fixed: Option<Vec<usize>>,
 }
 
 impl CellOrder {
     pub(super) fn new(parts: Parts, board: &Candidates) -> Self {
         let (by_candidates, by_degree) = (parts.has(Part::Mrv), parts.has(Part::Degree));
-        let degree =
-            |cell| board.peers(cell).iter().filter(|&&peer| board.cells[peer] == 0).count() as u8;
-        let cells = if by_degree { board.cells.len() } else { 0 };
-        Self { by_candidates, by_degree, degrees: (0..cells).map(degree).collect() }
+        let mut order = Self { by_candidates, by_degree, degrees: Vec::new(), fixed: None };
+        if by_degree {
+            order.degrees.resize(board.cells.len(), 0);
+            board.empty_cells().for_each(|cell| order.update(board, cell, 1));
+        }
+        order.fixed = match (by_candidates, by_degree) {
+            (false, false) => Some(board.empty_cells().collect()),
+            (false, true) if !parts.has(Part::Random) => Some(order.by_degree_alone(board)),
+            _ => None,
+        };
+        order
     }
 
-    /// `None` if the board is full. `after` is the cell after the one that was filled last. A tie
-    /// goes to the lowest index, unless there is a `random`.
+    /// A cell's degree depends only on which cells are filled, so the whole order is known at once.
+    fn by_degree_alone(&mut self, board: &Candidates) -> Vec<usize> {
+        let mut left: Vec<usize> = board.empty_cells().collect();
+        let next = || {
+            let cell = left.remove((0..left.len()).min_by_key(|&at| self.lack_of_peers(left[at]))?);
+            self.update(board, cell, -1);
+            Some(cell)
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    /// `None` if the board is full. A tie goes to the lowest index, unless there is a `random`.
     #[inline]
     pub(super) fn next(
         &self,
         board: &Candidates,
-        after: usize,
+        depth: usize,
         random: Option<&mut Random>,
     ) -> Option<usize> {
         let candidates = |cell: usize| u16::from(board.count(cell));
-        let lack_of_peers = |cell: usize| u16::from(u8::MAX - self.degrees[cell]);
-        match (self.by_candidates, self.by_degree) {
-            (false, false) => (after..board.cells.len()).find(|&cell| board.cells[cell] == 0),
-            (true, false) => lowest(board, candidates, random),
-            (false, true) => lowest(board, lack_of_peers, random),
-            (true, true) => {
-                lowest(board, |cell| candidates(cell) << 8 | lack_of_peers(cell), random)
+        match (&self.fixed, self.by_candidates, self.by_degree) {
+            (Some(cells), ..) => cells.get(depth).copied(),
+            (None, true, false) => lowest(board, candidates, random),
+            (None, true, true) => {
+                lowest(board, |cell| candidates(cell) << 8 | self.lack_of_peers(cell), random)
             }
+            (None, false, _) => lowest(board, |cell| self.lack_of_peers(cell), random),
         }
+    }
+
+    fn lack_of_peers(&self, cell: usize) -> u16 {
+        (u8::MAX - self.degrees[cell]).into()
     }
 
     /// Notes that a cell was filled (`change` is -1) or emptied again (1).
     #[inline]
     pub(super) fn update(&mut self, board: &Candidates, cell: usize, change: i8) {
-        if self.by_degree {
+        if self.by_degree && self.fixed.is_none() {
+            let degrees = &mut self.degrees[..];
             for &peer in board.peers(cell) {
-                self.degrees[peer] = self.degrees[peer].wrapping_add_signed(change);
+                degrees[peer] = degrees[peer].wrapping_add_signed(change);
             }
         }
     }
 }
 
 /// The empty cell with the lowest rank.
-#[inline]
 fn lowest(
     board: &Candidates,
     rank: impl Fn(usize) -> u16,

@@ -1,29 +1,38 @@
-//! In which order to try a cell's candidates.
+//! Which of a cell's candidates to try next.
 //!
-//! `lcv` tries first the digit that takes a candidate from the fewest other cells, and so leaves the
-//! most ways to go on. Otherwise, and among equals, the order is rising, or else `random`.
+//! `lcv` takes the digit that is a candidate of the fewest empty peers, and so leaves the most ways
+//! to go on. Otherwise, and among equals, it is the lowest digit, or else a `random` one.
 
 use super::candidates::Candidates;
+use crate::base::bits::ones;
 use crate::base::random::Random;
 
-/// Puts the `digits` of a cell, which come in rising order, into the order in which to try them.
+/// Picks one of the `untried` digits, which is a set with bit `d` for digit `d` and is not empty.
 #[inline]
-pub(super) fn arrange(
-    digits: &mut [u8],
+pub(super) fn pick(
+    mut untried: u32,
     (board, cell): (&Candidates, usize),
     is_least_constraining: bool,
     random: Option<&mut Random>,
-) {
-    if let Some(random) = random {
-        random.shuffle(digits);
+) -> u8 {
+    if is_least_constraining && !untried.is_power_of_two() {
+        untried = least_constraining(untried, board, cell);
     }
-    if is_least_constraining && digits.len() > 1 {
-        let mut rivals = [0_u8; 32];
-        for &digit in &*digits {
-            let peers = board.peers(cell).iter();
-            rivals[usize::from(digit)] =
-                peers.filter(|&&peer| board.has(peer, digit)).count() as u8;
+    let among_ties =
+        |random: &mut Random| ones(untried).nth(random.below(untried.count_ones() as usize));
+    let drawn = random.filter(|_| !untried.is_power_of_two()).and_then(among_ties);
+    drawn.unwrap_or(untried.trailing_zeros() as usize) as u8
+}
+
+/// The set of those digits that tie for the fewest peers.
+fn least_constraining(digits: u32, board: &Candidates, cell: usize) -> u32 {
+    let (mut best, mut fewest) = (0, u32::MAX);
+    for digit in ones(digits) {
+        let rivals = board.rivals(cell, digit as u8);
+        if rivals < fewest {
+            (best, fewest) = (0, rivals);
         }
-        digits.sort_by_key(|&digit| rivals[usize::from(digit)]);
+        best |= u32::from(rivals == fewest) << digit;
     }
+    best
 }

@@ -41,7 +41,7 @@ impl Inference {
     #[inline]
     pub(super) fn since(self, board: &mut Candidates, mut mark: usize) -> Result<(), WipeOut> {
         while self != Self::Nothing
-            && let Some(&removal) = board.trail().get(mark)
+            && let Some(&removal) = board.trail.get(mark)
         {
             self.examine(board, removal.cell.into())?;
             mark += 1;
@@ -54,7 +54,7 @@ impl Inference {
         match (self, board.count(cell)) {
             (Self::ForwardChecking | Self::ArcConsistency, 0) => return Err(WipeOut(cell)),
             (Self::ArcConsistency, 1) => {
-                board.of(cell).for_each(|only| board.remove_from_peers(cell, only))
+                board.remove_from_peers(cell, board.of(cell).trailing_zeros() as u8)
             }
             _ => {}
         }
