@@ -144,8 +144,10 @@ fn in_lines(sample: TextCursor<'_>, cells: usize) -> Option<Diagnosis> {
         if let Some(cause) = words(line).find_map(rounded) {
             return Some(Diagnosis { problem: Problem::Damaged, line: Some(number), cause });
         }
-        // A whole line is a grid only if it has no keys, which would be counted as cells.
-        let bare = Some(line).filter(|line| !line.contains(&b':'));
+        // A whole line is a grid only if it has no keys, which would be counted as cells, and not
+        // half as many cells again as it should.
+        let length = words(line).filter(|word| !word.is_empty()).count();
+        let bare = Some(line).filter(|line| !line.contains(&b':') && length < cells * 3 / 2);
         if let Some(grid) = words(line).find(|word| word.len() > cells / 3).or(bare)
             && resembles_cells(line, cells)
             && let Err(error) = Grid::parse(shape, &String::from_utf8_lossy(grid))
