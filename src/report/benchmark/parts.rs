@@ -39,7 +39,8 @@ pub(super) fn describe(run: &Run, document: &mut Document) {
     }
     document.add(Block::Heading("What each part is worth".into()));
     document.add(Block::List(sentences));
-    document.add(Block::Table(table(&shown).named("parts")));
+    document
+        .add(Block::Table(table(&shown).titled("What switching a part on does").named("parts")));
     document.add(Block::Note(note(run, &shown)));
     document.add_charts([
         chart(&shown, "calls", "times fewer calls", |worth| worth.calls, CALLS),
