@@ -1,10 +1,11 @@
 """Racing solvers, on files or on puzzles in memory."""
 
 import html
+import itertools
 import json
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from ninebench import _native
@@ -104,6 +105,8 @@ def bench(
     parts = vary.split(",") if isinstance(vary, str) else list(vary)
     runners = _runners((() if parts else USUAL_SOLVERS) if solvers is None else solvers)
     functions = [runner for runner in runners if isinstance(runner, Contestant)]
+    if sum(function.name == "<lambda>" for function in functions) > 1:
+        raise ValueError("a function is known by its name, so define each lambda with `def`")
     if functions:
         if mode == "unique" or throughput or "sliced" in runners or "all" in runners:
             raise ValueError(
@@ -114,14 +117,31 @@ def bench(
     who = {"solvers": runners, "vary": parts, "baseline": baseline, "group_by": group_by}
     how = {"mode": mode, "throughput": throughput, "repeats": repeats}
     kept = {"label": label, "out": out, "per_puzzle": bool(per_puzzle)}
-    record, values = _native.bench(
-        _source(paths, reading), budget(max_calls, timeout), who | how | kept
-    )
-    for fault in filter(None, (function.fault for function in functions)):
-        warnings.warn(fault, stacklevel=2)
+    origin = _source(paths, reading)
+    record, values = _native.bench(origin, budget(max_calls, timeout), who | how | kept)
     rows = Rows(dict(zip(COLUMNS, row, strict=True)) for row in json.loads(values))
     rows.run = Run(json.loads(record))
+    for fault in _faults(rows.run, functions, is_in_memory="text" in origin):
+        warnings.warn(fault, stacklevel=2)
     return rows if per_puzzle else rows.run
+
+
+def _faults(run: Run, functions: list[Contestant], *, is_in_memory: bool) -> Iterator[str]:
+    """What a script would otherwise overlook: a function's first fault, and unraced puzzles."""
+    results = [result for dataset in run["datasets"] for result in dataset["results"]]
+    for function in functions:
+        cases = (
+            case for own in results if own["solver"] == function.name for case in own["faults"]
+        )
+        if function.fault:
+            yield function.fault
+        elif case := next(cases, None):
+            yield (
+                f"{function.name} gave a wrong answer, so it is not ranked."
+                f" The first was for the puzzle {case['puzzle']}"
+            )
+    for row in run["datasets"][0]["rejected"] if is_in_memory else ():
+        yield f"puzzle {row['line']} was given to no solver: {row['cause']}"
 
 
 def _runners(solvers: Iterable[str | Function] | Function) -> list[str | Contestant]:
@@ -155,5 +175,8 @@ def _is_paths(given: Any) -> bool:
     is_one = isinstance(given, str) or not isinstance(given, Iterable)
     first = given if is_one else next(iter(given), "")
     if isinstance(first, str):
-        return getattr(given, "ndim", 1) == 1 and (os.path.exists(first) or not is_grid(first))
+        # If the first puzzle is damaged, the second still shows that these are no paths.
+        texts = [first] if is_one else map(str, itertools.islice(given, 2))
+        has_grids = any(is_grid(text) and not os.path.exists(text) for text in texts)
+        return getattr(given, "ndim", 1) == 1 and not has_grids
     return is_one or isinstance(first, os.PathLike)

@@ -56,7 +56,8 @@ def test_every_way_to_answer_is_checked(puzzles):
     for function in (in_place, returning, silent):
         assert outcomes(puzzles, function) == ["solved"] * 6
     for function in (ignores_givens, denies, boasts):
-        assert outcomes(puzzles, function) == ["wrong"] * 6
+        with pytest.warns(UserWarning, match=f"{function.__name__} gave a wrong answer"):
+            assert outcomes(puzzles, function) == ["wrong"] * 6
     with pytest.warns(UserWarning, match="cannot be read"):
         assert outcomes(puzzles, lambda _: [[300] * 9] * 9) == ["wrong"] * 6
 
@@ -109,3 +110,11 @@ def test_parts_are_varied_over_a_sweep():
     assert (puzzles > 0).sum(axis=1).tolist() == [40, 40, 41, 41, 42, 42]
     run = ninebench.bench(puzzles, vary=["lcv", "mrv"], group_by="clues")
     assert [solver["name"] for solver in run["solvers"]] == ["bitmask", "mrv", "lcv", "mrv+lcv"]
+
+
+def test_a_bad_puzzle_in_memory_is_named():
+    good = "1.....2..3.....4"
+    with pytest.raises(ValueError, match="15 cells"):
+        ninebench.bench([good[1:], good], solvers="mrv")
+    with pytest.warns(UserWarning, match="puzzle 2 was given to no solver"):
+        ninebench.bench([good, "11" + "." * 14], solvers="mrv")

@@ -60,7 +60,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     Validate(validate::Args),
     Solve(solve::Args),
     Analyze(analyze::Args),

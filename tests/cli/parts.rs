@@ -160,3 +160,27 @@ fn the_figures_of_a_group_are_those_of_its_puzzles() {
     folder.run(0, "bench in.csv --solvers arc --out run --force");
     assert!(!folder.path("run/groups.csv").exists() && !folder.path("run/tables").exists());
 }
+
+#[test]
+fn puzzles_that_neither_side_finished_are_not_counted_as_compared() {
+    let folder = Folder::new();
+    folder.run(0, "generate --clues 25 --count 20 --out hard.txt");
+    folder.run(0, "generate --clues 60 --count 10 --out easy.txt");
+    // 56 blanks need at least 57 calls.
+    let text = unwrapped(&folder.run(0, "bench hard.txt easy.txt --vary mrv --max-calls 50").out);
+    assert!(text.contains("on the 10 of 30 puzzles that could be compared"), "{text}");
+    let text = unwrapped(&folder.run(0, "bench hard.txt --vary mrv --max-calls 50").out);
+    assert!(text.contains("mrv cannot be judged"), "{text}");
+}
+
+#[test]
+fn with_isomorphs_a_lone_part_is_worth_its_speed_up() {
+    let folder = Folder::new();
+    folder.easy_puzzles(12);
+    let run = folder.run(0, "bench in.txt --vary mrv --shuffle 5 --json").json();
+    for ratio in ["log_calls_ratio", "log_time_ratio"] {
+        let mean = |record: &Value| record[ratio]["mean"].as_f64().unwrap();
+        let gap = mean(effect(&run, "mrv", None)) - mean(&run["datasets"][0]["pairs"][0]);
+        assert!(gap.abs() < 1e-3, "{ratio}: {gap}");
+    }
+}

@@ -75,7 +75,7 @@ pub(super) fn read_solutions(
         for (number, member) in (1..).zip(listed_grids(text, layout).unwrap_or_default()) {
             let mut grid = Grid::empty(layout.shape);
             if let Err(cause) = layout.read(&GridField::Text(member.clone()), grid.cells_mut())
-                && !(is_prose(&member) && !distinct(&member, layout).is_empty())
+                && (!is_prose(&member) || distinct(&member, layout).is_empty())
             {
                 return Err(format!("item {number} of the list: {cause}"));
             }

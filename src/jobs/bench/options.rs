@@ -99,7 +99,10 @@ impl Options {
         if !self.vary.is_empty() {
             varied.check().map_err(Error::Request)?;
             let names: Vec<String> = varied.combinations().iter().map(Parts::to_string).collect();
-            all.solvers.retain(|entry| !(entry.kind.is_built_in() && names.contains(&entry.name)));
+            let is_listed = |name: &str| {
+                names.contains(&Parts::parse(name).map_or(name.into(), |parts| parts.to_string()))
+            };
+            all.solvers.retain(|entry| !(entry.kind.is_built_in() && is_listed(&entry.name)));
             all.solvers.splice(
                 ..0,
                 names.iter().map(|name| Entry::named(name)).collect::<Result<Vec<_>>>()?,

@@ -2,7 +2,7 @@
 
 use super::charts::hollow_legend;
 use crate::base::options::MAX_CALLS;
-use crate::base::text::counted;
+use crate::base::text::{counted, grouped};
 use crate::report::chart::{Axis, Chart, Estimate, Mark, Scale, Series};
 use crate::report::document::{Block, Document};
 use crate::report::table::Table;
@@ -17,9 +17,18 @@ const TIME: [&str; 2] = ["faster", "slower"];
 pub(super) fn describe(run: &Run, document: &mut Document) {
     let all = run.worths(&run.datasets);
     let (mut sentences, mut shown) = (Vec::new(), Vec::new());
+    let puzzles = run.datasets.iter().map(DatasetRecord::puzzles).sum();
     for &worth in all.iter().filter(|worth| worth.when.is_none()) {
+        let scope = match worth.puzzles < puzzles {
+            true => format!(
+                "on the {} of {} that could be compared",
+                grouped(worth.puzzles),
+                counted(puzzles, "puzzle")
+            ),
+            false => "on average".into(),
+        };
         let mut sentence = format!(
-            "{} ({}): on average, {}.",
+            "{} ({}): {scope}, {}.",
             worth.part.name(),
             worth.part.about().0,
             in_words(worth)
@@ -34,10 +43,17 @@ pub(super) fn describe(run: &Run, document: &mut Document) {
         }
         sentences.push(sentence);
     }
-    if shown.is_empty() {
+    if run.settings.vary.is_empty() {
         return;
     }
     document.add(Block::Heading("What each part is worth".into()));
+    let is_measured = |part| shown.iter().any(|worth| worth.part == part);
+    sentences.extend(run.settings.vary.iter().filter(|&&part| !is_measured(part)).map(|part| {
+        format!(
+            "{} cannot be judged, because no puzzle was finished with it or without it. Raise {MAX_CALLS}.",
+            part.name()
+        )
+    }));
     document.add(Block::List(sentences));
     document
         .add(Block::Table(table(&shown).titled("What switching a part on does").named("parts")));
@@ -110,26 +126,28 @@ fn table(worths: &[Worth]) -> Table {
         let names = [worth.part.name().into(), condition(worth.when)];
         let figures = [(worth.calls, CALLS), (worth.time, TIME)]
             .map(|(saving, words)| [factor(saving, words), interval(saving)]);
-        [names, figures[0].clone(), figures[1].clone()].concat()
+        [&names[..], &figures.concat(), &[grouped(worth.puzzles)]].concat()
     };
     Table::new(
-        &["part", "when", "calls", "95% interval", "time", "95% interval"],
+        &["part", "when", "calls", "95% interval", "time", "95% interval", "puzzles"],
         2,
         worths.iter().map(row),
     )
 }
 
 fn note(run: &Run, shown: &[Worth]) -> String {
-    let puzzles = counted(run.datasets.iter().map(DatasetRecord::puzzles).sum(), "puzzle");
+    let mut tallies = run.datasets.iter().flat_map(|dataset| &dataset.results);
     let has = |doubt| {
         shown.iter().any(|worth| [worth.calls.doubt, worth.time.doubt].contains(&Some(doubt)))
     };
     let sentences = [
         (
-            true,
-            format!(
-                "Each figure compares solvers that differ in that part alone, as a geometric mean over {puzzles}."
-            ),
+            !shown.is_empty(),
+            "Each figure compares solvers that differ in that part alone, as a geometric mean over the puzzles.".into(),
+        ),
+        (
+            tallies.any(|tally| tally.outcomes.censored() > 0),
+            "Two solvers are not compared on a puzzle where both gave up, so the hardest puzzles may be missing.".into(),
         ),
         (
             has(Doubt::Unfinished),

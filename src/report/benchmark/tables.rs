@@ -56,9 +56,14 @@ fn call_quantiles(calls: &Censored, wanted: &[f64]) -> Vec<String> {
     wanted.iter().map(|&q| bounded(calls.quantile(q), units::count)).collect()
 }
 
+/// The mark for a figure that takes in every search, if some were stopped.
+fn at_least(calls: &Censored) -> &'static str {
+    if calls.censored.count() > 0 { "≥" } else { "" }
+}
+
 fn mean_calls(calls: &Censored) -> String {
-    let bound = if calls.censored.count() > 0 { "≥" } else { "" };
-    format!("{bound}{}", units::short(calls.sum() as f64 / calls.count().max(1) as f64))
+    let mean = calls.sum() as f64 / calls.count().max(1) as f64;
+    format!("{}{}", at_least(calls), units::short(mean))
 }
 
 /// Marks calls that are not placements, and so cannot be set against a textbook solver's.
@@ -212,8 +217,9 @@ pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
                     .figure(tally.time_ns.sum() as f64 / tally.calls.sum() as f64)
             })
             .map(|ns| claimed(Some(ns), units::time));
-        let totals = [tally.total_backtracks, tally.total_checks, tally.max_depth]
-            .map(|total| total.map(|total| units::count(total as f64)));
+        let totals = [tally.total_backtracks, tally.total_checks, tally.max_depth].map(|total| {
+            total.map(|total| format!("{}{}", at_least(&tally.calls), units::count(total as f64)))
+        });
         let rest = [each].into_iter().chain(totals).map(Option::unwrap_or_default);
         (tally.calls.count() > 0)
             .then(|| spread.map(|calls| mark(run, tally, calls)).chain(rest).collect())

@@ -15,6 +15,8 @@ const NOTABLE_DEPENDENCE: f64 = 1.2;
 pub(crate) struct Worth {
     pub(crate) part: Part,
     pub(crate) when: Option<Condition>,
+    /// The puzzles that it rests on: those that at least one solver of some pair finished.
+    pub(crate) puzzles: u64,
     pub(crate) calls: Saving,
     pub(crate) time: Saving,
 }
@@ -57,6 +59,7 @@ impl Run {
             Some(Worth {
                 part: effect.part,
                 when: effect.when,
+                puzzles: effect.log_calls_ratio.count,
                 calls: Saving::weighed(calls, &effect, doubt.filter(|doubt| doubt.is_fault())),
                 time: Saving::weighed(time, &effect, doubt),
             })

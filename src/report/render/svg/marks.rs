@@ -8,12 +8,14 @@ use crate::report::chart::{Estimate, Mark, Series, Spread};
 /// How many colours `chart.css` has.
 pub(in crate::report::render) const COLOURS: usize = 12;
 /// Outlines around a point, which keep series apart without colour.
-const MARKERS: [&str; 5] = [
+const MARKERS: [&str; 7] = [
     "m-3,-3h6v6h-6z",
     "m-4,0a4,4 0 1 0 8,0a4,4 0 1 0-8,0",
     "m0,-5l5,9h-10z",
     "m0,-5l5,5-5,5-5,-5z",
     "m0,5l5,-9h-10z",
+    "m-2,-5h4v3h3v4h-3v3h-4v-3h-3v-4h3z",
+    "m5,0l-9,5v-10z",
 ];
 /// The most points of a curve that show their values.
 const MOST_HINTS: usize = 16;
