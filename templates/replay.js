@@ -4,7 +4,7 @@
  * @typedef {number[]} Move An action, a cell, a digit, the scans since the last move, and then any blocking
  *   cells and any candidates that it strikes out or puts back. A candidate is -(32 * cell + digit).
  * @typedef {Record<string, number>} Counters
- * @typedef {{moves: Move[], pencilmarks: number[] | null, end: {text: string, cells: number[] | null, counters: Counters}}} Search
+ * @typedef {{moves: Move[], pencilmarks: number[] | null, end: {text: string, cells: number[], pencilmarks: number[] | null, counters: Counters}}} Search
  */
 
 const [CHOOSE, UNDO, REFUSE, DEAD_END, INFER, RESTART] = [0, 1, 2, 3, 4, 5];
@@ -33,7 +33,7 @@ const side = symbols.length - 1;
 /** @type {(count: number) => string} */
 const grouped = (count) => count.toLocaleString("en");
 /** @type {(cell: number) => string} */
-const cellName = (cell) => `r${Math.floor(cell / side) + 1}c${(cell % side) + 1}`;
+const cellName = (cell) => `row ${Math.floor(cell / side) + 1}, column ${(cell % side) + 1}`;
 
 /** @type {(move: Move) => number[]} */
 const blockersOf = (move) => move.slice(4).filter((value) => value >= 0);
@@ -44,13 +44,14 @@ const candidatesOf = (move) => move.filter((value) => value < 0).map((value) => 
 function describe(move, hasCandidates) {
   const [[action, cell, digit], blockers, count] = [move, blockersOf(move), candidatesOf(move).length];
   const [at, symbol, candidates] = [cellName(cell), symbols[digit], `${count} candidate${count === 1 ? "" : "s"}`];
+  const used = blockers.length === 1 ? "A lower digit was passed over, because it is" : "Some lower digits were passed over, because they are";
   if (action === CHOOSE && count) return `Place ${symbol} in ${at}. That strikes out ${candidates}.`;
-  if (action === CHOOSE) return `Place ${symbol} in ${at}${blockers.length ? ", past the digits that are taken" : ""}.`;
-  if (action === UNDO) return `Undo the ${symbol} in ${at}.`;
-  if (action === REFUSE) return `Try ${symbol} in ${at}: ${cellName(blockers[0])} has it already.`;
-  if (action === INFER) return `A cell with one candidate must take it, so its peers cannot. That strikes out ${candidates}.`;
+  if (action === CHOOSE) return `Place ${symbol} in ${at}.${blockers.length ? ` ${used} already used.` : ""}`;
+  if (action === UNDO) return `Take back the ${symbol} in ${at}.`;
+  if (action === REFUSE) return `Try ${symbol} in ${at}. It clashes with the ${symbol} in ${cellName(blockers[0])}.`;
+  if (action === INFER) return `A cell with one candidate must take it, so the others in its row, column and box cannot. That strikes out ${candidates}.`;
   if (action === RESTART) return "This try has used up its calls. Start again, in another random order.";
-  return hasCandidates ? `${at} has no candidate left, so go back.` : `No digit fits ${at}.`;
+  return hasCandidates ? `The cell in ${at} has no candidate left, so go back.` : `No digit fits in ${at}, so go back.`;
 }
 
 /** @type {(candidates: number, isStruck: (digit: number) => boolean) => HTMLElement} Each digit has its own place. */
@@ -115,19 +116,21 @@ class Panel {
     }
     const isOver = step > this.moves.length;
     const move = isOver ? undefined : this.moves[target - 1];
-    this.drawBoard((isOver && this.end.cells) || this.cells, move);
-    find(".said", HTMLElement, this.root).textContent = isOver ? this.end.text : move ? describe(move, this.pencilmarks !== null) : "The puzzle.";
+    const { cells, pencilmarks } = isOver ? this.end : this;
+    this.drawBoard(cells, pencilmarks, move);
+    find(".said", HTMLElement, this.root).textContent = isOver ? this.end.text : move ? describe(move, this.pencilmarks !== null) : "This is the puzzle, before the first step.";
     const counters = isOver ? this.end.counters : this.history[target];
     for (const element of this.root.querySelectorAll("dd")) {
       element.textContent = grouped(counters[element.dataset.counter ?? ""]);
     }
     find(".past", SVGPathElement, this.root).setAttribute("d", this.outline(target));
-    const caption = `Depth ${this.history[target].depth}, at step ${grouped(target)} of the ${grouped(this.moves.length)} shown.`;
+    const depth = cells.filter((digit, cell) => digit !== puzzle[cell]).length;
+    const caption = `The depth, step by step. It is now ${depth}. This search ends at step ${grouped(this.moves.length + 1)}.`;
     find("figcaption", HTMLElement, this.root).textContent = caption;
   }
 
-  /** @type {(cells: number[], move: Move | undefined) => void} */
-  drawBoard(cells, move) {
+  /** @type {(cells: number[], pencilmarks: number[] | null, move: Move | undefined) => void} */
+  drawBoard(cells, pencilmarks, move) {
     const [[action, own, digit], blockers] = [move ?? [], blockersOf(move ?? [])];
     const at = action <= DEAD_END ? own : -1;
     const struck = new Set(move && action !== UNDO ? candidatesOf(move) : []);
@@ -135,7 +138,7 @@ class Panel {
       const isGone = cell === at && (action === UNDO || action === REFUSE);
       const value = isGone ? digit : cells[cell];
       element.textContent = value ? symbols[value] : "";
-      const candidates = value ? undefined : this.pencilmarks?.[cell];
+      const candidates = value ? undefined : pencilmarks?.[cell];
       if (candidates !== undefined) element.append(drawCandidates(candidates, (own) => struck.has(32 * cell + own)));
       element.classList.toggle("emptied", candidates === 0);
       element.classList.toggle("open", puzzle[cell] === 0);
@@ -213,18 +216,17 @@ const KEYS = {
 
 document.addEventListener("keydown", (event) => {
   const act = KEYS[event.key];
-  if (!act || event.altKey || event.ctrlKey || event.metaKey) return;
+  const isForControl = event.key === " " && event.target instanceof Element && event.target.matches("button, select");
+  if (!act || isForControl || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   act();
 });
-// Some browsers press the button that has the focus when the space bar comes up.
-document.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
 play.addEventListener("click", toggle);
 find("#back", HTMLButtonElement).addEventListener("click", () => move(-1));
 find("#forward", HTMLButtonElement).addEventListener("click", () => move(1));
 scrubber.addEventListener("input", () => move(scrubber.valueAsNumber - Math.floor(position)));
 
-speed.append(...SPEEDS.map((steps) => new Option(`${grouped(steps)} a second`, String(steps))));
+speed.append(...SPEEDS.map((steps) => new Option(`${grouped(steps)} step${steps === 1 ? "" : "s"} a second`, String(steps))));
 speed.selectedIndex = 2;
 scrubber.max = String(last);
 find("#controls", HTMLElement).hidden = false;

@@ -22,7 +22,7 @@ impl OptionName {
     pub(crate) fn set_to(self, value: impl fmt::Display) -> String {
         match ARE_FLAGS.load(Ordering::Relaxed) {
             true => format!("{self} {value}"),
-            false => format!("`{}={value}`", self.0),
+            false => format!("\"{}={value}\"", self.0),
         }
     }
 }
@@ -31,7 +31,7 @@ impl fmt::Display for OptionName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match ARE_FLAGS.load(Ordering::Relaxed) {
             true => write!(f, "--{}", self.0.replace('_', "-")),
-            false => write!(f, "`{}`", self.0),
+            false => write!(f, "\"{}\"", self.0),
         }
     }
 }
@@ -48,6 +48,7 @@ option_names!(
     BASELINE = "baseline",
     BLANK = "blank",
     BOX = "box",
+    CLEAN = "clean",
     CLUES = "clues",
     COMBINE = "combine",
     DATASET = "dataset",
@@ -60,6 +61,7 @@ option_names!(
     GROUP_BY = "group_by",
     HARD = "hard",
     LAYOUT = "layout",
+    LIMIT = "limit",
     MAX_CALLS = "max_calls",
     MAX_SOLUTIONS = "max_solutions",
     MODE = "mode",
@@ -70,6 +72,7 @@ option_names!(
     PUZZLE_COLUMN = "puzzle_column",
     REPEATS = "repeats",
     SAMPLE = "sample",
+    SHARD = "shard",
     SOLUTIONS = "solutions",
     SOLUTION_COLUMN = "solution_column",
     THREADS = "threads",

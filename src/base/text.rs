@@ -26,6 +26,13 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// Some names as a sentence lists them: `a, b and c`.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {
+    let mut names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
 /// Names for columns, with `_2`, `_3` and so on added to any that repeats an earlier one.
 pub(crate) fn distinct_names(names: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     let (mut taken, mut numbers) = (HashSet::new(), HashMap::new());

@@ -64,7 +64,7 @@ impl Args {
         let summary =
             analyze::run_with(&corpus.with_columns_if(true), &options, runtime, &carrier)?;
         let has_lost_columns = carrier.finish()?;
-        let document = report::analysis(&summary);
+        let document = report::analysis(&summary, corpus.selection);
         output::close(writer, report_file.map(|file| file.write(&document)).transpose()?, context)?;
         match (&self.output.out, context.json) {
             (None, _) => {}

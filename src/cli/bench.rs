@@ -75,6 +75,9 @@ pub(super) struct Args {
     /// Replace an earlier run in that folder
     #[arg(long)]
     force: bool,
+    /// Print a table and histograms for each dataset
+    #[arg(long, short)]
+    verbose: bool,
     #[command(flatten)]
     group: GroupBy,
     #[command(flatten)]
@@ -130,6 +133,9 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
         let corpus =
             if self.files.is_empty() { Corpus::bundled() } else { Corpus::files(&self.files) };
+        if self.files.is_empty() {
+            context.console.hide_layouts();
+        }
         let corpus = self.input.apply(corpus)?;
         let solvers = self.entries(context)?;
         let GateFlags { gate, threshold, gate_time } = self.gate;
@@ -161,7 +167,7 @@ impl Args {
             return Err(Error::Interrupted);
         }
         let report_file = folder.save(&run, context.runtime.cancel.is_cancelled())?;
-        show(&run, &View::default(), &report_file, context)
+        show(&run, &View { is_verbose: self.verbose, ..View::default() }, &report_file, context)
     }
 }
 
@@ -172,7 +178,7 @@ pub(super) fn show(run: &Run, view: &View, report_file: &Path, context: &Context
         console.show_json(run)?;
     } else {
         console.clear_progress();
-        console.note("");
+        console.end_layouts();
         console.show(&report::summary(run, view, console.width()))?;
         console.note("");
     }

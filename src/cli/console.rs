@@ -1,7 +1,8 @@
 //! Results to standard output; progress, notes and errors to standard error.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::progress::Progress;
 use crate::base::error::{Error, Result};
@@ -20,11 +21,19 @@ const MOST_TOLD: usize = 50;
 pub(super) struct Console {
     progress: Progress,
     is_quiet: bool,
+    layouts: Arc<Layouts>,
+}
+
+/// The lines that say how each dataset is read.
+#[derive(Default)]
+struct Layouts {
+    told: AtomicUsize,
+    are_hidden: AtomicBool,
 }
 
 impl Console {
     pub(super) fn new(is_quiet: bool) -> Self {
-        Self { progress: Progress::new(!is_quiet), is_quiet }
+        Self { progress: Progress::new(!is_quiet), is_quiet, layouts: Arc::default() }
     }
 
     /// Standard output, for rows that come as they are made. On a terminal the bar gives way to them,
@@ -41,22 +50,39 @@ impl Console {
     }
 
     pub(super) fn listener(&self) -> impl Fn(Event<'_>) + Send + Sync + use<> {
-        let (console, opened) = (self.clone(), AtomicUsize::new(0));
+        let console = self.clone();
         move |event| match event {
             Event::Opened { name, layout } => {
                 console.clear_progress();
-                match opened.fetch_add(1, Ordering::Relaxed) {
-                    ..MOST_TOLD => console.note(&format!("{name}: {layout}")),
-                    MOST_TOLD => {
-                        console.note("and more datasets; `validate --json` has the layout of each")
-                    }
-                    _ => {}
-                }
+                console.tell_layout(name, layout);
                 let name = printable(name.rsplit('/').next().unwrap_or(name));
                 console.progress.begin(format!("{name:.24}"));
             }
             Event::Progress { done, total } => console.progress.advance(done, total),
             Event::Warning(text) => console.say(&format!("warning: {}", printable(text))),
+        }
+    }
+
+    fn tell_layout(&self, name: &str, layout: &str) {
+        if self.layouts.are_hidden.load(Ordering::Relaxed) {
+            return;
+        }
+        match self.layouts.told.fetch_add(1, Ordering::Relaxed) {
+            ..MOST_TOLD => self.note(&format!("{name}: {layout}")),
+            MOST_TOLD => self.note("and more datasets; `validate --json` has the layout of each"),
+            _ => {}
+        }
+    }
+
+    /// For datasets that are not the user's own, and whose layouts are therefore of no interest.
+    pub(super) fn hide_layouts(&self) {
+        self.layouts.are_hidden.store(true, Ordering::Relaxed);
+    }
+
+    /// Sets any layouts that were told apart from what follows.
+    pub(super) fn end_layouts(&self) {
+        if self.layouts.told.load(Ordering::Relaxed) > 0 {
+            self.note("");
         }
     }
 

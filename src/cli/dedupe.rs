@@ -79,7 +79,7 @@ impl Args {
         let forms = self.canonical.then(forms);
         let sink = forms.as_ref().map(RowWriter::rows);
         let summary = dedupe::run_with(&corpus, &options, &context.runtime, &sink)?;
-        let document = report::duplicates(&summary, self.proof);
+        let document = report::duplicates(&summary, corpus.selection, self.proof);
         if context.json {
             console.show_json(&summary)?;
         } else if self.canonical {

@@ -13,6 +13,9 @@ use crate::input::Corpus;
 use crate::output::{self, Destination, OutputFile, RowFormat, RowWriter};
 use crate::report::Document;
 
+/// Extensions that promise a format which ninebench does not write.
+const OTHER_FORMATS: [&str; 8] = ["json", "xml", "tsv", "html", "xls", "xlsx", "yaml", "yml"];
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputFlags {
@@ -39,6 +42,16 @@ impl OutputFlags {
     ) -> Result<RowWriter<'c>> {
         let format = self.format(usual, context.json)?;
         format.check_is_built()?;
+        let extension = self.out.as_deref().and_then(RowFormat::extension);
+        if let Some(extension) = extension.filter(|extension| OTHER_FORMATS.contains(&&**extension))
+            && format == RowFormat::Line
+            && self.format.is_none()
+        {
+            context.runtime.tell(Event::Warning(&format!(
+                "the file gets one plain grid on each line, although its name ends in .{extension}. \
+                 For columns, end the name in .jsonl or .csv. To keep the lines, add --format line."
+            )));
+        }
         let destination = match &self.out {
             Some(path) => Destination::File(OutputFile::create(path, Some(format), corpus)?),
             None if !format.is_text() && io::stdout().is_terminal() => {

@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// Give the tables and charts of this dataset alone; may be repeated
     #[arg(long, value_name = "NAME")]
     dataset: Vec<String>,
+    /// Print a table and histograms for each dataset
+    #[arg(long, short)]
+    verbose: bool,
     /// Chart each solver's time and calls across the runs
     #[arg(long, conflicts_with_all = ["baseline", "head_to_head"])]
     history: bool,
@@ -43,7 +46,11 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Done> {
-        let view = View { datasets: self.dataset.clone(), rivals: self.head_to_head.clone() };
+        let view = View {
+            datasets: self.dataset.clone(),
+            rivals: self.head_to_head.clone(),
+            is_verbose: self.verbose,
+        };
         if self.history {
             return self.chart_history(&view, context);
         }

@@ -73,7 +73,7 @@ impl Args {
         if context.json {
             context.console.show_json(&summary)?;
         } else {
-            context.console.show(&report::scores(&summary))?;
+            context.console.show(&report::scores(&summary, corpus.selection))?;
         }
         Ok(Done::findings(summary.scores.defective > 0 || has_lost_columns))
     }

@@ -32,7 +32,7 @@ impl<T> Sink<Page<T>> for Complaints<'_> {
     fn prepare(&self, page: &Arc<Page<T>>) -> Delivery<'_> {
         let complain = |row: Row<'_, T>| {
             let cause = row.parsed.puzzle().err()?;
-            Some(format!("{}:{}: {cause}", row.file(), row.line()))
+            Some(format!("{}:{}: {}", row.file(), row.line(), row.placed(cause)))
         };
         let complaints: Vec<_> = page.rows().filter_map(complain).take(Self::MOST + 1).collect();
         Box::new(move || {

@@ -87,6 +87,22 @@ impl<'a, T> Row<'a, T> {
         self.parsed.line()
     }
 
+    /// Which row it is, if others start on the same line, as they do in a JSON file of one line:
+    /// `record 63`, or `record 63, key "a17"` if it has a key.
+    pub fn place(&self) -> Option<String> {
+        let number = self.parsed.number()?;
+        let key = self.column("key").filter(|key| !key.is_empty());
+        Some(format!(
+            "record {number}{}",
+            key.map_or(String::new(), |key| format!(", key \"{key:.60}\""))
+        ))
+    }
+
+    /// A message about the row, with any [`place`](Self::place) before it.
+    pub(crate) fn placed(&self, cause: impl fmt::Display) -> String {
+        self.place().map_or(cause.to_string(), |place| format!("{place}: {cause}"))
+    }
+
     /// The row's puzzle.
     ///
     /// # Errors

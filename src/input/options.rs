@@ -111,6 +111,13 @@ pub struct Selection {
     pub shard: Option<Shard>,
 }
 
+impl Selection {
+    /// Whether it may leave rows out.
+    pub(crate) fn takes_some(&self) -> bool {
+        self.limit.or(self.sample).is_some() || self.shard.is_some()
+    }
+}
+
 /// Share `I` of `N`, written `I/N`: the rows `I`, `I + N`, `I + 2N` and so on, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]

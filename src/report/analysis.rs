@@ -4,42 +4,133 @@ use std::collections::BTreeMap;
 
 use super::counts;
 use super::document::{Block, Document};
+use super::table::Table;
+use super::units::{self, percent};
 use crate::base::text::{counted, grouped};
+use crate::input::Selection;
 use crate::jobs::analyze::{Distribution, Summary};
+use crate::solver::{Grade, Status};
 
-pub(crate) fn analysis(summary: &Summary) -> Document {
-    let mut document = Document::titled("ninebench analysis");
-    let (rows, unique) = (counted(summary.rows, "row"), grouped(summary.unique));
-    document.add(Block::Paragraph(format!("{rows}, {unique} with one solution.")));
+pub(crate) fn analysis(summary: &Summary, selection: Selection) -> Document {
+    let files = units::some_of(summary.datasets.iter().map(String::as_str));
+    let mut document = Document::titled(format!("ninebench analysis of {files}"));
+    document.add_selection(selection, summary.rows);
+    document.add(Block::Conclusion(conclusion(summary, &files)));
     document.add_partial(summary.partial, "The analysis");
-
-    let (mut alike, mut charts) = (Vec::new(), Vec::new());
     for Distribution { name, values } in &summary.distributions {
-        if let [(value, rows)] = &values[..] {
-            alike.push(format!("{name}: {value}, in {}", counted(*rows, "row")));
-        } else if *name == "clues" {
+        let (heading, meaning) = about(name);
+        document.add(Block::Subheading(heading.into()));
+        document.add(Block::Paragraph(meaning.into()));
+        let mut values = values.clone();
+        if *name == "clues" {
             let number = |(clues, rows): &(String, u64)| Some((clues.parse().ok()?, *rows));
             let clues: BTreeMap<usize, u64> = values.iter().filter_map(number).collect();
-            document
-                .add(Block::Sketch(counts::bars([name, "puzzles"], &counts::clue_ranges(&clues))));
-            charts.push(counts::clue_chart(&clues));
-        } else {
-            document.add(Block::Sketch(counts::bars([name, "puzzles"], values)));
-            charts.push(counts::chart(name, caption(name), values));
+            document.add_charts([counts::clue_chart(&clues)]);
+            values = counts::clue_ranges(&clues);
+        } else if values.len() > 1 {
+            document.add_charts([counts::chart(name, &values)]);
         }
+        let total = values.iter().map(|value| value.1).sum();
+        let row = |(value, count): &(String, u64)| {
+            vec![
+                value.clone(),
+                explain(name, value).into(),
+                grouped(*count),
+                percent(*count, total),
+            ]
+        };
+        let table = Table::new(&[name, "meaning", "puzzles", "share"], 2, values.iter().map(row));
+        document.add(Block::Table(table));
     }
-    document.add_charts(charts);
-    document.add(Block::List(alike));
     document
 }
 
-fn caption(name: &str) -> &'static str {
+fn conclusion(summary: &Summary, files: &str) -> String {
+    let (rows, unique) = (counted(summary.rows, "row"), grouped(summary.unique));
+    let mut text = match summary.rows - summary.unique {
+        0 => format!("Each of the {rows} of {files} is a puzzle with exactly one solution."),
+        others => format!(
+            "Of the {rows} of {files}, {unique} held a puzzle with exactly one solution, and {} did \
+             not. To see which, and why, run \"ninebench validate\" on the same input.",
+            grouped(others)
+        ),
+    };
+    let grades = summary.distributions.iter().find(|found| found.name == "grade");
+    let grades = grades.map_or(&[][..], |found| &found.values);
+    if let Some(((usual, count), (hardest, _))) =
+        grades.iter().max_by_key(|one| one.1).zip(grades.last())
+    {
+        let count = counted(*count, "puzzle");
+        text += &format!(
+            " The commonest grade is {usual} ({count}), and the hardest here is {hardest}."
+        );
+    }
+    text
+}
+
+/// A heading for a fact, and what it is.
+fn about(name: &str) -> (&'static str, &'static str) {
     match name {
-        "grade" => "The unique puzzles, by the first rung of rules that fills the grid.",
-        "minimal" => "The unique puzzles, by whether every clue is needed.",
-        "solutions" => "How many solutions a puzzle has.",
-        "symmetry" => "The symmetries of the pattern of clues.",
-        "guesses" => "The guesses that propagate needs, on average over isomorphs.",
-        _ => "Every row.",
+        "status" => ("Status", "A proper Sudoku puzzle has exactly one solution."),
+        "clues" => ("Clues", "A clue is a digit that is filled in at the start."),
+        "solutions" => ("Solutions", "This is how many different solutions each puzzle has."),
+        "grade" => (
+            "Grades",
+            "A puzzle's grade is the hardest technique that a person needs to solve it. The grades \
+             are listed from the easiest, and only puzzles with one solution have one.",
+        ),
+        "minimal" => (
+            "Minimal puzzles",
+            "A puzzle is minimal if removing any clue would allow a second solution.",
+        ),
+        "symmetry" => (
+            "Symmetry",
+            "These are the ways to turn or mirror a grid that keep its clues in the same cells.",
+        ),
+        _ => (
+            "Guesses",
+            "This is how many guesses ninebench's own solver needs, on average over isomorphs of the puzzle.",
+        ),
+    }
+}
+
+/// What one value of a fact means, unless that is plain.
+fn explain(name: &str, value: &str) -> &'static str {
+    match name {
+        "status" => Status::ALL
+            .into_iter()
+            .find(|status| status.name() == value)
+            .map_or("", super::validation::meaning),
+        "grade" => value.parse().map_or("", technique),
+        _ => "",
+    }
+}
+
+fn technique(grade: Grade) -> &'static str {
+    match grade {
+        Grade::NakedSingles => {
+            "It is enough to find, again and again, a cell in which only one digit fits."
+        }
+        Grade::HiddenSingles => {
+            "One must also find a digit that fits in only one cell of its row, column or box."
+        }
+        Grade::Locked => {
+            "If a box can have a digit only in one row or column, the rest of that line cannot have it; and the reverse."
+        }
+        Grade::Subsets => {
+            "If two cells of a row, column or box must hold two certain digits, no other cell there can. Likewise for three or four."
+        }
+        Grade::Fish => {
+            "If two rows can have a digit only in the same two columns, no other row can have it there. Likewise for three or four."
+        }
+        Grade::Wings => {
+            "Whichever digit one cell takes, it or one of two others must hold a certain digit, which their common peers then cannot."
+        }
+        Grade::Trial => {
+            "One must try a digit, follow the easy steps until they reach a contradiction, and so rule that digit out."
+        }
+        Grade::Beyond => {
+            "Even trying one digit at a time is not enough. These are the hardest puzzles."
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! What a chart shows, and where its ticks go. `render::svg` draws it.
 
+use super::switches::Shown;
 use super::units;
 
 pub(super) struct Chart {
@@ -8,6 +9,8 @@ pub(super) struct Chart {
     pub(super) title: String,
     /// How to read it.
     pub(super) caption: String,
+    /// The little that a reader of its own file must be told, who has no caption.
+    pub(super) key: &'static str,
     pub(super) x: Axis,
     pub(super) y: Axis,
     pub(super) series: Vec<Series>,
@@ -25,8 +28,10 @@ pub(super) enum Scale {
     Time,
     /// Logarithmic.
     Count,
-    /// Logarithmic, and always showing 1.
+    /// Logarithmic, and always showing 1. Its ticks count away from 1 in both directions.
     Ratio,
+    /// Linear, in percent of either sign, and always showing 0.
+    Change,
     /// Linear, from zero.
     Amount,
     /// Linear, from zero, in percent.
@@ -81,7 +86,7 @@ pub(super) struct Estimate {
 pub(super) struct Spread {
     pub(super) low: f64,
     pub(super) high: f64,
-    /// What a pointer shows over the point.
+    /// What pointing at the point shows.
     pub(super) label: String,
     /// Whether some of the values are only lower bounds.
     pub(super) is_hollow: bool,
@@ -99,6 +104,7 @@ impl Chart {
             id: id.into(),
             title: title.into(),
             caption: caption.into(),
+            key: "",
             x,
             y,
             series,
@@ -118,6 +124,20 @@ impl Chart {
             [first, rest @ ..] => !needs_spread || rest.iter().any(|point| point.0 != first.0),
         };
         self.series.iter().any(has_points)
+    }
+
+    /// While any of the solvers in it is switched on.
+    pub(super) fn shown(&self) -> Shown {
+        let drawn = self
+            .series
+            .iter()
+            .filter(|series| !series.name.is_empty() && !series.points.is_empty());
+        Shown::with_any(drawn.map(|series| series.style))
+    }
+
+    /// The texts in which a reader may meet a term.
+    pub(super) fn prose(&self) -> [&str; 4] {
+        [&self.title, &self.caption, self.x.scale.remark(), self.y.scale.remark()]
     }
 
     /// Whether both axes show the same thing.
@@ -145,12 +165,17 @@ pub(super) struct Fitted {
 }
 
 impl Scale {
+    /// What follows the label of such an axis.
+    pub(super) fn remark(&self) -> &'static str {
+        if matches!(self, Self::Time | Self::Count | Self::Ratio) { " (log scale)" } else { "" }
+    }
+
     pub(super) fn position(&self, value: f64) -> f64 {
         match self {
             Self::Time | Self::Count => value.max(1.0).log10(),
             Self::Ratio => value.clamp(1e-12, 1e12).log10(),
             Self::Nines => -(1.0 - value).max(1e-12).log10(),
-            Self::Amount | Self::Percent | Self::Whole | Self::Names(_) => value,
+            Self::Amount | Self::Percent | Self::Change | Self::Whole | Self::Names(_) => value,
         }
     }
 
@@ -158,7 +183,8 @@ impl Scale {
         match self {
             Self::Time => units::time(value),
             Self::Count | Self::Amount | Self::Whole => units::count(value),
-            Self::Ratio => units::ratio(value),
+            Self::Ratio => away_from_one(value),
+            Self::Change => format!("{value:+.1}%"),
             Self::Percent => format!("{}%", units::figures(value)),
             Self::Nines => {
                 units::trimmed(&format!("{:.*}", self.position(value) as usize, 100.0 * value))
@@ -169,7 +195,8 @@ impl Scale {
 
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>) -> Fitted {
         let anchor =
-            matches!(self, Self::Ratio | Self::Amount | Self::Percent | Self::Nines).then_some(0.0);
+            matches!(self, Self::Ratio | Self::Amount | Self::Percent | Self::Change | Self::Nines)
+                .then_some(0.0);
         let positions = values
             .map(|value| self.position(value))
             .filter(|position| position.is_finite())
@@ -181,7 +208,10 @@ impl Scale {
         match self {
             Self::Time => logarithmic(low - margin, high + margin, units::time),
             Self::Count => logarithmic(low - margin, high + margin, units::short),
-            Self::Ratio => logarithmic(low - 2.0 * margin, high + 4.0 * margin, units::ratio),
+            Self::Ratio => logarithmic(low - 2.0 * margin, high + 4.0 * margin, away_from_one),
+            Self::Change => linear((low - margin).min(-10.0), (high + margin).max(10.0), |value| {
+                format!("{value:+}%")
+            }),
             Self::Amount => {
                 linear(0.0, (high + margin).max(1.0), |value| units::trimmed(&units::short(value)))
             }
@@ -207,6 +237,10 @@ impl Scale {
             },
         }
     }
+}
+
+fn away_from_one(ratio: f64) -> String {
+    units::ratio(ratio.max(1.0 / ratio))
 }
 
 /// Ticks at powers of ten, and at 2 and 5 between them if the range is short.

@@ -11,19 +11,6 @@ use crate::run::{Claim, Verdict};
 
 pub(crate) fn comparison(comparison: &Comparison) -> Document {
     let mut document = Document::titled("ninebench comparison");
-    let header = [
-        "dataset: solver",
-        "verdict",
-        "finished",
-        "calls",
-        "time a puzzle",
-        "change",
-        "gate's interval",
-    ];
-    document.add(Block::Table(Table::new(&header, 2, comparison.changes.iter().map(cells))));
-    document.add_legend();
-    comparison.notes.iter().for_each(|note| document.add(Block::Note(note.clone())));
-
     let verdict = comparison.verdict();
     let deciding = comparison.changes.iter().filter(|change| change.verdict == verdict);
     let details: Vec<String> = deciding.flat_map(details).collect();
@@ -33,10 +20,22 @@ pub(crate) fn comparison(comparison: &Comparison) -> Document {
         Verdict::Inconclusive if details.is_empty() => {
             "the answers are no worse, but no slowdown of any size could have been caught.".into()
         }
-        Verdict::Inconclusive => "the answers are no worse, but the times leave it open.".into(),
+        Verdict::Inconclusive => "the answers are no worse, but the times vary too much to tell whether anything is slower.".into(),
     };
-    document.add(Block::Paragraph(format!("{}: {claim}", verdict.name())));
-    document.add(Block::List(details));
+    document.add(Block::Conclusion(format!("{}: {claim}", verdict.name())));
+    document.add(Block::list(details));
+
+    let header = [
+        "dataset: solver",
+        "verdict",
+        "finished",
+        "calls",
+        "mean time",
+        "change",
+        "its likely range",
+    ];
+    document.add_tables([Table::new(&header, 2, comparison.changes.iter().map(cells))]);
+    comparison.notes.iter().for_each(|note| document.add(Block::Note(note.clone())));
     document
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::chart::{Axis, Chart, Mark, Scale, Series};
-use super::units::percent;
 use crate::base::text::grouped;
 
 /// A line for each name, under those two headings.
@@ -38,20 +37,20 @@ pub(super) fn clue_chart(clues: &BTreeMap<usize, u64>) -> Chart {
     Chart::new(
         "clues",
         "Puzzles by number of clues",
-        "Every row that could be read, whatever its status.",
+        "This counts every puzzle that could be read, whether or not it has a problem.",
         (Axis::new("clues", Scale::Whole), Axis::new("puzzles", Scale::Amount)),
         vec![Series { name: String::new(), style: 3, mark: Mark::Bars, points }],
     )
 }
 
 /// A bar for each name, from the top.
-pub(super) fn chart(what: &str, caption: &str, counts: &[(String, u64)]) -> Chart {
-    let (total, upwards) = (counts.iter().map(|entry| entry.1).sum(), counts.iter().rev());
+pub(super) fn chart(what: &str, counts: &[(String, u64)]) -> Chart {
+    let upwards = counts.iter().rev();
     let points =
         upwards.clone().zip(0..).map(|(entry, row)| (entry.1 as f64, f64::from(row))).collect();
-    let labels = upwards.clone().map(|entry| percent(entry.1, total)).collect();
+    let labels = upwards.clone().map(|entry| grouped(entry.1)).collect();
     let names = Scale::Names(upwards.map(|entry| entry.0.clone()).collect());
     let series = Series { name: String::new(), style: 3, mark: Mark::Rows(labels), points };
     let axes = (Axis::new("puzzles", Scale::Amount), Axis::new("", names));
-    Chart::new(what, format!("Puzzles by {what}"), caption, axes, vec![series])
+    Chart::new(what, format!("Puzzles by {what}"), "", axes, vec![series])
 }

@@ -1,27 +1,47 @@
 //! A report before it has a format. Every string in it is plain text.
 
 use super::chart::Chart;
+use super::glossary::{self, Term};
+use super::switches::Shown;
 use super::table::Table;
+use crate::base::options::{LIMIT, SAMPLE, SHARD};
+use crate::base::text::counted;
 use crate::grid::Grid;
+use crate::input::Selection;
 
-pub(super) const DOUBT_LEGEND: &str =
-    "? marks a figure that was measured, but cannot be relied on.";
+/// The marks that a figure in a table may have, each with what it means.
+const LEGENDS: [(&[char], &str); 3] = [
+    (
+        &['≥', '≤'],
+        "≥ means \"at least\", and ≤ \"at most\": the solver was stopped on some puzzles, so their full cost is unknown.",
+    ),
+    (&['?'], "? marks a figure that was measured, but cannot be relied on."),
+    (
+        &['†'],
+        "† This solver does not make a call for every digit, so its calls cannot be compared with the others'.",
+    ),
+];
 
 #[derive(Default)]
 pub(crate) struct Document {
     pub(super) title: String,
-    pub(super) blocks: Vec<Block>,
+    /// Each with when a page shows it.
+    pub(super) blocks: Vec<(Block, Shown)>,
     /// Those that a page lets its reader switch off, each with its style.
     pub(super) solvers: Vec<(String, usize)>,
+    /// The terms that it explains besides those of the glossary, such as its solvers' names.
+    pub(super) own_terms: Vec<Term>,
 }
 
 pub(super) enum Block {
+    /// What the reader most wants to know, with which a document starts.
+    Conclusion(String),
     Heading(String),
     Subheading(String),
     Paragraph(String),
     /// Small print.
     Note(String),
-    List(Vec<String>),
+    List(Vec<(String, Shown)>),
     Warnings(Vec<String>),
     Table(Table),
     /// Lines that must not be wrapped or changed, such as a command or `file:line: cause`.
@@ -42,6 +62,55 @@ pub(super) struct Diagram {
     pub(super) solver: usize,
 }
 
+impl Block {
+    /// A list whose items stay whichever solvers are switched off.
+    pub(super) fn list(items: impl IntoIterator<Item = String>) -> Self {
+        Self::List(items.into_iter().map(|item| (item, Shown::always())).collect())
+    }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Self::Conclusion(text)
+            | Self::Heading(text)
+            | Self::Subheading(text)
+            | Self::Paragraph(text)
+            | Self::Note(text)
+            | Self::Source(_, text) => text.is_empty(),
+            Self::Warnings(lines) | Self::Verbatim(lines) | Self::Sketch(lines) => lines.is_empty(),
+            Self::List(items) => items.is_empty(),
+            Self::Table(table) => table.rows.is_empty(),
+            Self::Charts(charts) => charts.is_empty(),
+            Self::Boards(boards) => boards.is_empty(),
+        }
+    }
+
+    /// While anything in it is.
+    fn shown(&self) -> Shown {
+        match self {
+            Self::List(items) => Shown::while_any(items.iter().map(|item| item.1.clone())),
+            Self::Table(table) => Shown::with_any(table.figures().filter_map(|found| found.1)),
+            Self::Charts(charts) => Shown::while_any(charts.iter().map(Chart::shown)),
+            Self::Boards(boards) => Shown::with_any(boards.iter().map(|board| board.solver)),
+            _ => Shown::always(),
+        }
+    }
+
+    /// The texts in which a reader may meet a term.
+    fn prose(&self) -> Vec<&str> {
+        match self {
+            Self::Conclusion(text) | Self::Paragraph(text) | Self::Note(text) => vec![text],
+            Self::List(items) => items.iter().map(|item| &*item.0).collect(),
+            Self::Warnings(items) => items.iter().map(String::as_str).collect(),
+            Self::Table(table) => {
+                let cells = table.header.iter().chain(table.rows.iter().flatten());
+                cells.flat_map(|cell| [&*cell.text, &cell.remark]).chain([&*table.title]).collect()
+            }
+            Self::Charts(charts) => charts.iter().flat_map(Chart::prose).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl Document {
     pub(super) fn titled(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
@@ -49,40 +118,73 @@ impl Document {
 
     /// Adds a block, unless it has nothing to show.
     pub(super) fn add(&mut self, block: Block) {
-        let is_empty = match &block {
-            Block::Heading(text)
-            | Block::Subheading(text)
-            | Block::Paragraph(text)
-            | Block::Note(text)
-            | Block::Source(_, text) => text.is_empty(),
-            Block::List(lines)
-            | Block::Warnings(lines)
-            | Block::Verbatim(lines)
-            | Block::Sketch(lines) => lines.is_empty(),
-            Block::Table(table) => table.rows.is_empty(),
-            Block::Charts(charts) => charts.is_empty(),
-            Block::Boards(boards) => boards.is_empty(),
-        };
-        if !is_empty {
-            self.blocks.push(block);
+        self.add_when(block.shown(), block);
+    }
+
+    pub(super) fn add_when(&mut self, shown: Shown, block: Block) {
+        if !block.is_empty() {
+            self.blocks.push((block, shown));
+        }
+    }
+
+    /// Adds a block after the text that introduces it. Both go when the block does.
+    pub(super) fn add_introduced(&mut self, text: impl Into<String>, block: Block) {
+        if !block.is_empty() {
+            self.add_when(block.shown(), Block::Note(text.into()));
+            self.add(block);
+        }
+    }
+
+    /// Adds a block under a heading of its own, unless it has nothing to show.
+    pub(super) fn add_under_heading(&mut self, heading: &str, block: Block) {
+        if !block.is_empty() {
+            self.add(Block::Heading(heading.into()));
+            self.add(block);
         }
     }
 
     /// Says that the job of that name was interrupted, if it was.
     pub(super) fn add_partial(&mut self, is_partial: bool, job: &str) {
         let warning = format!(
-            "{job} was interrupted, so these counts are partial: they cover only the first rows."
+            "{job} was interrupted, so these counts are partial: they cover only the first rows. Run it again to cover them all."
         );
         self.add(Block::Warnings(is_partial.then_some(warning).into_iter().collect()));
     }
 
-    /// Explains the mark of a doubtful figure, if the table that was added last has one.
-    pub(super) fn add_legend(&mut self) {
-        let Some(Block::Table(table)) = self.blocks.last() else { return };
-        let mut figures = table.rows.iter().flat_map(|row| &row[table.text_columns..]);
-        if figures.any(|cell| cell.text.contains('?')) {
-            self.add(Block::Note(DOUBT_LEGEND.into()));
+    /// Says that only some of the rows were taken, if the user asked for that. No dataset gave more
+    /// than `rows`, so a higher limit left nothing out.
+    pub(super) fn add_selection(&mut self, selection: Selection, rows: u64) {
+        let Selection { limit, sample, shard, .. } = selection;
+        if shard.is_none() && limit.into_iter().chain(sample).all(|most| rows < most) {
+            return;
         }
+        let steps = [
+            limit.map(|rows| format!("the first {} ({LIMIT})", counted(rows, "row"))),
+            sample.map(|rows| format!("a random sample of {} ({SAMPLE})", counted(rows, "row"))),
+            shard
+                .filter(|shard| shard.count > 1)
+                .map(|shard| format!("one row in every {} ({})", shard.count, SHARD.set_to(shard))),
+        ];
+        let steps = Vec::from_iter(steps.into_iter().flatten()).join(", and from those ");
+        if !steps.is_empty() {
+            self.add(Block::Conclusion(format!(
+                "This covers only a part of each dataset: {steps}. It says nothing about any other rows."
+            )));
+        }
+    }
+
+    /// Adds some tables, and then explains the marks that they have.
+    pub(super) fn add_tables(&mut self, tables: impl IntoIterator<Item = Table>) {
+        let tables: Vec<Table> = tables.into_iter().collect();
+        let legend = |(marks, meaning): (&[char], &str)| {
+            let marked = tables.iter().flat_map(Table::figures);
+            let owners: Vec<_> = marked.filter(|found| found.0.text.contains(marks)).collect();
+            let shown = Shown::while_any(owners.iter().map(|found| Shown::with_all(found.1)));
+            (!owners.is_empty()).then(|| (Block::Note(meaning.into()), shown))
+        };
+        let legends = LEGENDS.map(legend);
+        tables.into_iter().for_each(|table| self.add(Block::Table(table)));
+        self.blocks.extend(legends.into_iter().flatten());
     }
 
     /// Adds the charts that say something.
@@ -90,16 +192,24 @@ impl Document {
         self.add(Block::Charts(charts.into_iter().filter(Chart::says_something).collect()));
     }
 
+    /// The terms that a page of it must explain.
+    pub(super) fn glossary(&self) -> Vec<Term> {
+        let prose = self.blocks.iter().flat_map(|block| block.0.prose());
+        let meanings = self.own_terms.iter().map(|term| &*term.meaning);
+        let text = Vec::from_iter(prose.chain(meanings)).join("\n");
+        [self.own_terms.clone(), glossary::used_in(text)].concat()
+    }
+
     /// The tables that get a file of their own.
     pub(super) fn tables(&self) -> impl Iterator<Item = &Table> {
-        self.blocks.iter().filter_map(|block| match block {
+        self.blocks.iter().filter_map(|block| match &block.0 {
             Block::Table(table) if !table.id.is_empty() => Some(table),
             _ => None,
         })
     }
 
     pub(super) fn charts(&self) -> impl Iterator<Item = &Chart> {
-        self.blocks.iter().flat_map(|block| match block {
+        self.blocks.iter().flat_map(|block| match &block.0 {
             Block::Charts(charts) => &charts[..],
             _ => &[],
         })

@@ -3,14 +3,17 @@
 use super::document::{Block, Document};
 use super::table::Table;
 use crate::base::options::PAIRS;
-use crate::base::text::grouped;
+use crate::base::text::{counted, grouped};
+use crate::input::Selection;
 use crate::jobs::dedupe::{Duplicate, Likeness, Summary};
 
-pub(crate) fn duplicates(summary: &Summary, with_proofs: bool) -> Document {
+pub(crate) fn duplicates(summary: &Summary, selection: Selection, with_proofs: bool) -> Document {
     let mut document = Document::default();
+    document.add_selection(selection, summary.rows);
+    document.add(Block::Conclusion(conclusion(summary)));
     let mut counts = vec![
         ("in all", summary.rows),
-        ("classes", summary.classes),
+        ("first of their kind (classes)", summary.classes),
         ("exact duplicates", summary.exact_duplicates),
         ("isomorphic duplicates", summary.isomorphic_duplicates),
     ];
@@ -66,4 +69,16 @@ pub(crate) fn duplicates(summary: &Summary, with_proofs: bool) -> Document {
     ];
     document.add(Block::Warnings(warnings.into_iter().flatten().collect()));
     document
+}
+
+fn conclusion(summary: &Summary) -> String {
+    let repeats = grouped(summary.exact_duplicates + summary.isomorphic_duplicates);
+    let leaks = summary.leakage.as_ref().map_or(String::new(), |leakage| {
+        format!(", and {} repeated a row of the other corpus", grouped(leakage.leaked))
+    });
+    format!(
+        "Of {}, {repeats} repeated an earlier row{leaks}. A repeat is an exact copy or an isomorph: \
+         the same puzzle with its digits relabelled or its lines rearranged.",
+        counted(summary.rows, "row")
+    )
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::benchmark::{MOST_SECTIONS, View, style_among, tag};
+use super::benchmark::{MOST_SECTIONS, View, goal, style_among, tag, term};
 use super::chart::{Axis, Chart, Mark, Scale, Series};
 use super::document::{Block, Document};
 use super::table::{Cell, Owner, Table};
@@ -20,17 +20,22 @@ pub(crate) fn history(history: &History, view: &View) -> Document {
     let (mut document, tracks) = (Document::titled(TITLE), history.tracks());
     let mut names: Vec<&str> = Vec::new();
     for solver in history.runs.iter().flat_map(|run| &run.solvers) {
-        names.extend((!names.contains(&&*solver.name)).then_some(&*solver.name));
+        if !names.contains(&&*solver.name) {
+            names.push(&solver.name);
+            document.own_terms.push(term(solver));
+        }
     }
     let style = |name: &&str| (name.to_string(), style_among(names.iter().copied(), name));
     let solvers: Vec<(String, usize)> = names.iter().map(style).collect();
 
-    document.add(Block::Table(runs(history).titled(counted(history.runs.len() as u64, "run"))));
-    document.add(Block::Note(
-        "Runs at different times differ by the machine's noise too, so a step in time is no verdict: `ninebench compare` and \
-         `ninebench bench --gate` give one. Calls do not depend on the machine."
+    let names = run_names(history);
+    document.add(Block::Conclusion(conclusion(&tracks, &names)));
+    document.add(Block::Paragraph(
+        "Times wander from run to run even if nothing has changed, so a step here proves nothing. For a \
+         verdict, use \"ninebench compare\" or \"ninebench bench --gate\". Counts of calls do not wander."
             .into(),
     ));
+    document.add(Block::Table(runs(history, &names).titled("The runs, from the oldest")));
     let is_shown = |(_, track): &(usize, &Track<'_>)| {
         view.datasets.is_empty() || view.shows(&track.latest().name, 0)
     };
@@ -42,18 +47,48 @@ pub(crate) fn history(history: &History, view: &View) -> Document {
         )));
     }
     for (index, track) in shown.into_iter().take(MOST_SECTIONS) {
-        let section = Section { history, solvers: &solvers, points: track.points() };
+        let section = Section { history, names: &names, solvers: &solvers, points: track.points() };
         section.describe(&tag(index, track.latest()), track, &mut document);
     }
     document.solvers = solvers;
     document
 }
 
-fn name(history: &History, run: usize) -> String {
-    history.runs[run].label.clone().unwrap_or_else(|| format!("run {}", run + 1))
+/// Each run's label, or else its folder.
+fn run_names(history: &History) -> Vec<String> {
+    let folder =
+        |run: &Run| run.name().trim_end_matches("/run.json").trim_end_matches('/').to_owned();
+    let folders = units::told_apart(&Vec::from_iter(history.runs.iter().map(folder)));
+    history
+        .runs
+        .iter()
+        .zip(folders)
+        .map(|(run, folder)| run.label.clone().unwrap_or(folder))
+        .collect()
 }
 
-fn runs(history: &History) -> Table {
+/// Tells of the largest change in time that the latest run has.
+fn conclusion(tracks: &[Track<'_>], names: &[String]) -> String {
+    let latest = names.len() - 1;
+    let changes = tracks.iter().flat_map(|track| {
+        let own = track.points().into_iter().filter(|point| point.run == latest);
+        own.filter_map(move |point| Some((point.changes[0]?, point.solver, &track.latest().name)))
+    });
+    let (runs, name) = (counted(names.len() as u64, "run"), &names[latest]);
+    match changes.max_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs())) {
+        None => format!(
+            "{runs} in all. No time in the latest, {name}, can be compared with the run before it."
+        ),
+        Some((ratio, solver, dataset)) => format!(
+            "{runs} in all. In the latest, {name}, the largest change is that {solver} took {:.1}% {} \
+             time on {dataset} than in the run before.",
+            100.0 * (ratio - 1.0).abs(),
+            if ratio < 1.0 { "less" } else { "more" }
+        ),
+    }
+}
+
+fn runs(history: &History, names: &[String]) -> Table {
     let row = |(index, run): (usize, &Run)| {
         let machines: Vec<String> = run.machines.iter().map(ToString::to_string).collect();
         let machine = match index == 0 || history.changes_machine(index) {
@@ -67,7 +102,7 @@ fn runs(history: &History) -> Table {
         let remarks: Vec<&str> =
             remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark)).collect();
         let name =
-            Cell { remark: remarks.join(", "), hint: run.name(), ..name(history, index).into() };
+            Cell { remark: remarks.join(", "), hint: run.name(), ..names[index].clone().into() };
         vec![name, (&*run.started).into(), machine, run.settings.threads.to_string().into()]
     };
     Table::of_cells(
@@ -77,10 +112,13 @@ fn runs(history: &History) -> Table {
     )
 }
 
-type Measure = fn(&Point<'_>) -> Option<Claim>;
+/// Picks a figure, and its ratio to that of the run before.
+type Measure = fn(&Point<'_>) -> (Option<Claim>, Option<f64>);
 
 struct Section<'a> {
     history: &'a History,
+    /// Those of the runs.
+    names: &'a [String],
     solvers: &'a [(String, usize)],
     points: Vec<Point<'a>>,
 }
@@ -88,48 +126,62 @@ struct Section<'a> {
 impl Section<'_> {
     fn describe(&self, tag: &str, track: &Track<'_>, document: &mut Document) {
         let (dataset, runs) = (track.latest(), &self.history.runs);
-        let settings = &runs[track.records[0].0].settings;
-        let ways = [
-            Some(format!("in mode {}", settings.mode.name())),
-            settings.selection.shard.map(|shard| format!("as shard {shard}")),
+        let first = &runs[track.records[0].0];
+        let settings = &first.settings;
+        let sentences = [
+            Some(format!(
+                "{} of the {} runs timed the same {} of size {}. Each search {}.",
+                track.records.len(),
+                runs.len(),
+                counted(dataset.puzzles(), "puzzle"),
+                dataset.shape,
+                goal(first)
+            )),
+            settings
+                .selection
+                .shard
+                .map(|shard| format!("The puzzles are shard {shard} of the dataset.")),
             settings.shuffle.map(|copies| {
-                format!(
-                    "as {} of seed {}",
-                    counted(copies.into(), "isomorph"),
-                    settings.selection.seed
-                )
+                let (copies, seed) = (counted(copies.into(), "isomorph"), settings.selection.seed);
+                format!("Each was solved as {copies}, from the seed {seed}.")
             }),
             dataset.is_by_rate().then(|| {
-                format!("by throughput on {}", counted(settings.threads as u64, "thread"))
+                format!(
+                    "The times come from the throughput on {}.",
+                    counted(settings.threads as u64, "thread")
+                )
             }),
         ];
-        let (puzzles, ways) = (
-            counted(dataset.puzzles(), "puzzle"),
-            Vec::from_iter(ways.into_iter().flatten()).join(", "),
-        );
         document.add(Block::Heading(dataset.name.clone()));
-        document.add(Block::Note(format!(
-            "In {} of {} runs: the same {puzzles} of {}, {ways}.",
-            track.records.len(),
-            runs.len(),
-            dataset.shape
-        )));
-        let time =
-            if dataset.is_by_rate() { "Time a puzzle, by throughput" } else { "Median time" };
-        let (ns, calls): (Measure, Measure) = (|point| point.ns, |point| point.mean_calls);
+        document.add(Block::Note(Vec::from_iter(sentences.into_iter().flatten()).join(" ")));
+        let time = if dataset.is_by_rate() { "Mean time" } else { "Median time" };
+        let ns: Measure = |point| (point.ns, point.changes[0]);
+        let calls: Measure = |point| (point.mean_calls, point.changes[1]);
+        let change: Measure = |point| {
+            let percent =
+                |ratio| Claim { value: 100.0 * (ratio - 1.0), bound: None, is_doubtful: false };
+            (point.changes[0].map(percent), None)
+        };
         let charts = [
-            self.chart(format!("{tag}-time"), time, Axis::new("time", Scale::Time), ns),
-            self.chart(
-                format!("{tag}-calls"),
-                "Mean calls",
-                Axis::new("calls", Scale::Count),
-                calls,
+            (
+                "change",
+                "Change in time from the run before",
+                Axis::new("change", Scale::Change),
+                change,
             ),
+            ("time", time, Axis::new("time", Scale::Time), ns),
+            ("calls", "Mean calls", Axis::new("calls", Scale::Count), calls),
         ];
+        let charts = charts
+            .map(|(id, title, y, measure)| self.chart(format!("{tag}-{id}"), title, y, measure));
         document.add_charts(charts.into_iter().filter(|_| track.records.len() > 1));
-        document.add(Block::Table(self.table(track, ns, units::time).titled(time)));
-        document.add_legend();
-        document.add(Block::Table(self.table(track, calls, units::short).titled("Mean calls")));
+        let titled = |table: Table, what| {
+            table.titled(format!("{what}, and its change from the run before"))
+        };
+        document.add_tables([
+            titled(self.table(track, ns, units::time), time),
+            titled(self.table(track, calls, units::short), "Mean number of calls"),
+        ]);
     }
 
     fn chart(&self, id: String, title: &str, y: Axis, measure: Measure) -> Chart {
@@ -137,7 +189,7 @@ impl Section<'_> {
         let series = |(name, style): &(String, usize), are_hollow: bool| {
             let own = self.points.iter().filter(|point| point.solver == name);
             let place = |point: &Point<'_>| {
-                let figure = measure(point)?;
+                let figure = measure(point).0?;
                 (figure.is_plain() != are_hollow).then_some((point.run as f64, figure))
             };
             let (points, labels): (Vec<_>, _) = own
@@ -157,9 +209,8 @@ impl Section<'_> {
             .iter()
             .flat_map(|solver| [false, true].map(|are_hollow| series(solver, are_hollow)))
             .collect();
-        let changes = runs
-            .clone()
-            .filter(|&run| self.history.changes_machine(run) && matches!(y.scale, Scale::Time));
+        let changes =
+            runs.filter(|&run| self.history.changes_machine(run) && matches!(y.scale, Scale::Time));
         let dividers: Vec<_> =
             changes.map(|run| (run as f64 - 0.5, "a change of machine".to_owned())).collect();
         let has_hollow = series
@@ -170,11 +221,11 @@ impl Section<'_> {
                 "A dashed line is a change of machine, across which times do not compare.",
             ),
             has_hollow.then_some(
-                "A hollow marker is a lower bound, because puzzles ran out of budget, or a figure that cannot be relied on. The table says why.",
+                "A hollow marker is a figure that is too low because some puzzles were unfinished, or that cannot be relied on. The table says why.",
             ),
         ];
         let caption = Vec::from_iter(caption.into_iter().flatten()).join(" ");
-        let x = Axis::new("", Scale::Names(runs.map(|run| name(self.history, run)).collect()));
+        let x = Axis::new("", Scale::Names(self.names.to_vec()));
         Chart { dividers, ..Chart::new(id, title, caption, (x, y), series) }
     }
 
@@ -183,14 +234,17 @@ impl Section<'_> {
             let cell = |(name, style): &(String, usize)| {
                 let point =
                     self.points.iter().find(|point| point.run == run && point.solver == name);
-                let text = units::claimed(point.and_then(measure), unit);
+                let (figure, change) = point.map(measure).unwrap_or_default();
+                let change =
+                    change.map_or(String::new(), |ratio| format!(" ({})", units::change(ratio)));
+                let text = units::claimed(figure, unit) + &change;
                 let has_note = |point: &&Point<'_>| !text.is_empty() || point.ns.is_none();
                 let remark =
                     point.filter(has_note).map_or(String::new(), |point| self.remark(point));
                 Cell { remark, ..Cell::owned_by(text, Owner::Cell(*style)) }
             };
             let remark = if self.history.changes_machine(run) { "new machine" } else { "" }.into();
-            [Cell { remark, ..name(self.history, run).into() }]
+            [Cell { remark, ..self.names[run].clone().into() }]
                 .into_iter()
                 .chain(self.solvers.iter().map(cell))
                 .collect()

@@ -4,16 +4,29 @@ use super::document::{Block, Document};
 use super::table::Table;
 use super::units::{figures, group_name, percent};
 use crate::base::text::{counted, grouped};
+use crate::input::Selection;
 use crate::jobs::score::{Duel, Score, Scores, Summary};
 
 /// Two models differ clearly if chance would do as much less often than this, over all the pairs.
 const LEVEL: f64 = 0.05;
 
 const HEADER: [&str; 7] =
-    ["prediction", "scored", "correct", "missing", "accuracy", "95% interval", "cells"];
+    ["prediction", "scored", "correct", "missing", "accuracy", "95% interval", "cells right"];
 
-pub(crate) fn scores(summary: &Summary) -> Document {
+pub(crate) fn scores(summary: &Summary, selection: Selection) -> Document {
     let (scores, mut document) = (&summary.scores, Document::default());
+    document.add_selection(selection, scores.rows);
+    let result = |score: &Score| {
+        let puzzles = counted(scores.puzzles, "puzzle");
+        Some(format!(
+            "{} has an accuracy of {} on {puzzles}.",
+            score.name,
+            as_percent(score.accuracy?)
+        ))
+    };
+    let results = scores.predictions.iter().filter_map(result);
+    document.add(Block::Conclusion(Vec::from_iter(results).join(" ")));
+    document.add(Block::list(scores.pairs.iter().map(|duel| verdict(duel, scores))));
     document.add_partial(summary.partial, "Scoring");
     document.add(Block::Table(Table::new(&HEADER, 1, rows(scores))));
     if scores.predictions.iter().any(|score| score.samples > scores.puzzles) {
@@ -21,7 +34,7 @@ pub(crate) fn scores(summary: &Summary) -> Document {
             "These are answers to {}, some answered more than once. The accuracy, its interval and any comparison count each puzzle once.",
             counted(scores.puzzles, "different puzzle"),
         )));
-        document.add(Block::List(scores.predictions.iter().filter_map(best_of_several).collect()));
+        document.add(Block::list(scores.predictions.iter().filter_map(best_of_several)));
     }
     if scores.defective > 0 {
         document.add(Block::Note(format!(
@@ -30,7 +43,6 @@ pub(crate) fn scores(summary: &Summary) -> Document {
             counted(scores.rows, "row"),
         )));
     }
-    document.add(Block::List(scores.pairs.iter().map(|duel| verdict(duel, scores)).collect()));
     if let Some(column) = &summary.group_by {
         let lines = summary.groups.iter().flat_map(|group| {
             rows(&group.results).map(|row| [vec![group_name(&group.value)], row].concat())

@@ -15,7 +15,7 @@ pub(super) struct Cell {
     pub(super) text: String,
     /// Something amiss, shown with the text.
     pub(super) remark: String,
-    /// What a pointer shows over it.
+    /// What pointing at it or touching it shows.
     pub(super) hint: String,
     pub(super) is_best: bool,
     pub(super) owner: Owner,
@@ -92,6 +92,26 @@ impl Table {
             .chain(all[1..].iter().map(|row| row[0].whole().into()))
             .collect();
         Self { header, rows: (1..all[0].len()).map(column).collect(), ..self }
+    }
+
+    /// The style of the solver that a whole row is about.
+    pub(super) fn owner_of(row: &[Cell]) -> Option<usize> {
+        row.iter()
+            .find_map(|cell| if let Owner::Row(style) = cell.owner { Some(style) } else { None })
+    }
+
+    /// The cells that hold numbers, each with the style of the solver that it is about.
+    pub(super) fn figures(&self) -> impl Iterator<Item = (&Cell, Option<usize>)> {
+        self.rows.iter().flat_map(|row| {
+            row[self.text_columns..].iter().map(|cell| match cell.owner {
+                Owner::Cell(style) => (cell, Some(style)),
+                _ => (cell, Self::owner_of(row)),
+            })
+        })
+    }
+
+    pub(super) fn has_winners(&self) -> bool {
+        self.figures().any(|(cell, _)| cell.is_best)
     }
 
     pub(super) fn titled(self, title: impl Into<String>) -> Self {

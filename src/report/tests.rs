@@ -39,6 +39,15 @@ fn spelled(claim: Option<Claim>, unit: fn(f64) -> String) -> String {
     format!("{before}{}{}", unit(claim.value), "?".repeat(claim.is_doubtful.into()))
 }
 
+/// Likewise apart from `units::claimed_factor`.
+fn as_speed(claim: Option<Claim>) -> String {
+    let Some(claim) = claim else { return String::new() };
+    let (size, word) =
+        if claim.value < 1.0 { (1.0 / claim.value, "slower") } else { (claim.value, "faster") };
+    let bound = "≥".repeat(claim.bound.is_some().into());
+    format!("{bound}{} {word}{}", units::ratio(size), "?".repeat(claim.is_doubtful.into()))
+}
+
 #[test]
 fn a_speed_up_is_claimed_only_as_far_as_the_truth_allows() {
     let bounds = std::cell::Cell::new(0);
@@ -117,7 +126,7 @@ fn the_winner_is_the_only_one_to_finish_or_truly_the_fastest() {
 }
 
 fn tables(document: &Document) -> impl Iterator<Item = &Table> {
-    document.blocks.iter().filter_map(|block| match block {
+    document.blocks.iter().filter_map(|block| match &block.0 {
         Block::Table(table) => Some(table),
         _ => None,
     })
@@ -139,19 +148,20 @@ fn check_tables(run: &Run, document: &Document) -> usize {
             let found = over_baseline(run, &tally.solver)
                 .filter(|found| found.pair().is_none() == is_by_batch);
             let expected = match header[column] {
-                "vs anna" | "speed-up over anna" => {
-                    found.map_or(String::new(), |found| match found.claim {
-                        None => "not ranked".into(),
-                        claim => spelled(claim, units::ratio),
-                    })
-                }
+                "against anna" => found.map_or(String::new(), |found| match found.claim {
+                    None => "not ranked".into(),
+                    claim => as_speed(claim),
+                }),
                 "95% interval" => {
-                    found.and_then(|found| found.range()).map_or(String::new(), units::range)
+                    let range =
+                        |found: SpeedUp<'_>| match (found.claim?.value < 1.0, found.range()?) {
+                            (true, (low, high)) => Some((1.0 / high, 1.0 / low)),
+                            (false, range) => Some(range),
+                        };
+                    found.and_then(range).map_or(String::new(), units::range)
                 }
-                "in total time" => {
-                    spelled(found.and_then(|found| found.in_total_time()), units::ratio)
-                }
-                "median" => spelled(median, units::time),
+                "all puzzles together" => as_speed(found.and_then(|found| found.in_total_time())),
+                "median time" => spelled(median, units::time),
                 "puzzles a second" => spelled(rate, units::short),
                 "puzzles/s" => spelled(rate, units::figures),
                 "µs/puzzle" => spelled(rate.map(|rate| rate.inverse(1e6)), units::figures),
@@ -177,11 +187,12 @@ fn check_tables(run: &Run, document: &Document) -> usize {
 
 /// Every ratio in a sentence is some pair's one figure, in words that fit its claim.
 fn check_sentences(run: &Run, document: &Document) {
-    let lists = document.blocks.iter().filter_map(|block| match block {
-        Block::List(items) => Some(items),
-        _ => None,
+    let texts = document.blocks.iter().flat_map(|block| match &block.0 {
+        Block::List(items) => items.iter().map(|item| &item.0).collect(),
+        Block::Conclusion(text) | Block::Paragraph(text) => vec![text],
+        _ => Vec::new(),
     });
-    let sentences: Vec<&str> = lists.flatten().flat_map(|item| item.split(". ")).collect();
+    let sentences: Vec<&str> = texts.flat_map(|text| text.split(". ")).collect();
     for sentence in &sentences {
         for figure in sentence.split(' ').filter(|word| word.ends_with('×')) {
             let fits = |found: SpeedUp<'_>| {
@@ -194,7 +205,9 @@ fn check_sentences(run: &Run, document: &Document) {
                     Some(Bound::AtMost) => {
                         has(&format!("at least {} slower", units::ratio(1.0 / claim.value)))
                     }
-                    None if figure != units::ratio(claim.value) => false,
+                    None if !has(as_speed(Some(claim)).trim_end_matches('?')) => false,
+                    None if figure != units::ratio(claim.value.max(1.0 / claim.value)) => false,
+                    None if claim.is_doubtful => has("not certain"),
                     None => has("no clear difference") != (found.is_faster() || found.is_slower()),
                 }
             };
@@ -229,14 +242,15 @@ fn check_charts(run: &Run, document: &Document) {
                 estimate.is_hollow,
             ))
         };
-        let expected = |claim: Claim, unit, range| {
-            (claim.value, spelled(Some(claim), unit), range, !claim.is_plain())
-        };
+        let expected = |claim: Claim, label, range| (claim.value, label, range, !claim.is_plain());
         let speed_up = over_baseline(run, &tally.solver)
-            .and_then(|found| Some(expected(found.claim?, units::ratio, found.range())));
+            .and_then(|found| Some(expected(found.claim?, as_speed(found.claim), found.range())));
         assert_eq!(drawn("speed-up"), speed_up);
         let rate = run.times_for_rate(tally).rate().claim.filter(|_| !tally.throughput.is_empty());
-        assert_eq!(drawn("throughput"), rate.map(|rate| expected(rate, units::short, None)));
+        assert_eq!(
+            drawn("throughput"),
+            rate.map(|rate| expected(rate, spelled(Some(rate), units::short), None))
+        );
 
         let of_dataset = document.charts().filter(|chart| chart.id.starts_with("1-"));
         for series in
@@ -253,7 +267,7 @@ fn the_terminal_and_both_reports_agree_with_the_owner() {
     for_every_run(|_, run, dataset| {
         let [report, summary] = [
             benchmark::report(run, &View::default()),
-            benchmark::summary(run, &View::default(), 100),
+            benchmark::summary(run, &View { is_verbose: true, ..View::default() }, 100),
         ];
         for document in [&report, &summary] {
             let has_rates = dataset
@@ -353,11 +367,14 @@ fn a_history_and_a_comparison_agree_with_the_owner() {
             let texts =
                 table.iter().flat_map(|table| table.rows.iter().flatten()).map(|cell| &cell.text);
             assert!(
-                time.is_none() || texts.clone().any(|text| *text == spelled(time, units::time))
+                time.is_none()
+                    || texts
+                        .clone()
+                        .any(|text| text.split(" (").next() == Some(&spelled(time, units::time)))
             );
             let own = history
                 .charts()
-                .take(1)
+                .filter(|chart| chart.id.ends_with("-time"))
                 .flat_map(|chart| &chart.series)
                 .filter(|series| series.name == tally.solver);
             for series in own.filter(|series| !series.points.is_empty() && time.is_some()) {

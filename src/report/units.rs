@@ -1,6 +1,8 @@
 //! Numbers for people: three significant figures and a unit.
 
-use crate::base::text::grouped;
+use std::path::Path;
+
+use crate::base::text::{grouped, listed};
 use crate::run::{Bound, Claim};
 use crate::stats::{Interval, Quantile};
 
@@ -50,6 +52,45 @@ pub(super) fn short(value: f64) -> String {
 
 pub(super) fn ratio(value: f64) -> String {
     figures(value) + "×"
+}
+
+/// The words for a ratio above 1, and for one below it.
+pub(super) type Words = [&'static str; 2];
+pub(super) const FASTER: Words = ["faster", "slower"];
+pub(super) const FEWER: Words = ["fewer", "more"];
+
+/// A ratio in the direction that makes it at least 1: `25.0× slower`, and never `0.0400×`.
+pub(super) fn factor(value: f64, words: Words) -> String {
+    match value {
+        1.0 => "the same".into(),
+        ..1.0 => format!("{} {}", ratio(1.0 / value), words[1]),
+        _ => format!("{} {}", ratio(value), words[0]),
+    }
+}
+
+/// As [`factor`], with the marks of [`claimed`]. A bound on a ratio always points away from 1.
+pub(super) fn claimed_factor(claim: Option<Claim>, words: Words) -> String {
+    let outwards = |claim: Claim| Claim { bound: claim.bound.and(Some(Bound::AtLeast)), ..claim };
+    claimed(claim.map(outwards), |value| factor(value, words))
+}
+
+/// The interval around a ratio, in the direction in which [`factor`] writes that ratio.
+pub(super) fn factor_range(value: f64, (low, high): (f64, f64)) -> String {
+    range(if value < 1.0 { (1.0 / high, 1.0 / low) } else { (low, high) })
+}
+
+/// From the least to the greatest of some ratios: `2.00× to 5.00× faster`.
+pub(super) fn factors(values: impl IntoIterator<Item = f64>, words: Words) -> String {
+    let (low, high) = values
+        .into_iter()
+        .fold((f64::MAX, 0.0_f64), |(low, high), one| (low.min(one), high.max(one)));
+    let [from, to] = [low, high].map(|value| factor(value, words));
+    match (low, high) {
+        _ if from == to => from,
+        (1.0.., _) => format!("{} to {to}", ratio(low)),
+        (_, ..=1.0) => format!("{} to {from}", ratio(1.0 / high)),
+        _ => format!("from {from} to {to}"),
+    }
 }
 
 /// A ratio of times as a change: `+4.2%`.
@@ -128,14 +169,46 @@ pub(super) fn six_figures(value: f64) -> Option<f64> {
     format!("{value:.5e}").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-/// Paths without the folders that they all start with.
+/// The folders that all the paths start with.
+pub(super) fn common_folder<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> &'a str {
+    let first = paths.clone().next().unwrap_or_default();
+    let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+    folders.find(|folder| paths.clone().all(|path| path.starts_with(folder))).unwrap_or_default()
+}
+
 pub(super) fn without_common_folder<'a>(
     paths: impl Iterator<Item = &'a str> + Clone,
 ) -> Vec<&'a str> {
-    let first = paths.clone().next().unwrap_or_default();
-    let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
-    let common = folders.find(|folder| paths.clone().all(|path| path.starts_with(folder)));
-    paths.map(|path| &path[common.map_or(0, str::len)..]).collect()
+    let common = common_folder(paths.clone()).len();
+    paths.map(|path| &path[common..]).collect()
+}
+
+/// Names some files, or the first of many.
+pub(super) fn some_of<'a>(mut names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    match names.len() {
+        ..=3 => listed(names),
+        all => format!(
+            "{} and {} other files",
+            names.next().unwrap_or_default(),
+            grouped(all as u64 - 1)
+        ),
+    }
+}
+
+/// Each path with as few of its folders as tell it from the others. Equal ones are numbered.
+pub(super) fn told_apart(paths: &[String]) -> Vec<String> {
+    let shortest = |(index, path): (usize, &String)| {
+        let is_own = |end: &&str| {
+            let has_it = |other: &&String| Path::new(other).ends_with(end);
+            !end.is_empty() && paths.iter().filter(has_it).all(|other| other == path)
+        };
+        let end = path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]).find(is_own);
+        match paths[..index].iter().filter(|&earlier| earlier == path).count() {
+            0 => end.unwrap_or(path).into(),
+            earlier => format!("{} ({})", end.unwrap_or(path), earlier + 1),
+        }
+    };
+    paths.iter().enumerate().map(shortest).collect()
 }
 
 /// A name that is safe in a file name on any system.
@@ -155,6 +228,27 @@ mod tests {
             .map(|ns| time(ns).replace('\u{a0}', " "));
         assert_eq!(times, ["0.00 ns", "87.0 ns", "999 ns", "1.00 µs", "1.23 ms", "7,200 s"]);
         assert_eq!([0.004_567, 0.5, 12.34].map(ratio), ["0.00457×", "0.500×", "12.3×"]);
+    }
+
+    #[test]
+    fn a_ratio_below_one_is_turned_round() {
+        let spelled = [&[0.04][..], &[5.0, 2.0], &[0.5, 0.1], &[0.5, 3.0], &[1.0, 1.0]]
+            .map(|values| factors(values.iter().copied(), FASTER));
+        let expected = [
+            "25.0× slower",
+            "2.00× to 5.00× faster",
+            "2.00× to 10.0× slower",
+            "from 2.00× slower to 3.00× faster",
+            "the same",
+        ];
+        assert_eq!(spelled, expected);
+        assert_eq!(factor_range(0.04, (0.02, 0.05)), "20.0–50.0");
+    }
+
+    #[test]
+    fn paths_keep_the_folders_that_tell_them_apart() {
+        let paths = ["x/a/p.txt", "x/b/p.txt", "x/b/q.txt", "x/b/q.txt"].map(String::from);
+        assert_eq!(told_apart(&paths), ["a/p.txt", "b/p.txt", "q.txt", "q.txt (2)"]);
     }
 
     #[test]

@@ -3,54 +3,57 @@
 use super::counts::{bars, clue_chart, clue_ranges};
 use super::document::{Block, Document};
 use super::table::Table;
-use super::units::{group_name, percent, unless_zero};
-use crate::base::options::FINDINGS;
+use super::units::{group_name, percent, some_of, unless_zero};
+use crate::base::options::{CLEAN, FINDINGS};
 use crate::base::text::{counted, grouped};
-use crate::jobs::validate::{Counts, Status, Summary};
+use crate::jobs::validate::{Counts, Defect, Status, Summary};
 use crate::stats::Group;
 
-const MEANINGS: [&str; 6] = [
-    "exactly one solution",
-    "more than one solution",
-    "no solution, though no two givens clash",
-    "two givens clash",
-    "no puzzle could be read",
-    "the budget ran out",
-];
+pub(super) fn meaning(status: Status) -> &'static str {
+    match status {
+        Status::Unique => "It has exactly one solution.",
+        Status::Multiple => "It has more than one solution.",
+        Status::Unsolvable => "It has no solution, though no two clues clash.",
+        Status::Conflict => "Two clues clash in a row, column or box.",
+        Status::Malformed => "The row could not be read as a puzzle.",
+        Status::Undecided => "The search was stopped before it could tell.",
+    }
+}
 
 /// With `is_page`, it also says how each dataset was read, which the terminal has heard already.
 pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
-    let (counts, mut document) = (&summary.counts, Document::titled("ninebench validation"));
-    document.add(Block::Paragraph(headline(counts)));
+    let (counts, files) =
+        (&summary.counts, some_of(summary.datasets.iter().map(|dataset| &*dataset.name)));
+    let mut document = Document::titled(format!("ninebench validation of {files}"));
+    let most_rows = summary.datasets.iter().map(|dataset| dataset.counts.rows).max();
+    document.add_selection(summary.selection.unwrap_or_default(), most_rows.unwrap_or(0));
+    document.add(Block::Conclusion(conclusion(counts)));
     document.add_partial(summary.partial, "Validation");
 
-    let statuses = Status::ALL.into_iter().zip(MEANINGS).zip(counts.statuses()).map(
-        |((status, meaning), count)| {
-            vec![
-                status.name().into(),
-                if is_page { meaning.into() } else { String::new() },
-                grouped(count),
-                percent(count, counts.rows),
-            ]
-        },
-    );
-    document.add(Block::Table(
-        Table::new(&["status", "meaning", "rows", "share"], 2, statuses).titled(if is_page {
-            "Rows by status"
-        } else {
-            ""
-        }),
-    ));
-    let header = |first: &[_]| {
-        [first, &["rows"], &Status::ALL.map(Status::name), &["wrong_solution"]].concat()
+    let status = |(status, count): (Status, u64)| {
+        vec![
+            status.name().into(),
+            meaning(status).into(),
+            grouped(count),
+            percent(count, counts.rows),
+        ]
     };
-    if is_page || summary.datasets.len() > 1 {
+    let statuses = Status::ALL.into_iter().zip(counts.statuses()).map(status);
+    document.add(Block::Table(
+        Table::new(&["status", "meaning", "rows", "share"], 2, statuses)
+            .titled("The puzzle in each row"),
+    ));
+    add_problems(summary, &mut document);
+    let header = |first: &[_]| {
+        [first, &["rows"], &Status::ALL.map(Status::name), &["wrong solution"]].concat()
+    };
+    if summary.datasets.len() > 1 {
         let rows = summary.datasets.iter().map(|dataset| {
             let layout = if is_page { dataset.layout.clone() } else { String::new() };
             [dataset.name.clone(), layout].into_iter().chain(cells(&dataset.counts)).collect()
         });
         document.add(Block::Table(
-            Table::new(&header(&["dataset", "read as"]), 2, rows).titled("Datasets"),
+            Table::new(&header(&["dataset", "read as"]), 2, rows).titled("Each dataset"),
         ));
     }
     if let Some(column) = &summary.group_by {
@@ -58,30 +61,71 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
             [group_name(&group.value)].into_iter().chain(cells(&group.results)).collect()
         };
         document.add(Block::Table(
-            Table::new(&header(&[column]), 1, summary.groups.iter().map(row)).titled("Groups"),
+            Table::new(&header(&[column]), 1, summary.groups.iter().map(row)).titled("Each group"),
         ));
     }
-
     document.add(Block::Sketch(bars(["clues", "puzzles"], &clue_ranges(&counts.clues))));
     document.add_charts([clue_chart(&counts.clues)]);
-    document.add(Block::Verbatim(summary.findings.iter().map(ToString::to_string).collect()));
-    if counts.findings() > summary.findings.len() as u64 {
-        let more = grouped(counts.findings() - summary.findings.len() as u64);
-        document.add(Block::Note(format!(
-            "There are {more} more; {FINDINGS} lists them all in a file."
-        )));
+    if let ([dataset], true) = (&summary.datasets[..], is_page) {
+        document.add(Block::Note(format!("The file was read as: {}.", dataset.layout)));
     }
     document
 }
 
+/// The first few findings of every kind, and how to get the rest.
+fn add_problems(summary: &Summary, document: &mut Document) {
+    let counts = &summary.counts;
+    for (defect, count) in counts.defects() {
+        let Some(findings) = summary.examples.get(&defect) else { continue };
+        let what = match defect {
+            Defect::Status(Status::Multiple) => "Puzzles with more than one solution",
+            Defect::Status(Status::Unsolvable) => "Puzzles with no solution",
+            Defect::Status(Status::Conflict) => "Puzzles whose clues clash",
+            Defect::Status(Status::Undecided) => "Puzzles that could not be decided",
+            Defect::Status(_) => "Rows that could not be read",
+            Defect::WrongSolution => "Rows whose supplied solution is wrong",
+            Defect::UnreadGrid => "Grids outside the rows, which were not checked",
+        };
+        let part = match findings.len() as u64 {
+            listed if listed < count => format!("the first {listed} of {}", grouped(count)),
+            _ => grouped(count),
+        };
+        document.add(Block::Subheading(format!("{what} ({part})")));
+        document.add(Block::Verbatim(findings.iter().map(ToString::to_string).collect()));
+    }
+    if counts.findings() > 0 {
+        document.add(Block::Paragraph(format!(
+            "Each problem starts with its file and line number, and r2c5 means row 2, column 5 of the \
+             grid. Correct those rows, or add {} to copy only the good ones. {} lists every problem.",
+            CLEAN.set_to("good.csv"),
+            FINDINGS.set_to("problems.csv")
+        )));
+    }
+}
+
 /// The verdict, and the account of all that is no puzzle.
-fn headline(counts: &Counts) -> String {
+fn conclusion(counts: &Counts) -> String {
     let (rows, good) = (counted(counts.rows, "row"), grouped(counts.good));
-    let mut sentences = vec![match counts.rows - counts.good {
-        _ if counts.findings() == 0 => format!("{rows}, all good."),
-        0 => format!("{rows}: {good} good."),
-        bad => format!("{rows}: {good} good, {} with findings.", grouped(bad)),
-    }];
+    let mut sentences = vec![
+        match counts.rows - counts.good {
+            _ if counts.findings() == 0 => format!("Checked {rows}, all good."),
+            0 => format!("Checked {rows}: {good} good."),
+            bad => format!("Checked {rows}: {good} good, and {} with a problem.", grouped(bad)),
+        },
+        match counts.supplied_solutions {
+            0 => {
+                "A row is good if its puzzle has exactly one solution. No solutions were supplied."
+                    .into()
+            }
+            supplied => format!(
+                "A row is good if its puzzle has exactly one solution, and any solution supplied with it \
+                 is right. There {} {} among {}.",
+                if counts.wrong_solution == 1 { "was" } else { "were" },
+                counted(counts.wrong_solution, "wrong one"),
+                counted(supplied, "supplied solution"),
+            ),
+        },
+    ];
     if counts.full_grids > 0 && counts.full_grids == counts.rows - counts.malformed {
         sentences
             .insert(0, "No row has a blank: these are full grids, and no puzzle was read.".into());
@@ -89,14 +133,6 @@ fn headline(counts: &Counts) -> String {
     if counts.unread_grids > 0 {
         sentences.push(format!("{} not read.", counted(counts.unread_grids, "further grid")));
     }
-    sentences.push(match counts.supplied_solutions {
-        0 => "No solutions were supplied.".into(),
-        supplied => format!(
-            "{} checked, {} wrong.",
-            counted(supplied, "supplied solution"),
-            grouped(counts.wrong_solution)
-        ),
-    });
     if counts.skipped_lines > 0 {
         let reason = |(reason, &lines)| format!("{reason}: {}", grouped(lines));
         let reasons: Vec<String> = counts.skipped_as.iter().map(reason).collect();

@@ -31,6 +31,10 @@ pub(crate) struct Point<'a> {
     /// The puzzles that ran out of budget.
     pub(crate) unfinished: u64,
     pub(crate) wrong_or_crashed: u64,
+    /// The time and the mean calls, each divided by that in the track's run before. There is none if
+    /// either figure is a bound or in doubt, and none for time across a change of machine.
+    #[serde(skip)]
+    pub(crate) changes: [Option<f64>; 2],
 }
 
 fn as_figure<S: Serializer>(claim: &Option<Claim>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -111,11 +115,35 @@ impl<'a> Track<'a> {
                 doubt: doubt.filter(|&doubt| doubt != Doubt::Unfinished),
                 unfinished: outcomes.censored(),
                 wrong_or_crashed: outcomes.wrong + outcomes.crashed,
+                changes: [None; 2],
             }
         };
-        let of_run = |&(run, dataset): &(usize, &'a DatasetRecord)| {
-            dataset.results.iter().map(move |tally| point(run, tally))
+        let mut runs: Vec<Vec<Point<'a>>> = Vec::new();
+        for &(run, dataset) in &self.records {
+            let with_changes = |tally: &'a Tally| {
+                let point = point(run, tally);
+                let before =
+                    runs.last().and_then(|all| all.iter().find(|one| one.solver == point.solver));
+                Point {
+                    changes: before.map_or([None; 2], |before| self.changes(before, &point)),
+                    ..point
+                }
+            };
+            runs.push(dataset.results.iter().map(with_changes).collect());
+        }
+        runs.into_iter().flatten().collect()
+    }
+
+    fn changes(&self, before: &Point<'_>, after: &Point<'_>) -> [Option<f64>; 2] {
+        let ratio = |before: Option<Claim>, after: Option<Claim>| {
+            let (before, after) =
+                before.zip(after).filter(|(a, b)| a.is_plain() && b.is_plain())?;
+            (before.value > 0.0).then(|| after.value / before.value)
         };
-        self.records.iter().flat_map(of_run).collect()
+        let is_same_machine = self.runs[before.run].machines == self.runs[after.run].machines;
+        [
+            ratio(before.ns, after.ns).filter(|_| is_same_machine),
+            ratio(before.mean_calls, after.mean_calls),
+        ]
     }
 }

@@ -4,6 +4,7 @@ use super::dlx::Dlx;
 use super::textbook::{Bitmask, Brute, Cursor, Mrv, MrvScan, Naive, Runner, Textbook};
 use super::{Entry, Part, Parts, SolverKind};
 use crate::base::error::{Error, Result};
+use crate::base::text::listed;
 use crate::grid::Shape;
 
 impl Entry {
@@ -15,17 +16,49 @@ impl Entry {
             is_hopeless: false,
         };
         let all = [
-            ("brute", "fills every blank, then checks the full board", textbook::<Brute>()),
-            ("naive", "first empty cell from the top; scans for validity", textbook::<Naive>()),
-            ("cursor", "naive, carrying its position down the recursion", textbook::<Cursor>()),
-            ("bitmask", "cursor, with row, column and box masks", textbook::<Bitmask>()),
-            ("mrv-scan", "cell with the fewest candidates; scans", textbook::<MrvScan>()),
-            ("mrv", "cell with the fewest candidates; masks", textbook::<Mrv>()),
-            ("dlx", "exact cover with dancing links", dlx),
-            ("propagate", "singles and locked candidates before each guess", SolverKind::Propagate),
+            (
+                "brute",
+                "fills every empty cell, and only then checks the board",
+                textbook::<Brute>(),
+            ),
+            (
+                "naive",
+                "tries each digit in the first empty cell, and scans the board for a clash",
+                textbook::<Naive>(),
+            ),
+            (
+                "cursor",
+                "searches as naive does, but remembers where the next empty cell is",
+                textbook::<Cursor>(),
+            ),
+            (
+                "bitmask",
+                "tries each digit in the first empty cell, but tracks used digits as bits and never scans",
+                textbook::<Bitmask>(),
+            ),
+            (
+                "mrv-scan",
+                "fills the cell with the fewest possible digits first, and scans the board to find it",
+                textbook::<MrvScan>(),
+            ),
+            (
+                "mrv",
+                "fills the cell with the fewest possible digits (minimum remaining values) first",
+                textbook::<Mrv>(),
+            ),
+            (
+                "dlx",
+                "treats Sudoku as an exact-cover problem, and solves that by Knuth's dancing links",
+                dlx,
+            ),
+            (
+                "propagate",
+                "fills in every digit that simple logic forces, and guesses only when stuck",
+                SolverKind::Propagate,
+            ),
             (
                 "sliced",
-                "propagate on hundreds of puzzles at once, in vector lanes",
+                "works as propagate does, but on hundreds of puzzles at once",
                 SolverKind::Sliced,
             ),
         ];
@@ -52,10 +85,10 @@ impl Entry {
         }
         match Parts::parse(name) {
             Ok(parts) => {
-                let about = Vec::from_iter(parts.iter().map(|part| part.about().0)).join(", ");
+                let about = listed(parts.iter().map(|part| part.about().0));
                 Ok(Self::of(
                     name,
-                    &format!("backtracking with {about}"),
+                    &format!("backtracks with {about}"),
                     SolverKind::Assembled { parts, seed: 0 },
                 ))
             }

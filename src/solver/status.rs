@@ -7,7 +7,7 @@ use crate::base::names::named;
 use crate::grid::GridRef;
 
 /// What is true of a row's puzzle. Every row has exactly one status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {

@@ -81,7 +81,7 @@ impl Chunk {
         let start = self.text.len();
         self.text.extend_from_slice(&text[record.follower.clone()]);
         if let Some(copy) = self.records.last_mut() {
-            copy.follower = start..self.text.len();
+            (copy.follower, copy.number) = (start..self.text.len(), record.number);
         }
     }
 

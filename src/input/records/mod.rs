@@ -12,6 +12,7 @@ mod grids;
 pub(super) mod json;
 mod layout;
 mod lines;
+mod numbering;
 mod paired;
 mod quotes;
 mod ranges;

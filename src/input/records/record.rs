@@ -1,6 +1,7 @@
 //! A *record* is a piece of a dataset: a row, or a line that is no row but must still be counted.
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use crate::base::names::named;
@@ -24,6 +25,8 @@ pub(crate) struct Record {
     /// The span of its solution, if that is a separate record. Otherwise it is empty.
     pub(crate) follower: Range<usize>,
     pub(crate) kind: Kind,
+    /// Which row of its file it is, if its line does not tell.
+    pub(crate) number: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +70,7 @@ pub(crate) enum Reason {
 impl Record {
     #[inline]
     pub(crate) fn new(line: u64, span: Range<usize>) -> Self {
-        Self { line, span, follower: 0..0, kind: Kind::Row }
+        Self { line, span, follower: 0..0, kind: Kind::Row, number: None }
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The rows of one chunk, with a count of the lines between them that were skipped.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub(crate) struct ParsedRows {
 /// A chunk is at most a few megabytes, so its offsets are stored small.
 pub(super) struct Stored {
     pub(super) line: u64,
+    pub(super) number: Option<NonZeroU32>,
     pub(super) record: Range<u32>,
     pub(super) follower: Range<u32>,
     pub(super) puzzle: OrFault<u32>,
@@ -66,6 +68,11 @@ impl<'a> ParsedRow<'a> {
     /// The physical line where the row starts, counted from 1.
     pub(crate) fn line(self) -> u64 {
         self.stored.line
+    }
+
+    /// Which row of its file it is, if its line does not tell.
+    pub(crate) fn number(self) -> Option<NonZeroU32> {
+        self.stored.number
     }
 
     pub(super) fn record(self) -> &'a [u8] {

@@ -70,6 +70,7 @@ impl Parser<'_> {
             let (index, start) = (rows.len() as u32, cursor.offset as u32);
             rows.push(Stored {
                 line: cursor.line,
+                number: None,
                 record: start..start + length as u32,
                 follower: 0..0,
                 puzzle: Ok(index),
@@ -114,8 +115,9 @@ impl Parser<'_> {
     #[inline]
     fn store(&mut self, record: &Record, puzzle: OrFault<u32>, solutions: OrFault<Range<u32>>) {
         let small = |span: &Range<usize>| span.start as u32..span.end as u32;
-        let (line, record, follower) = (record.line, small(&record.span), small(&record.follower));
-        self.parsed.rows.push(Stored { line, record, follower, puzzle, solutions });
+        let (line, number) = (record.line, record.number);
+        let (record, follower) = (small(&record.span), small(&record.follower));
+        self.parsed.rows.push(Stored { line, number, record, follower, puzzle, solutions });
     }
 
     /// Adds one record, or some skipped lines.

@@ -7,8 +7,10 @@ use serde::Serialize;
 
 use super::analysis::words;
 use super::{Analysis, Fact, Options};
+use crate::base::error::Result;
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{Delivery, Page, Row, Sink};
+use crate::input::Source;
 use crate::solver::Status;
 
 /// What an analysis found. Its JSON form is that of `ninebench analyze --out FILE --json`.
@@ -23,6 +25,8 @@ pub struct Summary {
     pub distributions: Vec<Distribution>,
     /// Whether the job was cancelled, so that the counts cover only the first rows.
     pub partial: bool,
+    /// The names of the files that were read.
+    pub datasets: Vec<String>,
 }
 
 /// The rows that have a fact, by its value.
@@ -42,6 +46,7 @@ type Bin = (u64, String);
 struct CountsByValue {
     rows: u64,
     unique: u64,
+    datasets: Vec<String>,
     /// By the index of the fact.
     bins: BTreeMap<(usize, Bin), u64>,
 }
@@ -54,14 +59,14 @@ impl<'a> Summing<'a> {
     }
 
     pub(super) fn finish(self, partial: bool) -> Summary {
-        let CountsByValue { rows, unique, bins } = into_inner(self.1);
+        let CountsByValue { rows, unique, datasets, bins } = into_inner(self.1);
         let distribution = |(index, fact): (usize, &Fact)| {
             let own = bins.iter().filter(|((of, _), _)| *of == index);
             let values: Vec<_> = own.map(|((_, (_, name)), &rows)| (name.clone(), rows)).collect();
             (!values.is_empty()).then(|| Distribution { name: fact.name(), values })
         };
         let distributions = self.0.facts.iter().enumerate().filter_map(distribution).collect();
-        Summary { rows, unique, distributions, partial }
+        Summary { rows, unique, distributions, partial, datasets }
     }
 
     fn bin(&self, row: Row<'_, Analysis>, fact: Fact) -> Option<Bin> {
@@ -101,6 +106,11 @@ fn exactly(count: u64) -> Bin {
 }
 
 impl Sink<Page<Analysis>> for Summing<'_> {
+    fn begin(&self, source: &Source) -> Result<()> {
+        lock(&self.1).datasets.push(source.name.clone());
+        Ok(())
+    }
+
     fn prepare(&self, page: &Arc<Page<Analysis>>) -> Delivery<'_> {
         let mut own = CountsByValue { rows: page.len() as u64, ..CountsByValue::default() };
         for row in page.rows() {

@@ -72,8 +72,8 @@ impl<'a> Loader<'a> {
                 rejected.push(RejectedRow { position, is_conflict, row: Rejected { line, cause } });
             };
             match (puzzle, row.value()) {
-                (Err(cause), _) => reject(false, cause.into()),
-                (Ok(_), (Some(conflict), _)) => reject(true, conflict.to_string()),
+                (Err(cause), _) => reject(false, row.placed(cause)),
+                (Ok(_), (Some(conflict), _)) => reject(true, row.placed(conflict)),
                 (Ok(puzzle), (None, key)) => {
                     workload.keys.extend(key.clone());
                     workload.puzzles.push(puzzle);

@@ -28,7 +28,9 @@ pub(crate) struct Recording {
     /// The moves past the limit. The search made them, and they are in its counters.
     pub(crate) omitted: u64,
     pub(crate) answer: Answer,
-    pub(crate) solution: Option<Grid>,
+    /// The board as the search left it: solved, or the puzzle again, or wherever it was stopped.
+    pub(crate) last_board: Grid,
+    pub(crate) last_pencilmarks: Option<Pencilmarks>,
 }
 
 pub(crate) struct Options {
@@ -66,9 +68,10 @@ pub(crate) fn record(
         if answer.stopped.is_none() {
             recorder.leave_cell();
         }
-        let (Recorder { moves, omitted, .. }, solution) =
-            (recorder, (answer.solutions > 0).then_some(grid));
-        Ok(Recording { solver: solver.clone(), pencilmarks, moves, omitted, answer, solution })
+        let Recorder { moves, omitted, board: last_board, pencilmarks: last_pencilmarks, .. } =
+            recorder;
+        let solver = solver.clone();
+        Ok(Recording { solver, pencilmarks, moves, omitted, answer, last_board, last_pencilmarks })
     };
     let searches = options.solvers.iter().map(record).collect::<Result<_>>()?;
     Ok(Replay { puzzle, alphabet, searches })
@@ -77,7 +80,7 @@ pub(crate) fn record(
 pub(crate) fn first_puzzle(corpus: &Corpus, runtime: &Runtime) -> Result<(Grid, Alphabet)> {
     let (mut corpus, mut first, mut rows) = (corpus.clone(), None, 0);
     let selection = &mut corpus.selection;
-    if selection.limit.or(selection.sample).is_none() && selection.shard.is_none() {
+    if !selection.takes_some() {
         selection.limit = Some(2);
     }
     let take = exec::in_order(|page: &Page<()>| {
@@ -155,6 +158,15 @@ mod tests {
             let has = |action| moves.iter().any(|one| one.action == action);
             assert_eq!([has(Action::DeadEnd), has(Action::Infer)], [true, solver.contains("arc")]);
         }
+    }
+
+    #[test]
+    fn a_search_with_no_solution_ends_on_the_puzzle_however_few_moves_are_kept() {
+        let puzzle =
+            "17.3.9..8.8..7..4........3.....5.3.......4.5...2...7.96.72........1.5.....5....92";
+        let recording = recorded(puzzle, "mrv", 20);
+        assert!(recording.omitted > 0 && recording.answer.solutions == 0);
+        assert_eq!(recording.last_board.to_string(), puzzle);
     }
 
     #[test]

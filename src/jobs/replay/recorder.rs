@@ -36,12 +36,12 @@ pub(crate) enum Action {
 
 /// Follows a search on a board of its own, to tell which cells stand in its way.
 pub(super) struct Recorder {
-    board: Grid,
+    pub(super) board: Grid,
     /// The cell that the solver is at, and the last digit that it tried there.
     at: Option<(usize, u8)>,
     checks: u64,
     /// For a solver whose candidates are shown.
-    pencilmarks: Option<Pencilmarks>,
+    pub(super) pencilmarks: Option<Pencilmarks>,
     /// For each placement in force, the candidates that have been struck out since.
     struck: Vec<Vec<Candidate>>,
     /// Whether the last step was a strike. Those in a row make one move.

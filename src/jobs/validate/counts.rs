@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Checked;
+use super::{Checked, Defect};
 use crate::exec::Page;
 use crate::input::Reason;
 use crate::solver::Status;
@@ -55,6 +55,14 @@ impl Counts {
     /// The counts of the statuses, in the order of `Status::ALL`.
     pub(crate) fn statuses(&self) -> [u64; 6] {
         [self.unique, self.multiple, self.unsolvable, self.conflict, self.malformed, self.undecided]
+    }
+
+    /// How many findings there are of each kind.
+    pub(crate) fn defects(&self) -> impl Iterator<Item = (Defect, u64)> {
+        let statuses = Status::ALL.map(Defect::Status).into_iter().zip(self.statuses());
+        let others =
+            [(Defect::WrongSolution, self.wrong_solution), (Defect::UnreadGrid, self.unread_grids)];
+        statuses.filter(|kind| kind.0 != Defect::Status(Status::Unique)).chain(others)
     }
 
     pub(super) fn of(page: &Page<Checked>) -> Self {

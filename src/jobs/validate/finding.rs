@@ -27,12 +27,24 @@ pub struct Finding {
     pub wrong_solution: bool,
     /// All that is wrong with it, for people.
     pub cause: String,
+    /// Which row it is, if others start on the same line, as in `record 63`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
 }
 
-/// Writes `file:line: cause`.
+/// The kinds of finding. A row can be of two: its puzzle's status, and a wrong solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Defect {
+    Status(Status),
+    WrongSolution,
+    UnreadGrid,
+}
+
+/// Writes `file:line: cause`, with any place before the cause.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.file, self.line, self.cause)
+        let place = self.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
+        write!(f, "{}:{}: {place}{}", self.file, self.line, self.cause)
     }
 }
 
@@ -46,6 +58,7 @@ impl Row<'_, Checked> {
             status: checked.status,
             wrong_solution: checked.has_wrong_solution(),
             cause: self.cause().into(),
+            place: self.place(),
         })
     }
 
@@ -80,24 +93,40 @@ impl Row<'_, Checked> {
     }
 }
 
-/// The first findings of a page, in the order of their lines.
-pub(super) fn findings(page: &Page<Checked>, most: usize) -> Vec<Finding> {
-    let of_unread = |UnreadGrid { line, cause }: &UnreadGrid| Finding {
+fn unread_grids(page: &Page<Checked>) -> impl Iterator<Item = Finding> {
+    page.parsed().unread.iter().map(|UnreadGrid { line, cause }| Finding {
         file: page.file().into(),
         line: *line,
         status: Status::Malformed,
         wrong_solution: false,
         cause: cause.clone(),
+        place: None,
+    })
+}
+
+/// The first findings of one kind in a page.
+pub(super) fn of_kind(page: &Page<Checked>, defect: Defect, most: usize) -> Vec<Finding> {
+    let has_it = |row: &Row<'_, Checked>| match defect {
+        Defect::Status(status) => row.value().status == status,
+        Defect::WrongSolution | Defect::UnreadGrid => row.value().has_wrong_solution(),
     };
+    match defect {
+        Defect::UnreadGrid => unread_grids(page).take(most).collect(),
+        _ => page.rows().filter(has_it).take(most).filter_map(|row| row.finding()).collect(),
+    }
+}
+
+/// The first findings of a page, in the order of their lines.
+pub(super) fn findings(page: &Page<Checked>, most: usize) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         page.rows().filter_map(|row| row.finding()).take(most).collect();
-    findings.extend(page.parsed().unread.iter().take(most).map(of_unread));
+    findings.extend(unread_grids(page).take(most));
     findings.sort_by_key(|finding| finding.line);
     findings.truncate(most);
     findings
 }
 
-pub(super) const COLUMNS: &[&str] = &["file", "line", "status", "wrong_solution", "cause"];
+pub(super) const COLUMNS: &[&str] = &["file", "line", "status", "wrong_solution", "cause", "place"];
 
 impl Fields for Finding {
     fn fields(&self) -> impl AsRef<[Field<'_>]> {
@@ -107,6 +136,7 @@ impl Fields for Finding {
             ("status", Value::verbatim(self.status.name())),
             ("wrong_solution", Value::Flag(self.wrong_solution)),
             ("cause", Value::text(&self.cause)),
+            ("place", Value::text(self.place.as_deref().unwrap_or_default())),
         ]
     }
 }

@@ -24,6 +24,7 @@ use std::time::Duration;
 
 pub use check::Checked;
 pub use counts::Counts;
+pub(crate) use finding::Defect;
 pub use finding::Finding;
 pub use summary::{DatasetSummary, Summary};
 
@@ -33,7 +34,7 @@ use self::summary::Summing;
 use super::grouping::Grouping;
 use crate::base::error::{Error, Result};
 use crate::exec::{self, Discard, Page, Row, Runtime, Sink};
-use crate::input::Corpus;
+use crate::input::{Corpus, Selection};
 use crate::output::{self, CleanFile, Encoder, RowWriter};
 pub use crate::solver::Status;
 use crate::sys::atomic_file::check_distinct;
@@ -139,7 +140,8 @@ fn run_with(
     let partial = runtime.cancel.is_cancelled();
     let findings = findings.map_or(Ok(None), RowWriter::finish)?;
     output::commit([findings, clean.map(CleanFile::finish)], partial)?;
-    Ok(Summary { group_by, groups, ..summing.finish(partial) })
+    let selection = Some(corpus.selection).filter(Selection::takes_some);
+    Ok(Summary { selection, group_by, groups, ..summing.finish(partial) })
 }
 
 fn list_findings(page: &Page<Checked>, out: &mut Encoder<'_>) {

@@ -1,19 +1,22 @@
 //! Adding up what validation finds.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
-use super::finding::findings;
+use super::finding::{Defect, findings, of_kind};
 use super::{Checked, Counts, Finding};
 use crate::base::error::Result;
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{Delivery, Page, Sink};
-use crate::input::Source;
+use crate::input::{Selection, Source};
 use crate::stats::{Group, Merge};
 
 /// How many findings a summary lists.
 const FIRST_FINDINGS: usize = 10;
+/// How many findings of each kind are shown to people.
+const EXAMPLES: usize = 5;
 
 /// What validation found. Its JSON form is that of `ninebench validate --json`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -28,6 +31,12 @@ pub struct Summary {
     pub datasets: Vec<DatasetSummary>,
     /// The first ten findings.
     pub findings: Vec<Finding>,
+    /// The first few findings of each kind that occurs.
+    #[serde(skip)]
+    pub(crate) examples: HashMap<Defect, Vec<Finding>>,
+    /// Which rows were taken, unless all were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Selection>,
     /// The column that the rows were grouped by.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group_by: Option<String>,
@@ -74,8 +83,17 @@ impl Sink<Page<Checked>> for Summing {
             0 => Vec::new(),
             _ => findings(page, FIRST_FINDINGS - lock(&self.0).findings.len()),
         };
+        let of_kind = |(defect, _)| {
+            let known = lock(&self.0).examples.get(&defect).map_or(0, Vec::len);
+            (defect, of_kind(page, defect, EXAMPLES - known))
+        };
+        let examples: Vec<_> = counts.defects().filter(|kind| kind.1 > 0).map(of_kind).collect();
         Box::new(move || {
             let mut summary = lock(&self.0);
+            for (defect, found) in examples {
+                let all = summary.examples.entry(defect).or_default();
+                all.extend(found.into_iter().take(EXAMPLES - all.len()));
+            }
             summary.findings.extend(findings);
             summary.findings.truncate(FIRST_FINDINGS);
             if let Some(dataset) = summary.datasets.last_mut() {

@@ -1,7 +1,8 @@
 //! The single puzzles that a report names: defective rows, faults and the slowest.
 
 use super::style::style;
-use crate::base::text::counted;
+use super::tables::outcome_name;
+use crate::base::text::{counted, listed};
 use crate::grid::Grid;
 use crate::report::document::Diagram;
 use crate::report::units;
@@ -14,17 +15,17 @@ pub(super) fn first_defects(run: &Run) -> Vec<String> {
     let mut lines: Vec<String> =
         run.datasets.iter().flat_map(defects).take(MOST_DEFECTS + 1).collect();
     if let Some(last) = lines.get_mut(MOST_DEFECTS) {
-        *last = "There are more in the run's record.".into();
+        *last = "There are more, which run.json lists.".into();
     }
     lines
 }
 
 /// Where a puzzle is from.
 pub(super) fn place(run: &Run, dataset: &DatasetRecord, line: u64) -> String {
-    let isomorph = if run.settings.shuffle.is_some() { " (an isomorph)" } else { "" };
+    let isomorph = if run.settings.shuffle.is_some() { " (shuffled)" } else { "" };
     let namesakes = run.datasets.iter().filter(|other| other.short_name() == dataset.short_name());
     let name = if namesakes.count() > 1 { &dataset.name } else { dataset.short_name() };
-    format!("{name}:{line}{isomorph}")
+    format!("{name}, line {line}{isomorph}")
 }
 
 /// The first rows that were rejected, the first faults of each solver, and its last words.
@@ -55,27 +56,28 @@ pub(super) fn defects(dataset: &DatasetRecord) -> Vec<String> {
 /// Says how the slowest puzzles were confirmed, and whose longest times were not.
 pub(super) fn tail_note(run: &Run, dataset: &DatasetRecord) -> String {
     if !run.has_blocks() {
-        return "These were timed only once, so a quick solver's may be interruptions by the system.".into();
+        return "These were timed only once, so a quick solver may only have been interrupted here.".into();
     }
     let whose = |figure: &str, holds: fn(&Tally) -> bool| {
         let names = dataset.results.iter().filter(|tally| holds(tally)).map(|tally| &*tally.solver);
-        let names = Vec::from_iter(names).join(", ");
-        (!names.is_empty()).then(|| format!("the {figure} of {names}"))
+        Some(listed(names))
+            .filter(|names| !names.is_empty())
+            .map(|names| format!("the {figure} of {names}"))
     };
     let figures = [
-        whose("maximum time", |tally| tally.is_mostly_interruption(1.0)),
+        whose("\"slowest\" time", |tally| tally.is_mostly_interruption(1.0)),
         // Under a thousand puzzles, p99.9 is the maximum.
         whose("p99.9", |tally| {
             tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999)
         }),
     ];
     let how =
-        "Each was timed again, unless it timed out, and is shown with the least of its times.";
-    match &*Vec::from_iter(figures.into_iter().flatten()).join(", and ") {
+        "To rule out a passing delay, these were timed again, and the shortest time is shown.";
+    match &*Vec::from_iter(figures.into_iter().flatten()).join(", or on ") {
         "" => how.into(),
         figures => format!(
-            "{how} The tables keep the first times, so do not rely on {figures}: those solves took \
-             under half as long when timed again."
+            "{how} The tables and charts above use the first timing, which such a delay at least \
+             doubled for some puzzles. So do not rely on {figures}."
         ),
     }
 }
@@ -96,10 +98,15 @@ pub(super) fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Diagram> {
                 .map(|ns| units::time(ns as f64))
                 .into_iter()
                 .chain(calls.map(|calls| counted(calls, "call")));
-            let cost: Vec<String> =
-                cost.chain((!outcome.is_finished()).then(|| outcome.name().into())).collect();
-            let caption =
-                format!("{}, {}: {}", place(run, dataset, *line), tally.solver, cost.join(", "));
+            let cost: Vec<String> = cost
+                .chain((!outcome.is_finished()).then(|| outcome_name(*outcome).into()))
+                .collect();
+            let caption = format!(
+                "{}: {} took {}",
+                place(run, dataset, *line),
+                tally.solver,
+                cost.join(", ")
+            );
             boards.push(Diagram { caption, grid, solver: style(run, &tally.solver) });
         }
     }

@@ -66,18 +66,22 @@ pub(super) fn estimate(
 pub(super) fn speed_ups(run: &Run, datasets: &[&DatasetRecord], id: &str) -> Chart {
     let (y, series) = estimates(run, datasets, |dataset, tally| {
         let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
-        Some(estimate(found.claim?, found.range(), units::ratio))
+        let (value, drawn) = estimate(found.claim?, found.range(), units::ratio);
+        Some((
+            value,
+            Estimate { label: units::claimed_factor(found.claim, units::FASTER), ..drawn },
+        ))
     });
     let caption = format!(
-        "Geometric means over the puzzles, or ratios of throughput. The bars are 95% intervals, and \
-         a marker can hide a narrow one. A solver that cannot be ranked is left out.{}",
+        "Each marker is a solver's speed-up. The line through it is its 95% confidence interval, which \
+         is often too short to see.{}",
         hollow_legend(&series)
     );
     Chart::new(
         id,
-        format!("Speed-up over {}", run.settings.baseline),
+        format!("Speed compared with {}", run.settings.baseline),
         caption,
-        (Axis::new("times as fast", Scale::Ratio), y),
+        (Axis::new("← slower, faster →", Scale::Ratio), y),
         series,
     )
 }
@@ -88,9 +92,14 @@ pub(super) fn throughput(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
         let mark = rate_note(times).map_or("", |_| "*");
         Some(estimate(times.rate().claim?, None, |rate| units::short(rate) + mark))
     });
+    let star = match estimates_in(&series).any(|estimate| estimate.label.contains('*')) {
+        true => {
+            " * marks a rate that is self-reported, or that includes the time of a pipe or of start-up."
+        }
+        false => "",
+    };
     let caption = format!(
-        "Whole batches on all threads, for the solvers with no wrong answer or crash. A * marks a \
-         rate that is self-reported, or includes a pipe or start-up.{}",
+        "The rate at which each solver gets through many puzzles, on all threads.{star}{}",
         hollow_legend(&series)
     );
     Chart::new(
@@ -102,15 +111,29 @@ pub(super) fn throughput(run: &Run, datasets: &[&DatasetRecord]) -> Chart {
     )
 }
 
+fn estimates_in(series: &[Series]) -> impl Iterator<Item = &Estimate> {
+    series.iter().flat_map(|series| match &series.mark {
+        Mark::Estimates(estimates) => &estimates[..],
+        _ => &[],
+    })
+}
+
 pub(super) fn hollow_legend(series: &[Series]) -> &'static str {
-    let is_hollow = |series: &Series| match &series.mark {
-        Mark::Estimates(estimates) => estimates.iter().any(|estimate| estimate.is_hollow),
-        _ => false,
-    };
-    if series.iter().any(is_hollow) {
-        " A hollow marker is a bound (≥ or ≤), or a figure that cannot be relied on (?)."
-    } else {
-        ""
+    match estimates_in(series).any(|estimate| estimate.is_hollow) {
+        true => {
+            " A hollow marker is a figure that may be larger (≥) or smaller (≤), or cannot be relied on (?)."
+        }
+        false => "",
+    }
+}
+
+/// What to add to a caption if any of those solvers was stopped on some puzzle.
+pub(super) fn stopped_note<'a>(tallies: impl IntoIterator<Item = &'a Tally>) -> &'static str {
+    match tallies.into_iter().any(|tally| tally.time_ns.censored.count() > 0) {
+        true => {
+            " An unfinished puzzle counts with what it had cost when it was stopped, so its true cost is higher."
+        }
+        false => "",
     }
 }
 
@@ -150,7 +173,8 @@ pub(super) fn growth(run: &Run) -> [Chart; 2] {
         let x = Axis::new("size", Scale::Names(sizes.iter().map(ToString::to_string).collect()));
         let shown = run.solvers.iter().filter(|solver| is_overlaid(run, &solver.name));
         let series = shown.map(|solver| of_solver(&solver.name));
-        let caption = "Medians over the datasets of each size. Where the budget stopped most puzzles, the true median is higher.";
+        let caption = "Each point is the median over all the puzzles of one size.".to_owned()
+            + stopped_note(run.datasets.iter().flat_map(|dataset| &dataset.results));
         Chart::new(
             format!("growth-{what}"),
             format!("Median {what} by size"),
@@ -184,15 +208,18 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
         });
         Chart::new(format!("{tag}-{id}"), title, caption, axes, series.collect())
     };
-    let time = || Axis::new("time a puzzle", Scale::Time);
-    let calls = || Axis::new("calls a puzzle", Scale::Count);
+    let time = || Axis::new("time", Scale::Time);
+    let calls = || Axis::new("calls", Scale::Count);
     let share = || Axis::new("share of puzzles", Scale::Percent);
     let mean = |cost: &Cost, total: u64| total as f64 / cost.puzzles.max(1) as f64;
+    let stopped = stopped_note(&dataset.results);
     vec![
         draw(
             "time",
             "Histogram of time",
-            "Further left is faster. A puzzle that ran out of budget counts where it was stopped.",
+            &format!(
+                "The height is the share of puzzles that took about that long. Further left is faster.{stopped}"
+            ),
             (time(), share()),
             || Mark::Outline,
             &|tally| outline(&tally.time_ns.all(), 8.0),
@@ -200,15 +227,17 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
         draw(
             "calls",
             "Histogram of calls",
-            "Solvers that search the same tree have the same outline, drawn one over the other. The solvers table says what each counts as a call.",
+            "The height is the share of puzzles that took about that many calls. Solvers that make the same calls are drawn on top of each other.",
             (calls(), share()),
             || Mark::Outline,
             &|tally| outline(&tally.calls.all(), 5.0),
         ),
         draw(
             "tail",
-            "The slow tail",
-            "Each step to the right looks at a tenth as many puzzles. Among puzzles that ran out of budget, a curve is a lower bound.",
+            "Time at each percentile",
+            &format!(
+                "Above 99, for example, is the time within which 99% of the puzzles were solved. A curve that climbs steeply has some very slow puzzles.{stopped}"
+            ),
             (Axis::new("percentile", Scale::Nines), time()),
             || Mark::Curve,
             &|tally| tail(&tally.time_ns.all()),
@@ -216,7 +245,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
         draw(
             "cactus",
             "Puzzles finished within a time",
-            "A cactus plot: each solver's puzzles from its fastest to its slowest. Lower and further right is better.",
+            "Each curve lines up a solver's puzzles from its fastest to its slowest, and shows the time of each. Lower is better.",
             (Axis::new("puzzles finished", Scale::Amount), time()),
             || Mark::Curve,
             &|tally| cactus(&tally.time_ns.finished),
@@ -224,7 +253,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
         draw(
             "time-calls",
             "Time against calls",
-            "Means of the puzzles with about as many calls. The height of a line is the cost of a call.",
+            "Each point is the mean time of the puzzles that took about that many calls. Of two lines, the lower one spends less time on each call.",
             (calls(), time()),
             || Mark::Points,
             &|tally| {
@@ -237,7 +266,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
         ),
         draw(
             "clues",
-            "Cost by number of clues",
+            "Time by number of clues",
             "The mean time of the puzzles with each number of clues.",
             (Axis::new("clues", Scale::Whole), time()),
             || Mark::Points,
@@ -280,14 +309,14 @@ pub(super) fn scaling(run: &Run, dataset: &DatasetRecord, tag: &str) -> [Chart; 
         draw(
             "scaling",
             "Throughput by threads",
-            "Whole batches.",
+            "The rate at which each solver gets through many puzzles, as it is given more threads.",
             Axis::new("puzzles a second", Scale::Count),
             &|times| times.rate().claim,
         ),
         draw(
             "efficiency",
             "Efficiency by threads",
-            "At 100%, each thread is as fast as one alone.",
+            "At 100%, each thread solves as many puzzles as it would if it were the only one.",
             Axis::new("efficiency", Scale::Percent),
             &|times| efficiency(run, times),
         ),
@@ -302,7 +331,7 @@ pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
             series_in_doubt(run, &tally.solver, doubt, Mark::Outline, points(tally))
         });
         let axes = (
-            Axis::new(format!("{what} a puzzle"), scale),
+            Axis::new(format!("{what} for one puzzle"), scale),
             Axis::new("share of puzzles", Scale::Percent),
         );
         Chart::new(
@@ -317,13 +346,16 @@ pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
         draw(
             "time",
             Scale::Time,
-            "All the puzzles of the run, an unfinished one where it was stopped. Further left is faster.",
+            &format!(
+                "A histogram of all the puzzles: the height is the share that took about that long. Further left is faster.{}",
+                stopped_note(tallies)
+            ),
             |tally| outline(&tally.time_ns.all(), 4.0),
         ),
         draw(
             "calls",
             Scale::Count,
-            "They search the same tree, so bitmask's gain is all in the cost of a call.",
+            "The two outlines coincide, because both solvers make exactly the same calls. They differ only in the time that a call takes.",
             |tally| outline(&tally.calls.all(), 5.0),
         ),
     ]

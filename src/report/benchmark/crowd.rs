@@ -1,6 +1,6 @@
 //! Charts with a row for each solver, for a run that has too many to lay over each other.
 
-use super::charts::{estimate, estimates};
+use super::charts::{estimate, estimates, hollow_legend, stopped_note};
 use crate::report::chart::{Axis, Chart, Scale};
 use crate::report::units;
 use crate::run::{Bound, Claim, DatasetRecord, Run, Tally, Times};
@@ -17,8 +17,12 @@ pub(super) fn rows(run: &Run, dataset: &DatasetRecord, tag: &str) -> [Chart; 2] 
             let end = |q| measure(tally).quantile(q).map(|found| found.value as f64);
             Some(estimate(median(tally)?, end(0.1).zip(end(0.9)), unit))
         });
-        let caption = "The marker is the median, and the bar holds the middle 80% of the puzzles. A search that gave up counts where it was stopped, and a hollow marker shows that the true median is higher or in doubt.";
-        let axes = (Axis::new(format!("{what} a puzzle"), scale), y);
+        let caption = format!(
+            "Each marker is a median, and the line through it covers the middle 80% of the puzzles.{}{}",
+            stopped_note(&dataset.results),
+            hollow_legend(&series)
+        );
+        let axes = (Axis::new(format!("{what} for one puzzle"), scale), y);
         Chart::new(
             format!("{tag}-solvers-{what}"),
             format!("Every solver: {what}"),

@@ -20,25 +20,33 @@ pub(super) fn describe(run: &Run, gate: &GateRecord, document: &mut Document) {
         let times = [cells(slowdown.total), cells(slowdown.typical)].concat();
         [&words[..], &times, &[grouped(dataset.blocks)]].concat()
     };
-    let header =
-        ["dataset", "verdict", "total time", "interval", "typical time", "interval", "blocks"];
-    document.add(Block::Table(
-        Table::new(&header, 2, gate.datasets.iter().map(row)).titled("The gate").named("gate"),
-    ));
-    document.add_legend();
-
     let (solver, baseline, limit) = (&gate.solver, &run.settings.baseline, share(gate.threshold));
     let claim = match gate.verdict {
         Verdict::Passed => format!("{solver} is at most {limit} slower than {baseline}."),
         Verdict::Regressed => format!("{solver} is worse than {baseline}."),
         Verdict::Inconclusive => {
-            format!("whether {solver} is over {limit} slower than {baseline} could not be told.")
+            format!("this run cannot tell whether {solver} is over {limit} slower than {baseline}.")
         }
     };
-    document.add(Block::Paragraph(format!("{}: {claim}", gate.verdict.name())));
+    document.add(Block::Conclusion(format!("{}: {claim}", gate.verdict.name())));
     let details = gate.datasets.iter().filter(|dataset| dataset.verdict != Verdict::Passed);
-    let detail = |dataset: &GatedDataset| format!("{}: {}", dataset.name, explain(dataset));
-    document.add(Block::List(details.map(detail).collect()));
+    document
+        .add(Block::list(details.map(|dataset| format!("{}: {}", dataset.name, explain(dataset)))));
+    let header = [
+        "dataset",
+        "verdict",
+        "total time",
+        "its range",
+        "typical time",
+        "its range",
+        "blocks timed",
+    ];
+    let title = format!(
+        "How much longer {solver} takes than {baseline}, and the range in which the truth lies"
+    );
+    document.add_tables([Table::new(&header, 2, gate.datasets.iter().map(row))
+        .titled(title)
+        .named("gate")]);
 }
 
 fn explain(dataset: &GatedDataset) -> String {

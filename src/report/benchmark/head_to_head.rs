@@ -7,6 +7,7 @@ use crate::base::text::{counted, grouped};
 use crate::grid::Grid;
 use crate::report::chart::{Axis, Chart, Mark, Scale, Series};
 use crate::report::document::{Block, Diagram, Document};
+use crate::report::switches::Shown;
 use crate::report::units::{ratio, time};
 use crate::run::{DatasetRecord, HeadToHead, Loss, Pair, Run};
 
@@ -25,7 +26,7 @@ pub(super) fn describe(
     let Some(Pair { solvers, wins, head_to_head: Some(record), .. }) = found else {
         let lack = |[a, b]: &[String; 2]| {
             format!(
-                "There is no head to head of {a} and {b}: the run has no time of both for any finished puzzle."
+                "{a} and {b} cannot be set head to head, because no puzzle was finished and timed by both."
             )
         };
         return document.add(Block::Note(view.rivals.as_ref().map_or(String::new(), lack)));
@@ -37,40 +38,38 @@ pub(super) fn describe(
     let alone = |name: &String| match dataset.tally(name)?.outcomes.finished().saturating_sub(both)
     {
         0 => None,
-        more => Some(format!(" Only {name} finished {} more.", grouped(more))),
+        more => Some(format!(" {name} also finished {} that the other did not.", grouped(more))),
     };
     let alone: String = solvers.iter().filter_map(alone).collect();
     let objection = run.speed_up(dataset, a, b).and_then(|found| found.objection);
     let objection = objection.map_or(String::new(), |objection| format!(" {objection}"));
-    let others = if dataset.pairs.len() > 1 {
-        " For another two, use `ninebench report RUN --head-to-head A,B`."
-    } else {
-        ""
-    };
-    document.add(Block::Paragraph(format!(
-        "Where both finished, {a} was the faster on {first} and {b} on {second}.{alone}{objection}{others}"
-    )));
+    let shown = Shown::with_all([a, b].map(|name| style(run, name)));
+    let sentences =
+        format!("{a} was the faster on {first}, and {b} on {second}.{alone}{objection}");
+    document.add_when(shown.clone(), Block::Paragraph(sentences));
     let doubt = |name| run.puzzle_times(dataset.tally(name)?).doubt();
     let axes = [a, b].map(|name| Axis::new(name_in_doubt(name, doubt(name)), Scale::Time));
-    document.add_charts([density(tag, &solvers, axes, &record)]);
+    let chart = Some(density(tag, &solvers, axes, &record)).filter(Chart::says_something);
+    document.add_when(shown.clone(), Block::Charts(chart.into_iter().collect()));
     for (side, losses) in record.losses.iter().enumerate() {
         let (loser, winner) = (&solvers[side], &solvers[1 - side]);
-        document.add(Block::Note(match losses.len() {
-            0 if wins[1 - side] == 0 => String::new(),
-            0 => format!("No loss of {loser} held when it was timed again."),
-            _ => format!("Where {loser} loses worst, by the least of its times:"),
-        }));
         let board = |loss: &Loss| {
             let grid = Grid::parse(dataset.shape, &loss.puzzle).ok()?;
-            let (place, bound) =
-                (cases::place(run, dataset, loss.line), if loss.is_unfinished { "≥" } else { "" });
+            let place = cases::place(run, dataset, loss.line);
+            let bound = if loss.is_unfinished { "at least " } else { "" };
             let (own, other, factor) =
                 (time(loss.ns as f64), time(loss.winner_ns as f64), ratio(loss.factor()));
-            let caption =
-                format!("{place}: {loser} {bound}{own}, {winner} {other} ({bound}{factor})");
+            let caption = format!(
+                "{place}: {loser} took {bound}{own} and {winner} {other}, so it was {bound}{factor} slower"
+            );
             Some(Diagram { caption, grid, solver: style(run, loser) })
         };
-        document.add(Block::Boards(losses.iter().filter_map(board).collect()));
+        if !losses.is_empty() {
+            let note = format!("The puzzles on which {loser} falls furthest behind {winner}:");
+            document.add_when(shown.clone(), Block::Note(note));
+            document
+                .add_when(shown.clone(), Block::Boards(losses.iter().filter_map(board).collect()));
+        }
     }
 }
 
@@ -101,9 +100,9 @@ fn density(tag: &str, [a, b]: &[String; 2], axes: [Axis; 2], record: &HeadToHead
     );
     Chart::new(
         format!("{tag}-head-to-head"),
-        "Time against time",
+        "The two times on each puzzle",
         format!(
-            "A stronger shade is more puzzles. Below the diagonal {b} is the faster, and above it {a}. Each is one timing, so strays may be interruptions."
+            "Each puzzle is placed by the times that the two solvers took, and a stronger shade means more puzzles. Below the diagonal {b} was faster, and above it {a} was."
         ),
         axes.into(),
         vec![Series { name: String::new(), style: 3, mark: Mark::Density(counts), points }],

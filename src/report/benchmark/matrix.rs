@@ -3,9 +3,10 @@
 use super::style::style;
 use crate::base::text::{counted, grouped};
 use crate::report::document::{Block, Document};
+use crate::report::switches::Shown;
 use crate::report::table::{Cell, Owner, Table};
 use crate::report::units::{self, claimed, unless_zero};
-use crate::run::{DatasetRecord, Doubt, Run, Tally, Times};
+use crate::run::{DatasetRecord, Doubt, Lead, Run, Tally, Times};
 use crate::stats::Censored;
 
 /// With more solvers than this, and fewer datasets, each solver gets a row instead of a column.
@@ -35,21 +36,20 @@ pub(super) fn describe(run: &Run, most: usize, document: &mut Document) {
         shown.iter().any(DatasetRecord::is_by_rate),
         shown.iter().all(DatasetRecord::is_by_rate),
     ) {
-        (_, true) => "Puzzles a second",
-        (true, false) => "Puzzles a second, or median time a puzzle",
-        (false, _) => "Median time a puzzle",
+        (_, true) => "Puzzles solved in a second",
+        (true, false) => "Puzzles solved in a second, or the median time to solve one",
+        (false, _) => "Typical (median) time to solve one puzzle; 1 ms = 1,000 µs = 1,000,000 ns",
     };
     let part = if shown.len() < run.datasets.len() {
-        format!(", in the first {most} datasets")
+        format!(" (the first {most} datasets)")
     } else {
         String::new()
     };
     let table = Table::of_cells(header, 1, shown.iter().zip(names).map(row));
     let is_wide = run.solvers.len() > MOST_COLUMNS && run.solvers.len() > shown.len();
     let table = if is_wide { table.transposed("solver") } else { table };
-    document.add(Block::Table(table.titled(format!("{what}{part}")).named("matrix")));
-    document.add_legend();
-    document.add(Block::Note(legend(run, shown)));
+    document.add_tables([table.titled(format!("{what}{part}")).named("matrix")]);
+    add_legend(run, shown, document);
 }
 
 fn cell(run: &Run, tally: &Tally, is_best: bool) -> Cell {
@@ -70,24 +70,49 @@ fn cell(run: &Run, tally: &Tally, is_best: bool) -> Cell {
     let quantile = |(name, q)| {
         Some(format!("{name} {}", claimed(Some(run.puzzle_times(tally).quantile(q)?), units::time)))
     };
-    let spread: Vec<String> =
-        [("median", 0.5), ("p99", 0.99), ("max", 1.0)].into_iter().filter_map(quantile).collect();
+    let spread: Vec<String> = [("median", 0.5), ("p99", 0.99), ("slowest", 1.0)]
+        .into_iter()
+        .filter_map(quantile)
+        .collect();
     let text = if is_best { format!("★\u{a0}{figure}") } else { figure };
     Cell { text, remark: remarks.join(", "), hint: spread.join(", "), is_best, ..Cell::default() }
 }
 
-fn legend(run: &Run, shown: &[DatasetRecord]) -> String {
-    let has_bounds = shown
+fn add_legend(run: &Run, shown: &[DatasetRecord], document: &mut Document) {
+    let wins = shown
         .iter()
-        .flat_map(|dataset| &dataset.results)
-        .any(|tally| tally.outcomes.censored() > 0);
-    let sentences = [
-        (run.solvers.len() > 1).then_some(
-            "★ marks the winner: the solver that is clearly the fastest, or the only one to finish every puzzle. A row with none has no clear winner.",
-        ),
-        has_bounds.then_some("Unfinished puzzles ran out of budget, and ≥ or ≤ marks a figure that they make a bound."),
-    ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        .filter_map(|dataset| Some((dataset, run.lead(dataset).filter(Lead::is_winner)?)));
+    let wins: Vec<(&DatasetRecord, Lead<'_>)> = wins.collect();
+    let has = |is_sole| wins.iter().any(|win| win.1.is_sole_finisher == is_sole);
+    let meaning = match (has(false), has(true)) {
+        (true, true) => "★ Clearly the fastest, or the only solver to finish every puzzle.",
+        (true, false) => "★ Clearly the fastest.",
+        (false, true) => "★ The only solver to finish every puzzle.",
+        (false, false) => "",
+    };
+    let is_surprising = |(dataset, lead): &(&DatasetRecord, Lead<'_>)| {
+        let median = |tally: &Tally| Some(tally.time_ns.quantile(0.5)?.value);
+        let lowest = run.contenders(dataset).into_iter().filter_map(median).min();
+        !lead.is_sole_finisher
+            && !dataset.is_by_rate()
+            && dataset.tally(lead.solver).and_then(median) > lowest
+    };
+    let surprise = match wins.iter().any(is_surprising) {
+        true => {
+            " Solvers are compared on every puzzle, so the winner need not have the lowest median."
+        }
+        false => "",
+    };
+    let winners = Shown::with_any(wins.iter().map(|win| style(run, win.1.solver)));
+    document.add_when(winners, Block::Note(format!("{meaning}{surprise}")));
+
+    let tallies = shown.iter().flat_map(|dataset| &dataset.results);
+    let stopped = tallies.filter(|tally| tally.outcomes.censored() > 0);
+    let stopped: Vec<usize> = stopped.map(|tally| style(run, &tally.solver)).collect();
+    if !stopped.is_empty() {
+        let meaning = "An unfinished puzzle is one on which the solver was stopped at the limit on calls or time.";
+        document.add_when(Shown::with_any(stopped), Block::Note(meaning.into()));
+    }
 }
 
 /// Each solver over all datasets.
@@ -115,8 +140,16 @@ pub(super) fn totals(run: &Run) -> Table {
             .chain(cells.map(Cell::from))
             .collect()
     };
-    let header =
-        ["solver", "datasets won", "puzzles", "unfinished", "wrong", "crashed", "median", "p99"];
+    let header = [
+        "solver",
+        "datasets won",
+        "puzzles",
+        "unfinished",
+        "wrong",
+        "crashed",
+        "median time",
+        "p99",
+    ];
     let table = Table::of_cells(
         header.map(Cell::from).into(),
         1,

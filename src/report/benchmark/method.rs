@@ -1,36 +1,13 @@
 //! How a run was made, so that it can be judged and repeated.
 
-use super::warnings;
+use super::{findings, warnings};
 use crate::base::text::{counted, grouped};
 use crate::report::document::{Block, Document};
+use crate::report::glossary::Term;
 use crate::report::table::Table;
 use crate::report::units::time;
-use crate::run::{DatasetRecord, Run, SolverInfo, Tally, Waits};
+use crate::run::{DatasetRecord, Mode, Run, SolverInfo, Tally, Waits};
 use crate::solver::{CallKind, Timing};
-
-const DEFINITIONS: [[&str; 2]; 9] = [
-    [
-        "calls",
-        "Entries into the recursive function: one, plus one for each digit placed by the search. † marks a solver that counts something else.",
-    ],
-    ["backtracks", "Placements undone."],
-    ["max_depth", "The most placements in force at once."],
-    ["checks", "Validity scans, for the solvers that scan."],
-    [
-        "speed-up",
-        "The geometric mean of the baseline's time over the solver's. If one of the two ran out of budget on puzzles that the other finished, it is at best a bound. Repeats and isomorphs of a puzzle are averaged first.",
-    ],
-    [
-        "95% interval",
-        "How far the speed-up could move with other puzzles of the same kind, and with the noise between blocks: stretches of time, each with new processes for the outside solvers. One that is over repeats covers the noise alone.",
-    ],
-    [
-        "gave_up, timeout",
-        "The call budget or the time limit ran out. Such a puzzle counts with what it had cost by then, and ≥ marks the figures that are therefore lower bounds.",
-    ],
-    ["PAR-2", "The mean time, with every unfinished puzzle charged twice the time limit."],
-    ["noise", "The standard deviation of the total time from repeat to repeat."],
-];
 
 /// Waiting for a core is mentioned once it is this share of the solvers' own time.
 const NOTABLE_WAITING: f64 = 0.05;
@@ -39,71 +16,65 @@ const NOTICEABLE_CLOCK: u64 = 20;
 /// A pattern may have become thousands of names.
 const LONGEST_COMMAND: usize = 4000;
 
-const INTERVAL_WITHOUT_BLOCKS: &str = "How far the speed-up could move with other puzzles of the same kind. For throughput it is taken over repeats. It leaves out the noise between one process and the next.";
+/// A solver's entry in the glossary of its run.
+pub(in crate::report) fn term(solver: &SolverInfo) -> Term {
+    let meaning = match findings::method(solver) {
+        Some(method) => format!("A solver that {method}."),
+        None => format!("An outside solver: {}", solver.about),
+    };
+    Term { names: vec![solver.name.clone()], meaning }
+}
 
-pub(super) fn overview(run: &Run) -> String {
+fn overview(run: &Run) -> String {
     let counts = [
         (run.solvers.len(), "solver"),
         (run.datasets.len(), "dataset"),
         (run.settings.threads, "thread"),
     ];
     let [solvers, datasets, threads] = counts.map(|(count, noun)| counted(count as u64, noun));
-    format!(
-        "{solvers} on {datasets} with {threads}, in mode {}. Started {}.",
-        run.settings.mode.name(),
-        run.started
-    )
+    format!("This run timed {solvers} on {datasets}, using {threads}. Each search {}.", goal(run))
+}
+
+/// How far a search goes in the run's mode.
+pub(in crate::report) fn goal(run: &Run) -> &'static str {
+    match run.settings.mode {
+        Mode::First => "stopped at the first solution that it found",
+        Mode::Unique => "went on to check that there is no second solution",
+    }
 }
 
 fn calls(solver: &SolverInfo) -> &'static str {
     match solver.calls {
-        CallKind::Placements => "digits placed",
-        CallKind::Branches => "guesses after inference†",
-        CallKind::Own => "its own count, if any†",
+        CallKind::Placements => "one for each digit placed",
+        CallKind::Branches => "one for each guess, and none for digits found by logic",
+        CallKind::Own => "whatever it reports",
         CallKind::Uncounted => "not counted",
     }
 }
 
 fn timing(run: &Run, solver: &SolverInfo) -> String {
+    const TOGETHER: &str = "many puzzles at a time";
     match solver.timing {
         None => "not run".into(),
-        Some(Timing::Batch) => "whole batches only".into(),
-        Some(_) if !run.settings.latency && !run.has_blocks() => "whole batches".into(),
-        Some(Timing::Direct) if !run.settings.latency => "whole batches".into(),
+        Some(Timing::Batch) => TOGETHER.into(),
+        Some(_) if !run.settings.latency && !run.has_blocks() => TOGETHER.into(),
+        Some(Timing::Direct) if !run.settings.latency => TOGETHER.into(),
         Some(Timing::Hosted) if !run.settings.latency => {
-            "whole batches, in its host process".into()
+            format!("{TOGETHER}, in a separate process")
         }
-        Some(Timing::Direct) => "around each solve".into(),
-        Some(Timing::Hosted) => "around each solve, in its host process".into(),
-        Some(Timing::SelfReported) => "self-reported".into(),
+        Some(Timing::Direct) => "one puzzle at a time".into(),
+        Some(Timing::Hosted) => "one puzzle at a time, in a separate process".into(),
+        Some(Timing::SelfReported) => "by its own clock (self-reported)".into(),
         Some(Timing::RoundTrip) => {
             let pipe = run
                 .pipe_ns
-                .map(|ns| format!(", of which the pipe costs about {}", time(ns as f64)));
-            format!("round trip{}", pipe.unwrap_or_default())
+                .map(|ns| format!(", of which the pipe takes about {}", time(ns as f64)));
+            format!(
+                "from sending a puzzle to reading its answer (a round trip){}",
+                pipe.unwrap_or_default()
+            )
         }
     }
-}
-
-/// The little that a reader of the terminal summary must know.
-pub(super) fn in_brief(run: &Run) -> String {
-    let has_calls = |kinds: &[CallKind]| {
-        let counts = |name: &str| {
-            run.datasets
-                .iter()
-                .any(|dataset| dataset.tally(name).is_some_and(|tally| tally.calls.count() > 0))
-        };
-        run.solvers.iter().any(|solver| kinds.contains(&solver.calls) && counts(&solver.name))
-    };
-    let mut sentences = Vec::new();
-    if has_calls(&[CallKind::Placements]) {
-        sentences.push("A call is one entry into the recursive function: the first, and one for each digit placed.".to_owned());
-    }
-    if has_calls(&[CallKind::Branches, CallKind::Own]) {
-        sentences.push("† marks other counts, such as guesses after inference.".into());
-    }
-    sentences.extend(caveats(run));
-    sentences.join(" ")
 }
 
 /// The waiting for a core that was taken out of all times, and what is left of those, in nanoseconds.
@@ -120,13 +91,12 @@ fn total_waits(run: &Run) -> (Waits, f64) {
 }
 
 /// Says that the machine was busy and that the times allow for it, if it made a difference.
-pub(super) fn waits(run: &Run) -> Option<String> {
-    let (Waits { corrected, removed_ns, .. }, own_ns) = total_waits(run);
+fn waits(run: &Run) -> Option<String> {
+    let (Waits { removed_ns, .. }, own_ns) = total_waits(run);
     (removed_ns as f64 > NOTABLE_WAITING * own_ns).then(|| {
         format!(
-            "Solvers waited {} for a core while other work ran. That was taken out of {}.",
-            time(removed_ns as f64),
-            counted(corrected, "sample")
+            "Other programs kept the solvers waiting for {}. That is not counted in their times.",
+            time(removed_ns as f64)
         )
     })
 }
@@ -136,19 +106,19 @@ fn short_solves(run: &Run) -> Option<String> {
     let who = warnings::short_for_the_clock(run, NOTICEABLE_CLOCK)?;
     let clock = time(run.clock_ns as f64);
     Some(format!(
-        "Reading the clock adds {clock} to each time, which is over 5% of a typical solve for {who}."
+        "Reading the clock adds {clock} to every time. That is over 5% of the typical time of {who}, which is therefore a little faster than it seems."
     ))
 }
 
-/// What is unusual about how solvers were checked or timed.
-pub(super) fn caveats(run: &Run) -> Vec<String> {
+/// What is unusual about how solvers were checked or timed. Trifles are told only `in_full`.
+pub(super) fn caveats(run: &Run, in_full: bool) -> Vec<String> {
     let mut sentences = Vec::from_iter(waits(run));
-    sentences.extend(short_solves(run));
+    sentences.extend(short_solves(run).filter(|_| in_full));
     for solver in &run.solvers {
         let mut tallies = run.datasets.iter().filter_map(|dataset| dataset.tally(&solver.name));
         if tallies.any(Tally::only_counts) {
             sentences.push(format!(
-                "{} only counts solutions, so a referee checked its counts and saw no grid.",
+                "{} only counts solutions and gives no grid, so another solver checked its counts.",
                 solver.name
             ));
         }
@@ -161,34 +131,23 @@ pub(super) fn caveats(run: &Run) -> Vec<String> {
         run.solvers
             .iter()
             .filter(is_unusual)
-            .map(|solver| format!("Time of {}: {}.", solver.name, timing(run, solver))),
+            .map(|solver| format!("{} was timed {}.", solver.name, timing(run, solver))),
     );
     sentences
 }
 
 pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Document) {
-    document.add(Block::Heading("Solvers and terms".into()));
-    let solvers = run.solvers.iter().map(|solver| {
-        vec![solver.name.clone(), solver.about.clone(), calls(solver).into(), timing(run, solver)]
-    });
+    document.add(Block::Heading("How this was measured".into()));
+    document.add(Block::Paragraph([vec![overview(run)], caveats(run, true)].concat().join(" ")));
+    let solvers = run
+        .solvers
+        .iter()
+        .map(|solver| vec![solver.name.clone(), calls(solver).into(), timing(run, solver)]);
     document.add(Block::Table(
-        Table::new(&["solver", "what it is", "its calls", "its time"], 4, solvers)
+        Table::new(&["solver", "its calls", "how it was timed"], 3, solvers)
             .titled("Solvers")
             .named("solvers"),
     ));
-    let definition = |[term, meaning]: [&str; 2]| {
-        let is_narrow = term == "95% interval" && !run.has_blocks();
-        vec![term.into(), if is_narrow { INTERVAL_WITHOUT_BLOCKS } else { meaning }.into()]
-    };
-    document.add(Block::Table(
-        Table::new(&["term", "meaning"], 2, DEFINITIONS.map(definition))
-            .titled("Terms")
-            .named("terms"),
-    ));
-
-    document.add(Block::Note(short_solves(run).unwrap_or_default()));
-
-    document.add(Block::Heading("This run".into()));
     let (build, settings) = (&run.build, &run.settings);
     let calls =
         settings.max_calls.map_or("any number of calls".into(), |calls| counted(calls, "call"));
@@ -200,30 +159,28 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         (
             "build",
             format!(
-                "ninebench {}, {}, {}, opt-level {}",
+                "ninebench {}, compiled by {} for {}, at optimisation level {}",
                 build.version, build.rustc, build.target, build.opt_level
             ),
         ),
+        ("time to read the clock", time(run.clock_ns as f64)),
         (
-            "clock",
-            format!("reading it costs {}, which is part of every time", time(run.clock_ns as f64)),
-        ),
-        (
-            "waiting for a core",
+            "waiting for other programs",
             format!(
-                "{} was taken out of {}",
+                "{} in all, which was subtracted from {}",
                 time(waits.removed_ns as f64),
-                counted(waits.corrected, "sample")
+                counted(waits.corrected, "timing")
             ),
         ),
-        ("budget", format!("{calls}{timeout} a puzzle")),
-        ("repeats", grouped(settings.repeats.into())),
+        ("budget", format!("{calls}{timeout} for each puzzle")),
+        ("timings of each puzzle", grouped(settings.repeats.into())),
         ("seed", settings.selection.seed.to_string()),
+        ("started", run.started.clone()),
         ("duration", time(run.elapsed_ns as f64)),
     ];
-    let hashes = datasets
-        .iter()
-        .map(|dataset| ("dataset", format!("{}, hash {}", dataset.name, dataset.hash)));
+    let hashes = datasets.iter().map(|dataset| {
+        ("dataset", format!("{}, with the fingerprint {}", dataset.name, dataset.hash))
+    });
     let rows = machines.chain(facts).chain(hashes).map(|(name, value)| vec![name.into(), value]);
     document.add(Block::Table(
         Table::new(&["item", "value"], 2, rows).titled("Machine and settings").named("settings"),
@@ -232,12 +189,12 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         .ok()
         .filter(|command| !command.is_empty())
     {
-        document.add(Block::Paragraph("To repeat it:".into()));
+        document.add(Block::Paragraph("This command repeats the run:".into()));
         let is_short = command.len() <= LONGEST_COMMAND;
         document.add(Block::Verbatim(vec![if is_short {
             command
         } else {
-            "the `command` in the run's record".into()
+            "It is too long to show here. See \"command\" in run.json.".into()
         }]));
     }
 }

@@ -1,7 +1,8 @@
-//! The documents of a benchmark run: the full report, and its summary for the terminal.
+//! The full report of a benchmark run. `summary` is the short one for the terminal.
 
 mod cases;
 mod charts;
+mod conclusion;
 mod crowd;
 mod findings;
 mod gate;
@@ -12,17 +13,23 @@ mod parts;
 pub(super) mod quoted;
 mod sketch;
 mod style;
+mod summary;
 mod sweep;
 mod tables;
+mod versus;
 mod view;
 mod warnings;
 
+pub(super) use method::{goal, term};
 pub(super) use style::style_among;
+pub(crate) use summary::summary;
 pub(super) use view::MOST_SECTIONS;
 pub(crate) use view::View;
 
 use self::cases::{defects, first_defects, slowest, tail_note};
-use super::document::{Block, DOUBT_LEGEND, Document};
+use self::conclusion::Conclusion;
+use super::document::{Block, Document};
+use super::switches::Shown;
 use super::table::Table;
 use super::units;
 use crate::base::text::{counted, grouped};
@@ -32,19 +39,16 @@ use crate::solver::CallKind;
 /// The most datasets in the matrix of a report.
 const MOST_ROWS: usize = 200;
 
-/// The most rows of a table of groups on the terminal.
-const MOST_GROUP_ROWS: usize = 60;
-
 type Tabulate = fn(&Run, &DatasetRecord) -> Table;
 
 /// The tables of each dataset, each with its title and the end of its file's name.
 const TABLES: [(&str, &str, Tabulate); 7] = [
-    ("Outcomes", "outcomes", tables::outcomes),
-    ("Speed-ups", "speed-ups", tables::speed_ups),
-    ("Time a puzzle", "time", tables::times),
-    ("Calls a puzzle", "calls", tables::calls),
+    ("How the puzzles ended", "outcomes", tables::outcomes),
+    ("Compared with the baseline, puzzle by puzzle", "speed-ups", tables::speed_ups),
+    ("Time to solve one puzzle", "time", tables::times),
+    ("Calls to solve one puzzle", "calls", tables::calls),
     ("Throughput", "throughput", tables::throughput),
-    ("Groups", "groups", tables::groups),
+    ("Each group of puzzles", "groups", tables::groups),
     ("Each part, with and without each other one", "parts", parts::on_dataset),
 ];
 
@@ -56,36 +60,38 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
         .iter()
         .map(|solver| (solver.name.clone(), style::style(run, &solver.name)))
         .collect();
+    document.own_terms = run.solvers.iter().map(method::term).collect();
     let sections = view.sections(run);
     let shown: Vec<&DatasetRecord> = sections.iter().map(|section| section.1).collect();
-
-    if let Some(verdict) = &run.gate {
-        gate::describe(run, verdict, &mut document);
-        document.add(Block::Note("All that follows is of the gate's first pass alone.".into()));
-    }
+    let conclusion = match &run.gate {
+        Some(verdict) => {
+            gate::describe(run, verdict, &mut document);
+            document.add(Block::Paragraph(
+                "The gate goes through the puzzles many times. All that follows is about the first time alone.".into(),
+            ));
+            Conclusion::default()
+        }
+        None => Conclusion::of(run, &Vec::from_iter(&run.datasets)),
+    };
     parts::describe(run, &mut document);
-    let lesson = naive_and_bitmask(run);
+    document.add(Block::Conclusion(conclusion.text()));
+    document.add(Block::Warnings(warnings::all(run)));
     let is_long = run.datasets.len() > MOST_SECTIONS;
-    if !run.settings.vary.is_empty() {
-        document.add(Block::Heading("Every combination".into()));
-    }
     if is_long {
-        document.add(Block::Table(matrix::totals(run)));
-        document.add(Block::Note(view.advice(run)));
+        document.add_tables([matrix::totals(run)]);
+        document.add(Block::Paragraph(view.advice(run)));
     } else {
         matrix::describe(run, MOST_ROWS, &mut document);
     }
-    document.add(Block::Note(method::overview(run)));
+    let lesson = naive_and_bitmask(run);
     document.add_charts(charts::pooled(run, &lesson));
     document.add(Block::Sketch(sketch::histograms(&lesson, 100)));
-    document.add(Block::Warnings(warnings::all(run)));
-    document.add(Block::Note(method::waits(run).unwrap_or_default()));
     if is_long {
         document.add(Block::Heading("Datasets".into()));
         matrix::describe(run, MOST_ROWS, &mut document);
         document.add(Block::Verbatim(first_defects(run)));
     }
-    add_comparisons(run, &shown, &mut document);
+    add_comparisons(run, &shown, conclusion.told, &mut document);
     for (index, dataset) in sections {
         add_section(run, (&tag(index, dataset), dataset), view, &mut document);
     }
@@ -93,10 +99,16 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
     document
 }
 
-fn add_comparisons(run: &Run, shown: &[&DatasetRecord], document: &mut Document) {
-    let headlines = if run.gate.is_none() { findings::headlines(run, shown) } else { Vec::new() };
-    document.add(Block::Heading(if headlines.is_empty() { "" } else { "Findings" }.into()));
-    document.add(Block::List(headlines));
+fn add_comparisons(
+    run: &Run,
+    shown: &[&DatasetRecord],
+    told: Option<[&str; 2]>,
+    document: &mut Document,
+) {
+    // What each part is worth says more than a sentence for each combination could.
+    if run.gate.is_none() && run.settings.vary.is_empty() {
+        document.add_under_heading("Findings", findings::by_solver(run, shown, told));
+    }
     // In a crowd, only a chart of one dataset has room for the solvers' names.
     let together = if style::is_crowded(run) && shown.len() > 1 { &[] } else { shown };
     document.add_charts(
@@ -104,16 +116,17 @@ fn add_comparisons(run: &Run, shown: &[&DatasetRecord], document: &mut Document)
             .into_iter()
             .chain(charts::growth(run)),
     );
-    document.add(Block::Table(tables::growth(run)));
+    document.add_tables([tables::growth(run)]);
     if !shown.is_empty() {
         let table = quoted::table(run, shown);
-        let source = table.markdown();
+        let (source, any) =
+            (table.markdown(), Shown::with_any(document.solvers.iter().map(|one| one.1)));
         document.add(Block::Heading("Rates and guesses".into()));
-        document.add(Block::Table(table.titled("The table to quote").named("rates")));
-        document.add_legend();
-        document
-            .add(Block::Note(format!("{} To paste it, take rates.md or rates.csv.", quoted::NOTE)));
-        document.add(Block::Source("As Markdown", source));
+        document.add_when(any.clone(), Block::Paragraph(quoted::NOTE.into()));
+        document.add_tables([table
+            .titled("The figures that solver authors usually quote")
+            .named("rates")]);
+        document.add_when(any, Block::Source("The same table as Markdown, for pasting", source));
     }
 }
 
@@ -124,21 +137,23 @@ fn add_section(
     document: &mut Document,
 ) {
     document.add(Block::Heading(dataset.name.clone()));
-    document.add(Block::Paragraph(describe(run, dataset)));
+    document.add(Block::Paragraph(format!("This dataset has {}.", describe(run, dataset))));
     document.add(Block::Verbatim(defects(dataset)));
     if run.gate.is_none() {
-        let against_baseline = if run.datasets.len() > 1 && run.settings.vary.is_empty() {
-            findings::against_baseline(run, dataset)
-        } else {
-            Vec::new()
-        };
-        document.add(Block::List([against_baseline, findings::steps(run, dataset)].concat()));
+        let conclusion = Conclusion::of(run, &[dataset]);
+        if run.datasets.len() > 1 {
+            let about = conclusion.told.into_iter().flatten().chain(run.winner(dataset));
+            let shown = Shown::with_all(about.map(|name| style::style(run, name)));
+            document.add_when(shown, Block::Paragraph(conclusion.text()));
+        }
+        document.add(findings::steps(run, dataset, conclusion.told));
     }
     document.add_charts(sweep::charts(run, dataset, tag));
-    for (title, id, table) in TABLES {
-        document.add(Block::Table(table(run, dataset).titled(title).named(format!("{tag}-{id}"))));
-    }
-    document.add(Block::Note(marks_note(run, dataset)));
+    document.add_tables(
+        TABLES.map(|(title, id, table)| {
+            table(run, dataset).titled(title).named(format!("{tag}-{id}"))
+        }),
+    );
     document.add(Block::Sketch(sketch::histograms(&dataset.results, 100)));
     if style::is_crowded(run) {
         let is_alone = view.sections(run).len() == 1;
@@ -154,76 +169,26 @@ fn add_section(
     let slowest = slowest(run, dataset);
     if !slowest.is_empty() {
         document.add(Block::Subheading("The slowest puzzles".into()));
-        document.add(Block::Note(tail_note(run, dataset)));
-        document.add(Block::Boards(slowest));
+        document.add_introduced(tail_note(run, dataset), Block::Boards(slowest));
     }
 }
 
-/// What the terminal shows after a run, for a screen of that width.
-pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
-    let mut document = Document::default();
-    if let Some(verdict) = &run.gate {
-        document.add(Block::Verbatim(first_defects(run)));
-        document.add(Block::Note(method::caveats(run).join(" ")));
-        document.add(Block::Warnings(warnings::all(run)));
-        gate::describe(run, verdict, &mut document);
-        return document;
+/// A solver's times and calls over all datasets.
+fn pooled(run: &Run, solver: &str) -> Tally {
+    let mut all = Tally { solver: solver.into(), ..Tally::default() };
+    for tally in run.datasets.iter().filter_map(|dataset| dataset.tally(solver)) {
+        all.time_ns.merge(&tally.time_ns);
+        all.calls.merge(&tally.calls);
     }
-    let shown: Vec<&DatasetRecord> =
-        view.sections(run).into_iter().map(|section| section.1).collect();
-    if !run.settings.vary.is_empty() {
-        parts::describe(run, &mut document);
-        document.add(Block::Heading("Every combination".into()));
-    }
-    if run.datasets.len() > MOST_SECTIONS {
-        document.add(Block::Table(matrix::totals(run)));
-    }
-    matrix::describe(run, MOST_SECTIONS, &mut document);
-    if shown.is_empty() {
-        document.add(Block::Sketch(sketch::histograms(&naive_and_bitmask(run), width)));
-        document.add(Block::Verbatim(first_defects(run)));
-    }
-    // Under `vary`, the tables of each dataset would push the lead far off the screen.
-    let is_brief = !run.settings.vary.is_empty() && !shown.is_empty();
-    document.add(Block::Verbatim(if is_brief { first_defects(run) } else { Vec::new() }));
-    for &dataset in shown.iter().filter(|_| !is_brief) {
-        document.add(Block::Heading(format!("{}: {}", dataset.name, describe(run, dataset))));
-        document.add(Block::Verbatim(defects(dataset)));
-        for table in [tables::overview, tables::throughput] {
-            document.add(Block::Table(table(run, dataset)));
-        }
-        document.add(match tables::groups(run, dataset) {
-            table if table.rows.len() <= MOST_GROUP_ROWS => Block::Table(table),
-            _ => Block::Note(format!(
-                "The report charts the {} groups, and groups.csv has their figures.",
-                dataset.groups.len()
-            )),
-        });
-        document.add(Block::Note(marks_note(run, dataset)));
-        document.add(Block::Sketch(sketch::histograms(&dataset.results, width)));
-        document.add(Block::List(findings::steps(run, dataset)));
-    }
-    document.add(Block::Table(tables::growth(run)));
-    document.add(Block::List(findings::headlines(run, &shown)));
-    document.add(Block::Note(method::in_brief(run)));
-    document.add(Block::Note(view.advice(run)));
-    document.add(Block::Warnings(warnings::all(run)));
-    document
+    all
 }
 
-/// The times and calls of each over all datasets, or nothing unless both ran.
+/// Those two pooled, or nothing unless both ran.
 fn naive_and_bitmask(run: &Run) -> Vec<Tally> {
-    let pool = |name: &str| {
-        // A solver of the user's own may have one of these names.
-        let solver = run.solver(name).filter(|solver| solver.calls == CallKind::Placements)?;
-        let mut all = Tally { solver: solver.name.clone(), ..Tally::default() };
-        for tally in run.datasets.iter().filter_map(|dataset| dataset.tally(name)) {
-            all.time_ns.merge(&tally.time_ns);
-            all.calls.merge(&tally.calls);
-        }
-        Some(all)
-    };
-    ["naive", "bitmask"].into_iter().map(pool).collect::<Option<_>>().unwrap_or_default()
+    // A solver of the user's own may have one of these names.
+    let ran = |name| run.solver(name).is_some_and(|solver| solver.calls == CallKind::Placements);
+    let both = Some(["naive", "bitmask"]).filter(|both| both.iter().all(|name| ran(name)));
+    both.into_iter().flatten().map(|name| pooled(run, name)).collect()
 }
 
 /// Starts the names of a dataset's charts and histogram files.
@@ -233,32 +198,16 @@ pub(super) fn tag(index: usize, dataset: &DatasetRecord) -> String {
 
 fn describe(run: &Run, dataset: &DatasetRecord) -> String {
     let puzzles = dataset.puzzles();
-    let mut text = format!("{} of {}", counted(puzzles, "puzzle"), dataset.shape);
+    let mut text = format!("{} of size {}", counted(puzzles, "puzzle"), dataset.shape);
     if let Some(copies) = run.settings.shuffle {
-        text += &format!(", each as {}", counted(copies.into(), "isomorph"));
+        text +=
+            &format!(", each solved as {} (shuffled copies)", counted(copies.into(), "isomorph"));
     }
     if puzzles < dataset.rows {
         let (malformed, conflict) = (grouped(dataset.malformed), grouped(dataset.conflict));
-        text +=
-            &format!("; {malformed} malformed and {conflict} conflicting rows reached no solver");
+        text += &format!(
+            "; left out were {malformed} rows that could not be read, and {conflict} whose clues clash"
+        );
     }
     text
-}
-
-/// Explains the marks that a dataset's tables have.
-fn marks_note(run: &Run, dataset: &DatasetRecord) -> String {
-    let is_in_doubt = |tally: &Tally| {
-        let speed_up = run.speed_up(dataset, &run.settings.baseline, &tally.solver);
-        [run.puzzle_times(tally), run.times_for_rate(tally)]
-            .iter()
-            .any(|times| times.doubt().is_some())
-            || speed_up.and_then(|found| found.claim).is_some_and(|claim| claim.is_doubtful)
-    };
-    let notes = [
-        dataset.results.iter().any(|tally| tally.outcomes.censored() > 0).then_some(
-            "≥ and ≤ mark bounds: some puzzles ran out of budget, and count with what they had cost by then.",
-        ),
-        dataset.results.iter().any(is_in_doubt).then_some(DOUBT_LEGEND),
-    ];
-    Vec::from_iter(notes.into_iter().flatten()).join(" ")
 }

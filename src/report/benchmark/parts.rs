@@ -6,12 +6,8 @@ use crate::base::text::{counted, grouped};
 use crate::report::chart::{Axis, Chart, Estimate, Mark, Scale, Series};
 use crate::report::document::{Block, Document};
 use crate::report::table::Table;
-use crate::report::units::{self, ratio};
+use crate::report::units::{self, FASTER, FEWER, Words};
 use crate::run::{Condition, DatasetRecord, Doubt, Run, Saving, Worth};
-
-/// The words for a saving and for a loss.
-const CALLS: [&str; 2] = ["fewer", "more"];
-const TIME: [&str; 2] = ["faster", "slower"];
 
 /// The lead of a report: a sentence for each part, over all datasets, and then the figures.
 pub(super) fn describe(run: &Run, document: &mut Document) {
@@ -54,14 +50,15 @@ pub(super) fn describe(run: &Run, document: &mut Document) {
             part.name()
         )
     }));
-    document.add(Block::List(sentences));
+    document.add(Block::list(sentences));
     document
         .add(Block::Table(table(&shown).titled("What switching a part on does").named("parts")));
     document.add(Block::Note(note(run, &shown)));
     document.add_charts([
-        chart(&shown, "calls", "times fewer calls", |worth| worth.calls, CALLS),
-        chart(&shown, "time", "times as fast", |worth| worth.time, TIME),
+        chart(&shown, "calls", "← more, fewer →", |worth| worth.calls, FEWER),
+        chart(&shown, "time", "← slower, faster →", |worth| worth.time, FASTER),
     ]);
+    document.add(Block::Heading("Every combination".into()));
 }
 
 /// Each part under every condition.
@@ -75,31 +72,13 @@ fn condition(when: Option<Condition>) -> String {
     })
 }
 
-/// As in "3.20× fewer". A bound starts with `≥`, and a figure in doubt ends in `?`.
-fn factor(saving: Saving, words: [&str; 2]) -> String {
-    let (value, is_loss) = (saving.claim.value, saving.claim.value < 1.0);
-    let bound = if saving.claim.bound.is_some() { "≥" } else { "" };
-    let doubt = if saving.claim.is_doubtful { "?" } else { "" };
-    match value == 1.0 {
-        true => format!("the same{doubt}"),
-        false => format!(
-            "{bound}{} {}{doubt}",
-            ratio(if is_loss { 1.0 / value } else { value }),
-            words[usize::from(is_loss)]
-        ),
-    }
+fn factor(saving: Saving, words: Words) -> String {
+    units::claimed_factor(Some(saving.claim), words)
 }
 
-/// The interval of the factor as it is written.
 fn interval(saving: Saving) -> String {
-    let turned = |(low, high): (f64, f64)| {
-        if saving.claim.value < 1.0 { (1.0 / high, 1.0 / low) } else { (low, high) }
-    };
-    saving
-        .range
-        .filter(|_| saving.claim.value != 1.0)
-        .map(turned)
-        .map_or(String::new(), units::range)
+    let range = saving.range.filter(|_| saving.claim.value != 1.0);
+    range.map_or(String::new(), |range| units::factor_range(saving.claim.value, range))
 }
 
 fn in_words(worth: Worth) -> String {
@@ -111,12 +90,12 @@ fn in_words(worth: Worth) -> String {
         saving if saving.is_unclear() && saving.claim.value != 1.0 => {
             "no clear change in calls".into()
         }
-        saving => spelled(saving, CALLS) + " calls",
+        saving => spelled(saving, FEWER) + " calls",
     };
     let time = if worth.time.is_unclear() {
         "no clear change in time".into()
     } else {
-        spelled(worth.time, TIME)
+        spelled(worth.time, FASTER)
     };
     format!("{calls}, and {time}")
 }
@@ -124,7 +103,7 @@ fn in_words(worth: Worth) -> String {
 fn table(worths: &[Worth]) -> Table {
     let row = |worth: &Worth| {
         let names = [worth.part.name().into(), condition(worth.when)];
-        let figures = [(worth.calls, CALLS), (worth.time, TIME)]
+        let figures = [(worth.calls, FEWER), (worth.time, FASTER)]
             .map(|(saving, words)| [factor(saving, words), interval(saving)]);
         [&names[..], &figures.concat(), &[grouped(worth.puzzles)]].concat()
     };
@@ -175,7 +154,7 @@ fn chart(
     what: &str,
     unit: &str,
     saving: fn(&Worth) -> Saving,
-    words: [&str; 2],
+    words: Words,
 ) -> Chart {
     let rows: Vec<&Worth> = shown.iter().rev().collect();
     let name = |worth: &&Worth| format!("{}, {}", worth.part.name(), condition(worth.when));
@@ -192,7 +171,7 @@ fn chart(
     };
     let series: Vec<Series> = (0..).zip(&rows).map(of_row).collect();
     let caption = format!(
-        "Right of the line, the part helps. The bars are 95% intervals, and a marker can hide a narrow one.{}",
+        "Right of the line, the part helps. The line through a marker is its 95% confidence interval, which is often too short to see.{}",
         hollow_legend(&series)
     );
     let axes = (

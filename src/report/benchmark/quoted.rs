@@ -9,8 +9,10 @@ use crate::report::units::{self, claimed, figures, percent, unless_zero};
 use crate::run::{Claim, DatasetRecord, Doubt, Rate, Run, Tally};
 use crate::solver::{CallKind, Timing};
 
-pub(super) const NOTE: &str = "A rate is all puzzles over their total time, so a few slow ones weigh more than in a median. \
-    For a backtracking solver, every digit placed counts as a guess.";
+pub(super) const NOTE: &str = "\"puzzles/s\" is the rate: all the puzzles, divided by their total time in seconds. \
+    \"µs/puzzle\" is the mean time, which a few slow puzzles can push well above the median. \
+    \"no guess\" is the share of puzzles that needed no guess. For a solver that only backtracks, every digit \
+    placed counts as a guess.";
 
 struct Line {
     rate: Option<Claim>,

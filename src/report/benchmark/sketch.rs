@@ -6,11 +6,12 @@ use crate::stats::{Censored, Histogram};
 
 const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
+pub(super) const LEGEND: &str = "Histograms: a taller bar means that more puzzles took that much time, or that many calls. A solver makes one recursive call for each digit that it places.";
+
 pub(super) fn histograms(tallies: &[Tally], width: usize) -> Vec<String> {
     let time = draw(tallies, "time", |tally| &tally.time_ns, units::time, width);
     let calls = draw(tallies, "calls", |tally| &tally.calls, units::short, width);
-    let gap = (!time.is_empty() && !calls.is_empty()).then(String::new);
-    time.into_iter().chain(gap).chain(calls).collect()
+    [time, calls].concat()
 }
 
 fn draw(

@@ -32,7 +32,10 @@ pub(super) fn overlay_note(run: &Run) -> String {
     let which = match run.settings.vary.is_empty() {
         _ if !is_crowded(run) => return String::new(),
         true => format!("the first {FEW} solvers"),
-        false => "each part alone, all parts together, any other solver".into(),
+        false => {
+            "the solvers with one part or with all of them, any that are not made of those parts,"
+                .into()
+        }
     };
     format!(
         "To stay readable, charts with a curve for each solver show only {which} and the baseline. The tables have every solver."

@@ -53,14 +53,16 @@ pub(super) fn charts(run: &Run, dataset: &DatasetRecord, tag: &str) -> [Chart; 2
         let has_give_ups = shown.clone().any(|(_, tally)| tally.outcomes.censored() > 0);
         let series = shown.map(of_solver).collect();
         let caption = CAPTION.to_owned() + if has_give_ups { GIVE_UPS } else { "" };
-        let axes = (Axis::new(column, x), Axis::new(format!("{what} a puzzle"), scale));
-        Chart::new(
-            format!("{tag}-groups-{what}"),
-            format!("Median {what} by {column}"),
-            caption,
-            axes,
-            series,
-        )
+        let axes = (Axis::new(column, x), Axis::new(what, scale));
+        let key = [
+            "Band: the middle half of the puzzles.",
+            "Band: middle half. Hollow marker: gave up on some.",
+        ];
+        let (id, title) = (format!("{tag}-groups-{what}"), format!("Median {what} by {column}"));
+        Chart {
+            key: key[usize::from(has_give_ups)],
+            ..Chart::new(id, title, caption, axes, series)
+        }
     };
     [draw("calls", Scale::Count, |own| &own.calls), draw("time", Scale::Time, |own| &own.time_ns)]
 }

@@ -4,7 +4,7 @@ use super::style::style;
 use crate::base::text::grouped;
 use crate::grid::Shape;
 use crate::report::table::{Cell, Owner, Table};
-use crate::report::units::{self, bounded, claimed, ratio, unless_zero};
+use crate::report::units::{self, FASTER, FEWER, bounded, claimed, claimed_factor, unless_zero};
 use crate::run::{Claim, DatasetRecord, Doubt, Outcome, Run, SpeedUp, Tally, Times};
 use crate::solver::CallKind;
 use crate::stats::{Censored, Moments};
@@ -47,6 +47,19 @@ fn by_solver(
     of_solvers(run, &[&["solver"], header].concat(), 0, rows)
 }
 
+fn against(run: &Run) -> String {
+    format!("against {}", run.settings.baseline)
+}
+
+/// In the order of [`Outcome::ALL`].
+const OUTCOMES: [&str; 6] =
+    ["solved", "no solution", "out of calls", "out of time", "wrong", "crashed"];
+
+/// What became of a puzzle that was not finished, or was got wrong.
+pub(super) fn outcome_name(outcome: Outcome) -> &'static str {
+    OUTCOMES[outcome as usize]
+}
+
 fn outcome_cells(tally: &Tally) -> Vec<String> {
     let others = Outcome::ALL[1..].iter().map(|&outcome| unless_zero(tally.outcomes.of(outcome)));
     [grouped(tally.outcomes.solved)].into_iter().chain(others).collect()
@@ -77,9 +90,10 @@ fn mark(run: &Run, tally: &Tally, calls: String) -> String {
 fn ratio_cells(found: Option<&SpeedUp<'_>>) -> Vec<String> {
     let figure = |found: &SpeedUp<'_>| match found.claim {
         None => "not ranked".into(),
-        claim => claimed(claim, ratio),
+        claim => claimed_factor(claim, FASTER),
     };
-    let range = found.and_then(SpeedUp::range).map(units::range);
+    let range =
+        found.and_then(|found| Some(units::factor_range(found.claim?.value, found.range()?)));
     [found.map(figure), range].map(Option::unwrap_or_default).into()
 }
 
@@ -87,6 +101,8 @@ fn ratio_cells(found: Option<&SpeedUp<'_>>) -> Vec<String> {
 fn time_quantiles(times: Times<'_>, ns: &Censored, wanted: &[f64]) -> Vec<String> {
     wanted.iter().map(|&q| claimed(Times::quantile_of(ns, q, [times]), units::time)).collect()
 }
+
+const NOISE: &str = "spread of repeats";
 
 /// How much the total time varied from repeat to repeat.
 fn noise(repeat_ns: &[u64]) -> String {
@@ -98,10 +114,20 @@ fn noise(repeat_ns: &[u64]) -> String {
 }
 
 pub(super) fn overview(run: &Run, dataset: &DatasetRecord) -> Table {
-    let versus = format!("vs {}", run.settings.baseline);
+    let versus = against(run);
     let header = [
-        &Outcome::ALL.map(Outcome::name)[..],
-        &["median", "p99", "max", "median calls", "p99 calls", &versus, "PAR-2", "noise", "memory"],
+        &OUTCOMES[..],
+        &[
+            "median time",
+            "p99",
+            "slowest",
+            "median calls",
+            "p99 calls",
+            &versus,
+            "PAR-2",
+            NOISE,
+            "memory",
+        ],
     ]
     .concat();
     by_solver(run, dataset, &header, |tally| {
@@ -135,7 +161,7 @@ fn par2(run: &Run, tally: &Tally) -> String {
 
 /// It is empty if all puzzles were solved and there is nothing else to tell.
 pub(super) fn outcomes(run: &Run, dataset: &DatasetRecord) -> Table {
-    let header = [&Outcome::ALL.map(Outcome::name)[..], &["PAR-2", "peak memory"]].concat();
+    let header = [&OUTCOMES[..], &["PAR-2", "peak memory"]].concat();
     let is_plain =
         |tally: &Tally| tally.outcomes.solved == tally.outcomes.total() && memory(tally).is_empty();
     let is_telling = !dataset.results.iter().all(is_plain);
@@ -145,17 +171,16 @@ pub(super) fn outcomes(run: &Run, dataset: &DatasetRecord) -> Table {
 }
 
 pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
-    let versus = format!("speed-up over {}", run.settings.baseline);
+    let versus = against(run);
     let header = [
         &versus,
         "95% interval",
-        "from fewer calls",
-        "from cheaper calls",
-        "in total time",
-        "wins",
-        "losses",
-        "puzzles paired",
-        "doubt",
+        "calls",
+        "each call",
+        "all puzzles together",
+        "puzzles won",
+        "puzzles lost",
+        "reason for doubt",
     ];
     by_solver(run, dataset, &header, |tally| {
         let found = run.speed_up(dataset, &run.settings.baseline, &tally.solver)?;
@@ -163,10 +188,11 @@ pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
         let fewer = found.fewer_calls(run);
         let cheaper = fewer.zip(found.measured).map(|(fewer, ratio)| ratio.estimate / fewer);
         let [fewer, cheaper] = [fewer, cheaper].map(|factor| found.alongside(factor?));
-        let factors = [fewer, cheaper, found.in_total_time()].map(|claim| claimed(claim, ratio));
+        let factors = [(fewer, FEWER), (cheaper, FASTER), (found.in_total_time(), FASTER)]
+            .map(|(claim, words)| claimed_factor(claim, words));
         // The puzzles that both finished favour a solver that gave up on its worst.
         let is_fair = found.claim.is_some_and(|claim| claim.bound.is_none());
-        let counts = [pair.wins[1], pair.wins[0], pair.log_time_ratio.count]
+        let counts = [pair.wins[1], pair.wins[0]]
             .map(|count| if is_fair { grouped(count) } else { String::new() });
         let doubt = found.doubt().map_or(String::new(), Doubt::label);
         Some([ratio_cells(Some(&found)), factors.into(), counts.into(), vec![doubt]].concat())
@@ -177,7 +203,7 @@ pub(super) fn times(run: &Run, dataset: &DatasetRecord) -> Table {
     by_solver(
         run,
         dataset,
-        &["least time", "median", "p90", "p99", "max", "mean", "noise between repeats"],
+        &["fastest", "median time", "p90", "p99", "slowest", "mean", NOISE],
         |tally| {
             let times = run.puzzle_times(tally);
             let spread = time_quantiles(times, &tally.time_ns, &[0.0, 0.5, 0.9, 0.99, 1.0]);
@@ -200,12 +226,12 @@ pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
         "median calls",
         "p90",
         "p99",
-        "max",
+        "most",
         "mean",
-        "time a call",
-        "total backtracks",
-        "total checks",
-        "max_depth",
+        "time per call",
+        "backtracks in all",
+        "scans for a clash, in all",
+        "greatest depth",
     ];
     by_solver(run, dataset, &header, |tally| {
         let spread = call_quantiles(&tally.calls, &[0.5, 0.9, 0.99, 1.0])
@@ -252,7 +278,16 @@ pub(super) fn groups(run: &Run, dataset: &DatasetRecord) -> Table {
     let column = run.settings.group_by.as_deref().unwrap_or_default();
     of_solvers(
         run,
-        &[column, "solver", "puzzles", "unfinished", "median", "p99", "mean", "median calls"],
+        &[
+            column,
+            "solver",
+            "puzzles",
+            "unfinished",
+            "median time",
+            "p99",
+            "mean time",
+            "median calls",
+        ],
         1,
         rows,
     )
@@ -276,7 +311,7 @@ pub(super) fn rate_note(times: Times<'_>) -> Option<String> {
 }
 
 pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
-    let versus = format!("vs {}", run.settings.baseline);
+    let versus = against(run);
     let rows = dataset.results.iter().flat_map(|tally| {
         tally.throughput.iter().enumerate().map(move |(index, batches)| {
             // A comparison that was made puzzle by puzzle has its figure in another table.
@@ -304,11 +339,11 @@ pub(super) fn throughput(run: &Run, dataset: &DatasetRecord) -> Table {
             "solver",
             "threads",
             "puzzles a second",
-            "its time",
-            "efficiency",
+            "about its time",
+            "efficiency per thread",
             &versus,
             "95% interval",
-            "noise",
+            NOISE,
         ],
         0,
         rows,
@@ -350,6 +385,6 @@ pub(super) fn growth(run: &Run) -> Table {
     });
     let rows = rows.filter(|(_, row)| row[1..].iter().any(|cell| !cell.is_empty()));
     of_solvers(run, &names.iter().map(String::as_str).collect::<Vec<_>>(), 0, rows)
-        .titled("Median time by size")
+        .titled("Median time, by the size of the grid")
         .named("growth")
 }

@@ -14,6 +14,8 @@ pub(crate) struct View {
     pub(crate) datasets: Vec<String>,
     /// The solvers to set head to head.
     pub(crate) rivals: Option<[String; 2]>,
+    /// Whether the terminal, too, shows each dataset in full.
+    pub(crate) is_verbose: bool,
 }
 
 impl View {
@@ -60,8 +62,8 @@ impl View {
         match run.datasets.len() {
             ..=MOST_SECTIONS => String::new(),
             count => format!(
-                "With {} datasets, more than {MOST_SECTIONS}, this is an overview. The CSV files have them all, and \
-                 `ninebench report RUN --dataset NAME` adds the tables and charts of one.",
+                "With {} datasets, this is only an overview. The run's CSV files cover them all. For the tables \
+                 and charts of one, run \"ninebench report FOLDER --dataset NAME\" on the run's folder.",
                 grouped(count as u64)
             ),
         }

@@ -1,7 +1,7 @@
 //! What could make a run mislead, and what to do about it.
 
 use crate::base::options::{MAX_CALLS, SAMPLE, THREADS, THROUGHPUT, TIMEOUT};
-use crate::base::text::counted;
+use crate::base::text::{counted, listed};
 use crate::report::units::{time, without_common_folder};
 use crate::run::{Doubt, ExternalFacts, Run, Tally};
 use crate::solver::Timing;
@@ -30,29 +30,29 @@ fn about_the_run(run: &Run) -> [Option<String>; 6] {
              Run it again, with {SAMPLE} if it takes too long.")
         }),
         (!run.has_blocks()).then(|| {
-            "This run was not timed in blocks, so its intervals leave out the machine's noise \
-             between processes and over time. A difference of a few percent may be only that. Run \
-             it again for intervals that cover it."
+            "This run was not timed in blocks, so its confidence intervals do not allow for changes in \
+             the computer's speed, and a difference of a few percent may be only luck. Run it again \
+             to get intervals that do."
                 .into()
         }),
         (run.build.debug || run.build.opt_level == "0").then(|| {
-            "This is a debug build, so its times mean little. Build with `cargo build --release`.".into()
+            "This is a debug build, which is not optimised, so its times mean little. Build it with \"cargo build --release\".".into()
         }),
         (threads > cores).then(|| {
             format!(
-                "{threads} threads shared {}, so they interrupted each other and shared the caches. \
-                 Use {}.",
+                "{threads} threads shared {}, so they got in each other's way, and the times may be too long. \
+                 Run it again with {}.",
                 counted(cores as u64, "core"), THREADS.set_to(cores)
             )
         }),
         (machines > 1).then(|| {
             format!(
                 "The shards ran on {machines} different machines, so their times are mixed. \
-                 Outcomes and calls are not affected."
+                 The counts of calls are not affected. For times that you can quote, use one machine."
             )
         }),
         run.settings.selection.shard.map(|shard| {
-            format!("This is shard {shard} alone. Merge it with the others: `ninebench report`.")
+            format!("This is only shard {shard} of the puzzles. To merge the shards, give all their folders to \"ninebench report\".")
         }),
     ]
 }
@@ -85,42 +85,43 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
     [
         culprits(run, was_busy).map(|who| {
             format!(
-                "The machine was busy during this run, and the waiting for a core could not be taken \
-                 out of the times of {who}. Close other programs and run it again."
+                "The machine was busy during this run, so the times of {who} may be too long. Close \
+                 other programs and run it again."
             )
         }),
         culprits(run, has_long_outliers).map(|who| {
             format!(
-                "A few solves make up much of the total time of {who}, and were far quicker when \
+                "A few puzzles make up much of the total time of {who}, and were far quicker when \
                  timed again. The solver may have stalled once, or the machine did. Run it again \
                  before you quote a total or a rate."
             )
         }),
         culprits(run, Tally::has_faults).map(|who| {
             format!(
-                "Wrong answers or crashes from {who}. A solver with either is not ranked. \
-                 Try `ninebench solvers --check`."
+                "There were wrong answers or crashes from {who}, so its speed is not ranked. To find \
+                 the fault, give that solver to \"ninebench solvers --check\"."
             )
         }),
         culprits(run, |tally| tally.outcomes.censored() * 10 > tally.outcomes.total()).map(|who| {
             format!(
-                "Over a tenth of the puzzles ran out of budget for {who}, so speed-ups are \
-                 only bounds or leave out the hardest ones. Raise {MAX_CALLS} or {TIMEOUT}."
+                "Over a tenth of the puzzles were left unfinished by {who}, at the limit on calls or \
+                 time. The true times are longer than those shown. To measure them, run it again \
+                 with a higher {MAX_CALLS} or {TIMEOUT}."
             )
         }),
         short_for_the_clock(run, CLOCK_RESOLUTION).map(
             |who| {
                 format!(
-                    "Solves are too short for the clock, which costs {}, for {who}. \
-                 Use {THROUGHPUT} to time them.",
+                    "Reading the clock takes {}, which is a large part of the times of {who}. Run it again \
+                 with {THROUGHPUT}, which times many puzzles together.",
                     time(clock as f64)
                 )
             },
         ),
         quicker_than(run, &[Timing::RoundTrip], pipe.saturating_mul(PIPE_RESOLUTION)).map(|who| {
             format!(
-                "The pipe's {} is a noticeable part of the times of {who}. \
-                 Have the program report `ns=` itself.",
+                "Passing a puzzle and its answer through the pipe takes {}, which is a noticeable part \
+                 of the times of {who}. Have the program time itself, and add ns=TIME to each answer.",
                 time(pipe as f64)
             )
         }),
@@ -146,23 +147,23 @@ fn about_outside_solvers(run: &Run) -> [Option<String>; 5] {
     [
         seen(|outside| outside.impossible_ns > 0).map(|who| {
             format!(
-                "An `ns` from {who} exceeds the whole round trip, so its clock is wrong or too \
+                "A time (ns=) reported by {who} is longer than ninebench waited for the answer, so its clock is wrong or too \
                  coarse. Report nanoseconds of wall time for that one solve."
             )
         }),
         culprits(run, |tally| run.reports_no_time(tally)).map(|who| {
-            format!("The `ns` from {who} is zero throughout. Use a finer clock, or leave `ns` out.")
+            format!("Every time (ns=) reported by {who} is zero. Use a finer clock, or leave ns= out.")
         }),
         seen(|outside| outside.irregular_ns > 0).map(|who| {
             format!(
-                "The `ns` from {who} comes only sometimes, and the round trip stands in for it. \
+                "Only some answers from {who} report a time (ns=), so the others were timed from outside. \
                  Give it in every answer or in none."
             )
         }),
         seen(|outside| outside.wrapped_calls > 0).map(|who| {
             format!(
                 "Counts of guesses from {who} have wrapped around. They are left out, so its calls \
-                 cover only the other puzzles."
+                 cover only the other puzzles. Count in 64 bits."
             )
         }),
         seen(|outside| outside.has_stray_output).map(|who| {
@@ -184,11 +185,13 @@ fn culprits(run: &Run, holds: impl Fn(&Tally) -> bool) -> Option<String> {
         match (datasets.len(), run.datasets.len()) {
             (0, _) => None,
             (_, 1) => Some(name.clone()),
-            (count @ LISTED.., _) => Some(format!("{name} ({})", counted(count as u64, "dataset"))),
-            _ => Some(format!("{name} ({})", datasets.join(", "))),
+            (count @ LISTED.., _) => {
+                Some(format!("{name} (on {})", counted(count as u64, "dataset")))
+            }
+            _ => Some(format!("{name} (on {})", listed(datasets))),
         }
     };
     let found: Vec<String> =
         run.solvers.iter().filter_map(|solver| of_solver(&solver.name)).collect();
-    (!found.is_empty()).then(|| found.join(", "))
+    (!found.is_empty()).then(|| listed(found))
 }

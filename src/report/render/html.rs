@@ -1,12 +1,19 @@
 //! A document as one HTML page that needs no network and no script. The template escapes every string.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use askama::Template;
 
 use super::svg::COLOURS;
 use crate::base::text::printable;
 use crate::grid::{Alphabet, Grid};
+use crate::report::chart::Chart;
 use crate::report::document::{Block, Diagram, Document};
+use crate::report::glossary::Term;
+use crate::report::switches::Shown;
 use crate::report::table::{Cell, Owner, Table};
+use crate::report::units::told_apart;
 
 /// A longer text in a table may wrap.
 const SHORT_TEXT: usize = 30;
@@ -15,20 +22,90 @@ const SHORT_TEXT: usize = 30;
 #[template(path = "report.html")]
 struct ReportPage<'a> {
     document: &'a Document,
+    /// For each block.
+    shown: Vec<Shown>,
+    glossary: Vec<Term>,
+    /// The terms that have had their link since the last heading.
+    linked: RefCell<BTreeSet<usize>>,
 }
 
-/// Each heading, without any folders, with its place among the blocks.
-fn contents(document: &Document) -> Vec<(usize, &str)> {
-    let blocks = document.blocks.iter().enumerate();
-    blocks
-        .filter_map(|(index, block)| {
-            if let Block::Heading(text) = block {
-                Some((index, text.rsplit('/').next()?))
-            } else {
-                None
+/// Some text in pieces, each with the place in the glossary that it links to, if any.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = r##"{% for (text, term) in pieces %}{% if let Some(term) = term %}<a class="term" href="#term-{{ term }}">{{ text }}</a>{% else %}{{ text }}{% endif %}{% endfor %}"##
+)]
+struct Linked {
+    pieces: Vec<(String, Option<usize>)>,
+}
+
+impl ReportPage<'_> {
+    /// Each heading, without any folders that it can spare, with its place among the blocks.
+    fn contents(&self) -> Vec<(usize, String)> {
+        let heading = |(index, (block, _)): (usize, &'_ (Block, Shown))| match block {
+            Block::Heading(text) => Some((index, text.clone())),
+            _ => None,
+        };
+        let (places, texts): (Vec<_>, Vec<_>) =
+            self.document.blocks.iter().enumerate().filter_map(heading).unzip();
+        places.into_iter().zip(told_apart(&texts)).collect()
+    }
+
+    /// The CSS that makes blocks, charts and the items of lists follow the switches.
+    fn switch_rules(&self) -> String {
+        let inner = self.document.blocks.iter().flat_map(|(block, _)| match block {
+            Block::List(items) => items.iter().map(|item| item.1.clone()).collect(),
+            Block::Charts(charts) => charts.iter().map(Chart::shown).collect(),
+            _ => Vec::new(),
+        });
+        BTreeSet::from_iter(inner.chain(self.shown.clone())).iter().map(Shown::rule).collect()
+    }
+
+    fn has_first_charts(&self, index: &usize) -> bool {
+        self.document.blocks.iter().position(|block| matches!(block.0, Block::Charts(_)))
+            == Some(*index)
+    }
+
+    /// A heading's text. A reader may start there, so terms get their links again.
+    fn start_section(&self, heading: &str) -> String {
+        self.linked.take();
+        printable(heading).into()
+    }
+
+    fn link(&self, text: &str) -> Linked {
+        let (text, mut linked) = (printable(text), self.linked.borrow_mut());
+        let terms = self.glossary.iter().enumerate().filter(|term| !linked.contains(&term.0));
+        let mut found: Vec<_> =
+            terms.filter_map(|(index, term)| Some((term.find_in(&text)?, index))).collect();
+        found.sort_by_key(|(place, _)| place.start);
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for (place, index) in found {
+            if place.start >= done {
+                pieces.push((text[done..place.start].into(), None));
+                done = place.end;
+                pieces.push((text[place].into(), Some(index)));
+                linked.insert(index);
             }
-        })
-        .collect()
+        }
+        pieces.push((text[done..].into(), None));
+        Linked { pieces }
+    }
+}
+
+/// When each block is shown. A heading is shown while anything under it is.
+fn shown(blocks: &[(Block, Shown)]) -> Vec<Shown> {
+    let rank = |block: &Block| match block {
+        Block::Heading(_) => 2,
+        Block::Subheading(_) => 1,
+        _ => 0,
+    };
+    let of_block = |(index, (block, own)): (usize, &(Block, Shown))| {
+        let under = blocks[index + 1..].iter().take_while(|later| rank(&later.0) < rank(block));
+        let is_drawn = |later: &Block| rank(later) == 0 && !matches!(later, Block::Sketch(_));
+        let under = under.filter(|later| is_drawn(&later.0)).map(|later| later.1.clone());
+        if rank(block) > 0 { Shown::while_any(under) } else { own.clone() }
+    };
+    blocks.iter().enumerate().map(of_block).collect()
 }
 
 fn classes(table: &Table, column: &usize, cell: &Cell) -> String {
@@ -40,10 +117,6 @@ fn classes(table: &Table, column: &usize, cell: &Cell) -> String {
     let switch =
         if let Owner::Cell(style) = cell.owner { format!(" s{style}") } else { String::new() };
     format!("{kind}{switch}{}", if cell.is_best { " best" } else { "" })
-}
-
-fn solver_of(row: &[Cell]) -> Option<usize> {
-    row.iter().find_map(|cell| if let Owner::Row(style) = cell.owner { Some(style) } else { None })
 }
 
 /// The rows of a board: each cell's text, and the classes that draw the rules of its box.
@@ -61,6 +134,9 @@ pub(in crate::report) fn board(grid: &Grid, alphabet: &Alphabet) -> Vec<Vec<(Str
 
 impl Document {
     pub(crate) fn html(&self) -> String {
-        ReportPage { document: self }.render().expect("writing to a string cannot fail")
+        let (shown, glossary) = (shown(&self.blocks), self.glossary());
+        ReportPage { document: self, shown, glossary, linked: RefCell::default() }
+            .render()
+            .expect("writing to a string cannot fail")
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::base::text::printable;
 use crate::report::document::{Block, Document};
+use crate::report::glossary::Term;
 use crate::report::table::{Cell, Table};
 
 /// Escapes whatever could start markup, a link, a formula, a mention or a table cell.
@@ -63,16 +64,18 @@ impl Table {
 
 impl Document {
     pub(crate) fn markdown(&self) -> String {
-        let list = |prefix: &str, items: &[String]| {
-            items.iter().map(|item| format!("{prefix}{}\n", escape(item))).collect()
-        };
-        let render = |block: &Block| {
+        let item = |prefix: &str, text: &str| format!("{prefix}{}\n", escape(text));
+        let render = |(block, _): &(Block, _)| {
             Some(match block {
                 Block::Heading(text) => format!("## {}\n", escape(text)),
                 Block::Subheading(text) => format!("### {}\n", escape(text)),
-                Block::Paragraph(text) | Block::Note(text) => format!("{}\n", escape(text)),
-                Block::List(items) => list("- ", items),
-                Block::Warnings(items) => list("> - **Warning:** ", items),
+                Block::Conclusion(text) | Block::Paragraph(text) | Block::Note(text) => {
+                    item("", text)
+                }
+                Block::List(items) => items.iter().map(|(text, _)| item("- ", text)).collect(),
+                Block::Warnings(items) => {
+                    items.iter().map(|text| item("> - **Warning:** ", text)).collect()
+                }
                 Block::Table(table) => table.markdown(),
                 Block::Verbatim(lines) | Block::Sketch(lines) => fenced(lines.iter()),
                 Block::Boards(boards) => fenced(
@@ -84,9 +87,14 @@ impl Document {
             })
         };
         let title = format!("# {}\n", escape(&self.title));
+        let entry = |term: &Term| {
+            item(&format!("- **{}:** ", escape(&term.names.join(", "))), &term.meaning)
+        };
+        let entries: String = self.glossary().iter().map(entry).collect();
         [title]
             .into_iter()
             .chain(self.blocks.iter().filter_map(render))
+            .chain((!entries.is_empty()).then(|| format!("## Glossary\n\n{entries}")))
             .collect::<Vec<_>>()
             .join("\n")
     }

@@ -129,18 +129,20 @@ impl Document {
     /// is written to strips that off.
     pub(crate) fn terminal(&self, width: usize) -> String {
         let paint = |style: Style, text: String| format!("{style}{}{style:#}\n", text.trim_end());
-        let list = |prefix: &str, items: &[String]| {
-            items.iter().map(|item| wrapped(item, prefix, width)).collect()
-        };
         let render = |block: &Block| {
             Some(match block {
                 Block::Heading(text) | Block::Subheading(text) => {
                     paint(Style::new().bold(), wrapped(text, "", width))
                 }
-                Block::Paragraph(text) | Block::Note(text) => wrapped(text, "", width),
-                Block::List(items) => list("- ", items),
+                Block::Conclusion(text) | Block::Paragraph(text) | Block::Note(text) => {
+                    wrapped(text, "", width)
+                }
+                Block::List(items) => {
+                    items.iter().map(|(text, _)| wrapped(text, "- ", width)).collect()
+                }
                 Block::Warnings(items) => {
-                    paint(AnsiColor::Yellow.on_default(), list("warning: ", items))
+                    let lines = items.iter().map(|text| wrapped(text, "warning: ", width));
+                    paint(AnsiColor::Yellow.on_default(), lines.collect())
                 }
                 Block::Table(content) => table(content, width),
                 Block::Verbatim(lines) | Block::Sketch(lines) => {
@@ -149,6 +151,17 @@ impl Document {
                 Block::Charts(_) | Block::Boards(_) | Block::Source(..) => return None,
             })
         };
-        self.blocks.iter().filter_map(render).collect::<Vec<_>>().join("\n").replace('\u{a0}', " ")
+        let (mut screen, mut before) = (String::new(), None);
+        for (block, _) in &self.blocks {
+            let Some(text) = render(block) else { continue };
+            // Small print stays close to the table or the sketch that it explains.
+            let is_close = matches!(
+                (before.replace(block), block),
+                (None, _)
+                    | (Some(Block::Table(_) | Block::Sketch(_) | Block::Note(_)), Block::Note(_))
+            );
+            screen.extend([if is_close { "" } else { "\n" }, &text]);
+        }
+        screen.replace('\u{a0}', " ")
     }
 }

@@ -3,7 +3,7 @@
 use askama::Template;
 use serde_json::{Value, json};
 
-use super::ending;
+use super::{conclusion, ending, skipped};
 use crate::base::text::grouped;
 use crate::grid::{Alphabet, Grid};
 use crate::jobs::replay::{Move, Recording, Replay};
@@ -42,7 +42,8 @@ pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> Str
         let moves: Vec<_> = recording.moves.iter().zip(checks_before).map(numbers).collect();
         let end = json!({
             "text": ending(recording),
-            "cells": recording.solution.as_ref().map(Grid::cells),
+            "cells": recording.last_board.cells(),
+            "pencilmarks": recording.last_pencilmarks.as_ref().map(|marks| &marks.0),
             "counters": totals(recording).into_iter().map(|(name, count)| (name.into(), count.into())).collect::<serde_json::Map<_, _>>(),
         });
         format!(
@@ -63,6 +64,15 @@ pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> Str
 
 fn shows_candidates(searches: &[Recording]) -> bool {
     searches.iter().any(|search| search.pencilmarks.is_some())
+}
+
+fn label(counter: &str) -> &str {
+    match counter {
+        "backtracks" => "digits taken back",
+        "max_depth" => "greatest depth",
+        "checks" => "scans for a clash",
+        other => other,
+    }
 }
 
 /// The counters that the solver has, as it gave them at its end.

@@ -2,13 +2,15 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::ending;
+use super::{conclusion, ending, skipped};
 use crate::base::text::{counted, grouped};
-use crate::grid::{Grid, cell_name};
+use crate::grid::Grid;
 use crate::jobs::replay::{Action, Candidate, Move, Pencilmarks, Recording, Replay};
 
 /// The least width of a panel, which its counters need.
-const PANEL: usize = 34;
+const PANEL: usize = 38;
+/// The lines that a panel has for saying what happens.
+const SAID: usize = 3;
 const LEVELS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 pub(crate) struct Screen<'a> {
@@ -60,7 +62,10 @@ impl<'a> Screen<'a> {
         let boards =
             self.panels.iter().flat_map(|panel| panel.draw_board(self.replay, with_candidates));
         let each = boards.map(|line| textwrap::core::display_width(&line)).fold(PANEL, usize::max);
-        let mut lines = Vec::new();
+        let searches = &self.replay.searches;
+        let heading = if self.is_over() { Some(conclusion(searches)) } else { skipped(searches) };
+        let heading = heading.iter().flat_map(|text| textwrap::wrap(text, width));
+        let mut lines: Vec<String> = heading.map(String::from).collect();
         for row in self.panels.chunks(((width + 3) / (each + 3)).max(1)) {
             let drawn: Vec<Vec<String>> =
                 row.iter().map(|panel| panel.lines(self.replay, each, with_candidates)).collect();
@@ -78,7 +83,7 @@ impl<'a> Screen<'a> {
 
 impl Panel<'_> {
     fn advance_to(&mut self, step: usize) {
-        let Recording { moves, answer, solution, .. } = self.recording;
+        let Recording { moves, answer, last_board, last_pencilmarks, .. } = self.recording;
         for Move { action, cell, digit, candidates, .. } in
             moves.iter().take(step).skip(self.depths.len())
         {
@@ -96,9 +101,8 @@ impl Panel<'_> {
             self.is_over = true;
             (self.calls, self.backtracks) =
                 (answer.counters.calls.unwrap_or(0), answer.counters.backtracks.unwrap_or(0));
-            if let Some(solution) = solution {
-                self.board.clone_from(solution);
-            }
+            self.board.clone_from(last_board);
+            self.pencilmarks.clone_from(last_pencilmarks);
         }
     }
 
@@ -112,9 +116,13 @@ impl Panel<'_> {
         lines.extend(self.draw_board(replay, with_candidates));
         let mut said: Vec<String> =
             textwrap::wrap(&self.say(replay), width).into_iter().map(String::from).collect();
-        said.resize(2, String::new());
+        said.resize(SAID, String::new());
         lines.extend(said);
-        lines.push(format!("calls {}  undone {}", grouped(self.calls), grouped(self.backtracks)));
+        lines.push(format!(
+            "calls {}  taken back {}",
+            grouped(self.calls),
+            grouped(self.backtracks)
+        ));
         lines.push(format!(
             "depth {:<4}{}",
             self.calls - 1 - self.backtracks,
@@ -124,7 +132,10 @@ impl Panel<'_> {
     }
 
     fn say(&self, replay: &Replay) -> String {
-        let name = |cell: usize| cell_name(replay.puzzle.shape(), cell);
+        let name = |cell: usize| {
+            let [row, column, _] = replay.puzzle.shape().units(cell);
+            format!("row {}, column {}", row + 1, column + 1)
+        };
         let Some(Move { action, cell, digit, blockers, candidates, .. }) = self.latest() else {
             return if self.is_over { ending(self.recording) } else { String::new() };
         };
@@ -132,16 +143,18 @@ impl Panel<'_> {
         let struck = counted(candidates.len() as u64, "candidate");
         match (action, blockers.first()) {
             (Action::Choose, _) if !candidates.is_empty() => {
-                format!("{cell} = {digit} strikes out {struck}")
+                format!("Place {digit} in {cell}. That strikes out {struck}.")
             }
-            (Action::Infer, _) => format!("inference strikes out {struck}"),
-            (Action::Restart, _) => "start again".into(),
-            (Action::Choose, _) => format!("{cell} = {digit}"),
-            (Action::Undo, _) => format!("undo {cell} = {digit}"),
+            (Action::Infer, _) => {
+                format!("Cells with one candidate must take it. That strikes out {struck}.")
+            }
+            (Action::Restart, _) => "Start again, in another random order.".into(),
+            (Action::Choose, _) => format!("Place {digit} in {cell}."),
+            (Action::Undo, _) => format!("Take back the {digit} in {cell}."),
             (Action::Refuse, Some(&blocker)) => {
-                format!("{cell} = {digit}? {} has it", name(blocker))
+                format!("Try {digit} in {cell}. It clashes with {}.", name(blocker))
             }
-            _ => format!("no digit fits {cell}"),
+            _ => format!("No digit fits in {cell}, so go back."),
         }
     }
 
@@ -149,10 +162,11 @@ impl Panel<'_> {
         let shape = self.board.shape();
         let first = self.recording.pencilmarks.as_ref().filter(|_| with_candidates);
         // A column is as wide as it ever needs to be, so that nothing moves.
-        let digit_width = replay.alphabet.word(shape.side() as u8).len();
+        let (digit_width, number_width) =
+            (replay.alphabet.word(shape.side() as u8).len(), shape.side().to_string().len());
         let room = |cell: usize| match first.filter(|_| replay.puzzle.cells()[cell] == 0) {
             Some(marks) => 1 + marks.0[cell].count_ones() as usize * digit_width,
-            None => digit_width,
+            None => digit_width.max(number_width),
         };
         let width = |column: usize| (column..shape.cells()).step_by(shape.side()).map(room).max();
         let widths: Vec<usize> = (0..shape.side()).filter_map(width).collect();
@@ -163,14 +177,23 @@ impl Panel<'_> {
             " ".repeat(padding) + &text
         };
         let cells: Vec<String> = (0..shape.cells()).map(draw).collect();
-        let draw_row = |row: &[String]| {
-            Vec::from_iter(row.chunks(shape.box_columns()).map(|part| part.join(" "))).join(" | ")
+        let dim = Style::new().dimmed();
+        let draw_row = |number: String, row: &[String], bar: &str| {
+            let boxes = Vec::from_iter(row.chunks(shape.box_columns()).map(|part| part.join(" ")));
+            format!("{dim}{number:>number_width$}{dim:#}  {}", boxes.join(bar))
         };
+        let numbers =
+            (1..).zip(&widths).map(|(number, width)| format!("{dim}{number:>width$}{dim:#}"));
         let dashes = |part: &[usize]| "-".repeat(part.iter().sum::<usize>() + part.len() - 1);
         let rule = Vec::from_iter(widths.chunks(shape.box_columns()).map(dashes)).join("-+-");
-        let bands = cells.chunks(shape.side() * shape.box_rows());
-        Vec::from_iter(bands.map(|band| Vec::from_iter(band.chunks(shape.side()).map(draw_row))))
-            .join(&rule)
+        let mut lines = vec![draw_row(String::new(), &Vec::from_iter(numbers), "   ")];
+        for (index, row) in cells.chunks(shape.side()).enumerate() {
+            lines.extend(
+                (index % shape.box_rows() == 0).then(|| format!("{:number_width$}  {rule}", "")),
+            );
+            lines.push(draw_row((index + 1).to_string(), row, " | "));
+        }
+        lines
     }
 
     /// A digit, or a dot for an empty cell, which any candidates follow.

@@ -71,8 +71,7 @@ impl std::fmt::Display for Objection<'_> {
                 format!("Some batches of {solver} were run again, and its time includes every try.")
             }
             BusyMachine => format!(
-                "The machine was busy, and the time that {solver} spent waiting for a core could \
-                 not be taken out. Close other programs and run it again."
+                "The machine was busy, so the times of {solver} may be too long. Close other programs and run it again."
             ),
             Unfinished => format!(
                 "The time that {solver} would need for the puzzles that it left unfinished is \

@@ -20,7 +20,7 @@ impl Overhead {
     /// What the user can do to keep it out of the times.
     pub(crate) fn advice(self) -> String {
         match self {
-            Self::Pipe => "The times include the pipe, so have the program report `ns=`.".into(),
+            Self::Pipe => "The times include the pipe, so have the program add its own time to each answer, as ns=TIME.".into(),
             Self::StartUp => {
                 format!("The times include start-up, so give more puzzles or use {EXEC}.")
             }

@@ -245,8 +245,8 @@ impl<'a> SpeedUp<'a> {
     /// Advice on how to get a confidence interval, if all that is lacking is more data.
     pub(crate) fn data_needed(&self) -> Option<String> {
         (self.doubt() == Some(Doubt::TooLittleData)).then(|| match self.basis {
-            Basis::Puzzles(_) => format!("It takes {FEWEST_PUZZLES} puzzles in 3 blocks."),
-            Basis::Blocks | Basis::Repeats => format!("Add {}.", REPEATS.set_to(5)),
+            Basis::Puzzles(_) => format!("A confidence interval needs at least {FEWEST_PUZZLES} puzzles, timed in at least 3 blocks."),
+            Basis::Blocks | Basis::Repeats => format!("A confidence interval needs more timings, so add {}.", REPEATS.set_to(5)),
         })
     }
 }

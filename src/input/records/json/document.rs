@@ -9,6 +9,7 @@ use super::scanner::{MemberKey, Next, Scanner};
 use crate::base::error::{Error, Result};
 use crate::grid::MIN_CELLS;
 use crate::input::container::Reader;
+use crate::input::records::numbering::Numbering;
 use crate::input::records::{Chunk, Kind, Layout, MAX_RECORD, Reason, Records, is_comment};
 
 pub(crate) struct JsonRecords<'a> {
@@ -19,6 +20,7 @@ pub(crate) struct JsonRecords<'a> {
     chunk: Chunk,
     /// An error waits until the rows before it have been passed on.
     failure: Option<Error>,
+    numbering: Numbering,
 }
 
 #[derive(Default)]
@@ -77,7 +79,14 @@ fn is_id(key: &str) -> bool {
 impl<'a> JsonRecords<'a> {
     pub(crate) fn new(name: &str, reader: Reader<'a>, plan: Arc<Plan>) -> Self {
         let (scanner, containers) = (Scanner::new(name, reader, 0, 1), vec![Container::default()]);
-        Self { scanner, plan, containers, chunk: Chunk::default(), failure: None }
+        Self {
+            scanner,
+            plan,
+            containers,
+            chunk: Chunk::default(),
+            failure: None,
+            numbering: Numbering::default(),
+        }
     }
 
     /// Takes one step. `container` is the innermost, and goes back on the stack unless it has ended.
@@ -235,11 +244,11 @@ impl Records for JsonRecords<'_> {
             && let Some(index) = layout.unfinished(&chunk.records, &chunk.text)
         {
             chunk.records.drain(index..).for_each(|record| self.chunk.copy(&record, &chunk.text));
-            return Ok(Some(chunk));
+            return Ok(Some(self.numbering.apply(chunk)));
         }
         match chunk.unless_empty() {
             None => self.failure.take().map_or(Ok(None), Err),
-            chunk => Ok(chunk),
+            Some(chunk) => Ok(Some(self.numbering.apply(chunk))),
         }
     }
 }

@@ -12,6 +12,7 @@ use super::scanner::MAX_DEPTH;
 use crate::base::error::{Problem, Result};
 use crate::grid::MIN_CELLS;
 use crate::input::container::Reader;
+use crate::input::records::numbering::Numbering;
 use crate::input::records::{Chunk, Kind, Layout, MAX_RECORD, Records, line_ends, too_long};
 
 pub(crate) struct XmlRecords<'a> {
@@ -24,13 +25,22 @@ pub(crate) struct XmlRecords<'a> {
     depth: usize,
     /// How the document ended. An error waits until the rows before it have been passed on.
     end: Option<Result<()>>,
+    numbering: Numbering,
 }
 
 impl<'a> XmlRecords<'a> {
     pub(crate) fn new(name: &str, reader: Reader<'a>, element: Option<String>) -> Self {
         let parser =
             quick_xml::Reader::from_reader(DecodingReader::new(BufReader::new(reader.take(0))));
-        Self { name: name.into(), parser, element, line: 1, depth: 0, end: None }
+        Self {
+            name: name.into(),
+            parser,
+            element,
+            line: 1,
+            depth: 0,
+            end: None,
+            numbering: Numbering::default(),
+        }
     }
 
     /// Adds what the next event holds, and returns whether there may be more.
@@ -105,7 +115,7 @@ impl Records for XmlRecords<'_> {
         }
         match chunk.unless_empty() {
             None => self.end.replace(Ok(())).unwrap_or(Ok(())).map(|()| None),
-            chunk => Ok(chunk),
+            Some(chunk) => Ok(Some(self.numbering.apply(chunk))),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{CHARACTER, Element, LONGEST_NAME, Pixel, WIDTH, shortened, width_of};
 use crate::report::chart::{Chart, Fitted, Mark, Scale};
 
-/// The room under the plot for its ticks and its label.
-const FOOT: i32 = 44;
+/// The room under the plot for its ticks, its label and a line of values.
+const FOOT: i32 = 62;
 
 pub(super) struct Frame<'a> {
     pub(super) chart: &'a Chart,
@@ -53,8 +53,8 @@ impl<'a> Frame<'a> {
         let (left, right) = if chart.y.label.is_empty() { (18, room) } else { (36, 28) };
         let height = match &chart.y.scale {
             Scale::Names(names) => 17 * names.len() as i32 + 16,
-            _ if chart.is_square() => 300,
-            _ => 210,
+            _ if chart.is_square() => 260,
+            _ => 180,
         };
         Self { chart, x, y, across: left + widest..WIDTH - right, down: top..top + height }
     }
@@ -92,18 +92,22 @@ impl<'a> Frame<'a> {
             elements.push(Element::text("end", (left - 6, y), shortened(label, LONGEST_NAME)));
         }
         elements.push(Element::line("axis", &[(left, top), (left, bottom), (right, bottom)]));
+        let along = shortened(&chart.x.label, 36) + chart.x.scale.remark();
         elements.push(Element::text(
             "middle",
-            (left.midpoint(right), bottom + 32),
-            shortened(&chart.x.label, 40),
+            (left.midpoint(right).min(WIDTH - width_of(&along) / 2), bottom + 32),
+            along,
         ));
         elements.push(Element::Upright {
             at: (12, top.midpoint(bottom)),
-            text: shortened(&chart.y.label, 30),
+            text: shortened(&chart.y.label, 22) + chart.y.scale.remark(),
         });
 
         if matches!(chart.x.scale, Scale::Ratio) {
             elements.push(Element::line("level", &[top, bottom].map(|y| (self.column(0.0), y))));
+        }
+        if matches!(chart.y.scale, Scale::Change) {
+            elements.push(Element::line("level", &[left, right].map(|x| (x, self.row(0.0)))));
         }
         if chart.is_square() {
             elements.push(Element::line("level", &[(left, bottom), (right, top)]));
@@ -117,15 +121,16 @@ impl<'a> Frame<'a> {
 
     /// Names that are too long are cut, and if there are many, some are left out.
     fn x_ticks(&self) -> impl Iterator<Item = (i32, String)> {
-        let room = self.across.len() / self.x.ticks.len().max(1);
+        let columns = || self.x.ticks.iter().map(|tick| self.column(tick.0));
+        let gaps = columns().zip(columns().skip(1)).map(|(left, right)| (right - left) as usize);
+        let room = gaps.fold(self.across.len(), usize::min).max(1);
+        let longest = self.x.ticks.iter().map(|tick| tick.1.chars().count()).fold(1, usize::max);
         let (stride, letters) = match self.chart.x.scale {
             Scale::Names(_) => {
-                let longest =
-                    self.x.ticks.iter().map(|tick| tick.1.chars().count()).fold(1, usize::max);
-                let stride = ((longest.min(8) + 1) * CHARACTER as usize).div_ceil(room.max(1));
+                let stride = ((longest.min(8) + 1) * CHARACTER as usize).div_ceil(room);
                 (stride, (stride * room / CHARACTER as usize - 1).clamp(2, 14))
             }
-            _ => (1, usize::MAX),
+            _ => ((longest * CHARACTER as usize).div_ceil(room), usize::MAX),
         };
         self.x
             .ticks

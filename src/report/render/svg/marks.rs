@@ -1,9 +1,10 @@
-//! Drawing a series, with the values that a pointer shows over it.
+//! Drawing a series, with the values that pointing at it shows.
 
 use super::frame::Frame;
 use super::{Element, Pixel};
 use crate::base::text::counted;
-use crate::report::chart::{Estimate, Mark, Series, Spread};
+use crate::report::chart::{Estimate, Mark, Scale, Series, Spread};
+use crate::report::units::factor_range;
 
 /// How many colours `chart.css` has.
 pub(in crate::report::render) const COLOURS: usize = 12;
@@ -57,7 +58,7 @@ impl Series {
                 let bin = |&[(from, share), (to, _)]: &[(f64, f64); 2]| {
                     let [(left, y), (right, _)] = [from, to].map(|x| frame.pixel((x, share)));
                     let [from, to] = [from, to].map(|x| chart.x.scale.spell(x));
-                    let band = Element::rectangle("target", (left, y - 5), (right, y + 5));
+                    let band = Element::rectangle("target", (left, y - 9), (right, y + 9));
                     band.hinted(hint(format!("{from} to {to}"), chart.y.scale.spell(share)))
                 };
                 self.curve(frame, line, order, &|_| true)
@@ -91,9 +92,11 @@ impl Series {
                     |((x, y), Estimate { label, range, is_hollow }): ((f64, f64), &Estimate)| {
                         let (low, high) = range.unwrap_or((x, x));
                         let (left, right) = (frame.pixel((low, y)), frame.pixel((high, y)));
-                        let [low, high] = [low, high].map(|x| chart.x.scale.spell(x));
-                        let interval =
-                            range.map_or(String::new(), |_| format!(" ({low} to {high})"));
+                        let ends = match chart.x.scale {
+                            Scale::Ratio => factor_range(x, (low, high)),
+                            _ => [low, high].map(|x| chart.x.scale.spell(x)).join(" to "),
+                        };
+                        let interval = range.map_or(String::new(), |_| format!(" ({ends})"));
                         let marker = self
                             .outline(
                                 if *is_hollow { "mark hollow" } else { "mark" },
@@ -198,5 +201,5 @@ impl Series {
 
 /// It is unseen until a pointer is over it.
 fn target((x, y): Pixel) -> Element {
-    Element::rectangle("target", (x - 6, y - 6), (x + 6, y + 6))
+    Element::rectangle("target", (x - 8, y - 8), (x + 8, y + 8))
 }

@@ -14,7 +14,8 @@ use crate::report::chart::{Chart, Scale, Series};
 
 type Pixel = (i32, i32);
 
-const WIDTH: i32 = 460;
+/// About the width of a phone, so that text there keeps its size.
+const WIDTH: i32 = 380;
 const LINE: i32 = 19;
 /// A generous width for one character, since no font is at hand to measure with.
 const CHARACTER: i32 = 7;
@@ -24,7 +25,7 @@ const LONGEST_NAME: usize = 28;
 
 /// Something to draw, in the style of its class.
 enum Element {
-    /// With what a pointer shows over it, if anything.
+    /// With the values that pointing at it or touching it shows, if any.
     Path {
         class: String,
         outline: String,
@@ -109,8 +110,10 @@ impl Chart {
     fn picture(&self, is_alone: bool) -> String {
         let legend = self.legend();
         let frame = Frame::of(self, legend.last().map_or(LINE, |entry| entry.2.1) + LINE - 4);
-        let mut elements = vec![Element::text("title", (8, 13), shortened(&self.title, 52))];
+        let mut elements = vec![Element::text("title", (8, 13), shortened(&self.title, 44))];
         elements.extend(frame.axes());
+        // In a page, the last line is where values are shown.
+        elements.extend(is_alone.then(|| Element::text("", (8, frame.height() - 10), self.key)));
         let mut layers = vec![Layer { class: String::new(), elements }];
         for (series, label, (x, y)) in legend {
             let elements = vec![series.marker((x, y)), Element::text("", (x + 9, y), label)];
