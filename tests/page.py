@@ -1,6 +1,7 @@
 """Works the pages in headless Chromium: `python3 tests/page.py NINEBENCH [SCREENSHOT_FOLDER]`."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -26,7 +27,8 @@ PAGES = {
     "sweep": (["bench", "sweep.csv", "--solvers", "bitmask,arc", "--group-by", "clues"], 10),
     "hostile": (["bench", HOSTILE, HARD, "--limit", "5", "--label", HOSTILE], 13),
     "released": (["report", str(ROOT / "tests/fixtures/run-format-1.json")], 14),
-    "history": (["report", "default", "one-solver", "hostile", "--history"], 2),
+    "namesakes": (["bench", "a/p.csv", "b/p.csv", "--limit", "5", "--solvers", "mrv"], 8),
+    "history": (["report", "default", "one-solver", "hostile", "--history"], 3),
     "validation": (["validate", HOSTILE, HARD], 1),
     "analysis": (["analyze", str(ROOT / "tests/fixtures/grades.csv")], 4),
 }
@@ -35,6 +37,19 @@ FIND_CLIPPED_TEXT = """[...document.querySelectorAll('svg text')].filter(text =>
     const outer = text.ownerSVGElement.getBoundingClientRect();
     return inner.width > 0 && (inner.left < outer.left - 1 || inner.right > outer.right + 1);
 }).map(text => text.textContent)"""
+
+FIND_BROKEN_LINKS = """[...document.querySelectorAll('a')]
+    .map(link => link.hash).filter(hash => hash && !document.querySelector(hash))"""
+FIND_EMPTY_HEADINGS = """(() => {
+    const shown = [...document.querySelectorAll('h2, h3, p, li, td, svg, pre, dt')]
+        .filter(part => part.checkVisibility());
+    const isEmpty = (part, next) => /^H/.test(part.tagName) && /^H/.test(next?.tagName ?? 'H2')
+        && (next?.tagName ?? 'H2') <= part.tagName;
+    return shown.filter((part, at) => isEmpty(part, shown[at + 1])).map(part => part.textContent);
+})()"""
+FIND_SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll('svg text')].map(text =>
+    parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a))"""
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
 
 
 class Visit:
@@ -85,7 +100,10 @@ def check_report(browser, name, arguments, charts):
     )
     with Visit(browser, path) as page:
         assert page.locator("figure svg").count() == charts, page.locator("figure svg").count()
-        assert page.locator("img, script, table.data:not(:has(caption))").count() == 0
+        assert page.locator("img, script").count() == 0
+        assert name == "analysis" or page.locator("table.data:not(:has(caption))").count() == 0
+        assert "`" not in page.locator("body").inner_text()
+        assert page.evaluate(FIND_BROKEN_LINKS) == []
         check_looks(page, name)
 
 
@@ -98,7 +116,8 @@ def check_report_controls(browser):
         step = page.locator("#naive-bitmask-time .s3 .target").nth(3)
         step.hover()
         expect(step).to_have_css("fill-opacity", "0.45")
-        assert step.text_content().startswith("bitmask, ") and step.text_content().endswith("%")
+        value = page.locator("#naive-bitmask-time .value:visible")
+        expect(value).to_have_text(re.compile("^bitmask, .*%$"))
 
         column, curves = page.locator("th", has_text="propagate"), page.locator("g.s7:visible")
         page.get_by_role("checkbox", name="propagate").uncheck()
@@ -112,6 +131,48 @@ def check_report_controls(browser):
 
         page.get_by_role("link", name="minimal").click()
         expect(page.get_by_role("heading", name="minimal")).to_be_in_viewport()
+        page.get_by_role("link", name="p99").first.click()
+        expect(page.locator(".glossary :target")).to_contain_text("99% of the puzzles")
+
+    with Visit(browser, FOLDER / "namesakes/report.html") as page:
+        assert {"a/p.csv", "b/p.csv"} < set(page.locator("nav a").all_text_contents())
+
+
+def check_switches(browser):
+    """Whatever is left on the page makes sense, down to the last solver and past it."""
+    with Visit(browser, FOLDER / "default/report.html") as page:
+        assert "★" in page.locator("body").inner_text()
+        for solver in ["propagate", "naive", "bitmask", "mrv"]:
+            page.get_by_role("checkbox", name=solver).uncheck()
+            text = page.locator("body").inner_text()
+            assert not {"★", "†"} & set(text) and "Head to head" not in text, solver
+            assert "propagate is the fastest" in text and "switched off" in text
+            assert page.evaluate(FIND_EMPTY_HEADINGS) == [], solver
+            is_left = solver in ("propagate", "naive")
+            assert page.locator("#naive-bitmask-time").is_visible() == is_left
+        assert page.locator("figure:visible").count() == 0
+
+
+def check_phone(browser):
+    with Visit(browser, FOLDER / "default/report.html", **PHONE) as page:
+        for winner in page.locator(".best").all():
+            box = winner.bounding_box()
+            assert box["x"] + box["width"] <= 375
+        assert page.evaluate(FIND_SMALLEST_TEXT) > 11.5
+        page.locator("#naive-bitmask-time .s3 .target").nth(3).tap()
+        expect(page.locator(".value:visible")).to_contain_text("bitmask, ")
+        winner = page.locator(".best").first
+        winner.tap()
+        assert "p99" in winner.evaluate("cell => getComputedStyle(cell, '::after').content")
+        page.get_by_role("heading", name="hard").scroll_into_view_if_needed()
+        expect(page.locator(".to-contents")).to_be_in_viewport()
+        page.locator(".to-contents").tap()
+        expect(page.get_by_role("link", name="easy")).to_be_in_viewport()
+    run("replay", PUZZLE, "--out", "phone.html")
+    with Visit(browser, FOLDER / "phone.html", **PHONE) as page:
+        size = "cell => parseFloat(getComputedStyle(cell).fontSize)"
+        assert page.locator("td").first.evaluate(size) >= 16
+        assert page.locator("#scrubber").bounding_box()["height"] >= 44
 
 
 def shown(page, solver):
@@ -130,13 +191,19 @@ def check_replay_controls(browser):
             page.keyboard.press("ArrowRight")
         page.get_by_label("Step back").click()
         page.keyboard.press("ArrowLeft")
-        expect(naive.locator(".said")).to_have_text("Try 1 in r1c4: r1c3 has it already.")
+        expect(naive.locator(".said")).to_have_text(
+            "Try 1 in row 1, column 4. It clashes with the 1 in row 1, column 3."
+        )
         assert naive.locator("td").nth(2).get_attribute("class").endswith("blocking")
         page.locator("#scrubber").fill("30")
         check_looks(page, "replay")
 
+        page.get_by_label("Step forward").focus()
         page.keyboard.press("Space")
-        expect(position).not_to_contain_text("step 30 ")
+        expect(position).to_contain_text("step 31 ")
+        page.get_by_label("Step forward").blur()
+        page.keyboard.press("Space")
+        expect(position).not_to_contain_text("step 31 ")
         page.get_by_role("button", name="Pause").click()
         paused = position.text_content()
         page.wait_for_timeout(300)
@@ -148,6 +215,28 @@ def check_replay_controls(browser):
         assert shown(page, "naive")[1]["calls"] == 4209
         page.keyboard.press("Home")
         assert shown(page, "naive")[0] == shown(page, "mrv")[0] == PUZZLE
+
+
+def check_replay_ending(browser):
+    """The search passes the limit on steps, and finds no solution."""
+    puzzle = "17.3.9..8.8..7..4........3.....5.3.......4.5...2...7.96.72........1.5.....5....92"
+    run("replay", puzzle, "--out", "none.html")
+    with Visit(browser, FOLDER / "none.html") as page:
+        naive, position = page.locator("[data-solver=naive]"), page.locator("#position")
+        expect(page.get_by_text("After 100,000 steps, naive skips")).to_be_in_viewport()
+        assert "".join(naive.locator("th").all_text_contents()) == "123456789" * 2
+        page.keyboard.press("End")
+        assert shown(page, "naive")[0] == puzzle
+        expect(naive.locator(".said")).to_contain_text("No solution: every choice")
+        expect(position).to_have_text("step 100,001 of 100,001")
+        expect(naive.locator("figcaption")).to_contain_text(
+            "now 0. This search ends at step 100,001"
+        )
+
+        page.locator("#scrubber").fill("500")
+        page.goto("about:blank")
+        page.go_back()
+        expect(position).to_contain_text(f"step {page.locator('#scrubber').input_value()} of")
 
 
 def check_replay_candidates(browser):
@@ -182,9 +271,9 @@ def check_replay_counters(browser, puzzle, solvers, limit):
             board, final = shown(page, solver)
             assert final == counters and end["solution"] in (board, None), solver
             panel = page.locator(f"[data-solver='{solver}']")
-            if "not shown" not in panel.locator(".said").text_content():
-                steps = panel.locator("figcaption").text_content().split()[-2]
-                page.locator("#scrubber").fill(steps.replace(",", ""))
+            if f"{solver} skips" not in page.locator("body").inner_text():
+                last = panel.locator("figcaption").text_content().split()[-1]
+                page.locator("#scrubber").fill(str(int(re.sub("[,.]", "", last)) - 1))
                 counted = shown(page, solver)[1]
                 assert all(counted[key] == counters[key] for key in keys[:3]), solver
         check_looks(page, f"replay-{len(puzzle)}")
@@ -193,13 +282,18 @@ def check_replay_counters(browser, puzzle, solvers, limit):
 NINEBENCH, SCREENSHOTS = Path(sys.argv[1]).resolve(), "".join(sys.argv[2:3])
 with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
     FOLDER = Path(temporary)
-    shutil.copy(EASY, FOLDER / HOSTILE)
+    for copy in (HOSTILE, "a/p.csv", "b/p.csv"):
+        (FOLDER / copy).parent.mkdir(exist_ok=True)
+        shutil.copy(EASY, FOLDER / copy)
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     large = run("generate", "--size", "16", "--clues", "170").decode().strip()
     run("generate", "--clues", "30-50", "--count", "5", "--out", "sweep.csv")
     checks = [(check_report, name, *page) for name, page in PAGES.items()] + [
         (check_report_controls,),
+        (check_switches,),
+        (check_phone,),
         (check_replay_controls,),
+        (check_replay_ending,),
         (check_replay_candidates,),
         (check_replay_counters, PUZZLE, "lcv+arc,forward+random+restarts", "45000"),
         (check_replay_counters, PUZZLE, "brute,naive,cursor,bitmask,mrv-scan,mrv", "45000"),

@@ -38,29 +38,29 @@ pub(super) struct Args {
     /// --max-calls is then 300000
     #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = flags::one_of::<Part>(), conflicts_with = "gate")]
     vary: Vec<Part>,
-    /// The solver that speed-ups refer to [default: naive if it runs, or else the first]
+    /// The solver that the others are compared with [default: naive if it runs, or else the first]
     #[arg(long, value_name = "NAME")]
     baseline: Option<String>,
     #[command(flatten)]
     search: SearchMode,
     #[command(flatten)]
     budget: Budget,
-    /// Time whole batches instead of single puzzles
+    /// Measure puzzles solved in a second, instead of timing each puzzle
     #[arg(long)]
     throughput: bool,
     /// Measure throughput at 1, 2, 4 and so on up to --threads
     #[arg(long)]
     scaling: bool,
-    /// Time each solve N times, to show the noise
+    /// Time each solve N times, to show how much the times vary
     #[arg(long, value_name = "N", default_value = "1")]
     repeats: NonZeroU32,
-    /// Run N seeded isomorphs of each puzzle in its place
+    /// Solve N shuffled copies (isomorphs) of each puzzle in its place
     #[arg(long, value_name = "N")]
     shuffle: Option<NonZeroU32>,
     /// Time each dataset in N blocks, each with new processes for outside solvers [default: 16]
     #[arg(long, value_name = "N")]
     blocks: Option<NonZeroU32>,
-    /// Let each solver practise for this long after every start; raise it for a JIT [default: 3ms]
+    /// Let each solver practise for this long after every start; raise it for Java and the like [default: 3ms]
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     warm_up: Option<Duration>,
     /// Also write puzzles.csv, with a row for each puzzle and solver

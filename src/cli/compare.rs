@@ -7,9 +7,9 @@ use crate::base::error::Result;
 use crate::jobs::compare::{self, Options, Verdict};
 use crate::report::{self, folder};
 
-/// Fail on a wrong answer, a lost solve, more calls or a slowdown
+/// Compare saved runs, and fail if the new ones are wrong, slower, or solve fewer puzzles
 ///
-/// The verdict is passed, regressed (exit status 1) or inconclusive. Times are gated only with
+/// The verdict is passed, regressed (exit status 1) or inconclusive. More calls count as a regression too. Times are tested only with
 /// several runs a side, taken in turns on one machine. `bench --gate` sees much smaller changes.
 #[derive(clap::Args)]
 #[command(after_help = "\

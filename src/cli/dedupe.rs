@@ -12,7 +12,7 @@ use crate::jobs::dedupe::{self, Options};
 use crate::output::{RowFormat, RowWriter};
 use crate::report;
 
-/// Find repeats, isomorphs and train/test leakage
+/// Find repeated puzzles, even in disguise (isomorphs), and test puzzles that are in a training set
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

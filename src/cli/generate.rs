@@ -50,13 +50,13 @@ pub(super) struct Args {
     /// Repeat no puzzle within this run
     #[arg(long)]
     distinct: bool,
-    /// Climb towards puzzles that need many guesses
+    /// Search for hard puzzles, by changing clues step by step so that they need more guesses
     #[arg(long, conflicts_with = "clues")]
     hard: bool,
-    /// The steps of each climb
+    /// The steps of each such search
     #[arg(long, value_name = "N", default_value_t = generate::USUAL_STEPS, requires = "hard")]
     steps: u32,
-    /// Write isomorphs of this file's puzzles instead of new ones
+    /// Write shuffled copies (isomorphs) of this file's puzzles instead of new ones
     #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "hard", "symmetry", "grade"])]
     from: Option<PathBuf>,
     /// Give each isomorph the columns of its row, with the solution transformed alike

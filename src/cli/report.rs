@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::report::{self, View, folder};
 use crate::run::{History, Run};
 
-/// Render saved runs again, merge the shards of one run, or chart runs over time
+/// Write the report of a saved run again, merge the shards of one run, or chart runs over time
 ///
 /// This also writes the charts as SVG files and the histograms as .hgrm files.
 #[derive(clap::Args)]

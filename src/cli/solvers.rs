@@ -13,7 +13,7 @@ use crate::report;
 use crate::solver::Entry;
 use crate::solver::Vectors;
 
-/// List the solvers, or check some for conformance
+/// List the solvers, or check that some answer correctly
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -11,7 +11,7 @@ use crate::jobs::validate::{self, Options};
 use crate::sys::atomic_file::check_distinct;
 use crate::{output, report};
 
-/// Give every row a status, and check the solutions that it supplies
+/// Check that each puzzle has exactly one solution, and that any supplied solution is right
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Files or folders of puzzles, - for standard input, or a puzzle itself
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// List every finding in this CSV file
+    /// List every problem in this CSV file
     #[arg(long, value_name = "FILE")]
     findings: Option<PathBuf>,
     /// Copy the header and the good rows, with all their columns, to this file

@@ -10,15 +10,19 @@ use crate::grid::Grid;
 use crate::input::Selection;
 
 /// The marks that a figure in a table may have, each with what it means.
-const LEGENDS: [(&[char], &str); 3] = [
+const LEGENDS: [(char, &str); 4] = [
     (
-        &['≥', '≤'],
-        "≥ means \"at least\", and ≤ \"at most\": the solver was stopped on some puzzles, so their full cost is unknown.",
+        '≥',
+        "≥ means \"at least\". The true figure is unknown, because a solver was stopped on some puzzles.",
     ),
-    (&['?'], "? marks a figure that was measured, but cannot be relied on."),
     (
-        &['†'],
-        "† This solver does not make a call for every digit, so its calls cannot be compared with the others'.",
+        '≤',
+        "≤ means \"at most\". The true figure is unknown, because a solver was stopped on some puzzles.",
+    ),
+    ('?', "? marks a figure that was measured, but cannot be relied on."),
+    (
+        '†',
+        "† This solver does not make a call for each digit that it places, so these counts cannot be compared with the others.",
     ),
 ];
 
@@ -176,9 +180,9 @@ impl Document {
     /// Adds some tables, and then explains the marks that they have.
     pub(super) fn add_tables(&mut self, tables: impl IntoIterator<Item = Table>) {
         let tables: Vec<Table> = tables.into_iter().collect();
-        let legend = |(marks, meaning): (&[char], &str)| {
+        let legend = |(mark, meaning): (char, &str)| {
             let marked = tables.iter().flat_map(Table::figures);
-            let owners: Vec<_> = marked.filter(|found| found.0.text.contains(marks)).collect();
+            let owners: Vec<_> = marked.filter(|found| found.0.text.contains(mark)).collect();
             let shown = Shown::while_any(owners.iter().map(|found| Shown::with_all(found.1)));
             (!owners.is_empty()).then(|| (Block::Note(meaning.into()), shown))
         };

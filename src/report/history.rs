@@ -56,8 +56,9 @@ pub(crate) fn history(history: &History, view: &View) -> Document {
 
 /// Each run's label, or else its folder.
 fn run_names(history: &History) -> Vec<String> {
-    let folder =
-        |run: &Run| run.name().trim_end_matches("/run.json").trim_end_matches('/').to_owned();
+    let folder = |run: &Run| {
+        run.home().map_or(run.name(), |home| home.components().as_path().display().to_string())
+    };
     let folders = units::told_apart(&Vec::from_iter(history.runs.iter().map(folder)));
     history
         .runs

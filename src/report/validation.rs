@@ -93,10 +93,17 @@ fn add_problems(summary: &Summary, document: &mut Document) {
         document.add(Block::Subheading(format!("{what} ({part})")));
         document.add(Block::Verbatim(findings.iter().map(ToString::to_string).collect()));
     }
-    if counts.findings() > 0 {
+    let mut examples = summary.examples.values().flatten();
+    let cells = match examples.any(|finding| {
+        finding.wrong_solution || [Status::Multiple, Status::Conflict].contains(&finding.status)
+    }) {
+        true => ", and a name such as r2c5 means row 2, column 5 of the grid",
+        false => "",
+    };
+    if counts.good < counts.rows {
         document.add(Block::Paragraph(format!(
-            "Each problem starts with its file and line number, and r2c5 means row 2, column 5 of the \
-             grid. Correct those rows, or add {} to copy only the good ones. {} lists every problem.",
+            "Each problem starts with its file and line number{cells}. Correct those rows, or run the \
+             command again with {} to copy only the good ones. To list every problem, add {}.",
             CLEAN.set_to("good.csv"),
             FINDINGS.set_to("problems.csv")
         )));

@@ -67,5 +67,10 @@ fn the_summary_and_the_report_show_the_distributions() {
     let summary = folder.run(1, &command).json();
     assert_eq!((&summary["rows"], &summary["unique"]), (&85.into(), &70.into()));
     assert_eq!(summary["distributions"][3]["values"][2], serde_json::json!(["locked", 10]));
-    assert!(unwrapped(&folder.read("a.md")).contains("1000 or more 4"));
+    let page = folder.read("a.md");
+    assert!(
+        page.lines().next().unwrap().ends_with("grades.csv")
+            && page.contains("| 1000 or more | 4 |")
+    );
+    assert!(page.contains("| hidden-singles | One must also find a digit"), "{page}");
 }

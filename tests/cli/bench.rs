@@ -19,7 +19,11 @@ fn a_run_has_its_files_and_is_replaced_only_by_force() {
             "summary.csv"
         ]
     );
-    assert!(ran.out.contains("vs naive") && !ran.out.contains('\x1b') && !ran.err.contains('\r'));
+    assert!(
+        unwrapped(&ran.out).contains("than naive")
+            && !ran.out.contains('\x1b')
+            && !ran.err.contains('\r')
+    );
     assert_eq!(folder.csv("run/summary.csv").len(), 16);
     assert!(folder.run(2, "bench --limit 1 --out run").err.contains("--force"));
     folder.run(0, "bench --limit 1 --out run --force");
@@ -133,7 +137,8 @@ fn the_statistics_match_a_computation_from_the_samples() {
 fn puzzles_that_run_out_of_budget_are_bounds_and_bad_rows_are_counted() {
     let folder = Folder::new();
     folder.lines("in.txt", &[PUZZLE, SLOW, SLOW, &padded("11"), &PUZZLE[1..]]);
-    let ran = folder.run(1, "bench in.txt --solvers naive,propagate --max-calls 5000 --out calls");
+    let ran =
+        folder.run(1, "bench in.txt --solvers naive,propagate --max-calls 5000 --out calls -v");
     let naive = &folder.csv("calls/summary.csv")[0];
     assert_eq!(fields(naive, "puzzles solved gave_up total_calls p50_calls"), "3,1,2,14209,5000");
     assert!(naive["lower_bounds"].contains("p50_calls"));
@@ -141,7 +146,7 @@ fn puzzles_that_run_out_of_budget_are_bounds_and_bad_rows_are_counted() {
         "≥5,000",
         "in.txt:4: r1c1 and r1c2 both hold 1",
         "in.txt:5: 80 cells",
-        "ran out of budget for naive",
+        "left unfinished by naive",
     ] {
         assert!(unwrapped(&ran.out).contains(text), "{text}\n{}", ran.out);
     }
@@ -192,7 +197,7 @@ fn a_run_over_several_sizes_shows_the_growth() {
         folder.run(0, &format!("generate --size {size} --clues {clues} -n 3 --out {size}.txt"));
     }
     let ran = folder.run(0, "bench 16.txt 4.txt 6.txt 9.txt --solvers naive,dlx,sliced --out run");
-    assert!(unwrapped(&ran.out).contains("Median time by size solver 4x4 6x6 9x9 16x16"));
+    assert!(unwrapped(&ran.out).contains("by the size of the grid solver 4x4 6x6 9x9 16x16"));
     assert!(ran.err.contains("sliced solves 9x9 only, not 4x4"));
     assert!(folder.read("run/report.html").contains("Median calls by size"));
 }

@@ -39,7 +39,10 @@ fn waiting_for_a_core_is_taken_out_of_every_outside_solvers_time() {
     ] {
         let (out, row) = bench_while_busy(&folder, &format!("--solvers none {solver}"));
         assert!((19.0..35.0).contains(&mean_ms(&row)), "{solver}: {row:?}");
-        assert!(number(&row, "corrected_samples") > 0.0 && out.contains("for a core"), "{out}");
+        assert!(
+            number(&row, "corrected_samples") > 0.0 && out.contains("kept the solvers waiting"),
+            "{out}"
+        );
         assert_eq!(row["doubt"], "");
     }
 }

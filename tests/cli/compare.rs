@@ -76,7 +76,7 @@ fn times_are_gated_across_several_runs_on_one_machine() {
         ("old elsewhere", "inconclusive"),
     ] {
         assert_eq!(folder.run(0, &format!("compare {runs} --json")).json()["verdict"], verdict);
-        assert!(folder.run(0, &format!("compare {runs}")).out.contains(&format!("\n{verdict}: ")));
+        assert!(folder.run(0, &format!("compare {runs}")).out.starts_with(&format!("{verdict}: ")));
     }
     assert!(unwrapped(&folder.run(0, "compare old noisy").out).contains("would have been caught"));
     copy(&folder, "slow/extra", 1.2, "a");

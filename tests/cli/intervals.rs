@@ -39,12 +39,16 @@ fn a_difference_is_claimed_only_when_puzzles_and_blocks_both_support_it() {
         (
             0.25,
             0.0,
-            "bitmask is 1.28× as fast as naive (95% interval 1.02–1.61): it makes the same",
+            "bitmask is the fastest solver: 1.28× faster than naive (95% confidence interval 1.02–1.61). It makes the same",
         ),
-        (0.25, 0.2, "bitmask is 1.28× as fast as naive (95% interval 1.002–1.646)"),
-        (0.25, 0.21, "(95% interval 0.989–1.67) is no clear difference"),
+        (0.25, 0.2, "1.28× faster than naive (95% confidence interval 1.002–1.646)"),
+        (
+            0.25,
+            0.21,
+            "no clear difference from naive: it measured 1.28× faster (95% confidence interval 0.989–1.67)",
+        ),
         (0.2, 0.0, "no clear difference"),
-        (-0.25, 0.0, "bitmask is slower than naive"),
+        (-0.25, 0.0, "naive is the fastest solver: 1.28× faster than bitmask"),
     ] {
         let change = |dataset: &mut Value| set_pair(&mut dataset["pairs"][0], mean, 0.9, offset);
         let (out, _) = report_with("--solvers naive,bitmask", change);
@@ -62,8 +66,7 @@ fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
             set_pair(&mut dataset["pairs"][pair], mean, squares, 0.0);
         }
     });
-    let doubt =
-        "No solver is clearly the fastest: mrv and naive cannot be told apart: a speed-up of 2.72×";
+    let doubt = "No solver is clearly the fastest. mrv shows no clear difference from naive: it measured 2.72× faster";
     assert!(out.contains(doubt), "{out}");
 }
 
@@ -71,7 +74,7 @@ fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
 fn too_little_data_is_no_clear_difference() {
     for flags in ["--limit 4", "--limit 1 --shuffle 20", "--throughput --repeats 2"] {
         let (out, rows) = report_with(&format!("--solvers naive,propagate {flags}"), |_| {});
-        assert!(out.contains("no clear difference. There is too little data"), "{out}");
+        assert!(out.contains("not certain. A confidence interval needs"), "{out}");
         assert_eq!(fields(&rows[1], "speedup_low speedup_high"), ",");
     }
 }
@@ -80,9 +83,9 @@ fn too_little_data_is_no_clear_difference() {
 fn no_winner_is_drawn_where_start_up_could_change_the_order() {
     // mrv takes 100 for each repeat, and the program's start-up is 300 of its time.
     for (ns, sentence) in [
-        (50, "x is 2.00× as fast as mrv"),
-        (500, "no clear difference. Without start-up and the pipe, x could be the faster"),
-        (5000, "x is slower than mrv"),
+        (50, "x is the fastest solver: 2.00× faster than mrv"),
+        (500, "not certain. Without start-up and the pipe, x could be the faster"),
+        (5000, "mrv is the fastest solver: 50.0× faster than x"),
     ] {
         let flags = "--solvers mrv --exec-batch 'x=PROGRAM' --repeats 3 --threads 1";
         let (out, rows) = report_with(flags, |dataset| {
@@ -91,7 +94,7 @@ fn no_winner_is_drawn_where_start_up_could_change_the_order() {
             dataset["results"][1]["throughput"][0]["overhead_ns"] = json!(900);
         });
         assert!(
-            out.contains(sentence) && out.contains("with start-up and the pipe in the time of x"),
+            out.contains(sentence) && out.contains("the time of x includes start-up and the pipe"),
             "{out}"
         );
         assert_eq!(rows[1]["speedup_high"].is_empty(), ns == 500);
@@ -125,7 +128,7 @@ fn a_run_without_blocks_says_what_its_intervals_leave_out() {
     let folder = Folder::new();
     let ran = folder.run(1, &format!("report {ROOT}/tests/fixtures/run-format-1.json --out old"));
     for text in [ran.out, folder.read("old/report.md"), folder.read("old/report.html")] {
-        assert!(unwrapped(&text).contains("intervals leave out the machine"));
+        assert!(unwrapped(&text).contains("do not allow for changes in"));
     }
-    assert!(!folder.run(0, "bench --limit 5 --out new").out.contains("leave out"));
+    assert!(!folder.run(0, "bench --limit 5 --out new").out.contains("allow for"));
 }

@@ -24,3 +24,4 @@ mod signals;
 mod solve;
 mod support;
 mod validate;
+mod wording;

@@ -27,7 +27,7 @@ fn each_fault_is_the_outcome_of_its_own_puzzle() {
             "6,0,1,1,2,",
             "{flag}"
         );
-        assert!(unwrapped(&ran.out).contains("no speed-up is claimed"));
+        assert!(unwrapped(&ran.out).contains("its speed is not compared"));
         assert!(
             ran.out.contains("(exit status: 3). Its error output:\n    out of cheese"),
             "{flag}"
@@ -100,9 +100,11 @@ fn two_solvers_have_one_figure_beside_a_solver_that_has_only_a_throughput() {
     let folder = Folder::new();
     folder.easy_puzzles(50);
     let ran = folder.run(0, "bench in.txt --solvers naive,mrv,sliced --repeats 3 --out run");
+    let report = folder.read("run/report.md");
     let speed_up = number(&folder.csv("run/summary.csv")[1], "speedup");
+    let speed_up = speed_up.max(1.0 / speed_up);
     let about_mrv =
-        ran.out.lines().filter(|line| line.starts_with("mrv ") || line.starts_with("- mrv "));
+        report.lines().filter(|line| line.starts_with("| mrv ") || line.starts_with("- mrv "));
     let figures = about_mrv
         .filter_map(|line| line.split_once('×')?.0.rsplit(' ').next()?.parse::<f64>().ok());
     let figures: Vec<f64> = figures.collect();
@@ -116,9 +118,9 @@ fn two_solvers_have_one_figure_beside_a_solver_that_has_only_a_throughput() {
 #[test]
 fn a_false_clock_is_warned_of_and_wins_nothing() {
     for (ns, fault, warning) in [
-        ("0", "", "zero throughout"),
-        ("999999999999", "", "exceeds the whole round trip"),
-        ("5", "no-ns", "comes only sometimes"),
+        ("0", "", "is zero"),
+        ("999999999999", "", "is longer than ninebench waited"),
+        ("5", "no-ns", "Only some answers"),
     ] {
         for flags in ["", "--throughput --repeats 3"] {
             let folder = Folder::new();
@@ -126,7 +128,7 @@ fn a_false_clock_is_warned_of_and_wins_nothing() {
             let solvers = format!("--solvers naive --exec 'x={command} --ns={ns}'");
             let ran = folder.run(0, &format!("bench in.txt --limit 6 {solvers} {flags} --out run"));
             let out = unwrapped(&ran.out);
-            assert!(out.contains(warning) && out.contains("no clear difference"), "{out}");
+            assert!(out.contains(warning) && out.contains("not certain"), "{out}");
             assert_eq!(folder.csv("run/summary.csv")[1]["speedup_low"], "");
         }
     }
@@ -187,8 +189,9 @@ fn the_examples_conform_and_say_whose_clock_timed_them() {
             .out,
     );
     assert!(
-        out.contains("Time of python: self-reported")
-            && out.contains("Time of plain: round trip, of which the pipe costs")
+        out.contains("python was timed by its own clock")
+            && out.contains("plain was timed from sending a puzzle")
+            && out.contains("the pipe takes")
     );
     // The plug-in searches the same tree as `bitmask`, and leaves out only each first call.
     let rows = folder.csv("run/summary.csv");

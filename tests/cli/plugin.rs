@@ -59,7 +59,7 @@ fn a_plug_in_that_only_counts_is_labelled_and_refereed() {
     for mode in MODES {
         let out = folder.bench_faulty(0, "", &format!("--solvers none {mode} {counter}")).out;
         assert_eq!(fields(&last_row(&folder), "solved unsolvable counts_only"), "2,1,true");
-        assert!(out.contains("c (counts only)"));
+        assert!(unwrapped(&out).contains("c only counts solutions"));
     }
     // A false count of the unsolvable puzzle must not cost a solver that is right its answer.
     for (puzzle, count, mode) in [
@@ -130,8 +130,8 @@ fn an_interrupted_solve_stays_in_the_samples_and_out_of_the_slowest() {
     folder.lines("in.txt", &puzzles);
     let flags = "--solvers none --per-puzzle --plugin c=faulty.so:stalls_once:900";
     let out = unwrapped(&folder.bench_faulty(0, SOLUTION, flags).out);
-    assert!(out.contains("A few solves make up much of the total time of c"), "{out}");
-    assert!(folder.read("run/report.md").contains("do not rely on the maximum time of c"));
+    assert!(out.contains("A few puzzles make up much of the total time of c"), "{out}");
+    assert!(folder.read("run/report.md").contains("do not rely on the \"slowest\" time of c"));
     assert!(number(&last_row(&folder), "max_ns") > 9e8);
     assert!(number(&folder.csv("run/puzzles.csv")[200], "ns") > 9e8);
 

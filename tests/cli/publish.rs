@@ -13,7 +13,7 @@ fn first_table(markdown: &str) -> Vec<Vec<&str>> {
 }
 
 #[test]
-fn the_matrix_leads_and_marks_the_winner_and_what_was_unfinished() {
+fn the_matrix_marks_the_winner_and_what_was_unfinished() {
     let folder = Folder::new();
     folder.easy_puzzles(60);
     folder.lines("slow.txt", &[SLOW]);
@@ -27,8 +27,8 @@ fn the_matrix_leads_and_marks_the_winner_and_what_was_unfinished() {
         [false, true, true]
     );
     assert!(matrix[2][1].starts_with('≥') && matrix[2][1].ends_with("(1 unfinished)"));
-    assert!(unwrapped(&ran.out).starts_with("Median time a puzzle dataset naive propagate"));
-    assert_eq!(folder.read("run/report.html").matches("<caption>Outcomes").count(), 1);
+    assert!(unwrapped(&ran.out).starts_with("propagate "));
+    assert_eq!(folder.read("run/report.html").matches("<caption>How the puzzles ended").count(), 1);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn head_to_head_finds_the_puzzle_that_a_solver_is_bad_at() {
             .sum::<u64>(),
         30
     );
-    assert!(folder.read("run/report.md").contains("in.txt:7: bitmask ≥"));
+    assert!(folder.read("run/report.md").contains("in.txt, line 7: bitmask took at least"));
 }
 
 #[test]
@@ -89,10 +89,10 @@ fn another_baseline_is_worked_out_from_the_record_and_each_step_is_explained() {
     );
     let markdown = folder.read("run/report.md");
     let step = markdown.lines().find(|line| {
-        line.starts_with("- mrv is") && line.contains("as bitmask (") && line.contains("calls")
+        line.contains("mrv is") && line.contains("faster than bitmask") && line.contains("calls")
     });
     assert!(
-        step.is_some_and(|step| step.contains("fewer calls") && step.contains("dearer")),
+        step.is_some_and(|step| step.contains("fewer recursive calls, but each call is")),
         "{markdown}"
     );
 
@@ -128,10 +128,10 @@ fn many_datasets_get_an_overview_and_long_paths_keep_to_their_line() {
     );
     assert!(
         unwrapped(&out).contains("--dataset NAME")
-            && !folder.read("run/report.md").contains("Calls a puzzle")
+            && !folder.read("run/report.md").contains("Calls to solve one puzzle")
     );
     folder.run(0, &format!("report run --dataset {}", name(23).rsplit('/').next().unwrap()));
-    assert_eq!(folder.read("run/report.md").matches("Calls a puzzle").count(), 1);
+    assert_eq!(folder.read("run/report.md").matches("Calls to solve one puzzle").count(), 1);
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn a_replay_animates_on_a_terminal_and_ends_with_the_solvers_counters() {
     let screen =
         folder.shell(0, &format!("python3 -c \"import pty; pty.spawn({play})\" < /dev/null")).out;
     let (played, last) = screen.split_once("\x1b[?1049l").unwrap();
-    assert!(played.contains("depth") && last.contains("calls 4,209  undone 4,157"), "{last}");
+    assert!(played.contains("depth") && last.contains("calls 4,209  taken back 4,157"), "{last}");
     for (flags, cause) in
         [("", "--out FILE.html"), ("--out a.html --solvers dlx", "cannot be traced")]
     {
@@ -198,14 +198,34 @@ fn a_replay_animates_on_a_terminal_and_ends_with_the_solvers_counters() {
 }
 
 #[test]
+fn a_replay_that_skips_steps_says_so_and_ends_on_the_true_board() {
+    let puzzle =
+        "17.3.9..8.8..7..4........3.....5.3.......4.5...2...7.96.72........1.5.....5....92";
+    let play = format!(
+        "['$NINEBENCH', 'replay', '{puzzle}', '--solvers', 'mrv', '--speed', '200', '--trace-limit', '20']"
+    );
+    let script = format!("NO_COLOR=1 python3 -c \"import pty; pty.spawn({play})\" < /dev/null");
+    let screen = Folder::new().shell(0, &script).out;
+    let (played, last) = screen.split_once("\x1b[?1049l").unwrap();
+    let rows = last.lines().filter(|line| line.contains('|'));
+    let board: String =
+        rows.flat_map(|row| row[1..].chars().filter(|cell| !" |".contains(*cell))).collect();
+    assert_eq!(board, puzzle);
+    assert!(
+        played.contains("After 20 steps, mrv skips") && last.contains("No solution: "),
+        "{last}"
+    );
+}
+
+#[test]
 fn a_solver_that_finished_only_the_easy_puzzles_is_not_called_the_faster() {
     let folder = Folder::new();
     let flags = "--limit 150 --solvers bitmask,mrv --max-calls 200 --baseline mrv --out run";
     let text = unwrapped(&folder.run(0, &format!("bench {ROOT}/datasets/minimal.csv {flags}")).out);
-    assert!(text.contains("bitmask and mrv cannot be ranked") && !text.contains('×'), "{text}");
+    assert!(text.contains("cannot be ranked by speed") && !text.contains('×'), "{text}");
     let row = &folder.csv("run/summary.csv")[0];
     assert_eq!(fields(row, "doubt speedup_low speedup_high winner"), "unfinished,,,false");
-    assert!(!folder.read("run/report.html").contains("Speed-up over mrv"));
+    assert!(!folder.read("run/report.html").contains("Speed compared with mrv"));
 }
 
 #[test]
@@ -222,7 +242,7 @@ fn unfinished_puzzles_give_a_bound_that_survives_sharding_and_second_place_goes_
         ),
         "{text}"
     );
-    assert!(text.contains("propagate is at least"), "{text}");
+    assert!(text.contains("It is at least"), "{text}");
     let row = &folder.csv("run/summary.csv")[2];
     assert!(number(row, "speedup_at_least") > 1.0 && row["speedup_low"].is_empty());
     let pair = &folder.json("run/run.json")["datasets"][0]["pairs"][1];
@@ -237,7 +257,8 @@ fn files_that_differ_only_in_the_middle_of_their_paths_are_told_apart() {
         folder.shell(0, &format!("mkdir $(dirname {0}); echo {PUZZLE} > {0}", path(part)));
     }
     let out = folder.shell(0, "COLUMNS=80 $NINEBENCH bench */p.txt --solvers mrv --out run").out;
-    let matrix: Vec<&str> = out.lines().skip(3).take(2).collect();
+    let matrix: Vec<&str> =
+        out.lines().skip_while(|line| !line.starts_with('─')).skip(1).take(2).collect();
     assert!(matrix[0].contains("ONE") && matrix[1].contains("TWO"), "{out}");
-    assert!(folder.read("run/report.md").contains(&format!("{}:1, mrv", path("TWO"))));
+    assert!(folder.read("run/report.md").contains(&format!("{}, line 1: mrv", path("TWO"))));
 }

@@ -153,6 +153,6 @@ fn standard_output_is_appended_to_and_never_replaced() {
     let folder = Folder::new();
     folder.lines("in.txt", &[PUZZLE]).write("log", "before\n");
     folder.shell(0, "$NINEBENCH validate in.txt --clean /dev/stdout >> log");
-    assert!(folder.read("log").starts_with(&format!("before\n{PUZZLE}\n1 row")));
+    assert!(folder.read("log").starts_with(&format!("before\n{PUZZLE}\nChecked 1 row")));
     assert!(folder.run(2, "validate in.txt --clean out.parquet").err.contains("is text"));
 }

@@ -67,15 +67,15 @@ fn two_readings_bring_a_question_and_an_option_settles_it() {
     assert!(settled(&two, right, "1 (left), 2 (right) could").contains("puzzle in column 2"));
     let three = |change| detect("A,X,Y\n", change);
     let last = |format: &mut Format| format.solution_column = Some("3".into());
-    assert!(settled(&three, last, "`solution_column`").ends_with("solution in column 3"));
+    assert!(settled(&three, last, "\"solution_column\"").ends_with("solution in column 3"));
     let none = |format: &mut Format| format.solution_column = Some("none".into());
-    assert!(settled(&three, none, "`solution_column`").ends_with("no solutions"));
+    assert!(settled(&three, none, "\"solution_column\"").ends_with("no solutions"));
     let wide = |change| detect_exactly(&id_and_cells, change);
     let range = |format: &mut Format| format.puzzle_column = Some("2-82".into());
-    assert!(settled(&wide, range, "`puzzle_column=2-82`").contains("in columns 2-82"));
+    assert!(settled(&wide, range, "\"puzzle_column=2-82\"").contains("in columns 2-82"));
     let unclear = |change| detect_exactly(&large.replace('G', "."), change);
     let alphabet = |format: &mut Format| format.alphabet = "1-9A-G".parse().ok();
-    assert!(settled(&unclear, alphabet, "`alphabet`").contains("in 1-9A-G"));
+    assert!(settled(&unclear, alphabet, "\"alphabet\"").contains("in 1-9A-G"));
 }
 
 #[test]

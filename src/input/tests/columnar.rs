@@ -102,7 +102,7 @@ fn a_number_that_is_no_digit_costs_its_row_only() {
 #[test]
 fn a_path_reaches_into_the_lists_and_structs_of_parquet() {
     let mut corpus = Corpus::files([fixture("chat.parquet")]);
-    assert!(read_with(&corpus, 1).unwrap_err().contains("`puzzle_column=input.2.content`"));
+    assert!(read_with(&corpus, 1).unwrap_err().contains("\"puzzle_column=input.2.content\""));
     corpus.format.puzzle_column = Some("input.2.content".into());
     assert_eq!(read_with(&corpus, 1), source(true));
 }

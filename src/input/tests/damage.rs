@@ -156,7 +156,7 @@ fn a_solution_that_first_appears_late_is_not_passed_over() {
     assert_eq!(seen[600].2, Some(Ok(solution.clone())));
 
     let text = format!("a,{puzzle}\n").repeat(600) + &format!("a,{puzzle},{solution}");
-    assert!(read(&*text).unwrap().remove(600).1.unwrap_err().contains("`solution_column=3`"));
+    assert!(read(&*text).unwrap().remove(600).1.unwrap_err().contains("\"solution_column=3\""));
     let mut corpus = Corpus::memory("f", text);
     corpus.format.solution_column = Some("3".into());
     assert_eq!(read_with(&corpus, 1).unwrap()[600].2, Some(Ok(solution)));

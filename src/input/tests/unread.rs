@@ -75,7 +75,7 @@ fn an_array_that_could_hold_the_solutions_is_not_passed_over() {
     let beside = |shape, length| {
         account(zip(&[("x.npy", &puzzles), ("y.npy", &npy("|u1", shape, &vec![0; length]))]))
     };
-    assert!(beside("1, 81, 9", 729).unwrap_err().contains("`solution_column=none`"));
+    assert!(beside("1, 81, 9", 729).unwrap_err().contains("\"solution_column=none\""));
     assert_eq!(beside("1, 28, 28", 784), Ok([1, 0, 0]));
 }
 

@@ -82,7 +82,7 @@ pub(super) fn why_times_are_not_gated(base: &[Run], new: &[Run]) -> Option<&'sta
     } else if base.len().min(new.len()) < 2 {
         Some(
             "one run a side cannot show the noise between processes; give twenty a side, taken in \
-             turns, or race both versions with `ninebench bench --gate`",
+             turns, or race both versions with \"ninebench bench --gate\"",
         )
     } else {
         None

@@ -15,7 +15,7 @@ pub(super) fn first_defects(run: &Run) -> Vec<String> {
     let mut lines: Vec<String> =
         run.datasets.iter().flat_map(defects).take(MOST_DEFECTS + 1).collect();
     if let Some(last) = lines.get_mut(MOST_DEFECTS) {
-        *last = "There are more, which run.json lists.".into();
+        *last = "There are more, which the run's saved record lists.".into();
     }
     lines
 }

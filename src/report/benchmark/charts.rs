@@ -121,7 +121,7 @@ fn estimates_in(series: &[Series]) -> impl Iterator<Item = &Estimate> {
 pub(super) fn hollow_legend(series: &[Series]) -> &'static str {
     match estimates_in(series).any(|estimate| estimate.is_hollow) {
         true => {
-            " A hollow marker is a figure that may be larger (≥) or smaller (≤), or cannot be relied on (?)."
+            " A hollow marker is a figure that is only a limit, or that cannot be relied on, as its label shows."
         }
         false => "",
     }

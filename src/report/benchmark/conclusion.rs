@@ -23,7 +23,12 @@ impl<'a> Conclusion<'a> {
     pub(super) fn of(run: &'a Run, datasets: &[&'a DatasetRecord]) -> Self {
         let mut conclusion = Self::default();
         if let [solver] = &run.solvers[..] {
-            conclusion.sentences.extend(alone(run, &solver.name, datasets, datasets));
+            conclusion.sentences.extend(alone(
+                run,
+                [&solver.name; 2].map(String::as_str),
+                datasets,
+                datasets,
+            ));
             return conclusion;
         }
         let (mut won, mut open) = (Vec::new(), Vec::new());
@@ -41,8 +46,8 @@ impl<'a> Conclusion<'a> {
             conclusion.add_winner(run, wins, datasets, rank == 0);
         }
         conclusion.sentences.extend(is_by_speed.then(|| match datasets {
-            [_] => "That lead is very unlikely to be luck.".into(),
-            _ => "Each lead is very unlikely to be luck (95% confidence).".into(),
+            [_] => "That lead is unlikely to be luck.".into(),
+            _ => "Each lead is unlikely to be luck (95% confidence).".into(),
         }));
         if others > 0 {
             let others = counted(others as u64, "dataset");
@@ -132,13 +137,16 @@ impl<'a> Conclusion<'a> {
         };
         let [rival, solver] = versus.names();
         self.told = lead.unclear_throughput.is_none().then_some([rival, solver]);
-        self.sentences.push(match &lead.unclear_throughput {
-            None => versus.sentences(run, solver, ""),
-            Some(unclear) => format!(
-                "This dataset is ranked by throughput, in which {solver} is not clearly ahead of {rival}.{}",
-                objection(unclear)
+        let (result, advice) = match &lead.unclear_throughput {
+            None => (versus.sentences(run, solver, ""), versus.advice("")),
+            Some(unclear) => (
+                format!(
+                    "This dataset is ranked by throughput, in which {solver} is not clearly ahead of {rival}."
+                ),
+                objection(unclear),
             ),
-        });
+        };
+        self.sentences.extend([result].into_iter().chain(advice));
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a run found about each solver, in a few sentences each.
 
+use super::conclusion::Conclusion;
 use super::style::style;
 use super::versus::{Versus, place};
 use crate::base::text::{counted, grouped, listed};
@@ -17,14 +18,14 @@ pub(super) fn method(solver: &SolverInfo) -> Option<String> {
         .map(|entry| entry.about)
 }
 
-/// For each solver: what it does, and how it compares with the baseline. The conclusion has `told`
-/// of two solvers already.
+/// For each solver: what it does, and how it compares with the baseline. Nothing that the
+/// conclusion has said is repeated.
 pub(super) fn by_solver<'a>(
     run: &'a Run,
     datasets: &[&'a DatasetRecord],
-    told: Option<[&str; 2]>,
+    conclusion: &Conclusion<'_>,
 ) -> Block {
-    let baseline = &*run.settings.baseline;
+    let (baseline, told, mut said) = (&*run.settings.baseline, conclusion.told, conclusion.text());
     let item = |solver: &'a SolverInfo| {
         let (name, method) = (&*solver.name, method(solver));
         let subject = if method.is_some() { "It" } else { name };
@@ -48,9 +49,10 @@ pub(super) fn by_solver<'a>(
                 let place =
                     if own.len() < datasets.len() { place(own, datasets) } else { String::new() };
                 sentences.push(versus.sentences(run, subject, &place));
+                sentences.extend(versus.advice(&said).inspect(|advice| said += advice));
             }
         }
-        sentences.extend(alone(run, name, &uncompared, datasets));
+        sentences.extend(alone(run, [name, subject], &uncompared, datasets));
         (!sentences.is_empty()).then(|| (sentences.join(" "), Shown::with_all([style(run, name)])))
     };
     Block::List(run.solvers.iter().filter_map(item).collect())
@@ -94,10 +96,10 @@ fn ruled_out(solver: &str, some: &[&DatasetRecord], all: &[&DatasetRecord]) -> O
     })
 }
 
-/// A solver's results where there is nothing to compare them with.
+/// A solver's results where there is nothing to compare them with. `subject` stands for it.
 pub(super) fn alone(
     run: &Run,
-    solver: &str,
+    [solver, subject]: [&str; 2],
     some: &[&DatasetRecord],
     all: &[&DatasetRecord],
 ) -> Option<String> {
@@ -113,7 +115,7 @@ pub(super) fn alone(
     let finished = grouped(total(solver, some, |tally| tally.outcomes.finished()));
     let puzzles = counted(total(solver, some, |tally| tally.outcomes.total()), "puzzle");
     Some(format!(
-        "{solver} finished {finished} of {puzzles}{}{speed}.",
+        "{subject} finished {finished} of {puzzles}{}{speed}.",
         place(some.iter().copied(), all)
     ))
 }

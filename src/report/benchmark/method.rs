@@ -194,7 +194,7 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         document.add(Block::Verbatim(vec![if is_short {
             command
         } else {
-            "It is too long to show here. See \"command\" in run.json.".into()
+            "It is too long to show here. The run's saved record has it.".into()
         }]));
     }
 }

@@ -91,7 +91,7 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
         matrix::describe(run, MOST_ROWS, &mut document);
         document.add(Block::Verbatim(first_defects(run)));
     }
-    add_comparisons(run, &shown, conclusion.told, &mut document);
+    add_comparisons(run, &shown, &conclusion, &mut document);
     for (index, dataset) in sections {
         add_section(run, (&tag(index, dataset), dataset), view, &mut document);
     }
@@ -102,12 +102,12 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
 fn add_comparisons(
     run: &Run,
     shown: &[&DatasetRecord],
-    told: Option<[&str; 2]>,
+    conclusion: &Conclusion<'_>,
     document: &mut Document,
 ) {
     // What each part is worth says more than a sentence for each combination could.
     if run.gate.is_none() && run.settings.vary.is_empty() {
-        document.add_under_heading("Findings", findings::by_solver(run, shown, told));
+        document.add_under_heading("Findings", findings::by_solver(run, shown, conclusion));
     }
     // In a crowd, only a chart of one dataset has room for the solvers' names.
     let together = if style::is_crowded(run) && shown.len() > 1 { &[] } else { shown };

@@ -1,12 +1,32 @@
 //! Histograms in characters: one line a solver, over a shared logarithmic axis.
 
+use crate::base::text::listed;
 use crate::report::units;
-use crate::run::Tally;
+use crate::run::{Run, Tally};
+use crate::solver::CallKind;
 use crate::stats::{Censored, Histogram};
 
 const LEVELS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-pub(super) const LEGEND: &str = "Histograms: a taller bar means that more puzzles took that much time, or that many calls. A solver makes one recursive call for each digit that it places.";
+/// How to read the histograms of those solvers.
+pub(super) fn legend(run: &Run, tallies: &[Tally]) -> String {
+    let counted =
+        || tallies.iter().filter(|tally| tally.calls.count() > 0).map(|tally| &tally.solver);
+    let is_other = |name: &&String| {
+        run.solver(name).is_some_and(|solver| solver.calls != CallKind::Placements)
+    };
+    let calls = match (counted().count(), listed(counted().filter(is_other))) {
+        (0, _) => String::new(),
+        (_, others) if others.is_empty() => {
+            ", or that many calls. A solver makes one recursive call for each digit that it places"
+                .into()
+        }
+        (_, others) => format!(
+            ", or that many recursive calls. The calls of {others} are not one for each digit placed"
+        ),
+    };
+    format!("Histograms: a taller bar means that more puzzles took that much time{calls}.")
+}
 
 pub(super) fn histograms(tallies: &[Tally], width: usize) -> Vec<String> {
     let time = draw(tallies, "time", |tally| &tally.time_ns, units::time, width);
@@ -29,7 +49,8 @@ fn draw(
     ) else {
         return Vec::new();
     };
-    let margin = rows.iter().map(|row| row.0.chars().count()).fold(title.len(), usize::max).min(28);
+    let margin =
+        rows.iter().map(|row| row.0.chars().count()).fold("calls".len(), usize::max).min(28);
     let (first, decades) =
         (min.max(1).ilog10(), (max.max(1).ilog10() - min.max(1).ilog10() + 1) as usize);
     let per_decade = (width.saturating_sub(margin + 2) / decades).clamp(1, 14);

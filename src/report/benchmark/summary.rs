@@ -31,11 +31,11 @@ pub(crate) fn summary(run: &Run, view: &View, width: usize) -> Document {
         document.add_tables([matrix::totals(run)]);
     }
     matrix::describe(run, MOST_SECTIONS, &mut document);
-    if run.settings.vary.is_empty() {
-        document.add(findings::by_solver(run, &shown, conclusion.told));
+    if run.settings.vary.is_empty() && !shown.is_empty() {
+        document.add(findings::by_solver(run, &shown, &conclusion));
     }
     if !is_verbose {
-        add_histograms(&sketched(run), width, &mut document);
+        add_histograms(run, &sketched(run), width, &mut document);
     }
     for &dataset in &shown {
         add_dataset(run, dataset, is_verbose.then_some(width), &mut document);
@@ -55,10 +55,12 @@ fn sketched(run: &Run) -> Vec<Tally> {
     }
 }
 
-fn add_histograms(tallies: &[Tally], width: usize, document: &mut Document) {
+fn add_histograms(run: &Run, tallies: &[Tally], width: usize, document: &mut Document) {
     let lines = sketch::histograms(tallies, width);
-    document.add(Block::Sketch(lines.clone()));
-    document.add(Block::Note(if lines.is_empty() { "" } else { sketch::LEGEND }.into()));
+    if !lines.is_empty() {
+        document.add(Block::Sketch(lines));
+        document.add(Block::Note(sketch::legend(run, tallies)));
+    }
 }
 
 /// Everything about a dataset if there is a width to draw in, and else only the tables that the
@@ -89,7 +91,7 @@ fn add_dataset(
     document.add(Block::Note(too_many.unwrap_or_default()));
     if let Some(width) = verbose_width {
         document.add(Block::Verbatim(defects(dataset)));
-        add_histograms(&dataset.results, width, document);
+        add_histograms(run, &dataset.results, width, document);
         let conclusion = Conclusion::of(run, &[dataset]);
         document.add(Block::Paragraph(if run.datasets.len() > 1 {
             conclusion.text()

@@ -96,7 +96,7 @@ impl<'a> Versus<'a> {
         self.all().map(|found| count(found.times[side].tally)).sum()
     }
 
-    /// The whole result. `subject` stands for the solver, and `place` names the datasets.
+    /// The result. `subject` stands for the solver, and `place` names the datasets.
     pub(super) fn sentences(&self, run: &Run, subject: &str, place: &str) -> String {
         let [rival, solver] = self.names();
         let (margin, support) = (self.margin(), self.support());
@@ -109,8 +109,7 @@ impl<'a> Versus<'a> {
                 "{subject} shows no clear difference from {rival}{place}: it measured {margin}{support}."
             ),
             Standing::Doubtful => format!(
-                "{subject} measured {margin} than {rival}{place}{support}, but that is not certain.{}",
-                objection(self.first())
+                "{subject} measured {margin} than {rival}{place}{support}, but that is not certain."
             ),
             Standing::Unranked => {
                 let [theirs, ours] =
@@ -118,11 +117,16 @@ impl<'a> Versus<'a> {
                 let all = counted(self.total(1, |tally| tally.outcomes.total()), "puzzle");
                 format!(
                     "{solver} and {rival} cannot be ranked by speed{place}: of {all}, {solver} \
-                     finished {ours} and {rival} finished {theirs}.{}",
-                    objection(self.first())
+                     finished {ours} and {rival} finished {theirs}."
                 )
             }
         }
+    }
+
+    /// Why the result is not clear, and what would settle it, unless that has been `said` already.
+    pub(super) fn advice(&self, said: &str) -> Option<String> {
+        let is_open = matches!(standing(self.first()), Standing::Doubtful | Standing::Unranked);
+        objection(self.first()).filter(|advice| is_open && !said.contains(advice))
     }
 
     /// As in "2.00× to 5.00× faster". Of several bounds, only the weakest holds for all.
@@ -244,8 +248,7 @@ fn conditions(dataset: &DatasetRecord, found: &SpeedUp<'_>) -> Vec<String> {
     parts
 }
 
-/// Why there is no interval, and what would give one. Each sentence has a space before it.
-pub(super) fn objection(found: &SpeedUp<'_>) -> String {
-    let reason = found.data_needed().or(found.objection.map(|objection| objection.to_string()));
-    reason.map_or(String::new(), |reason| format!(" {reason}"))
+/// Why there is no interval, or what would give one.
+pub(super) fn objection(found: &SpeedUp<'_>) -> Option<String> {
+    found.data_needed().or(found.objection.map(|objection| objection.to_string()))
 }

@@ -28,7 +28,7 @@ impl Run {
     }
 
     /// The folder that it was loaded from, if it is stored there under the usual name.
-    fn home(&self) -> Option<&Path> {
+    pub(super) fn home(&self) -> Option<&Path> {
         let path = self.path.as_deref()?;
         let home =
             if path.is_dir() { path } else { path.parent().filter(|_| path.ends_with(RECORD))? };
