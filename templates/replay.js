@@ -40,13 +40,14 @@ const blockersOf = (move) => move.slice(4).filter((value) => value >= 0);
 /** @type {(move: Move) => number[]} Each as 32 * cell + digit. */
 const candidatesOf = (move) => move.filter((value) => value < 0).map((value) => -value);
 
-/** @type {(move: Move, hasCandidates: boolean) => string} */
-function describe(move, hasCandidates) {
+/** @type {(move: Move, cells: number[], hasCandidates: boolean) => string} */
+function describe(move, cells, hasCandidates) {
   const [[action, cell, digit], blockers, count] = [move, blockersOf(move), candidatesOf(move).length];
   const [at, symbol, candidates] = [cellName(cell), symbols[digit], `${count} candidate${count === 1 ? "" : "s"}`];
-  const used = blockers.length === 1 ? "A lower digit was passed over, because it is" : "Some lower digits were passed over, because they are";
+  const passed = new Intl.ListFormat("en-GB").format(blockers.map((other) => symbols[cells[other]]));
+  const used = blockers.length === 1 ? `The digit ${passed} is` : `The digits ${passed} are`;
   if (action === CHOOSE && count) return `Place ${symbol} in ${at}. That strikes out ${candidates}.`;
-  if (action === CHOOSE) return `Place ${symbol} in ${at}.${blockers.length ? ` ${used} already used.` : ""}`;
+  if (action === CHOOSE) return `Place ${symbol} in ${at}.${blockers.length ? ` ${used} already used in that row, column or box.` : ""}`;
   if (action === UNDO) return `Take back the ${symbol} in ${at}.`;
   if (action === REFUSE) return `Try ${symbol} in ${at}. It clashes with the ${symbol} in ${cellName(blockers[0])}.`;
   if (action === INFER) return `A cell with one candidate must take it, so the others in its row, column and box cannot. That strikes out ${candidates}.`;
@@ -118,7 +119,7 @@ class Panel {
     const move = isOver ? undefined : this.moves[target - 1];
     const { cells, pencilmarks } = isOver ? this.end : this;
     this.drawBoard(cells, pencilmarks, move);
-    find(".said", HTMLElement, this.root).textContent = isOver ? this.end.text : move ? describe(move, this.pencilmarks !== null) : "This is the puzzle, before the first step.";
+    find(".said", HTMLElement, this.root).textContent = isOver ? this.end.text : move ? describe(move, cells, this.pencilmarks !== null) : "This is the puzzle, before the first step.";
     const counters = isOver ? this.end.counters : this.history[target];
     for (const element of this.root.querySelectorAll("dd")) {
       element.textContent = grouped(counters[element.dataset.counter ?? ""]);

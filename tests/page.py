@@ -27,7 +27,7 @@ PAGES = {
     "sweep": (["bench", "sweep.csv", "--solvers", "bitmask,arc", "--group-by", "clues"], 10),
     "hostile": (["bench", HOSTILE, HARD, "--limit", "5", "--label", HOSTILE], 13),
     "released": (["report", str(ROOT / "tests/fixtures/run-format-1.json")], 14),
-    "namesakes": (["bench", "a/p.csv", "b/p.csv", "--limit", "5", "--solvers", "mrv"], 8),
+    "namesakes": (["bench", "a/p.csv", "b/p.csv", "--limit", "5", "--solvers", "mrv"], 6),
     "history": (["report", "default", "one-solver", "hostile", "--history"], 3),
     "validation": (["validate", HOSTILE, HARD], 1),
     "analysis": (["analyze", str(ROOT / "tests/fixtures/grades.csv")], 4),
@@ -131,7 +131,7 @@ def check_report_controls(browser):
 
         page.get_by_role("link", name="minimal").click()
         expect(page.get_by_role("heading", name="minimal")).to_be_in_viewport()
-        page.get_by_role("link", name="p99").first.click()
+        page.get_by_role("link", name="p90").first.click()
         expect(page.locator(".glossary :target")).to_contain_text("99% of the puzzles")
 
     with Visit(browser, FOLDER / "namesakes/report.html") as page:

@@ -57,14 +57,15 @@ fn conclusion(summary: &Summary, files: &str) -> String {
     };
     let grades = summary.distributions.iter().find(|found| found.name == "grade");
     let grades = grades.map_or(&[][..], |found| &found.values);
-    if let Some(((usual, count), (hardest, _))) =
-        grades.iter().max_by_key(|one| one.1).zip(grades.last())
-    {
-        let count = counted(*count, "puzzle");
-        text += &format!(
-            " The commonest grade is {usual} ({count}), and the hardest here is {hardest}."
-        );
-    }
+    text += &match grades {
+        [] => String::new(),
+        [(only, _)] => format!(" All that have one solution are of the grade \"{only}\"."),
+        [(easiest, _), .., (hardest, _)] => {
+            format!(
+                " Their difficulty ranges from the grade \"{easiest}\" up to the grade \"{hardest}\"."
+            )
+        }
+    };
     text
 }
 

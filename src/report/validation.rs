@@ -126,10 +126,13 @@ fn conclusion(counts: &Counts) -> String {
             }
             supplied => format!(
                 "A row is good if its puzzle has exactly one solution, and any solution supplied with it \
-                 is right. There {} {} among {}.",
-                if counts.wrong_solution == 1 { "was" } else { "were" },
-                counted(counts.wrong_solution, "wrong one"),
+                 is right. Of {}, {} wrong.",
                 counted(supplied, "supplied solution"),
+                match counts.wrong_solution {
+                    0 => "none is".into(),
+                    1 => "one is".into(),
+                    wrong => format!("{} are", grouped(wrong)),
+                },
             ),
         },
     ];

@@ -85,10 +85,10 @@ impl Entry {
         }
         match Parts::parse(name) {
             Ok(parts) => {
-                let about = listed(parts.iter().map(|part| part.about().0));
+                let about = listed(parts.iter().map(|part| part.about().1));
                 Ok(Self::of(
                     name,
-                    &format!("backtracks with {about}"),
+                    &format!("backtracks, and {about}"),
                     SolverKind::Assembled { parts, seed: 0 },
                 ))
             }

@@ -355,7 +355,7 @@ pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
         draw(
             "calls",
             Scale::Count,
-            "The two outlines coincide, because both solvers make exactly the same calls. They differ only in the time that a call takes.",
+            "Both solvers need exactly the same calls to finish a puzzle, so one outline is drawn on top of the other. They differ only in the time that a call takes.",
             |tally| outline(&tally.calls.all(), 5.0),
         ),
     ]

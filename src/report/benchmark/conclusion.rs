@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::findings::alone;
+use super::alone::alone;
 use super::versus::{Versus, gathered, objection, place};
 use crate::base::text::{counted, grouped};
 use crate::run::{DatasetRecord, Lead, Run, Tally};
@@ -45,10 +45,12 @@ impl<'a> Conclusion<'a> {
         for (rank, wins) in winners.into_iter().take(MOST_WINNERS).enumerate() {
             conclusion.add_winner(run, wins, datasets, rank == 0);
         }
-        conclusion.sentences.extend(is_by_speed.then(|| match datasets {
-            [_] => "That lead is unlikely to be luck.".into(),
-            _ => "Each lead is unlikely to be luck (95% confidence).".into(),
-        }));
+        conclusion.sentences.extend((is_by_speed && is_whole(run, datasets)).then(
+            || match datasets {
+                [_] => "That lead is unlikely to be luck.".into(),
+                _ => "Each lead is unlikely to be luck (95% confidence).".into(),
+            },
+        ));
         if others > 0 {
             let others = counted(others as u64, "dataset");
             conclusion.sentences.push(format!("Other solvers won on {others}."));
@@ -110,9 +112,12 @@ impl<'a> Conclusion<'a> {
             let subject =
                 if rivals.len() == 1 { "It".into() } else { format!("Compared with {usual}, it") };
             let in_calls = versus.cause(run).map(|cause| format!("{subject} {cause}."));
-            self.sentences.extend(
-                in_calls.or_else(|| Some(format!("It {}.", versus.cause_in_guesses(run)?))),
-            );
+            self.sentences.extend(in_calls.or_else(|| {
+                Some(format!(
+                    "It {}.",
+                    versus.cause_in_guesses(run).filter(|_| is_whole(run, all))?
+                ))
+            }));
             self.told =
                 (rivals.len() == 1 && datasets.len() == all.len()).then_some([usual, solver]);
         }
@@ -148,6 +153,11 @@ impl<'a> Conclusion<'a> {
         };
         self.sentences.extend([result].into_iter().chain(advice));
     }
+}
+
+/// Whether it is the run's own conclusion. That of one dataset among several does not repeat it all.
+fn is_whole(run: &Run, datasets: &[&DatasetRecord]) -> bool {
+    datasets.len() == run.datasets.len()
 }
 
 /// The end of a sentence about the only solver to finish.

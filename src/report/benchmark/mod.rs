@@ -1,5 +1,6 @@
 //! The full report of a benchmark run. `summary` is the short one for the terminal.
 
+mod alone;
 mod cases;
 mod charts;
 mod conclusion;

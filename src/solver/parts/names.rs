@@ -40,7 +40,7 @@ impl Part {
             Self::Mrv => ("fewest candidates", "fills the empty cell with the fewest candidates"),
             Self::Degree => (
                 "degree heuristic",
-                "fills the cell with the most empty peers; with mrv, only breaks ties",
+                "picks the cell with the most empty peers among those that are otherwise equal",
             ),
             Self::Lcv => (
                 "least-constraining value",
