@@ -45,7 +45,7 @@ function describe(move, cells, hasCandidates) {
   const [[action, cell, digit], blockers, count] = [move, blockersOf(move), candidatesOf(move).length];
   const [at, symbol, candidates] = [cellName(cell), symbols[digit], `${count} candidate${count === 1 ? "" : "s"}`];
   const passed = new Intl.ListFormat("en-GB").format(blockers.map((other) => symbols[cells[other]]));
-  const used = blockers.length === 1 ? `The digit ${passed} is` : `The digits ${passed} are`;
+  const used = blockers.length === 1 ? `It skips ${passed}, which is` : `It skips ${passed}, which are`;
   if (action === CHOOSE && count) return `Place ${symbol} in ${at}. That strikes out ${candidates}.`;
   if (action === CHOOSE) return `Place ${symbol} in ${at}.${blockers.length ? ` ${used} already used in that row, column or box.` : ""}`;
   if (action === UNDO) return `Take back the ${symbol} in ${at}.`;
@@ -126,7 +126,7 @@ class Panel {
     }
     find(".past", SVGPathElement, this.root).setAttribute("d", this.outline(target));
     const depth = cells.filter((digit, cell) => digit !== puzzle[cell]).length;
-    const caption = `The depth, step by step. It is now ${depth}. This search ends at step ${grouped(this.moves.length + 1)}.`;
+    const caption = `The depth, step by step. It is now ${depth}. Its replay ends at step ${grouped(this.moves.length + 1)}.`;
     find("figcaption", HTMLElement, this.root).textContent = caption;
   }
 

@@ -148,7 +148,7 @@ def check_switches(browser):
             assert not {"★", "†"} & set(text) and "Head to head" not in text, solver
             assert "propagate is the fastest" in text and "switched off" in text
             assert page.evaluate(FIND_EMPTY_HEADINGS) == [], solver
-            is_left = solver in ("propagate", "naive")
+            is_left = solver == "propagate"
             assert page.locator("#naive-bitmask-time").is_visible() == is_left
         assert page.locator("figure:visible").count() == 0
 
@@ -230,7 +230,7 @@ def check_replay_ending(browser):
         expect(naive.locator(".said")).to_contain_text("No solution: every choice")
         expect(position).to_have_text("step 100,001 of 100,001")
         expect(naive.locator("figcaption")).to_contain_text(
-            "now 0. This search ends at step 100,001"
+            "now 0. Its replay ends at step 100,001"
         )
 
         page.locator("#scrubber").fill("500")

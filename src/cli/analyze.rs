@@ -67,7 +67,10 @@ impl Args {
         let document = report::analysis(&summary, corpus.selection);
         output::close(writer, report_file.map(|file| file.write(&document)).transpose()?, context)?;
         match (&self.output.out, context.json) {
-            (None, _) => {}
+            (None, _) => {
+                let notice = report::selection_notice(corpus.selection, summary.rows);
+                notice.iter().for_each(|notice| context.console.note(notice));
+            }
             (Some(_), true) => context.console.show_json(&summary)?,
             (Some(_), false) => context.console.show_aside(&document),
         }

@@ -100,7 +100,7 @@ pub(super) struct GroupBy {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "ExternalSolvers solvers")]
+#[command(next_help_heading = "Outside solvers")]
 pub(super) struct ExternalSolvers {
     /// A program that answers each puzzle with one line
     #[arg(long, value_name = "NAME=COMMAND", value_parser = named)]

@@ -1,6 +1,7 @@
 //! The rows of one chunk, each with what a job made of it.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use crate::grid::{Alphabet, GridList, GridRef};
@@ -90,12 +91,17 @@ impl<'a, T> Row<'a, T> {
     /// Which row it is, if others start on the same line, as they do in a JSON file of one line:
     /// `record 63`, or `record 63, key "a17"` if it has a key.
     pub fn place(&self) -> Option<String> {
-        let number = self.parsed.number()?;
+        let number = self.number()?;
         let key = self.column("key").filter(|key| !key.is_empty());
         Some(format!(
             "record {number}{}",
             key.map_or(String::new(), |key| format!(", key \"{key:.60}\""))
         ))
+    }
+
+    /// The number in its [`place`](Self::place).
+    pub(crate) fn number(&self) -> Option<NonZeroU32> {
+        self.parsed.number()
     }
 
     /// A message about the row, with any [`place`](Self::place) before it.

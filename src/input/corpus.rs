@@ -70,6 +70,11 @@ impl Corpus {
         Self::of(BUNDLED.map(|(name, bytes)| Input::Memory(name.into(), bytes.into())).into())
     }
 
+    /// Whether these are the names of the bundled datasets.
+    pub(crate) fn are_bundled<'a>(names: impl Iterator<Item = &'a str>) -> bool {
+        names.eq(BUNDLED.map(|(name, _)| name))
+    }
+
     /// The same corpus, with all its columns if a job needs them.
     pub(crate) fn with_columns_if(&self, keep_columns: bool) -> Cow<'_, Self> {
         match keep_columns {

@@ -62,7 +62,7 @@ fn conclusion(summary: &Summary, files: &str) -> String {
         [(only, _)] => format!(" All that have one solution are of the grade \"{only}\"."),
         [(easiest, _), .., (hardest, _)] => {
             format!(
-                " Their difficulty ranges from the grade \"{easiest}\" up to the grade \"{hardest}\"."
+                " Those with one solution range in difficulty from \"{easiest}\" to \"{hardest}\", which are explained under Grades below."
             )
         }
     };
@@ -116,16 +116,16 @@ fn technique(grade: Grade) -> &'static str {
             "One must also find a digit that fits in only one cell of its row, column or box."
         }
         Grade::Locked => {
-            "If a box can have a digit only in one row or column, the rest of that line cannot have it; and the reverse."
+            "If a box's 5 must go in one row, no other cell of that row can be 5. If a row's 5 must go in one box, no other cell of that box can be 5."
         }
         Grade::Subsets => {
-            "If two cells of a row, column or box must hold two certain digits, no other cell there can. Likewise for three or four."
+            "If two cells of a row can hold only 3 and 5, no other cell of that row can be 3 or 5. The same works with three or four cells and digits."
         }
         Grade::Fish => {
-            "If two rows can have a digit only in the same two columns, no other row can have it there. Likewise for three or four."
+            "If two rows can have their 5 only in the same two columns, no other row can have a 5 in those columns. The same works with three or four rows and columns."
         }
         Grade::Wings => {
-            "Whichever digit one cell takes, it or one of two others must hold a certain digit, which their common peers then cannot."
+            "Say that a cell is 1 or 2, where 1 would force a 5 into one place, and 2 would force a 5 into another. Then no cell that would clash with both of those can be 5."
         }
         Grade::Trial => {
             "One must try a digit, follow the easy steps until they reach a contradiction, and so rule that digit out."

@@ -218,9 +218,9 @@ impl Scale {
             Self::Percent => linear(0.0, (high + margin).max(1.0), |value| format!("{value}%")),
             Self::Whole => linear(low - 0.6, high + 0.6, |value| value.to_string()),
             Self::Nines => {
-                let named = [0.0, 0.5, 0.9, 0.99, 0.999, 0.999_9, 0.999_99, 0.999_999]
+                let named = [0.0, 0.9, 0.99, 0.999, 0.999_9, 0.999_99, 0.999_999]
                     .into_iter()
-                    .zip(["0", "50", "90", "99", "99.9", "99.99", "99.999", "99.9999"]);
+                    .zip(["0", "90", "99", "99.9", "99.99", "99.999", "99.9999"]);
                 let end = (high + margin).max(0.5);
                 let ticks = named
                     .map(|(q, name)| (self.position(q), name.to_owned()))

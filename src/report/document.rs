@@ -2,10 +2,9 @@
 
 use super::chart::Chart;
 use super::glossary::{self, Term};
+use super::selection::selection_notice;
 use super::switches::Shown;
 use super::table::Table;
-use crate::base::options::{LIMIT, SAMPLE, SHARD};
-use crate::base::text::counted;
 use crate::grid::Grid;
 use crate::input::Selection;
 
@@ -22,7 +21,7 @@ const LEGENDS: [(char, &str); 4] = [
     ('?', "? marks a figure that was measured, but cannot be relied on."),
     (
         '†',
-        "† This solver does not make a call for each digit that it places, so these counts cannot be compared with the others.",
+        "† This solver does not make a call for each digit that it places, so these counts cannot be compared with the other solvers'.",
     ),
 ];
 
@@ -70,6 +69,10 @@ impl Block {
     /// A list whose items stay whichever solvers are switched off.
     pub(super) fn list(items: impl IntoIterator<Item = String>) -> Self {
         Self::List(items.into_iter().map(|item| (item, Shown::always())).collect())
+    }
+
+    fn charts(charts: impl IntoIterator<Item = Chart>) -> Self {
+        Self::Charts(charts.into_iter().filter(Chart::says_something).collect())
     }
 
     fn is_empty(&self) -> bool {
@@ -155,26 +158,9 @@ impl Document {
         self.add(Block::Warnings(is_partial.then_some(warning).into_iter().collect()));
     }
 
-    /// Says that only some of the rows were taken, if the user asked for that. No dataset gave more
-    /// than `rows`, so a higher limit left nothing out.
+    /// Says that only some of the rows were taken, if the user asked for that.
     pub(super) fn add_selection(&mut self, selection: Selection, rows: u64) {
-        let Selection { limit, sample, shard, .. } = selection;
-        if shard.is_none() && limit.into_iter().chain(sample).all(|most| rows < most) {
-            return;
-        }
-        let steps = [
-            limit.map(|rows| format!("the first {} ({LIMIT})", counted(rows, "row"))),
-            sample.map(|rows| format!("a random sample of {} ({SAMPLE})", counted(rows, "row"))),
-            shard
-                .filter(|shard| shard.count > 1)
-                .map(|shard| format!("one row in every {} ({})", shard.count, SHARD.set_to(shard))),
-        ];
-        let steps = Vec::from_iter(steps.into_iter().flatten()).join(", and from those ");
-        if !steps.is_empty() {
-            self.add(Block::Conclusion(format!(
-                "This covers only a part of each dataset: {steps}. It says nothing about any other rows."
-            )));
-        }
+        self.add(Block::Conclusion(selection_notice(selection, rows).unwrap_or_default()));
     }
 
     /// Adds some tables, and then explains the marks that they have.
@@ -193,7 +179,16 @@ impl Document {
 
     /// Adds the charts that say something.
     pub(super) fn add_charts(&mut self, charts: impl IntoIterator<Item = Chart>) {
-        self.add(Block::Charts(charts.into_iter().filter(Chart::says_something).collect()));
+        self.add(Block::charts(charts));
+    }
+
+    /// The same for charts that make sense only with certain solvers.
+    pub(super) fn add_charts_when(
+        &mut self,
+        shown: Shown,
+        charts: impl IntoIterator<Item = Chart>,
+    ) {
+        self.add_when(shown, Block::charts(charts));
     }
 
     /// The terms that a page of it must explain.

@@ -47,7 +47,10 @@ pub(crate) fn duplicates(summary: &Summary, selection: Selection, with_proofs: b
         };
         let proof =
             pair.transformation.as_ref().filter(|_| with_proofs).map(|steps| format!("  {steps}"));
-        [format!("{}:{}: {relation} {}:{}", pair.file, pair.line, pair.other_file, pair.other_line)]
+        let own = pair.record.map_or(String::new(), |number| format!("record {number}: "));
+        let other = pair.other_record.map_or(String::new(), |number| format!(", record {number}"));
+        let Duplicate { file, line, other_file, other_line, .. } = pair;
+        [format!("{file}:{line}: {own}{relation} {other_file}:{other_line}{other}")]
             .into_iter()
             .chain(proof)
     };

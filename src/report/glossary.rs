@@ -29,7 +29,8 @@ impl Term {
         let find = |name: &String| {
             text.match_indices(&name.to_ascii_lowercase()).find_map(|(start, found)| {
                 let end = start + found.len();
-                let end = end + usize::from(text[end..].starts_with('s'));
+                // In these texts, "means" is always the verb.
+                let end = end + usize::from(text[end..].starts_with('s') && found != "mean");
                 let is_whole =
                     !text[..start].ends_with(is_in_word) && !text[end..].starts_with(is_in_word);
                 is_whole.then_some(start..end)

@@ -77,6 +77,9 @@ fn conclusion(tracks: &[Track<'_>], names: &[String]) -> String {
     });
     let (runs, name) = (counted(names.len() as u64, "run"), &names[latest]);
     match changes.max_by(|a, b| a.0.ln().abs().total_cmp(&b.0.ln().abs())) {
+        None if latest == 0 => {
+            format!("There is only 1 run, {name}, so there is nothing to compare yet.")
+        }
         None => format!(
             "{runs} in all. No time in the latest, {name}, can be compared with the run before it."
         ),

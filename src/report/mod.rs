@@ -17,6 +17,7 @@ mod history;
 mod render;
 mod replay;
 mod scores;
+mod selection;
 mod solvers;
 mod switches;
 mod table;
@@ -34,6 +35,7 @@ pub(crate) use history::{history, history_json};
 pub(crate) use replay::Screen;
 pub(crate) use replay::replay_page;
 pub(crate) use scores::scores;
+pub(crate) use selection::selection_notice;
 pub(crate) use solvers::{conformance, solvers};
 pub(crate) use validation::validation;
 

@@ -148,10 +148,12 @@ fn check_tables(run: &Run, document: &Document) -> usize {
             let found = over_baseline(run, &tally.solver)
                 .filter(|found| found.pair().is_none() == is_by_batch);
             let expected = match header[column] {
-                "against anna" => found.map_or(String::new(), |found| match found.claim {
-                    None => "not ranked".into(),
-                    claim => as_speed(claim),
-                }),
+                "against anna" | "against anna, on a typical puzzle" => {
+                    found.map_or(String::new(), |found| match found.claim {
+                        None => "not ranked".into(),
+                        claim => as_speed(claim),
+                    })
+                }
                 "95% interval" => {
                     let range =
                         |found: SpeedUp<'_>| match (found.claim?.value < 1.0, found.range()?) {
@@ -160,7 +162,7 @@ fn check_tables(run: &Run, document: &Document) -> usize {
                         };
                     found.and_then(range).map_or(String::new(), units::range)
                 }
-                "all puzzles together" => as_speed(found.and_then(|found| found.in_total_time())),
+                "in total time" => as_speed(found.and_then(|found| found.in_total_time())),
                 "median time" => spelled(median, units::time),
                 "puzzles a second" => spelled(rate, units::short),
                 "puzzles/s" => spelled(rate, units::figures),
@@ -194,7 +196,8 @@ fn check_sentences(run: &Run, document: &Document) {
     });
     let sentences: Vec<&str> = texts.flat_map(|text| text.split(". ")).collect();
     for sentence in &sentences {
-        for figure in sentence.split(' ').filter(|word| word.ends_with('×')) {
+        let without_interval = sentence.split("(very likely").next().unwrap();
+        for figure in without_interval.split(' ').filter(|word| word.ends_with('×')) {
             let fits = |found: SpeedUp<'_>| {
                 let Some(claim) = found.claim else { return false };
                 let has = |words: &str| sentence.contains(words);

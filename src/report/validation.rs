@@ -115,6 +115,7 @@ fn conclusion(counts: &Counts) -> String {
     let (rows, good) = (counted(counts.rows, "row"), grouped(counts.good));
     let mut sentences = vec![
         match counts.rows - counts.good {
+            _ if counts.rows == 0 => "No row was checked.".into(),
             _ if counts.findings() == 0 => format!("Checked {rows}, all good."),
             0 => format!("Checked {rows}: {good} good."),
             bad => format!("Checked {rows}: {good} good, and {} with a problem.", grouped(bad)),

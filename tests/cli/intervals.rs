@@ -39,13 +39,13 @@ fn a_difference_is_claimed_only_when_puzzles_and_blocks_both_support_it() {
         (
             0.25,
             0.0,
-            "bitmask is the fastest solver: 1.28× faster than naive (95% confidence interval 1.02–1.61). It makes the same",
+            "bitmask is the fastest solver: 1.28× faster than naive (very likely between 1.02× and 1.61×, at 95% confidence). It makes the same",
         ),
-        (0.25, 0.2, "1.28× faster than naive (95% confidence interval 1.002–1.646)"),
+        (0.25, 0.2, "1.28× faster than naive (very likely between 1.002× and 1.646×"),
         (
             0.25,
             0.21,
-            "no clear difference from naive: it measured 1.28× faster (95% confidence interval 0.989–1.67)",
+            "no clear difference from naive: it measured 1.28× faster (very likely from 1.01× slower to 1.67× faster",
         ),
         (0.2, 0.0, "no clear difference"),
         (-0.25, 0.0, "naive is the fastest solver: 1.28× faster than bitmask"),

@@ -131,7 +131,7 @@ fn an_interrupted_solve_stays_in_the_samples_and_out_of_the_slowest() {
     let flags = "--solvers none --per-puzzle --plugin c=faulty.so:stalls_once:900";
     let out = unwrapped(&folder.bench_faulty(0, SOLUTION, flags).out);
     assert!(out.contains("A few puzzles make up much of the total time of c"), "{out}");
-    assert!(folder.read("run/report.md").contains("do not rely on the \"slowest\" time of c"));
+    assert!(folder.read("run/report.md").contains("Do not rely on the \"slowest\" time of c"));
     assert!(number(&last_row(&folder), "max_ns") > 9e8);
     assert!(number(&folder.csv("run/puzzles.csv")[200], "ns") > 9e8);
 

@@ -250,6 +250,19 @@ fn unfinished_puzzles_give_a_bound_that_survives_sharding_and_second_place_goes_
 }
 
 #[test]
+fn a_quick_solver_that_lost_second_place_by_giving_up_is_accounted_for() {
+    let folder = Folder::new();
+    folder.run(0, "generate --clues 55 --count 60 --out in.txt");
+    folder.shell(0, &format!("echo {PUZZLE} >> in.txt"));
+    let bench = "bench in.txt --solvers bitmask,mrv-scan,propagate --max-calls 100";
+    let text = unwrapped(&folder.run(0, bench).out);
+    assert!(
+        text.contains("mrv-scan in second place") && text.contains("ranks lower, however fast"),
+        "{text}"
+    );
+}
+
+#[test]
 fn files_that_differ_only_in_the_middle_of_their_paths_are_told_apart() {
     let folder = Folder::new();
     let path = |part| format!("{0}{part}{0}/p.txt", "a-long-name-".repeat(6));

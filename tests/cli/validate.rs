@@ -36,7 +36,7 @@ fn every_row_gets_one_status_and_every_finding_its_line() {
     assert_eq!(
         findings,
         [
-            "5,unique,wrong solution: r1c1 differs from the given",
+            "5,unique,wrong solution: r1c1 differs from the puzzle's clue",
             "6,multiple,multiple solutions: r1c4 can be 6 or 8",
             "7,unsolvable,unsolvable",
             "8,conflict,conflict: r1c1 and r1c3 both hold 1",

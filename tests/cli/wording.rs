@@ -40,7 +40,7 @@ fn a_summary_of_some_rows_says_so_first() {
         let validated = folder.run(0, &format!("validate in.txt {flags} --report a.md")).out;
         let analyzed = folder.run(0, &format!("analyze in.txt {flags} --out a.csv")).err;
         let deduped = folder.run(0, &format!("dedupe in.txt {flags}")).out;
-        let start = format!("This covers only a part of each dataset: {part}");
+        let start = format!("Only a part was asked for: from each file, {part}");
         assert!([validated, deduped].iter().all(|text| unwrapped(text).starts_with(&start)));
         assert!(unwrapped(&analyzed).contains(&start));
         assert!(folder.read("a.md").lines().nth(2).unwrap().starts_with(&start));
@@ -82,6 +82,11 @@ fn a_finding_in_a_file_of_one_line_has_its_place() {
             assert_eq!(folder.csv("f.csv")[0]["place"], place);
             assert!(place.is_empty() || out.contains(&format!("in:1: {place}: 80 cells")), "{out}");
         }
+        let repeats = folder.run(1, "dedupe in").out;
+        assert_eq!(
+            repeats.contains("in:1: record 3: the same as in:1, record 1"),
+            !place.is_empty()
+        );
         assert!(folder.run(1, "solve in").err.contains(&format!("{place}: 80 cells")));
     }
 }

@@ -34,7 +34,7 @@ pub enum Flaw {
         shape: Shape,
     },
     /// A cell differs from the puzzle's given.
-    #[error("{} differs from the given", cell_name(*shape, *cell))]
+    #[error("{} differs from the puzzle's clue", cell_name(*shape, *cell))]
     #[non_exhaustive]
     ChangedGiven {
         /// The cell's index in reading order.
@@ -179,7 +179,7 @@ mod tests {
         let flaw = |text| grid(text).check_solves(&puzzle).map_err(|flaw| flaw.to_string());
         assert_eq!(flaw("1234341221434321"), Ok(()));
         assert_eq!(flaw("123434122143432."), Err("r4c4 is blank".into()));
-        assert_eq!(flaw("2143341212344321"), Err("r1c1 differs from the given".into()));
+        assert_eq!(flaw("2143341212344321"), Err("r1c1 differs from the puzzle's clue".into()));
         assert_eq!(flaw("1234234134124123"), Err("r1c2 and r2c1 both hold 2".into()));
     }
 }

@@ -4,6 +4,8 @@
 //! of its canonical form and of its solution's. A hash only nominates: a match is confirmed by
 //! working the stored row's form out again, which keeps forms out of memory and matches exact.
 
+use std::num::NonZeroU32;
+
 use hashbrown::HashTable;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -57,6 +59,8 @@ fn solution_form(mut grid: Grid) -> Option<CanonicalForm> {
 pub(super) struct Hit {
     pub(super) likeness: Likeness,
     pub(super) earlier: Place,
+    /// That row's number, if its line does not tell it from others.
+    pub(super) number: Option<NonZeroU32>,
     /// Turns the new puzzle, or its solution, into the earlier one.
     pub(super) proof: Option<Transform>,
 }
@@ -89,6 +93,8 @@ pub(super) struct Index {
     shape: Shape,
     packed: Vec<u8>,
     places: Vec<Place>,
+    /// It ends at the last row that has a number, so for most files it takes no memory.
+    numbers: Vec<Option<NonZeroU32>>,
     by_cells: RowsByHash,
     by_form: RowsByHash,
     by_solution: RowsByHash,
@@ -96,8 +102,8 @@ pub(super) struct Index {
 
 impl Index {
     pub(super) fn new(shape: Shape) -> Self {
-        let (packed, places, by_cells, by_form, by_solution) = Default::default();
-        Self { shape, packed, places, by_cells, by_form, by_solution }
+        let (packed, places, numbers, by_cells, by_form, by_solution) = Default::default();
+        Self { shape, packed, places, numbers, by_cells, by_form, by_solution }
     }
 
     /// Up to 12x12 a byte holds two cells.
@@ -115,15 +121,20 @@ impl Index {
         grid
     }
 
+    fn hit(&self, row: usize, likeness: Likeness, proof: Option<Transform>) -> Hit {
+        Hit {
+            likeness,
+            earlier: self.places[row],
+            number: self.numbers.get(row).copied().flatten(),
+            proof,
+        }
+    }
+
     /// The earliest row that is the same in the closest way.
     pub(super) fn find(&self, puzzle: GridRef<'_>, keys: &Keys) -> Option<Hit> {
         let exact =
             self.by_cells.nominees(puzzle.cells()).find(|&row| self.stored(row).view() == puzzle);
-        let exact = exact.map(|row| Hit {
-            likeness: Likeness::Exact,
-            earlier: self.places[row],
-            proof: None,
-        });
+        let exact = exact.map(|row| self.hit(row, Likeness::Exact, None));
         exact
             .or_else(|| self.confirm(Likeness::Isomorphic, keys.form.as_ref()?))
             .or_else(|| self.confirm(Likeness::SharedSolution, keys.solution.as_ref()?))
@@ -140,22 +151,27 @@ impl Index {
                 CanonicalForm::of(stored.view())?
             };
             let proof = Some(ours.transform.then(&theirs.transform.inverse()));
-            (theirs.grid() == ours.grid()).then_some(Hit {
-                likeness,
-                earlier: self.places[row],
-                proof,
-            })
+            (theirs.grid() == ours.grid()).then(|| self.hit(row, likeness, proof))
         })
     }
 
     /// Finds as [`find`](Self::find) does, and remembers whatever is new about the row.
-    pub(super) fn add(&mut self, puzzle: GridRef<'_>, keys: &Keys, place: Place) -> Option<Hit> {
+    pub(super) fn add(
+        &mut self,
+        puzzle: GridRef<'_>,
+        keys: &Keys,
+        (place, number): (Place, Option<NonZeroU32>),
+    ) -> Option<Hit> {
         let found = self.find(puzzle, keys);
         let likeness = found.as_ref().map(|found| found.likeness);
         if likeness == Some(Likeness::Exact) {
             return found;
         }
         let row = u32::try_from(self.places.len()).expect("2^32 rows would need 400 GB of memory");
+        if number.is_some() {
+            self.numbers.resize(self.places.len(), None);
+            self.numbers.push(number);
+        }
         self.places.push(place);
         let pack = |cells: &[u8]| cells[0] | cells.get(1).map_or(0, |second| second << 4);
         self.packed.extend(puzzle.cells().chunks(self.cells_in_a_byte()).map(pack));

@@ -1,5 +1,6 @@
 //! What a search for duplicates finds about one row.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -44,6 +45,7 @@ pub(super) struct Earlier {
     pub(super) likeness: Likeness,
     pub(super) file: Arc<str>,
     pub(super) line: u64,
+    pub(super) number: Option<NonZeroU32>,
     pub(super) proof: Option<Transform>,
 }
 
@@ -82,6 +84,12 @@ pub struct Duplicate {
     pub other_line: u64,
     /// The steps that turn the one into the other, for people, unless they are equal.
     pub transformation: Option<String>,
+    /// Which record of its file the row is, counted from 1, if others start on the same line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<u32>,
+    /// The same for the other row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_record: Option<u32>,
 }
 
 impl<'a> Row<'a, Matched> {
@@ -110,6 +118,8 @@ impl<'a> Row<'a, Matched> {
             other_file: found.file.to_string(),
             other_line: found.line,
             transformation: found.proof.map(|proof| proof.to_string()),
+            record: self.number().map(u32::from),
+            other_record: found.number.map(u32::from),
         })
     }
 }

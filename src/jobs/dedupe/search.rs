@@ -1,6 +1,7 @@
 //! Looking each row up among those before it, which only one worker can do at a time.
 
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
 
 use super::index::{Hit, Index, Keys, Place};
@@ -47,8 +48,8 @@ impl Seen {
         }
     }
 
-    fn place(&self, row: Row<'_, Keyed>) -> Place {
-        Place::new(self.names.len() - 1, row.line())
+    fn place(&self, row: Row<'_, Keyed>) -> (Place, Option<NonZeroU32>) {
+        (Place::new(self.names.len() - 1, row.line()), row.number())
     }
 
     fn add_other(&mut self, row: Row<'_, Keyed>) {
@@ -70,9 +71,9 @@ impl Seen {
         let (shape, place) = (puzzle.shape(), self.place(row));
         let leak = self.other.get(&shape).and_then(|other| other.find(puzzle, keys));
         let repeat = index_for(&mut self.own, shape).add(puzzle, &keys.without_solution(), place);
-        let named = |Hit { likeness, earlier, proof }| {
+        let named = |Hit { likeness, earlier, number, proof }| {
             let (file, line) = (self.names[earlier.file()].clone(), earlier.line());
-            Box::new(Earlier { likeness, file, line, proof })
+            Box::new(Earlier { likeness, file, line, number, proof })
         };
         let form = keys.form.and_then(|form| form.grid().to_grid9());
         Matched { is_puzzle: true, form, repeat: repeat.map(named), leak: leak.map(named) }

@@ -10,6 +10,11 @@ fn total(solver: &str, datasets: &[&DatasetRecord], count: fn(&Tally) -> u64) ->
     datasets.iter().filter_map(|dataset| dataset.tally(solver)).map(count).sum()
 }
 
+/// Names the datasets that a total is over, unless it is over all.
+fn part(some: &[&DatasetRecord], all: &[&DatasetRecord]) -> String {
+    if some.len() < all.len() { place(some.iter().copied(), all) } else { String::new() }
+}
+
 pub(super) fn ruled_out(
     solver: &str,
     some: &[&DatasetRecord],
@@ -21,9 +26,9 @@ pub(super) fn ruled_out(
         (wrong > 0).then(|| format!("gave {}", counted(wrong, "wrong answer"))),
         (crashed > 0).then(|| format!("crashed on {}", counted(crashed, "puzzle"))),
     ];
-    let (faults, place) = (listed(faults.into_iter().flatten()), place(some.iter().copied(), all));
+    let (faults, place) = (listed(faults.into_iter().flatten()), part(some, all));
     (!some.is_empty()).then(|| {
-        format!("{solver} {faults}, so its speed is not compared with any other's{place}.")
+        format!("{solver} {faults}, so its speed is not compared with the others'{place}.")
     })
 }
 
@@ -38,15 +43,14 @@ pub(super) fn alone(
     let speed = match (times.quantile(0.5), times.rate().claim) {
         _ if some.len() > 1 => String::new(),
         (median @ Some(_), _) => {
-            format!(", with a median time of {}", claimed(median, units::time))
+            format!(", and its median time over all of them is {}", claimed(median, units::time))
         }
         (None, rate @ Some(_)) => format!(", at {} a second", claimed(rate, units::short)),
         (None, None) => String::new(),
     };
     let finished = grouped(total(solver, some, |tally| tally.outcomes.finished()));
     let puzzles = counted(total(solver, some, |tally| tally.outcomes.total()), "puzzle");
-    Some(format!(
-        "{subject} finished {finished} of {puzzles}{}{speed}.",
-        place(some.iter().copied(), all)
-    ))
+    let how =
+        if total(solver, some, |tally| tally.has_faults().into()) > 0 { " correctly" } else { "" };
+    Some(format!("{subject} finished {finished} of {puzzles}{how}{}{speed}.", part(some, all)))
 }

@@ -53,62 +53,62 @@ pub(super) fn defects(dataset: &DatasetRecord) -> Vec<String> {
     rejected.chain(faults).chain(crashes).collect()
 }
 
-/// Says how the slowest puzzles were confirmed, and whose longest times were not.
-pub(super) fn tail_note(run: &Run, dataset: &DatasetRecord) -> String {
-    if !run.has_blocks() {
-        return "These were timed only once, so a quick solver may only have been interrupted here.".into();
-    }
-    let whose = |figure: &str, holds: fn(&Tally) -> bool| {
+/// Names the solvers whose longest times were not confirmed when they were timed again.
+pub(super) fn delay_note(dataset: &DatasetRecord) -> String {
+    let whose = |holds: fn(&Tally) -> bool| {
         let names = dataset.results.iter().filter(|tally| holds(tally)).map(|tally| &*tally.solver);
-        Some(listed(names))
-            .filter(|names| !names.is_empty())
-            .map(|names| format!("the {figure} of {names}"))
+        Some(listed(names)).filter(|names| !names.is_empty())
     };
-    let figures = [
-        whose("\"slowest\" time", |tally| tally.is_mostly_interruption(1.0)),
-        // Under a thousand puzzles, p99.9 is the maximum.
-        whose("p99.9", |tally| {
-            tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999)
-        }),
-    ];
-    let how =
-        "To rule out a passing delay, these were timed again, and the shortest time is shown.";
-    match &*Vec::from_iter(figures.into_iter().flatten()).join(", or on ") {
-        "" => how.into(),
-        figures => format!(
-            "{how} The tables and charts above use the first timing, which such a delay at least \
-             doubled for some puzzles. So do not rely on {figures}."
-        ),
+    let slowest = whose(|tally| tally.is_mostly_interruption(1.0)).map(|names| {
+        format!(
+            "Do not rely on the \"slowest\" time of {names}. Something held the computer up just then: \
+             timed again, the same puzzle took under half as long."
+        )
+    });
+    // Under a thousand puzzles, the slowest thousandth is the maximum.
+    let tail = whose(|tally| tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999));
+    let tail = tail.map(|names| {
+        format!("Such delays explain most of the slowest thousandth of the times of {names}.")
+    });
+    Vec::from_iter(slowest.into_iter().chain(tail)).join(" ")
+}
+
+/// Says how the slowest puzzles were chosen.
+pub(super) fn slowest_note(run: &Run) -> &'static str {
+    match run.has_blocks() {
+        true => {
+            "These are the puzzles on which each solver spent longest. Each was timed again to rule out a passing delay, and its shortest time is shown."
+        }
+        false => {
+            "These were timed only once, so a quick solver may only have been interrupted here."
+        }
     }
 }
 
-/// Each solver's slowest puzzle first, then its next slowest, and no puzzle twice.
+/// Each solver's slowest puzzle, and if there are few solvers, its next slowest too.
 pub(super) fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Diagram> {
-    let ranked = (0..EXAMPLES).flat_map(|rank| {
-        dataset.results.iter().filter_map(move |tally| Some((tally, tally.slowest.get(rank)?)))
-    });
-    let mut boards: Vec<Diagram> = Vec::new();
-    for (tally, case @ Case { line, puzzle, outcome, calls, .. }) in ranked {
-        let Ok(grid) = Grid::parse(dataset.shape, puzzle) else { continue };
-        if boards.len() < dataset.results.len().max(EXAMPLES)
-            && boards.iter().all(|board| board.grid != grid)
-        {
-            let cost = case
-                .own_ns()
-                .map(|ns| units::time(ns as f64))
-                .into_iter()
-                .chain(calls.map(|calls| counted(calls, "call")));
-            let cost: Vec<String> = cost
-                .chain((!outcome.is_finished()).then(|| outcome_name(*outcome).into()))
-                .collect();
-            let caption = format!(
-                "{}: {} took {}",
-                place(run, dataset, *line),
-                tally.solver,
-                cost.join(", ")
-            );
-            boards.push(Diagram { caption, grid, solver: style(run, &tally.solver) });
-        }
-    }
-    boards
+    let board = |tally: &Tally, case @ Case { line, puzzle, outcome, calls, .. }: &Case| {
+        let cost = [
+            case.own_ns().map(|ns| units::time(ns as f64)),
+            calls.map(|calls| counted(calls, "call")),
+        ];
+        let end = if outcome.is_finished() {
+            String::new()
+        } else {
+            format!(" ({})", outcome_name(*outcome))
+        };
+        let (place, cost) = (place(run, dataset, *line), listed(cost.into_iter().flatten()));
+        let caption = format!("{place}: {} took {cost}{end}", tally.solver);
+        Some(Diagram {
+            caption,
+            grid: Grid::parse(dataset.shape, puzzle).ok()?,
+            solver: style(run, &tally.solver),
+        })
+    };
+    let each = (EXAMPLES / dataset.results.len().max(1)).max(1);
+    let cases = dataset
+        .results
+        .iter()
+        .flat_map(|tally| tally.slowest.iter().take(each).map(move |case| (tally, case)));
+    cases.filter_map(|(tally, case)| board(tally, case)).collect()
 }

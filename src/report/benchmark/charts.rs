@@ -236,7 +236,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "tail",
             "Time at each percentile",
             &format!(
-                "Above 99, for example, is the time within which 99% of the puzzles were solved. A curve that climbs steeply has some very slow puzzles.{stopped}"
+                "Find 90 on the bottom axis: a curve's height there is the time within which 90% of the puzzles were solved. That axis is stretched to show the slowest few.{stopped}"
             ),
             (Axis::new("percentile", Scale::Nines), time()),
             || Mark::Curve,
@@ -244,7 +244,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
         ),
         draw(
             "cactus",
-            "Puzzles finished within a time",
+            "Puzzles from the fastest to the slowest",
             "Each curve lines up a solver's puzzles from its fastest to its slowest, and shows the time of each. Lower is better.",
             (Axis::new("puzzles finished", Scale::Amount), time()),
             || Mark::Curve,
@@ -347,7 +347,7 @@ pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
             "time",
             Scale::Time,
             &format!(
-                "A histogram of all the puzzles: the height is the share that took about that long. Further left is faster.{}",
+                "A histogram of all the puzzles: the height is the share that took about that long. Further left is faster. The small shapes only tell the lines apart.{}",
                 stopped_note(tallies)
             ),
             |tally| outline(&tally.time_ns.all(), 4.0),

@@ -22,6 +22,12 @@ pub(super) struct Conclusion<'a> {
 impl<'a> Conclusion<'a> {
     pub(super) fn of(run: &'a Run, datasets: &[&'a DatasetRecord]) -> Self {
         let mut conclusion = Self::default();
+        if datasets.iter().all(|dataset| dataset.puzzles() == 0) {
+            conclusion
+                .sentences
+                .push("No solver was timed, because there was no puzzle to give it.".into());
+            return conclusion;
+        }
         if let [solver] = &run.solvers[..] {
             conclusion.sentences.extend(alone(
                 run,
@@ -40,17 +46,31 @@ impl<'a> Conclusion<'a> {
         }
         let mut winners = gathered(won, |(_, lead)| (lead.solver, lead.is_sole_finisher));
         winners.sort_by_key(|wins| Reverse(wins.len()));
-        let is_by_speed = winners.iter().take(MOST_WINNERS).any(|wins| !wins[0].1.is_sole_finisher);
+        let by_speed =
+            winners.iter().take(MOST_WINNERS).flatten().filter(|win| !win.1.is_sole_finisher);
+        let (leads, has_laggards) =
+            (by_speed.clone().count(), by_speed.clone().any(|win| passes_over_some(run, win)));
         let others: usize = winners.iter().skip(MOST_WINNERS).map(Vec::len).sum();
         for (rank, wins) in winners.into_iter().take(MOST_WINNERS).enumerate() {
             conclusion.add_winner(run, wins, datasets, rank == 0);
         }
-        conclusion.sentences.extend((is_by_speed && is_whole(run, datasets)).then(
-            || match datasets {
-                [_] => "That lead is unlikely to be luck.".into(),
-                _ => "Each lead is unlikely to be luck (95% confidence).".into(),
-            },
-        ));
+        let closing = [
+            (
+                has_laggards,
+                "A solver that finished fewer puzzles ranks lower, however fast it was.",
+            ),
+            (
+                leads == 1 && is_whole(run, datasets),
+                "That lead in speed is very likely real, and not luck.",
+            ),
+            (
+                leads > 1,
+                "Every lead in speed stated here is very likely real, and not luck (at 95% confidence).",
+            ),
+        ];
+        conclusion
+            .sentences
+            .extend(closing.into_iter().filter(|one| one.0).map(|one| one.1.into()));
         if others > 0 {
             let others = counted(others as u64, "dataset");
             conclusion.sentences.push(format!("Other solvers won on {others}."));
@@ -84,7 +104,10 @@ impl<'a> Conclusion<'a> {
             .max_by_key(|same| same.len())
             .map(|same| &*same[0].1.times[0].tally.solver);
 
-        let lead = format!("{solver} wins{place} as the only solver to finish every puzzle");
+        let has_faults =
+            datasets.iter().flat_map(|dataset| &dataset.results).any(Tally::has_faults);
+        let how = if has_faults { " correctly" } else { "" };
+        let lead = format!("{solver} wins{place} as the only solver to finish every puzzle{how}");
         let lead = match (is_sole_finisher, &margins.0[..]) {
             (false, _) => format!("{solver} is the fastest solver{place}"),
             (true, [(_, found)]) if datasets.len() == 1 => lead + &runner_up(found.times[0].tally),
@@ -153,6 +176,18 @@ impl<'a> Conclusion<'a> {
         };
         self.sentences.extend([result].into_iter().chain(advice));
     }
+}
+
+/// Whether some solver that seems faster than the runner-up ranks below it, for finishing less.
+fn passes_over_some(run: &Run, (dataset, lead): &Led<'_>) -> bool {
+    let Some(second) = lead.speed_up.as_ref().map(|found| found.times[0].tally) else {
+        return false;
+    };
+    let median = |tally: &Tally| Some(tally.time_ns.quantile(0.5)?.value);
+    let is_passed_over = |tally: &Tally| {
+        tally.outcomes.finished() < second.outcomes.finished() && median(tally) <= median(second)
+    };
+    run.contenders(dataset).into_iter().any(is_passed_over)
 }
 
 /// Whether it is the run's own conclusion. That of one dataset among several does not repeat it all.

@@ -31,7 +31,9 @@ pub(super) fn by_solver<'a>(
         let mut sentences = Vec::from_iter(method.map(|method| format!("{name} {method}.")));
         let (mut faulty, mut compared, mut uncompared) = (Vec::new(), Vec::new(), Vec::new());
         for &dataset in datasets {
-            let Some(tally) = dataset.tally(name) else { continue };
+            let Some(tally) = dataset.tally(name).filter(|_| dataset.puzzles() > 0) else {
+                continue;
+            };
             let found = run.speed_up(dataset, baseline, name);
             match found.filter(|found| !found.doubt().is_some_and(Doubt::is_fault)) {
                 _ if tally.has_faults() => faulty.push(dataset),

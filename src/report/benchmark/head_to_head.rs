@@ -49,8 +49,7 @@ pub(super) fn describe(
     document.add_when(shown.clone(), Block::Paragraph(sentences));
     let doubt = |name| run.puzzle_times(dataset.tally(name)?).doubt();
     let axes = [a, b].map(|name| Axis::new(name_in_doubt(name, doubt(name)), Scale::Time));
-    let chart = Some(density(tag, &solvers, axes, &record)).filter(Chart::says_something);
-    document.add_when(shown.clone(), Block::Charts(chart.into_iter().collect()));
+    document.add_charts_when(shown.clone(), [density(tag, &solvers, axes, &record)]);
     for (side, losses) in record.losses.iter().enumerate() {
         let (loser, winner) = (&solvers[side], &solvers[1 - side]);
         let board = |loss: &Loss| {

@@ -2,6 +2,7 @@
 
 use super::style::style;
 use crate::base::text::{counted, grouped};
+use crate::input::Corpus;
 use crate::report::document::{Block, Document};
 use crate::report::switches::Shown;
 use crate::report::table::{Cell, Owner, Table};
@@ -90,21 +91,16 @@ fn add_legend(run: &Run, shown: &[DatasetRecord], document: &mut Document) {
         (false, true) => "★ The only solver to finish every puzzle.",
         (false, false) => "",
     };
-    let is_surprising = |(dataset, lead): &(&DatasetRecord, Lead<'_>)| {
-        let median = |tally: &Tally| Some(tally.time_ns.quantile(0.5)?.value);
-        let lowest = run.contenders(dataset).into_iter().filter_map(median).min();
-        !lead.is_sole_finisher
-            && !dataset.is_by_rate()
-            && dataset.tally(lead.solver).and_then(median) > lowest
-    };
-    let surprise = match wins.iter().any(is_surprising) {
-        true => {
-            " Solvers are compared on every puzzle, so the winner need not have the lowest median."
-        }
-        false => "",
-    };
     let winners = Shown::with_any(wins.iter().map(|win| style(run, win.1.solver)));
-    document.add_when(winners, Block::Note(format!("{meaning}{surprise}")));
+    document.add_when(winners, Block::Note(meaning.into()));
+    let notes = [
+        (run.solvers.len() > 1 && !shown.iter().all(DatasetRecord::is_by_rate)).then_some(
+            "Speeds are compared puzzle by puzzle, so dividing these medians gives other ratios.",
+        ),
+        Corpus::are_bundled(shown.iter().map(|dataset| &*dataset.name))
+            .then_some("A minimal puzzle is one with no clue to spare."),
+    ];
+    document.add(Block::Note(Vec::from_iter(notes.into_iter().flatten()).join(" ")));
 
     let tallies = shown.iter().flat_map(|dataset| &dataset.results);
     let stopped = tallies.filter(|tally| tally.outcomes.censored() > 0);

@@ -173,7 +173,7 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
             ),
         ),
         ("budget", format!("{calls}{timeout} for each puzzle")),
-        ("timings of each puzzle", grouped(settings.repeats.into())),
+        ("repeats of the measurement", grouped(settings.repeats.into())),
         ("seed", settings.selection.seed.to_string()),
         ("started", run.started.clone()),
         ("duration", time(run.elapsed_ns as f64)),
@@ -183,7 +183,9 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
     });
     let rows = machines.chain(facts).chain(hashes).map(|(name, value)| vec![name.into(), value]);
     document.add(Block::Table(
-        Table::new(&["item", "value"], 2, rows).titled("Machine and settings").named("settings"),
+        Table::new(&["item", "value"], 2, rows)
+            .titled("Technical details, which matter only for comparing one run with another")
+            .named("settings"),
     ));
     if let Some(command) = shlex::try_join(run.command.iter().map(String::as_str))
         .ok()

@@ -27,7 +27,7 @@ pub(crate) use summary::summary;
 pub(super) use view::MOST_SECTIONS;
 pub(crate) use view::View;
 
-use self::cases::{defects, first_defects, slowest, tail_note};
+use self::cases::{defects, delay_note, first_defects, slowest, slowest_note};
 use self::conclusion::Conclusion;
 use super::document::{Block, Document};
 use super::switches::Shown;
@@ -45,7 +45,7 @@ type Tabulate = fn(&Run, &DatasetRecord) -> Table;
 /// The tables of each dataset, each with its title and the end of its file's name.
 const TABLES: [(&str, &str, Tabulate); 7] = [
     ("How the puzzles ended", "outcomes", tables::outcomes),
-    ("Compared with the baseline, puzzle by puzzle", "speed-ups", tables::speed_ups),
+    ("Each solver compared with the baseline", "speed-ups", tables::speed_ups),
     ("Time to solve one puzzle", "time", tables::times),
     ("Calls to solve one puzzle", "calls", tables::calls),
     ("Throughput", "throughput", tables::throughput),
@@ -85,7 +85,8 @@ pub(super) fn report(run: &Run, view: &View) -> Document {
         matrix::describe(run, MOST_ROWS, &mut document);
     }
     let lesson = naive_and_bitmask(run);
-    document.add_charts(charts::pooled(run, &lesson));
+    let both = Shown::with_all(lesson.iter().map(|tally| style::style(run, &tally.solver)));
+    document.add_charts_when(both, charts::pooled(run, &lesson));
     document.add(Block::Sketch(sketch::histograms(&lesson, 100)));
     if is_long {
         document.add(Block::Heading("Datasets".into()));
@@ -155,6 +156,9 @@ fn add_section(
             table(run, dataset).titled(title).named(format!("{tag}-{id}"))
         }),
     );
+    let delayed = dataset.results.iter().filter(|tally| tally.is_mostly_interruption(1.0));
+    let delayed = Shown::with_any(delayed.map(|tally| style::style(run, &tally.solver)));
+    document.add_when(delayed, Block::Note(delay_note(dataset)));
     document.add(Block::Sketch(sketch::histograms(&dataset.results, 100)));
     if style::is_crowded(run) {
         let is_alone = view.sections(run).len() == 1;
@@ -170,7 +174,7 @@ fn add_section(
     let slowest = slowest(run, dataset);
     if !slowest.is_empty() {
         document.add(Block::Subheading("The slowest puzzles".into()));
-        document.add_introduced(tail_note(run, dataset), Block::Boards(slowest));
+        document.add_introduced(slowest_note(run), Block::Boards(slowest));
     }
 }
 

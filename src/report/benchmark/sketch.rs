@@ -18,14 +18,17 @@ pub(super) fn legend(run: &Run, tallies: &[Tally]) -> String {
     let calls = match (counted().count(), listed(counted().filter(is_other))) {
         (0, _) => String::new(),
         (_, others) if others.is_empty() => {
-            ", or that many calls. A solver makes one recursive call for each digit that it places"
-                .into()
+            ", or that many calls. Each solver drawn here makes one recursive call for each digit that it places".into()
         }
         (_, others) => format!(
-            ", or that many recursive calls. The calls of {others} are not one for each digit placed"
+            ", or that many recursive calls. The calls of {others} need not be one for each digit placed"
         ),
     };
-    format!("Histograms: a taller bar means that more puzzles took that much time{calls}.")
+    let stopped = match tallies.iter().any(|tally| tally.time_ns.censored.count() > 0) {
+        true => " Unfinished puzzles pile up at the right, where they were stopped.",
+        false => "",
+    };
+    format!("A taller bar means that more puzzles took that much time{calls}.{stopped}")
 }
 
 pub(super) fn histograms(tallies: &[Tally], width: usize) -> Vec<String> {

@@ -171,15 +171,15 @@ pub(super) fn outcomes(run: &Run, dataset: &DatasetRecord) -> Table {
 }
 
 pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
-    let versus = against(run);
+    let versus = against(run) + ", on a typical puzzle";
     let header = [
         &versus,
         "95% interval",
         "calls",
         "each call",
-        "all puzzles together",
-        "puzzles won",
-        "puzzles lost",
+        "in total time",
+        "puzzles where faster",
+        "puzzles where slower",
         "reason for doubt",
     ];
     by_solver(run, dataset, &header, |tally| {
@@ -229,8 +229,8 @@ pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
         "most",
         "mean",
         "time per call",
-        "backtracks in all",
-        "scans for a clash, in all",
+        "backtracks, all puzzles",
+        "scans for a clash, all puzzles",
         "greatest depth",
     ];
     by_solver(run, dataset, &header, |tally| {
@@ -244,7 +244,13 @@ pub(super) fn calls(run: &Run, dataset: &DatasetRecord) -> Table {
             })
             .map(|ns| claimed(Some(ns), units::time));
         let totals = [tally.total_backtracks, tally.total_checks, tally.max_depth].map(|total| {
-            total.map(|total| format!("{}{}", at_least(&tally.calls), units::count(total as f64)))
+            total.map(|total| {
+                mark(
+                    run,
+                    tally,
+                    format!("{}{}", at_least(&tally.calls), units::count(total as f64)),
+                )
+            })
         });
         let rest = [each].into_iter().chain(totals).map(Option::unwrap_or_default);
         (tally.calls.count() > 0)

@@ -154,8 +154,15 @@ impl<'a> Versus<'a> {
 
     fn interval(&self) -> Option<String> {
         let [(_, found)] = &self.0[..] else { return None };
-        let range = units::factor_range(found.claim?.value, found.range()?);
-        Some(format!("95% confidence interval {range}"))
+        let (low, high) = found.range()?;
+        let range = match standing(found) {
+            Standing::Level => factors([low, high], FASTER),
+            _ => format!(
+                "between {}×",
+                units::factor_range(found.claim?.value, (low, high)).replace('–', "× and ")
+            ),
+        };
+        Some(format!("very likely {range}, at 95% confidence"))
     }
 
     /// Tells of the puzzles that were not finished.
@@ -218,11 +225,14 @@ impl<'a> Versus<'a> {
             if self.total(0, |tally| tally.outcomes.censored()) > 0 { "at least " } else { "" };
         (kinds == [Some(CallKind::Placements), Some(CallKind::Branches)] && ours < theirs).then(
             || {
-                let [theirs, ours] =
-                    [theirs, ours].map(|mean| units::trimmed(&units::figures(mean)));
+                let spelled = |mean| units::trimmed(&units::figures(mean));
+                let (theirs, tried) = (
+                    spelled(theirs),
+                    if ours > 0.0 { format!("only {}", spelled(ours)) } else { "no".into() },
+                );
                 format!(
-                    "uses logic before it guesses, and so guessed only {ours} digits per puzzle on \
-                 average, where {rival} guessed {bound}{theirs}"
+                    "uses logic to avoid searching, and so had to try {tried} digits per puzzle on \
+                 average, where {rival} tried {bound}{theirs}"
                 )
             },
         )

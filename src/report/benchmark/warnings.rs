@@ -98,17 +98,11 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
         }),
         culprits(run, Tally::has_faults).map(|who| {
             format!(
-                "There were wrong answers or crashes from {who}, so its speed is not ranked. To find \
-                 the fault, give that solver to \"ninebench solvers --check\"."
+                "There were wrong answers or crashes from {who}. A solver with either is not ranked. To \
+                 find the fault, try it with \"ninebench solvers --check\"."
             )
         }),
-        culprits(run, |tally| tally.outcomes.censored() * 10 > tally.outcomes.total()).map(|who| {
-            format!(
-                "Over a tenth of the puzzles were left unfinished by {who}, at the limit on calls or \
-                 time. The true times are longer than those shown. To measure them, run it again \
-                 with a higher {MAX_CALLS} or {TIMEOUT}."
-            )
-        }),
+        unfinished(run),
         short_for_the_clock(run, CLOCK_RESOLUTION).map(
             |who| {
                 format!(
@@ -138,6 +132,34 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
             )
         }),
     ]
+}
+
+/// Warns of the solvers that left over a tenth of some dataset unfinished.
+fn unfinished(run: &Run) -> Option<String> {
+    let is_affected = |tally: &Tally| tally.outcomes.censored() * 10 > tally.outcomes.total();
+    let who = culprits(run, is_affected)?;
+    let all = run.datasets.iter().flat_map(|dataset| &dataset.results);
+    let outcomes = || all.clone().filter(|tally| is_affected(tally)).map(|tally| tally.outcomes);
+    let calls = run.settings.max_calls.filter(|_| outcomes().any(|own| own.gave_up > 0));
+    let limits = [
+        calls.map(|calls| {
+            (
+                format!("the limit of {}", counted(calls, "call")),
+                MAX_CALLS.set_to(calls.saturating_mul(10)),
+            )
+        }),
+        outcomes()
+            .any(|own| own.timeout > 0)
+            .then(|| ("the time limit".into(), format!("a longer {TIMEOUT}"))),
+    ];
+    let (limits, remedies): (Vec<String>, Vec<String>) = limits.into_iter().flatten().unzip();
+    let worst = outcomes().map(|own| (100 * own.censored()).div_ceil(own.total())).max()?;
+    Some(format!(
+        "Up to {worst}% of the puzzles were left unfinished by {who}, at {}. The true times are longer \
+         than those shown. To let more finish, run it again with {}.",
+        limits.join(" or "),
+        listed(remedies)
+    ))
 }
 
 fn about_outside_solvers(run: &Run) -> [Option<String>; 5] {

@@ -63,8 +63,8 @@ impl<'a> Screen<'a> {
             self.panels.iter().flat_map(|panel| panel.draw_board(self.replay, with_candidates));
         let each = boards.map(|line| textwrap::core::display_width(&line)).fold(PANEL, usize::max);
         let searches = &self.replay.searches;
-        let heading = if self.is_over() { Some(conclusion(searches)) } else { skipped(searches) };
-        let heading = heading.iter().flat_map(|text| textwrap::wrap(text, width));
+        let heading = [self.is_over().then(|| conclusion(searches)), skipped(searches)];
+        let heading = heading.iter().flatten().flat_map(|text| textwrap::wrap(text, width));
         let mut lines: Vec<String> = heading.map(String::from).collect();
         for row in self.panels.chunks(((width + 3) / (each + 3)).max(1)) {
             let drawn: Vec<Vec<String>> =

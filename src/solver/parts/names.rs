@@ -51,12 +51,10 @@ impl Part {
             }
             Self::Arc => (
                 "arc consistency",
-                "removes each single candidate from its cell's peers, then as forward",
+                "strikes a cell's last candidate from its peers, and goes back if any cell has none left",
             ),
-            Self::Random => {
-                ("random order", "breaks ties among cells and orders digits at random, by the seed")
-            }
-            Self::Restarts => ("restarts", "with random: starts again on Luby's schedule"),
+            Self::Random => ("random order", "makes at random any choice that is left open"),
+            Self::Restarts => ("restarts", "starts again whenever a random search takes too long"),
         }
     }
 }
