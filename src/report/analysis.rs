@@ -116,7 +116,7 @@ fn technique(grade: Grade) -> &'static str {
             "One must also find a digit that fits in only one cell of its row, column or box."
         }
         Grade::Locked => {
-            "If a box's 5 must go in one row, no other cell of that row can be 5. If a row's 5 must go in one box, no other cell of that box can be 5."
+            "If a box's 5 must go in one row, no cell of that row outside the box can be 5. If a row's 5 must go in one box, no cell of that box outside the row can be 5."
         }
         Grade::Subsets => {
             "If two cells of a row can hold only 3 and 5, no other cell of that row can be 3 or 5. The same works with three or four cells and digits."
@@ -125,7 +125,7 @@ fn technique(grade: Grade) -> &'static str {
             "If two rows can have their 5 only in the same two columns, no other row can have a 5 in those columns. The same works with three or four rows and columns."
         }
         Grade::Wings => {
-            "Say that a cell is 1 or 2, where 1 would force a 5 into one place, and 2 would force a 5 into another. Then no cell that would clash with both of those can be 5."
+            "A cell must be 1 or 2. If it is 1, cell A must be 5, and if it is 2, cell B must be 5. So a cell that shares a row, column or box with A, and also with B, cannot be 5."
         }
         Grade::Trial => {
             "One must try a digit, follow the easy steps until they reach a contradiction, and so rule that digit out."

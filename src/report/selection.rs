@@ -23,7 +23,5 @@ pub(crate) fn selection_notice(selection: Selection, rows: u64) -> Option<String
         shard.map(|shard| format!("one row in every {} ({})", shard.count, SHARD.set_to(shard))),
     ];
     let steps = Vec::from_iter(steps.into_iter().flatten()).join(", and from those ");
-    Some(format!(
-        "Only a part was asked for: from each file, {steps}. This says nothing about any other rows."
-    ))
+    Some(format!("This covers only {steps} of each file. It says nothing about any other rows."))
 }

@@ -148,7 +148,7 @@ fn check_tables(run: &Run, document: &Document) -> usize {
             let found = over_baseline(run, &tally.solver)
                 .filter(|found| found.pair().is_none() == is_by_batch);
             let expected = match header[column] {
-                "against anna" | "against anna, on a typical puzzle" => {
+                "against anna" | "against anna, averaged puzzle by puzzle" => {
                     found.map_or(String::new(), |found| match found.claim {
                         None => "not ranked".into(),
                         claim => as_speed(claim),

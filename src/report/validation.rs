@@ -43,6 +43,13 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
         Table::new(&["status", "meaning", "rows", "share"], 2, statuses)
             .titled("The puzzle in each row"),
     ));
+    if let flawed @ 1.. = counts.unique - counts.good {
+        document.add(Block::Note(format!(
+            "Of the rows with a unique puzzle, {} came with a wrong solution, which leaves {} good.",
+            grouped(flawed),
+            grouped(counts.good)
+        )));
+    }
     add_problems(summary, &mut document);
     let header = |first: &[_]| {
         [first, &["rows"], &Status::ALL.map(Status::name), &["wrong solution"]].concat()

@@ -33,7 +33,7 @@ impl Entry {
             ),
             (
                 "bitmask",
-                "tries each digit in the first empty cell, but tracks used digits as bits and never scans",
+                "tries each digit in the first empty cell, but remembers which digits are used instead of scanning",
                 textbook::<Bitmask>(),
             ),
             (

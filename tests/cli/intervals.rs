@@ -39,7 +39,7 @@ fn a_difference_is_claimed_only_when_puzzles_and_blocks_both_support_it() {
         (
             0.25,
             0.0,
-            "bitmask is the fastest solver: 1.28× faster than naive (very likely between 1.02× and 1.61×, at 95% confidence). It makes the same",
+            "bitmask is the fastest solver: 1.28× faster than naive (very likely between 1.02× and 1.61×). It makes the same",
         ),
         (0.25, 0.2, "1.28× faster than naive (very likely between 1.002× and 1.646×"),
         (

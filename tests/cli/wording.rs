@@ -40,7 +40,7 @@ fn a_summary_of_some_rows_says_so_first() {
         let validated = folder.run(0, &format!("validate in.txt {flags} --report a.md")).out;
         let analyzed = folder.run(0, &format!("analyze in.txt {flags} --out a.csv")).err;
         let deduped = folder.run(0, &format!("dedupe in.txt {flags}")).out;
-        let start = format!("Only a part was asked for: from each file, {part}");
+        let start = format!("This covers only {part}");
         assert!([validated, deduped].iter().all(|text| unwrapped(text).starts_with(&start)));
         assert!(unwrapped(&analyzed).contains(&start));
         assert!(folder.read("a.md").lines().nth(2).unwrap().starts_with(&start));

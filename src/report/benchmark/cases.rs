@@ -67,9 +67,7 @@ pub(super) fn delay_note(dataset: &DatasetRecord) -> String {
     });
     // Under a thousand puzzles, the slowest thousandth is the maximum.
     let tail = whose(|tally| tally.time_ns.count() >= 1000 && tally.is_mostly_interruption(0.999));
-    let tail = tail.map(|names| {
-        format!("Such delays explain most of the slowest thousandth of the times of {names}.")
-    });
+    let tail = tail.map(|names| format!("In the chart of percentiles, such delays also raise the right-hand end of the line for {names}."));
     Vec::from_iter(slowest.into_iter().chain(tail)).join(" ")
 }
 
@@ -77,7 +75,7 @@ pub(super) fn delay_note(dataset: &DatasetRecord) -> String {
 pub(super) fn slowest_note(run: &Run) -> &'static str {
     match run.has_blocks() {
         true => {
-            "These are the puzzles on which each solver spent longest. Each was timed again to rule out a passing delay, and its shortest time is shown."
+            "These are the puzzles on which each solver spent longest. Each was timed again to rule out a passing delay, and its shortest time is shown. So a time here can be lower than in the tables above, where each puzzle was timed once."
         }
         false => {
             "These were timed only once, so a quick solver may only have been interrupted here."

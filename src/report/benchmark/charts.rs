@@ -246,7 +246,7 @@ pub(super) fn of_dataset(run: &Run, dataset: &DatasetRecord, tag: &str) -> Vec<C
             "cactus",
             "Puzzles from the fastest to the slowest",
             "Each curve lines up a solver's puzzles from its fastest to its slowest, and shows the time of each. Lower is better.",
-            (Axis::new("puzzles finished", Scale::Amount), time()),
+            (Axis::new("puzzles, sorted by their time", Scale::Amount), time()),
             || Mark::Curve,
             &|tally| cactus(&tally.time_ns.finished),
         ),
@@ -347,7 +347,7 @@ pub(super) fn pooled(run: &Run, tallies: &[Tally]) -> [Chart; 2] {
             "time",
             Scale::Time,
             &format!(
-                "A histogram of all the puzzles: the height is the share that took about that long. Further left is faster. The small shapes only tell the lines apart.{}",
+                "A histogram of all the puzzles: the height is the share that took about that long. Further left is faster. The dots and diamonds only show which line is which.{}",
                 stopped_note(tallies)
             ),
             |tally| outline(&tally.time_ns.all(), 4.0),

@@ -61,11 +61,11 @@ impl<'a> Conclusion<'a> {
             ),
             (
                 leads == 1 && is_whole(run, datasets),
-                "That lead in speed is very likely real, and not luck.",
+                "That lead in speed is very likely real: equal solvers would differ so much by luck less than 1 time in 20.",
             ),
             (
                 leads > 1,
-                "Every lead in speed stated here is very likely real, and not luck (at 95% confidence).",
+                "Every lead in speed stated here is very likely real: equal solvers would differ so much by luck less than 1 time in 20.",
             ),
         ];
         conclusion

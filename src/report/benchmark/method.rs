@@ -153,11 +153,12 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         settings.max_calls.map_or("any number of calls".into(), |calls| counted(calls, "call"));
     let timeout =
         settings.timeout_ns.map(|ns| format!(" and {}", time(ns as f64))).unwrap_or_default();
-    let machines = run.machines.iter().map(|machine| ("machine", machine.to_string()));
+    let machines =
+        run.machines.iter().map(|machine| ("the computer and its processor", machine.to_string()));
     let (waits, _) = total_waits(run);
     let facts = [
         (
-            "build",
+            "the program and its compiler",
             format!(
                 "ninebench {}, compiled by {} for {}, at optimisation level {}",
                 build.version, build.rustc, build.target, build.opt_level

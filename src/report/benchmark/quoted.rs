@@ -11,7 +11,7 @@ use crate::solver::{CallKind, Timing};
 
 pub(super) const NOTE: &str = "\"puzzles/s\" is the rate: all the puzzles, divided by their total time in seconds. \
     \"µs/puzzle\" is the mean time, which a few slow puzzles can push well above the median. \
-    \"no guess\" is the share of puzzles that needed no guess. A guess is any digit that a solver tries in its search, \
+    \"no guess\" is the share of puzzles that needed no guess. A guess is any digit that a solver places in its search, \
     even where no other would fit. A digit that it works out by logic beforehand is no guess.";
 
 struct Line {

@@ -171,7 +171,7 @@ pub(super) fn outcomes(run: &Run, dataset: &DatasetRecord) -> Table {
 }
 
 pub(super) fn speed_ups(run: &Run, dataset: &DatasetRecord) -> Table {
-    let versus = against(run) + ", on a typical puzzle";
+    let versus = against(run) + ", averaged puzzle by puzzle";
     let header = [
         &versus,
         "95% interval",

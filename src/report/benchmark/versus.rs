@@ -162,7 +162,7 @@ impl<'a> Versus<'a> {
                 units::factor_range(found.claim?.value, (low, high)).replace('–', "× and ")
             ),
         };
-        Some(format!("very likely {range}, at 95% confidence"))
+        Some(format!("very likely {range}"))
     }
 
     /// Tells of the puzzles that were not finished.
@@ -231,8 +231,8 @@ impl<'a> Versus<'a> {
                     if ours > 0.0 { format!("only {}", spelled(ours)) } else { "no".into() },
                 );
                 format!(
-                    "uses logic to avoid searching, and so had to try {tried} digits per puzzle on \
-                 average, where {rival} tried {bound}{theirs}"
+                    "works out what it can by logic, and so guessed {tried} digits per puzzle on average, \
+                 where {rival} placed {bound}{theirs} by trial and error"
                 )
             },
         )

@@ -155,7 +155,7 @@ fn unfinished(run: &Run) -> Option<String> {
     let (limits, remedies): (Vec<String>, Vec<String>) = limits.into_iter().flatten().unzip();
     let worst = outcomes().map(|own| (100 * own.censored()).div_ceil(own.total())).max()?;
     Some(format!(
-        "Up to {worst}% of the puzzles were left unfinished by {who}, at {}. The true times are longer \
+        "Up to {worst}% of the puzzles were left unfinished by {who}, at {}. Their true times are longer \
          than those shown. To let more finish, run it again with {}.",
         limits.join(" or "),
         listed(remedies)
