@@ -22,10 +22,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         output([ours, "replay", PUZZLE, "--out", replay := Path(folder) / "replay.html"])
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1100, "height": 660})
+        page = browser.new_page(viewport={"width": 1100, "height": 790})
         page.goto((run / "report.html").as_uri())
         page.screenshot(path=pictures / "report.png")
-        page.set_viewport_size({"width": 760, "height": 712})
+        page.set_viewport_size({"width": 760, "height": 790})
         page.goto(replay.as_uri())
         page.locator("#scrubber").fill("17040")
         page.locator("#scrubber").blur()

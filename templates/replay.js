@@ -126,7 +126,7 @@ class Panel {
     }
     find(".past", SVGPathElement, this.root).setAttribute("d", this.outline(target));
     const depth = cells.filter((digit, cell) => digit !== puzzle[cell]).length;
-    const caption = `This graph shows the depth, which is now ${depth}. This replay ends at step ${grouped(this.moves.length + 1)}.`;
+    const caption = `This graph shows the depth, which is now ${depth}. This board stops at step ${grouped(this.moves.length + 1)}.`;
     find("figcaption", HTMLElement, this.root).textContent = caption;
   }
 

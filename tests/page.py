@@ -230,7 +230,7 @@ def check_replay_ending(browser):
         expect(naive.locator(".said")).to_contain_text("No solution: every choice")
         expect(position).to_have_text("step 100,001 of 100,001")
         expect(naive.locator("figcaption")).to_contain_text(
-            "now 0. This replay ends at step 100,001"
+            "now 0. This board stops at step 100,001"
         )
 
         page.locator("#scrubber").fill("500")

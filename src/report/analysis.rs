@@ -78,7 +78,7 @@ fn about(name: &str) -> (&'static str, &'static str) {
         "grade" => (
             "Grades",
             "A puzzle's grade is the hardest technique that a person needs to solve it. The grades \
-             are listed from the easiest, and only puzzles with one solution have one.",
+             are listed from the easiest, and only a puzzle with exactly one solution is graded.",
         ),
         "minimal" => (
             "Minimal puzzles",
@@ -125,7 +125,7 @@ fn technique(grade: Grade) -> &'static str {
             "If two rows can have their 5 only in the same two columns, no other row can have a 5 in those columns. The same works with three or four rows and columns."
         }
         Grade::Wings => {
-            "A cell must be 1 or 2. If it is 1, cell A must be 5, and if it is 2, cell B must be 5. So a cell that shares a row, column or box with A, and also with B, cannot be 5."
+            "Suppose that a cell must be 1 or 2, that a 1 would make some cell A a 5, and that a 2 would make some cell B a 5. Then a cell that shares a row, column or box with A, and also with B, cannot be 5."
         }
         Grade::Trial => {
             "One must try a digit, follow the easy steps until they reach a contradiction, and so rule that digit out."

@@ -95,10 +95,10 @@ fn add_legend(run: &Run, shown: &[DatasetRecord], document: &mut Document) {
     document.add_when(winners, Block::Note(meaning.into()));
     let notes = [
         (run.solvers.len() > 1 && !shown.iter().all(DatasetRecord::is_by_rate)).then_some(
-            "Speed-ups such as \"2× faster\" are averaged over the puzzles one by one, so they do not quite match the medians in this table.",
+            "Speed-ups are averaged over the puzzles one by one, so they do not quite match the ratios of the medians in this table.",
         ),
         Corpus::are_bundled(shown.iter().map(|dataset| &*dataset.name))
-            .then_some("A minimal puzzle needs every one of its clues to have only one solution."),
+            .then_some("In a minimal puzzle, removing any clue would allow a second solution."),
     ];
     document.add(Block::Note(Vec::from_iter(notes.into_iter().flatten()).join(" ")));
 
