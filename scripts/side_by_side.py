@@ -4,6 +4,7 @@
 import argparse
 import json
 import math
+import shlex
 import statistics
 import tempfile
 from dataclasses import dataclass
@@ -117,6 +118,41 @@ def dedupe(field: Field, corpora: list[Path]) -> None:
         row(corpus.stem, f"{puzzles:,}", *times, f"{ratio(base, fast):.0f}×")
 
 
+def count(field: Field, corpora: list[Path], counters: list[str]) -> None:
+    """Counts every solution of the files as they are. Each peer has to agree on every count."""
+    peers: dict[str, Command] = {"`sudoku` crate": [field.crate, "count"]}
+    peers |= {name: shlex.split(words) for name, words in (c.split("=", 1) for c in counters)}
+    rates = (f"{name}, million a second" for name in [*peers, "`analyze`"])
+    header("corpus", "puzzles", "solutions", *rates, "over the best peer", "two threads ÷ one")
+    for corpus in corpora:
+        puzzles = isomorphs(field.ours, corpus, 1, field.file)
+        flags: Command = ["--add", "solutions", "--max-solutions", 10**12, "-q"]
+        ours = [[field.ours, "analyze", field.file, *flags, "--threads", n] for n in (1, 2)]
+        theirs = [[*command, field.file] for command in peers.values()]
+        counts = [line.split(",")[-1] for line in output(ours[1]).splitlines()[1:]]
+        if any(output(command).split() != counts for command in theirs):
+            raise SystemExit(f"{corpus}: the counts differ")
+        *times, one, two = in_turns(field.turns, *(partial(seconds, c) for c in theirs + ours))
+        total, gain = sum(map(int, counts)), min(ratio(peer, one) for peer in times)
+        cells = [f"{total / statistics.median(column) / 1e6:.3g}" for column in [*times, one]]
+        gains = f"{gain:.3g}×", f"{ratio(one, two):.3g}×"
+        row(corpus.stem, f"{puzzles:,}", f"{total:,}", *cells, *gains)
+
+
+def small(field: Field, corpora: list[Path], older: Path) -> None:
+    """A process this short is mostly noise, so it gets twenty times the turns."""
+    sizes = 100, 1000
+    header("corpus", *(f"{size:,} puzzles, over the older build" for size in sizes))
+    for corpus in corpora:
+        isomorphs(field.ours, corpus, 1, field.file)
+        lines, gains = field.file.read_text().splitlines(keepends=True), []
+        for size in sizes:
+            field.file.write_text("".join(lines[:size]))
+            builds = (partial(seconds, field.validate(build)) for build in (older, field.ours))
+            gains.append(ratio(*in_turns(20 * field.turns, *builds)))
+        row(corpus.stem, *(f"{gain:.3g}×" for gain in gains))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, help="files of 9x9 puzzles")
@@ -131,15 +167,31 @@ def main() -> None:
     jobs = parser.add_mutually_exclusive_group()
     jobs.add_argument("--dedupe", action="store_true", help="race canonical forms instead")
     jobs.add_argument("--propagate", action="store_true", help="race the plug-ins puzzle by puzzle")
+    jobs.add_argument("--count", action="store_true", help="race counts of all solutions instead")
+    jobs.add_argument("--small", action="store_true", help="race the older build on small files")
+    parser.add_argument(
+        "--counter",
+        action="append",
+        default=[],
+        metavar="NAME=COMMAND",
+        help="for --count, a further peer that prints a count for each puzzle of the file given it",
+    )
     parser.add_argument("--turns", type=int, default=5)
     given = parser.parse_args()
     if given.propagate and not given.plugin:
         parser.error("--propagate needs a --plugin")
-    job = dedupe if given.dedupe else propagate if given.propagate else validate
+    if given.small and not given.older:
+        parser.error("--small needs --older")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "puzzles.txt"
         field = Field(build_ninebench(), build_peer(), given.plugin, given.older, file, given.turns)
-        job(field, given.corpora)
+        if given.count:
+            count(field, given.corpora, given.counter)
+        elif given.small:
+            small(field, given.corpora, given.older)
+        else:
+            job = dedupe if given.dedupe else propagate if given.propagate else validate
+            job(field, given.corpora)
 
 
 if __name__ == "__main__":

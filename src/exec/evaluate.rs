@@ -93,6 +93,8 @@ impl<'a, J: RowJob> ChunkWork<'a, J> {
             }
             values.push(value);
         }
+        let puzzles = data.rows.iter().map(|row| Some(data.puzzles.get(row.puzzle().ok()?)));
+        self.job.complete(&mut values, puzzles);
         let (row_count, is_cut_short) = (values.len(), values.len() < data.rows.len());
         let unread = data.rows.unread.first().filter(|_| !J::LISTS_UNREAD);
         let unread =

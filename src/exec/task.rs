@@ -2,7 +2,7 @@
 
 use super::page::Row;
 use crate::base::error::Result;
-use crate::grid::Shape;
+use crate::grid::{GridRef, Shape};
 use crate::solver::{Entry, Limits, Status, Want};
 
 /// Any function of a [`Task`] is one, if it needs no solver.
@@ -19,6 +19,16 @@ pub(crate) trait RowJob: Sync {
 
     /// Runs on any worker, and on rows in any order.
     fn value(&self, task: Task<'_>) -> Self::Output;
+
+    /// Fills in what is quicker to work out for a whole page at once, given each row's puzzle.
+    /// If it is cancelled, it cuts the values off before the first that is unfinished.
+    #[inline]
+    fn complete<'a>(
+        &self,
+        _: &mut Vec<Self::Output>,
+        _: impl Iterator<Item = Option<GridRef<'a>>>,
+    ) {
+    }
 
     /// For a job whose values take long: whether it was cancelled, so that the last may be unfinished.
     #[inline]

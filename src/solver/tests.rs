@@ -214,6 +214,33 @@ fn the_lanes_alone_give_the_textbook_answer() {
 }
 
 #[test]
+fn the_lanes_alone_count_alike_whichever_way_they_guess() {
+    // Sparse puzzles make the lanes dive and hard ones make them refute. Each run is long enough
+    // to turn them, so some stacks hold guesses of both kinds.
+    let hard: Vec<Grid> =
+        rows(include_str!("../../datasets/hard.csv")).map(|row| row[0].parse().unwrap()).collect();
+    let sparse = puzzles(Shape::NINE, 100, (18, 32), 6);
+    let counts = |puzzles: &[Grid]| -> Vec<u64> {
+        puzzles.iter().map(|puzzle| run("dlx", puzzle, &Limits::up_to(20)).0.solutions).collect()
+    };
+    let (mut all, mut expected) = (Vec::new(), Vec::new());
+    for (puzzles, copies) in [(&sparse, 15), (&hard, 10), (&sparse, 15)] {
+        all.extend(puzzles.iter().cycle().take(copies * puzzles.len()).cloned());
+        expected.extend(counts(puzzles).repeat(copies));
+    }
+    for vectors in Vectors::available() {
+        let mut lanes = vectors.engine_with(Box::new(Refuses));
+        let batch = lanes.solve_one(batch_of(&all), &Limits::up_to(20), Want::Solutions);
+        let decided = (0..all.len()).filter(|&at| batch.answer(at).stopped.is_none());
+        assert!(decided.clone().count() > all.len() * 9 / 10, "{}", vectors.name);
+        for at in decided {
+            let found = batch.answer(at).solutions;
+            assert_answers(&all[at], found, batch.grids.get(at), expected[at], vectors.name);
+        }
+    }
+}
+
+#[test]
 fn a_cancel_stops_searches_inside_the_lanes() {
     /// Throws the switch when the lanes ask for more, by which time they hold every empty grid.
     struct Cancelling(Option<Batch>, Vec<Batch>, crate::base::cancel::Cancel);

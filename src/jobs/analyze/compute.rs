@@ -11,10 +11,12 @@ use crate::base::random::Random;
 use crate::exec::{RowJob, Runtime, SolverChoice, Task};
 use crate::grid::{CanonicalForm, Grid, GridRef, Shape, Transform};
 use crate::jobs::generate::Symmetry;
-use crate::solver::{Answer, Entry, Grade, Limits, Propagate, Solver, Status, Want};
+use crate::solver::{Answer, Entry, Grade, Limits, Propagate, Solver, Status, Vectors, Want};
 
 /// The isomorphs over which guesses are averaged.
 const ISOMORPHS: u32 = 16;
+/// A page whose counts can come to no more solutions than this would leave most lanes idle.
+const LONG_COUNT: u64 = 5000;
 
 pub(super) struct Compute<'a> {
     options: &'a Options,
@@ -41,7 +43,12 @@ impl RowJob for Compute<'_> {
             |fact| any(fact).filter(|_| ![Status::Conflict, Status::Undecided].contains(&status));
         Analysis {
             status,
-            solutions: any(Fact::Solutions).and_then(|puzzle| self.solutions(puzzle, status)),
+            solutions: any(Fact::Solutions).and(match status {
+                Status::Unique => Some(1),
+                Status::Unsolvable | Status::Conflict => Some(0),
+                // Several solutions are counted for the whole page at once.
+                Status::Multiple | Status::Malformed | Status::Undecided => None,
+            }),
             grade: unique(Fact::Grade).map(Grade::of_unique),
             minimal: unique(Fact::Minimal).and_then(|puzzle| self.is_minimal(puzzle)),
             symmetry: any(Fact::Symmetry).map(Symmetry::all_of),
@@ -49,6 +56,30 @@ impl RowJob for Compute<'_> {
             class: any(Fact::Class).and_then(|puzzle| key('p', puzzle)),
             solution_class: unique(Fact::SolutionClass).and_then(|_| key('s', row.solved()?)),
             asked: self.asked.clone(),
+        }
+    }
+
+    fn complete<'a>(
+        &self,
+        rows: &mut Vec<Analysis>,
+        puzzles: impl Iterator<Item = Option<GridRef<'a>>>,
+    ) {
+        if !self.asked.contains(&Fact::Solutions) {
+            return;
+        }
+        let (indices, puzzles): (Vec<usize>, Vec<GridRef<'_>>) = (0..rows.len())
+            .zip(puzzles)
+            .filter(|&(index, _)| rows[index].status == Status::Multiple)
+            .filter_map(|(index, puzzle)| Some((index, puzzle?)))
+            .unzip();
+        let (mut counts, most) =
+            (self.count_in_lanes(&puzzles).into_iter(), self.options.max_solutions);
+        for (index, puzzle) in indices.into_iter().zip(puzzles) {
+            let alone = || Some(self.search(puzzle.to_grid(), most)?.solutions.min(most));
+            rows[index].solutions = counts.next().flatten().or_else(alone);
+            if self.is_cancelled() {
+                return rows.truncate(index);
+            }
         }
     }
 
@@ -71,13 +102,16 @@ impl<'a> Compute<'a> {
         (answer.stopped.is_none() && !self.cancel.is_cancelled()).then_some(answer)
     }
 
-    fn solutions(&self, puzzle: GridRef<'_>, status: Status) -> Option<u64> {
-        let most = self.options.max_solutions;
-        match status {
-            Status::Unique => Some(1),
-            Status::Multiple => Some(self.search(puzzle.to_grid(), most)?.solutions.min(most)),
-            Status::Unsolvable | Status::Conflict => Some(0),
-            Status::Malformed | Status::Undecided => None,
+    /// The counts that the lanes give, or none if `propagate` has to make them all. Only it serves
+    /// other sizes and keeps to a budget.
+    fn count_in_lanes(&self, puzzles: &[GridRef<'_>]) -> Vec<Option<u64>> {
+        let Options { max_solutions: most, max_calls, timeout, .. } = *self.options;
+        let is_long = most.saturating_mul(puzzles.len() as u64) >= LONG_COUNT;
+        let nines: Option<Vec<[u8; 81]>> =
+            puzzles.iter().map(|puzzle| puzzle.cells().try_into().ok()).collect();
+        match nines.filter(|_| is_long && max_calls.is_none() && timeout.is_none()) {
+            Some(nines) => Vectors::usual().count(&nines, most, self.cancel),
+            None => Vec::new(),
         }
     }
 

@@ -32,12 +32,10 @@ impl<'a> HeldBatches<'a> {
 
     /// Takes the waiting puzzles of the newest batch, one by one.
     #[inline(always)]
-    pub(super) fn waiting(&mut self) -> impl Iterator<Item = (Ticket, &[u8])> {
+    pub(super) fn waiting(&mut self) -> impl Iterator<Item = (Ticket, &[u8; 81])> {
         let batch = self.first.wrapping_add(self.batches.len() as u32).wrapping_sub(1);
         let grids = self.batches.back().map_or(&[][..], |held| held.batch.grids.nines());
-        self.waiting
-            .by_ref()
-            .map(move |index| (Ticket { batch, index }, &grids[index as usize][..]))
+        self.waiting.by_ref().map(move |index| (Ticket { batch, index }, &grids[index as usize]))
     }
 
     /// Whether a puzzle is waiting, after taking another batch if need be. A `false` is final only

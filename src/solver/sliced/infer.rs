@@ -11,7 +11,7 @@
 //! where the digit is *spread*: it has several places in the box. Where it is not, it *claims* its
 //! cell, which the later digits of the same pass then give up.
 
-use super::planes::Planes;
+use super::planes::{Planes, box_of, cell_in, triads_of};
 use crate::solver::vector::Vector;
 
 /// What a cell pass saw, as sets of lanes.
@@ -25,40 +25,10 @@ pub(super) struct Census<V> {
     pub(super) closed_several: V,
 }
 
-impl<V: Vector> Census<V> {
-    #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { dead: V::zeroed(), open: V::zeroed(), closed_several: V::zeroed() }
-    }
-}
-
-/// What the cells of one box have shown so far.
-pub(super) struct BoxCensus<V> {
-    pub(super) placed: [V; 9],
-}
-
-impl<V: Vector> BoxCensus<V> {
-    #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { placed: [V::zeroed(); 9] }
-    }
-
-    /// Returns the lanes where the cell has some candidate, and those where it has several.
-    #[inline(always)]
-    pub(super) fn add(&mut self, digits: &[V; 9]) -> (V, V) {
-        let (some, open) = count(digits);
-        unroll!(for digit in 0..9 {
-            self.placed[digit] = self.placed[digit] | digits[digit] & !open;
-        });
-        (some, open)
-    }
-}
-
 /// The lanes in which at least one of nine planes is set, and those with at least two.
 #[inline(always)]
-fn count<V: Vector>(p: &[V; 9]) -> (V, V) {
-    let some =
-        [V::any_of(p[0], p[1], p[2]), V::any_of(p[3], p[4], p[5]), V::any_of(p[6], p[7], p[8])];
+pub(super) fn count<V: Vector>(p: &[V; 9]) -> (V, V) {
+    let some = triads_of(p);
     let within = V::any_of(
         V::two_of(p[0], p[1], p[2]),
         V::two_of(p[3], p[4], p[5]),
@@ -86,19 +56,14 @@ const fn cell_at(band: usize, row: usize, stack: usize, column: usize) -> usize 
     27 * band + 9 * row + 3 * stack + column
 }
 
-#[inline(always)]
-pub(super) const fn cell_in(in_box: usize, place: usize) -> usize {
-    cell_at(in_box / 3, place / 3, in_box % 3, place % 3)
-}
-
 impl<V: Vector> Planes<V> {
     /// Narrows every digit's places, and returns the lanes found dead.
     #[inline(always)]
     pub(super) fn digit_pass(&mut self) -> V {
         let mut dead = V::zeroed();
+        // Indexed by stack, band and column.
+        let mut upright = [[[V::zeroed(); 3]; 3]; 3];
         for digit in 0..9 {
-            // Indexed by stack, band and column.
-            let mut upright = [[[V::zeroed(); 3]; 3]; 3];
             for band in 0..3 {
                 self.fit_band(digit, band, &mut upright);
             }
@@ -122,7 +87,7 @@ impl<V: Vector> Planes<V> {
                 unroll!(for column in 0..3 {
                     let cell = cell_at(band, row, stack, column);
                     let barred = self.open[cell] & placed | self.claimed[cell];
-                    p[column] = self.cells[cell][digit] & !barred;
+                    p[column] = self.digits[digit][cell] & !barred;
                 });
                 triads[stack][row] = V::any_of(p[0], p[1], p[2]);
             });
@@ -133,7 +98,7 @@ impl<V: Vector> Planes<V> {
                 let mut kept = [V::zeroed(); 3];
                 unroll!(for row in 0..3 {
                     kept[row] = places[stack][row][column] & fits[stack][row];
-                    self.cells[cell_at(band, row, stack, column)][digit] = kept[row];
+                    self.digits[digit][cell_at(band, row, stack, column)] = kept[row];
                 });
                 upright[stack][band][column] = V::any_of(kept[0], kept[1], kept[2]);
             });
@@ -149,8 +114,8 @@ impl<V: Vector> Planes<V> {
             let mut places = [V::zeroed(); 9];
             unroll!(for place in 0..9 {
                 let cell = cell_at(band, place / 3, stack, place % 3);
-                places[place] = self.cells[cell][digit] & fits[band][place % 3];
-                self.cells[cell][digit] = places[place];
+                places[place] = self.digits[digit][cell] & fits[band][place % 3];
+                self.digits[digit][cell] = places[place];
             });
             let (some, spread) = count(&places);
             unroll!(for place in 0..9 {
@@ -170,26 +135,40 @@ impl<V: Vector> Planes<V> {
     /// Has each claimed cell drop its earlier digits too, and counts each cell's candidates.
     #[inline(always)]
     pub(super) fn cell_pass(&mut self) -> Census<V> {
-        let (mut census, mut closed_some) = (Census::new(), V::zeroed());
+        let none = V::zeroed();
+        let mut census = Census { dead: none, open: none, closed_several: none };
+        let mut closed_some = none;
         for in_box in 0..9 {
-            let (spread, mut tally) = (self.notes[in_box], BoxCensus::new());
             for place in 0..9 {
                 let cell = cell_in(in_box, place);
-                let (mut left, claimed) =
-                    (self.cells[cell], std::mem::replace(&mut self.claimed[cell], V::zeroed()));
+                let mut left = self.cell(cell);
+                let claimed = std::mem::replace(&mut self.claimed[cell], none);
                 unroll!(for digit in 0..9 {
-                    left[digit] = left[digit] & !(claimed & spread[digit]);
+                    left[digit] = left[digit] & !(claimed & self.notes[in_box][digit]);
                 });
-                self.cells[cell] = left;
-                let (some, open) = tally.add(&left);
-                let was_open = std::mem::replace(&mut self.open[cell], open);
+                self.set_cell(cell, left);
+                let (some, open) = count(&left);
+                let has_closed = std::mem::replace(&mut self.open[cell], open) & !open;
                 census.dead = census.dead | !some;
                 census.open = census.open | open;
-                census.closed_several = census.closed_several | closed_some & was_open & !open;
-                closed_some = closed_some | was_open & !open;
+                census.closed_several = census.closed_several | closed_some & has_closed;
+                closed_some = closed_some | has_closed;
             }
-            self.notes[in_box] = tally.placed;
+            self.note_placed(in_box);
         }
         census
+    }
+
+    /// Notes where each digit is placed in a box, once the box's open cells are known.
+    #[inline(always)]
+    pub(super) fn note_placed(&mut self, in_box: usize) {
+        let open = box_of(&self.open, in_box);
+        for digit in 0..9 {
+            let (places, mut placed) = (box_of(&self.digits[digit], in_box), V::zeroed());
+            unroll!(for place in 0..9 {
+                placed = placed | places[place] & !open[place];
+            });
+            self.notes[in_box][digit] = placed;
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The kernels one by one, for the benchmarks. Their time does not depend on the data.
+//! The kernels one by one, for the benchmarks.
 
 use std::hint::black_box;
 
@@ -34,7 +34,11 @@ impl ForVectors for Kernels {
             named("digit pass", |planes, _, _| _ = black_box(kernel!(planes.digit_pass()))),
             named("cell pass", |planes, _, _| _ = black_box(kernel!(planes.cell_pass()))),
             named("pack solutions", |planes, _, lanes| kernel!(planes.pack_solutions(lanes))),
-            named("pause", |planes, _, _| kernel!(planes.pause(true))),
+            named("triad pass", |planes, _, _| kernel!(planes.triad_pass())),
+            named("check", |planes, _, _| _ = black_box(kernel!(planes.lacks_a_digit()))),
+            named("choose triads", |planes, _, _| _ = black_box(kernel!(planes.choose_triads()))),
+            named("choose cells", |planes, _, _| _ = black_box(kernel!(planes.choose_cells()))),
+            named("fold", |planes, _, _| kernel!(planes.fold_all())),
             named("gather and scatter", |planes, rows, _| {
                 for eighth in 0..8 {
                     kernel!(rows.gather(planes, eighth));
@@ -42,8 +46,7 @@ impl ForVectors for Kernels {
                 }
             }),
             named("resume", |planes, _, lanes| {
-                let served = Served { idle: lanes, loaded: lanes, pushed: lanes, popped: lanes };
-                black_box(kernel!(planes.resume(served)));
+                kernel!(planes.resume(Served { idle: lanes, pushed: lanes, popped: lanes }));
             }),
         ]
     }

@@ -1,134 +1,116 @@
 //! The engine's loop: infer until most lanes need attention, then serve them all together.
 
-use super::branch::apply_guess;
-use super::held::HeldBatches;
-use super::infer::{BoxCensus, Census, cell_in};
-use super::planes::{GUESS_COLUMNS, GUESS_ROWS, Planes, pack, unpack};
-use super::serve::{Job, LaneStates, Served, Server};
-use super::transpose::{ByEighth, fold};
+use super::guess::Halves;
+use super::infer::count;
+use super::planes::{Planes, cell_in};
+use super::serve::{LaneStates, Served, Server, serve};
+use super::tactic::{Tactic, Tactician};
+use super::transpose::{RowVectors, fold};
+use crate::base::cancel::Cancel;
+use crate::solver::Want;
 use crate::solver::vector::Vector;
-use crate::solver::{BatchSolver, BatchSource, Limits, Solver, Want};
 
 /// Lanes are served once this share of the busy ones, in percent, is waiting.
 const SERVE_AT: usize = 55;
-/// A lone busy lane costs as much as all of them. So with no puzzle waiting, the last lanes go to
-/// `propagate` once no more than one in this many is busy.
-const STRAGGLERS: usize = 32;
 
-pub(super) struct Sliced<V> {
+pub(super) struct Lanes<V> {
     planes: Box<Planes<V>>,
-    server: Box<Server<V>>,
+    rows: Box<RowVectors<V>>,
 }
 
-impl<V: Vector> BatchSolver for Sliced<V> {
-    fn solve_all(&mut self, source: &mut dyn BatchSource, limits: &Limits, want: Want) {
-        // Which puzzles reach `propagate` depends on their neighbours, and no answer may.
-        let limits = &Limits { max_calls: None, ..limits.clone() };
-        let mut job = Job { held: HeldBatches::new(source), limits, want };
-        kernel!(self.run(&mut job));
-        job.held.abandon();
-    }
-}
-
-impl<V: Vector> Sliced<V> {
-    pub(super) fn new(fallback: Box<dyn Solver>) -> Self {
-        Self { planes: Planes::new(), server: Server::new(fallback) }
+impl<V: Vector> Lanes<V> {
+    pub(super) fn new() -> Self {
+        Self { planes: Planes::new(), rows: RowVectors::new() }
     }
 
+    /// Starts with every lane idle, and searches until no more than `few` are busy. It returns
+    /// those, or `None` if it was cancelled.
     #[inline(always)]
-    fn run(&mut self, job: &mut Job<'_>) {
+    pub(super) fn run(
+        &mut self,
+        server: &mut impl Server<V>,
+        want: Want,
+        few: usize,
+        cancel: &Cancel,
+    ) -> Option<V> {
         let none = V::zeroed();
-        let all_idle = LaneStates { idle: !none, dead: none, solved: none, stalled: none };
-        let mut waiting = all_idle;
-        while !job.limits.cancel.is_cancelled() {
-            if job.want == Want::Solutions && !waiting.solved.is_zero() {
-                kernel!(self.planes.pack_solutions(waiting.solved));
-            }
-            kernel!(self.planes.pause(!waiting.stalled.is_zero()));
-            let served = kernel!(self.server.serve(&mut self.planes, waiting, job));
+        let mut waiting = LaneStates { idle: !none, dead: none, solved: none, stalled: none };
+        let mut tactician = Tactician::new(V::LANES);
+        while !cancel.is_cancelled() {
+            kernel!(self.planes.fold_all());
+            let served = kernel!(serve(server, &mut self.planes, &mut self.rows, waiting));
             let busy = !served.idle;
-            if busy.count() > V::LANES / STRAGGLERS {
-                let census = kernel!(self.planes.resume(served));
-                waiting = self.infer(busy, census);
-                continue;
+            if busy.count() <= few {
+                return Some(busy);
             }
-            self.server.hand_over_all(ByEighth::of(busy), job);
-            // With every batch returned, the source waits for more or says that there are none.
-            if !job.held.has_more() {
-                return;
+            let tactic = tactician.next(busy.count(), served.pushed.count(), waiting.dead.count());
+            kernel!(self.planes.resume(served));
+            waiting = self.infer(busy, tactic);
+            self.conclude(&mut waiting, tactic, want);
+        }
+        None
+    }
+
+    /// Runs rounds until enough lanes wait. Those that it calls solved have a full grid, which is
+    /// still to be checked.
+    #[inline(always)]
+    fn infer(&mut self, busy: V, tactic: Tactic) -> LaneStates<V> {
+        // Serving costs about three rounds, and few lanes are ready for it sooner than this.
+        let least_rounds = if tactic == Tactic::Refute { 3 } else { 2 };
+        let (enough, mut dead, mut rounds) = (busy.count() * SERVE_AT / 100, V::zeroed(), 0);
+        loop {
+            dead = dead | kernel!(self.planes.digit_pass());
+            if rounds == 0 && tactic == Tactic::Refute {
+                kernel!(self.planes.triad_pass());
             }
-            waiting = all_idle;
+            let census = kernel!(self.planes.cell_pass());
+            (dead, rounds) = ((dead | census.dead) & busy, rounds + 1);
+            let (solved, open) = (busy & !dead & !census.open, busy & !dead & census.open);
+            // A round that closes just one cell is seldom followed by a better one.
+            let stalled = if tactic == Tactic::Dive { open } else { open & !census.closed_several };
+            if rounds >= least_rounds && (dead | solved | stalled).count() > enough {
+                return LaneStates { idle: !busy, dead, solved, stalled };
+            }
         }
     }
 
+    /// Checks the full grids, and chooses a guess for each stalled lane.
     #[inline(always)]
-    fn infer(&mut self, busy: V, mut before: Census<V>) -> LaneStates<V> {
-        let (enough, mut dead) = (busy.count() * SERVE_AT / 100, V::zeroed());
-        loop {
-            dead = dead | kernel!(self.planes.digit_pass());
-            let after = kernel!(self.planes.cell_pass());
-            dead = (dead | after.dead) & busy;
-            // A full grid is a solution only once it has survived a whole round.
-            let solved = busy & !dead & !before.open;
-            // A round that closes just one cell is seldom followed by a better one.
-            let stalled = busy & !dead & after.open & !after.closed_several;
-            if (dead | solved | stalled).count() > enough {
-                return LaneStates { idle: !busy, dead, solved, stalled };
+    fn conclude(&mut self, waiting: &mut LaneStates<V>, tactic: Tactic, want: Want) {
+        if !waiting.solved.is_zero() {
+            let wrong = waiting.solved & kernel!(self.planes.lacks_a_digit());
+            (waiting.dead, waiting.solved) = (waiting.dead | wrong, waiting.solved ^ wrong);
+            if want == Want::Solutions {
+                kernel!(self.planes.pack_solutions(waiting.solved));
             }
-            before = after;
+        }
+        if !waiting.stalled.is_zero() {
+            // A lane with nothing to guess at is not stalled after all, and goes on inferring.
+            waiting.stalled = waiting.stalled
+                & match tactic {
+                    Tactic::Dive => kernel!(self.planes.choose_cells()),
+                    Tactic::Infer | Tactic::Refute => kernel!(self.planes.choose_triads()),
+                };
         }
     }
 }
 
 impl<V: Vector> Planes<V> {
+    /// Unfolds the planes, and on the way applies guesses and counts candidates.
     #[inline(always)]
-    pub(super) fn pack_solutions(&mut self, solved: V) {
-        for cell in &mut self.cells[..81] {
-            pack(cell, solved);
-        }
-    }
-
-    /// Folds the planes for serving, and on the way chooses a guess for each lane if any needs one.
-    #[inline(always)]
-    pub(super) fn pause(&mut self, chooses: bool) {
-        if chooses {
-            self.choose_guesses_and_fold();
-        } else {
-            for cell in &mut self.cells[..81] {
-                let mut planes = *cell;
-                fold(&mut planes);
-                *cell = planes;
-            }
-        }
+    pub(super) fn resume(&mut self, served: Served<V>) {
         self.fold_ninths();
-    }
-
-    /// Unfolds the planes, and on the way unpacks new puzzles, applies guesses and counts candidates.
-    #[inline(always)]
-    pub(super) fn resume(&mut self, served: Served<V>) -> Census<V> {
-        self.fold_ninths();
-        let has_puzzles = !served.loaded.is_zero();
-        let (has_guesses, mut census) = (!(served.pushed | served.popped).is_zero(), Census::new());
+        let halves = Halves::of(self, served.pushed, served.popped);
         for in_box in 0..9 {
-            let mut tally = BoxCensus::new();
             for place in 0..9 {
                 let cell = cell_in(in_box, place);
-                let mut digits = self.cells[cell];
+                let mut digits = self.cell(cell);
                 fold(&mut digits);
-                if has_puzzles {
-                    unpack(&mut digits, served.loaded);
-                }
-                if has_guesses {
-                    let here = self.cells[GUESS_ROWS + cell / 9][8]
-                        & self.cells[GUESS_COLUMNS + cell % 9][8];
-                    apply_guess(&mut digits, here & served.pushed, here & served.popped);
-                }
-                self.cells[cell] = digits;
-                self.open[cell] = tally.add(&digits).1;
-                census.open = census.open | self.open[cell];
+                halves.apply(in_box, place, &mut digits);
+                self.set_cell(cell, digits);
+                self.open[cell] = count(&digits).1;
             }
-            self.notes[in_box] = tally.placed;
+            self.note_placed(in_box);
         }
-        census
     }
 }

@@ -1,22 +1,28 @@
 //! Planes to rows and back, in two steps.
 //!
-//! An *octet* is eight planes: the first eight of a cell, or the ninth planes of eight cells. The
+//! An *octet* is eight planes: the first eight of a cell, or eight of those that remain. The
 //! first step *folds* each octet, so that every byte belongs to one lane. Member `n` of a folded
 //! octet holds the lanes `n`, `n + 8`, `n + 16` and so on, which are called an *eighth*. The second
 //! step gathers the bytes of one eighth from all the octets into rows.
 //!
-//! The planes outgrow the first-level cache. So folding is done by passes that visit each cell
+//! The planes outgrow the first-level cache. So unfolding is done by a pass that visits each cell
 //! anyway, and the rows of an eighth are served while they are in that cache.
 
-use super::planes::{CELLS, Planes};
+use wide::u8x16;
+
+use super::planes::{GUESS_PLANES, Planes};
 use crate::solver::vector::Vector;
 
-const OCTETS: usize = 81 + CELLS / 8;
+/// Where the planes of the ninth digit start. Those of the guess follow them.
+const NINTHS: usize = 8 * 81;
+const OCTETS: usize = (9 * 81 + GUESS_PLANES).div_ceil(8);
 /// Sixteen octets give a row one segment.
 const SEGMENTS: usize = OCTETS.div_ceil(16);
 
 /// All that a lane saves. The first 81 bytes are the cells.
-pub(super) type RowBits = [[u8; 16]; SEGMENTS];
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub(super) struct RowBits(pub(super) [[u8; 16]; SEGMENTS]);
 
 /// The rows of an eighth. A lane's *slot* is the place of its byte in a folded vector.
 pub(super) struct RowVectors<V>([[V; SEGMENTS]; 16]);
@@ -60,31 +66,41 @@ fn shuffle<V: Vector>(vectors: [V; 16]) -> [V; 16] {
 impl<V: Vector> Planes<V> {
     #[inline(always)]
     fn member(&mut self, octet: usize, member: usize) -> &mut V {
-        match octet.checked_sub(81) {
-            None => &mut self.cells[octet][member % 8],
-            Some(ninths) => &mut self.cells[8 * ninths + member % 8][8],
-        }
+        let index = if octet < 81 { 81 * (member % 8) + octet } else { 8 * octet + member % 8 };
+        &mut self.digits.as_flattened_mut()[index]
     }
 
-    /// Folds the octets of ninth planes.
+    #[inline(always)]
+    pub(super) fn fold_all(&mut self) {
+        for cell in 0..81 {
+            let mut digits = self.cell(cell);
+            fold(&mut digits);
+            unroll!(for digit in 0..8 {
+                self.digits[digit][cell] = digits[digit];
+            });
+        }
+        self.fold_ninths();
+    }
+
+    /// Folds the octets of the ninth digit and of the guess.
     #[inline(always)]
     pub(super) fn fold_ninths(&mut self) {
-        for cells in self.cells.as_chunks_mut::<8>().0 {
+        for planes in self.digits.as_flattened_mut()[NINTHS..8 * OCTETS].as_chunks_mut::<8>().0 {
             let mut octet = [V::zeroed(); 9];
             unroll!(for member in 0..8 {
-                octet[member] = cells[member][8];
+                octet[member] = planes[member];
             });
             fold(&mut octet);
             unroll!(for member in 0..8 {
-                cells[member][8] = octet[member];
+                planes[member] = octet[member];
             });
         }
     }
 }
 
 impl<V: Vector> RowVectors<V> {
-    pub(super) fn new() -> Self {
-        Self([[V::zeroed(); _]; _])
+    pub(super) fn new() -> Box<Self> {
+        Box::new(Self([[V::zeroed(); _]; _]))
     }
 
     /// The planes must be folded.
@@ -129,24 +145,31 @@ impl<V: Vector> RowVectors<V> {
     #[inline(always)]
     pub(super) fn save(&mut self, slot: usize, row: &mut RowBits) {
         unroll!(for segment in 0..6 {
-            row[segment] = *self.segment(slot, segment);
+            row.0[segment] = *self.segment(slot, segment);
         });
     }
 
     #[inline(always)]
     pub(super) fn restore(&mut self, slot: usize, row: &RowBits) {
         unroll!(for segment in 0..6 {
-            *self.segment(slot, segment) = row[segment];
+            *self.segment(slot, segment) = row.0[segment];
         });
     }
 
+    /// Writes a new puzzle's candidates as a row.
     #[inline(always)]
-    pub(super) fn load(&mut self, slot: usize, puzzle: &[u8]) {
-        let (whole, last) = puzzle[..81].as_chunks::<16>();
-        for segment in 0..5 {
-            *self.segment(slot, segment) = whole[segment];
+    pub(super) fn load(&mut self, slot: usize, puzzle: &[u8; 81]) {
+        // For a blank and for each clue: which of the first eight digits fit, and whether 9 does.
+        const FIRST_EIGHT: [u8; 16] = [255, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0];
+        const NINE: [u8; 16] = [255, 0, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0, 0, 0, 0, 0];
+        // The last segment has the byte of the last cell, and then one bit for each cell's 9.
+        for (segment, &cells) in puzzle.as_chunks().0.iter().enumerate() {
+            *self.segment(slot, segment) = V::look_up(FIRST_EIGHT, cells);
+            let nines = u8x16::new(V::look_up(NINE, cells)).to_bitmask() as u16;
+            self.segment(slot, 5)[1 + 2 * segment..][..2].copy_from_slice(&nines.to_le_bytes());
         }
-        self.segment(slot, 5)[0] = last[0];
+        let (tail, last) = (self.segment(slot, 5), usize::from(puzzle[80] % 16));
+        (tail[0], tail[11]) = (FIRST_EIGHT[last], NINE[last] & 1);
     }
 }
 

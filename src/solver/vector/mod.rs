@@ -66,6 +66,9 @@ pub(super) trait Vector:
     /// Interleaves the bytes of two vectors within each segment: the low halves, then the high.
     fn zip_bytes(self, other: Self) -> [Self; 2];
 
+    /// Replaces each of 16 bytes, which must be below 16, with that entry of a table.
+    fn look_up(table: [u8; 16], indices: [u8; 16]) -> [u8; 16];
+
     /// The same in every segment.
     fn repeat(segment: Segment) -> Self;
 

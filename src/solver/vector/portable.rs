@@ -42,6 +42,11 @@ impl Vector for Portable {
     }
 
     #[inline(always)]
+    fn look_up(table: [u8; 16], indices: [u8; 16]) -> [u8; 16] {
+        u8x16::new(table).shuffle(u8x16::new(indices)).to_array()
+    }
+
+    #[inline(always)]
     fn repeat(segment: Segment) -> Self {
         cast(segment)
     }

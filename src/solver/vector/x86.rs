@@ -104,6 +104,11 @@ macro_rules! vector {
                 detected!(enter(kernel))
             }
 
+            #[inline(always)]
+            fn look_up(table: [u8; 16], indices: [u8; 16]) -> [u8; 16] {
+                cast(detected!(_mm_shuffle_epi8(cast(table), cast(indices))))
+            }
+
             $($rest)*
         }
     };
