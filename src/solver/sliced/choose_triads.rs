@@ -8,7 +8,7 @@
 //! github.com/TonyCongqianWang/tdoku.
 
 use super::guess::Guess;
-use super::numbers::{Number, add_bits, assign, beats, total};
+use super::numbers::{Number, add, add_bits, assign, beats, total};
 use super::planes::{Planes, box_of, cell_in, triads_of, turned};
 use crate::solver::vector::Vector;
 
@@ -48,46 +48,42 @@ impl<V: Vector> Crossing<V> {
 
 /// One digit in the three boxes of a chute.
 #[derive(Clone, Copy)]
-struct Chute<V>([Crossing<V>; 3]);
+struct Chute<V> {
+    is_split: [V; 3],
+    /// The first box in which the digit is split has a place for it in the first line.
+    has_first_line: V,
+    has_two_orders: V,
+    /// The lost lines and the boxes that close a cell, added up.
+    points: Number<V, 4>,
+}
 
 impl<V: Vector> Chute<V> {
     #[inline(always)]
-    fn is_split(&self) -> V {
-        V::any_of(self.0[0].is_split, self.0[1].is_split, self.0[2].is_split)
-    }
-
-    /// A third order is possible only if some box still has all three lines.
-    #[inline(always)]
-    fn has_two_orders(&self) -> V {
-        let [a, b, c] = &self.0;
-        self.is_split() & !V::any_of(a.has_all_lines, b.has_all_lines, c.has_all_lines)
+    fn of([a, b, c]: [Crossing<V>; 3]) -> Self {
+        let later = b.is_split.select(b.has_first_line, c.has_first_line);
+        let lines: Number<V, 4> = add(add::<V, 2, 2, 3>(a.lost_lines, b.lost_lines), c.lost_lines);
+        Self {
+            is_split: [a.is_split, b.is_split, c.is_split],
+            has_first_line: a.is_split.select(a.has_first_line, later),
+            // A third order is possible only if some box still has all three lines.
+            has_two_orders: V::any_of(a.is_split, b.is_split, c.is_split)
+                & !V::any_of(a.has_all_lines, b.has_all_lines, c.has_all_lines),
+            points: add(lines, add_bits(a.closes_cell, b.closes_cell, c.closes_cell)),
+        }
     }
 
     /// Two orders come before more. After that, each box in which the digit is split earns a point
     /// for each lost line, one if it closes a cell, and one if the chute across it has two orders.
     /// All three make it likely that more will follow from the guess.
     #[inline(always)]
-    fn score(&self, has_two_orders: V, across: [V; 3]) -> Number<V, 5> {
-        let [a, b, c] = &self.0;
-        let lines = add_bits(a.lost_lines[0], b.lost_lines[0], c.lost_lines[0]);
-        let cells = add_bits(a.closes_cell, b.closes_cell, c.closes_cell);
-        let chutes =
-            add_bits(a.is_split & across[0], b.is_split & across[1], c.is_split & across[2]);
-        let [one, carry] = add_bits(lines[0], cells[0], chutes[0]);
-        let twos = add_bits(lines[1], cells[1], chutes[1]);
-        let line_twos = add_bits(a.lost_lines[1], b.lost_lines[1], c.lost_lines[1]);
-        let [two, carry] = add_bits(twos[0], line_twos[0], carry);
-        let [four, eight] = add_bits(twos[1], line_twos[1], carry);
-        [one, two, four, eight, has_two_orders]
-    }
-
-    /// The first box in which the digit is split, and whether it has the first line there.
-    #[inline(always)]
-    fn first_split(&self) -> ([V; 3], V) {
-        let [a, b, c] = &self.0;
-        let boxes = [a.is_split, b.is_split & !a.is_split, !(a.is_split | b.is_split)];
-        let later = b.is_split.select(b.has_first_line, c.has_first_line);
-        (boxes, a.is_split.select(a.has_first_line, later))
+    fn score(&self, across: &[Self; 3]) -> Number<V, 5> {
+        let mut is_linked = self.is_split;
+        unroll!(for index in 0..3 {
+            is_linked[index] = is_linked[index] & across[index].has_two_orders;
+        });
+        let [one, two, four, eight] =
+            add(self.points, add_bits(is_linked[0], is_linked[1], is_linked[2]));
+        [one, two, four, eight, self.has_two_orders]
     }
 }
 
@@ -97,50 +93,67 @@ impl<V: Vector> Planes<V> {
     pub(super) fn choose_triads(&mut self) -> V {
         let none = V::zeroed();
         self.note_pairs();
-        let (mut guess, mut best) = (Guess::none(), [none; 5]);
-        // Whether the triad is in a column, and whether it is in the first line of its box.
-        let mut line = [none; 2];
-        // The three bands, and then the three stacks.
-        let mut chutes = [Chute([Crossing::of(&[none; 9], none); 3]); 6];
+        // The bands and then the stacks.
+        let mut chutes = [[Chute::of([Crossing::of(&[none; 9], none); 3]); 3]; 2];
+        let (mut best, mut triad, mut leads) = ([none; 5], [none; 3], [[none; 6]; 9]);
         for digit in 0..9 {
-            unroll!(for in_box in 0..9 {
-                let (places, mut has_pair) = (box_of(&self.digits[digit], in_box), none);
-                unroll!(for place in 0..9 {
-                    has_pair = has_pair | places[place] & self.notes[in_box][place];
-                });
-                chutes[in_box / 3].0[in_box % 3] = Crossing::of(&places, has_pair);
-                chutes[3 + in_box % 3].0[in_box / 3] = Crossing::of(&turned(&places), has_pair);
-            });
-            let mut two_orders = [[none; 3]; 2];
-            unroll!(for index in 0..6 {
-                two_orders[index / 3][index % 3] = chutes[index].has_two_orders();
-            });
-            unroll!(for index in 0..6 {
-                let (chute, way) = (&chutes[index], index / 3);
-                let score = chute.score(two_orders[way][index % 3], two_orders[1 - way]);
-                // A chute that is not split scores 0, and so must not win a tie.
-                let leads = beats(score, best, chute.is_split());
-                assign(leads, &mut best, score);
-                let ((boxes, has_first_line), mut this) = (chute.first_split(), [none; 3]);
-                this[index % 3] = !none;
-                assign(leads, &mut guess.band, [this, boxes][way]);
-                assign(leads, &mut guess.stack, [boxes, this][way]);
-                assign(leads, &mut line, [[none, !none][way], has_first_line]);
-                guess.digit[digit] = guess.digit[digit] | leads;
-            });
+            self.survey(digit, &mut chutes);
+            for index in 0..6 {
+                let chute = &chutes[index / 3][index % 3];
+                let (score, [a, b, c]) = (chute.score(&chutes[1 - index / 3]), chute.is_split);
+                // A chute that is not split scores 0, and must not win the tie.
+                leads[digit][index] = beats(score, best, V::any_of(a, b, c));
+                assign(leads[digit][index], &mut best, score);
+                assign(leads[digit][index], &mut triad, [a, b, chute.has_first_line]);
+            }
         }
 
-        // The last digit to take the lead is the winner.
-        let mut decided = none;
-        for digit in guess.digit.iter_mut().rev() {
-            (*digit, decided) = (*digit & !decided, decided | *digit);
+        // The last chute to take the lead is the winner.
+        let (mut guess, mut won, mut decided) = (Guess::none(), [none; 6], none);
+        for digit in (0..9).rev() {
+            let before = decided;
+            for index in (0..6).rev() {
+                won[index] = won[index] | leads[digit][index] & !decided;
+                decided = decided | leads[digit][index];
+            }
+            guess.digit[digit] = decided & !before;
         }
-        // The first of several lines is never the third.
-        let [is_upright, is_first] = line;
-        guess.rows = [is_upright | is_first, is_upright | !is_first, is_upright];
-        guess.columns = [!is_upright | is_first, !is_upright | !is_first, !is_upright];
+        // The guess is on the first line that has the digit, in the first box where it is split.
+        let ([a, b, is_first], in_stack) = (triad, V::any_of(won[3], won[4], won[5]));
+        let (boxes, lines) = ([a, b & !a, !(a | b)], [is_first, !is_first, none]);
+        unroll!(for index in 0..3 {
+            guess.band[index] = in_stack.select(boxes[index], won[index]);
+            guess.stack[index] = in_stack.select(won[3 + index], boxes[index]);
+            guess.rows[index] = lines[index] | in_stack;
+            guess.columns[index] = lines[index] | !in_stack;
+        });
         self.record(guess);
         decided
+    }
+
+    /// Describes one digit in each band and each stack.
+    #[inline(always)]
+    fn survey(&self, digit: usize, [bands, stacks]: &mut [[Chute<V>; 3]; 2]) {
+        let (planes, mut has_pair) = (&self.digits[digit], [V::zeroed(); 9]);
+        let mut crossings = [Crossing::of(&has_pair, V::zeroed()); 3];
+        for band in 0..3 {
+            unroll!(for stack in 0..3 {
+                let in_box = 3 * band + stack;
+                let places = box_of(planes, in_box);
+                unroll!(for place in 0..9 {
+                    has_pair[in_box] = has_pair[in_box] | places[place] & self.notes[in_box][place];
+                });
+                crossings[stack] = Crossing::of(&places, has_pair[in_box]);
+            });
+            bands[band] = Chute::of(crossings);
+        }
+        for stack in 0..3 {
+            unroll!(for band in 0..3 {
+                let in_box = 3 * band + stack;
+                crossings[band] = Crossing::of(&turned(&box_of(planes, in_box)), has_pair[in_box]);
+            });
+            stacks[stack] = Chute::of(crossings);
+        }
     }
 
     /// Notes, for each box and place, the lanes where that cell has exactly two candidates. The

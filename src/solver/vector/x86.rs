@@ -97,6 +97,9 @@ macro_rules! vector {
             fn enter<R>(kernel: impl FnOnce() -> R) -> R {
                 #[target_feature(enable = $features)]
                 fn enter<R>(kernel: impl FnOnce() -> R) -> R {
+                    // One vector on the stack makes the compiler align the whole frame. Without
+                    // that, a spilled register can straddle two pages and slow a kernel threefold.
+                    std::hint::black_box(&mut $name::zeroed());
                     kernel()
                 }
                 // Called through a pointer, each kernel stays a function that a profile can show.
