@@ -12,6 +12,8 @@ const GUESS_ALLOWANCE: u16 = 1024;
 /// A lone busy lane costs as much as all of them. So with no puzzle waiting, the last lanes go to
 /// `propagate` once no more than one in this many is busy.
 const STRAGGLERS: usize = 32;
+/// Room for this many levels is set aside at the start, so that the stacks seldom have to move.
+const USUAL_DEPTH: usize = 16;
 
 pub(super) struct Sliced<V> {
     lanes: Lanes<V>,
@@ -21,8 +23,8 @@ pub(super) struct Sliced<V> {
 
 impl<V: Vector> Sliced<V> {
     pub(super) fn new(fallback: Box<dyn Solver>) -> Self {
-        let solutions = bytemuck::zeroed_vec(V::LANES);
-        let searches = Searches { lanes: [Lane::default(); _], stacks: Vec::new(), solutions };
+        let stacks = std::array::from_fn(|_| Vec::with_capacity(USUAL_DEPTH * V::LANES / 8));
+        let searches = Searches { lanes: [Lane::default(); _], stacks, solutions: Vec::new() };
         Self { lanes: Lanes::new(), searches: Box::new(searches), fallback }
     }
 }
@@ -31,6 +33,9 @@ impl<V: Vector> BatchSolver for Sliced<V> {
     fn solve_all(&mut self, source: &mut dyn BatchSource, limits: &Limits, want: Want) {
         // Which puzzles reach `propagate` depends on their neighbours, and no answer may.
         let limits = &Limits { max_calls: None, ..limits.clone() };
+        if want == Want::Solutions {
+            self.searches.solutions.resize(V::LANES, RowBits::default());
+        }
         let (held, searches) = (HeldBatches::new(source), &mut *self.searches);
         let fallback = &mut *self.fallback;
         let mut job = Job { held, searches, fallback, limits, want, has_puzzles: true };
@@ -60,19 +65,18 @@ struct Lane {
 struct Searches {
     /// Eighth by eighth, in the order of their slots.
     lanes: [Lane; MAX_LANES],
-    /// Every lane's stack of saved rows, at `depth * LANES + lane`, so the shallow ones stay cached.
-    stacks: Vec<RowBits>,
+    /// The stacks of saved rows. Those of an eighth are interleaved, level by level, so that the
+    /// shallow ones stay cached and a few puzzles touch little memory.
+    stacks: [Vec<RowBits>; 8],
     /// Each lane's first solution. The puzzle itself must stay intact until it is decided.
     solutions: Vec<RowBits>,
 }
 
-impl Searches {
-    /// Each guess in force has closed a different cell, or left a different box with one row or one
-    /// column for some digit. So this happens at most 243 times.
-    #[cold]
-    fn deepen_stacks(&mut self, lanes: usize) {
-        self.stacks.resize(self.stacks.len() + lanes, RowBits::default());
-    }
+/// Each guess in force has closed a different cell, or left a different box with one row or one
+/// column for some digit. So a stack has at most 243 levels.
+#[cold]
+fn deepen(stacks: &mut Vec<RowBits>, lanes: usize) {
+    stacks.resize(stacks.len() + lanes, RowBits::default());
 }
 
 struct Job<'a, 's> {
@@ -120,11 +124,12 @@ impl Job<'_, '_> {
                 self.hand_over(lane);
                 given_up |= bit;
             } else {
-                let top = usize::from(depth) * V::LANES + lane;
-                if top >= self.searches.stacks.len() {
-                    self.searches.deepen_stacks(V::LANES);
+                let stacks = &mut self.searches.stacks[eighth];
+                let top = usize::from(depth) * (V::LANES / 8) + slot;
+                if top >= stacks.len() {
+                    deepen(stacks, V::LANES / 8);
                 }
-                rows.save(slot, &mut self.searches.stacks[top]);
+                rows.save(slot, &mut stacks[top]);
                 self.searches.lanes[lane].depth = depth + 1;
                 self.searches.lanes[lane].guesses = guesses + 1;
             }
@@ -155,7 +160,7 @@ impl Job<'_, '_> {
         for_each_lane!(eighth, ended & !decided, |_, slot, lane| {
             self.searches.lanes[lane].depth -= 1;
             let depth = usize::from(self.searches.lanes[lane].depth);
-            rows.restore(slot, &self.searches.stacks[depth * V::LANES + lane]);
+            rows.restore(slot, &self.searches.stacks[eighth][depth * (V::LANES / 8) + slot]);
         });
         for_each_lane!(eighth, decided, |_, _, lane| {
             let Lane { ticket, solutions, .. } = self.searches.lanes[lane];

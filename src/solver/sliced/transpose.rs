@@ -20,7 +20,7 @@ const OCTETS: usize = (9 * 81 + GUESS_PLANES).div_ceil(8);
 const SEGMENTS: usize = OCTETS.div_ceil(16);
 
 /// All that a lane saves. The first 81 bytes are the cells.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub(super) struct RowBits(pub(super) [[u8; 16]; SEGMENTS]);
 
