@@ -1,9 +1,11 @@
 #!/usr/bin/env python3
-"""Measures grading against qqwing on one thread, and the memory of the jobs that keep columns.
+"""Measures grading, rating and levels on one thread, and the memory of jobs that keep columns.
 
 Needs qqwing and GNU time.
 """
 
+import argparse
+import shlex
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -48,6 +50,29 @@ def against_qqwing(ours: Path, puzzles: Path) -> None:
         row(label, *rates, f"{ratio(peer, mine):.1f}")
 
 
+def rating(ours: Path, puzzles: Path, peers: list[str]) -> None:
+    """Only the puzzles of up to 4.4 are raced, since a peer would spend far longer on the rest."""
+    rows = output([ours, "analyze", puzzles, "--add", "rating", "-q"]).splitlines()[1:]
+    rated = [line[:81] + "\n" for line in rows if not line.endswith(",")]
+    (file := puzzles.with_name("rated.txt")).write_text("".join(rated * 4))
+    mine: Command = [ours, "analyze", file, "--add", "rating", "-q", "--threads", 1]
+    theirs = [shlex.split(peer.replace("{}", str(file.with_suffix("")))) for peer in peers]
+    times = in_turns(5, *(partial(seconds, command) for command in [mine, *theirs]))
+    header("rating puzzles of up to 4.4", "a second", "ninebench's lead")
+    for name, own in zip(["ninebench", *peers], times, strict=True):
+        row(name, f"{4 * len(rated) / min(own):,.0f}", f"{ratio(own, times[0]):.1f}")
+
+
+def levels(ours: Path) -> None:
+    header("level", "1,000 at 9x9 with a half turn, s", "their mean clues", "20 at 16x16, s")
+    for level in ("easy", "medium", "hard", "expert"):
+        make: Command = [ours, "generate", "--level", level, "-q", "--threads", 1]
+        nine: Command = [*make, "--count", 1000, "--symmetry", "half-turn"]
+        clues = sum(map(str.isdigit, output(nine))) / 1000
+        large = seconds([*make, "--count", 20, "--size", 16])
+        row(level, f"{seconds(nine):.2f}", f"{clues:.1f}", f"{large:.1f}")
+
+
 def memory(ours: Path, puzzles: Path, folder: Path) -> None:
     header("rows", "`analyze`", "`convert` to Parquet", "`score --group-by clues`")
     jobs: list[Command] = [
@@ -61,12 +86,22 @@ def memory(ours: Path, puzzles: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    ours = build_ninebench("parquet")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--rater",
+        action="append",
+        default=[],
+        metavar="COMMAND",
+        help="a peer that rates the puzzles of the file {}.txt, as in 'skfr -i{}'",
+    )
+    raters, ours = parser.parse_args().rater, build_ninebench("parquet")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for file in ("puzzles.txt", "puzzles.csv"):
             output([ours, "generate", "-q", "--count", GRADED, "--seed", 1, "--out", folder / file])
         against_qqwing(ours, folder / "puzzles.txt")
+        rating(ours, folder / "puzzles.txt", raters)
+        levels(ours)
         memory(ours, folder / "puzzles.csv", folder)
 
 

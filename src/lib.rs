@@ -5,7 +5,9 @@
 //! | solve a grid, or count its solutions | [`solve()`], [`count_solutions`], [`solve_all`] |
 //! | do so for many in memory, on all threads | [`many`] |
 //! | check or solve every row of a [`Corpus`] | [`validate`], [`solve`](mod@solve) |
-//! | grade puzzles, or score a model's answers | [`grade`], [`analyze`], [`score`] |
+//! | grade or rate puzzles, or score a model's answers | [`grade`], [`rating`], [`analyze`], [`score`] |
+//! | explain a solution, or give a hint | [`explain()`], [`explain`](mod@explain) |
+//! | read a corpus into memory, or make one of grids | [`read`], [`Corpus::grids`] |
 //! | find repeats, isomorphs and leakage | [`dedupe`], [`Grid9::canonical_form`] |
 //! | make puzzles | [`generate`] |
 //! | race a solver of your own | [`solver::Solver`], then [`bench`](mod@bench), [`report`] and [`compare`] |
@@ -68,8 +70,9 @@ pub use base::error::{Error, Problem, Result};
 pub use exec::{Event, Row, Runtime};
 pub use grid::{Alphabet, Conflict, Flaw, Grid, Grid9, GridMut, GridRef, ParseError, Shape};
 pub use input::{Corpus, Format, LayoutKind, Selection, Shard};
-pub use jobs::{analyze, bench, compare, dedupe, generate, many, score, solve, validate};
-pub use solver::{Grade, count_solutions, grade, solve, solve_all};
+pub use jobs::read::{Arrays, read};
+pub use jobs::{analyze, bench, compare, dedupe, explain, generate, many, score, solve, validate};
+pub use solver::{Grade, Rating, count_solutions, explain, grade, rating, solve, solve_all};
 pub use stats::Group;
 
 /// Property tests try the same cases on every run.

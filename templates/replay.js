@@ -8,30 +8,12 @@
  */
 
 const [CHOOSE, UNDO, REFUSE, DEAD_END, INFER, RESTART] = [0, 1, 2, 3, 4, 5];
-/** Steps a second. */
-const SPEEDS = [1, 3, 10, 30, 100, 1000, 10000, 100000];
 /** The columns of a chart of depth. */
 const COLUMNS = 400;
 
-/**
- * @template {Element} T
- * @param {string} selector
- * @param {new () => T} type
- * @param {ParentNode} root
- * @returns {T}
- */
-function find(selector, type, root = document) {
-  const element = root.querySelector(selector);
-  if (!(element instanceof type)) throw new Error(`the page has no ${selector}`);
-  return element;
-}
+/** @type {{searches: Search[]}} */
+const { searches } = data;
 
-/** @type {{puzzle: number[], symbols: string[], searches: Search[]}} */
-const { puzzle, symbols, searches } = JSON.parse(find("#data", HTMLScriptElement).text);
-const side = symbols.length - 1;
-
-/** @type {(count: number) => string} */
-const grouped = (count) => count.toLocaleString("en");
 /** @type {(cell: number) => string} */
 const cellName = (cell) => `row ${Math.floor(cell / side) + 1}, column ${(cell % side) + 1}`;
 
@@ -53,17 +35,6 @@ function describe(move, cells, hasCandidates) {
   if (action === INFER) return `A cell with one candidate must take it, so the others in its row, column and box cannot. That strikes out ${candidates}.`;
   if (action === RESTART) return "This try has used up its calls. Start again, in another random order.";
   return hasCandidates ? `The cell in ${at} has no candidate left, so go back.` : `No digit fits in ${at}, so go back.`;
-}
-
-/** @type {(candidates: number, isStruck: (digit: number) => boolean) => HTMLElement} Each digit has its own place. */
-function drawCandidates(candidates, isStruck) {
-  const all = document.createElement("div");
-  all.className = "pencilmarks";
-  for (let digit = 1; digit <= side; digit++) {
-    const one = all.appendChild(document.createElement(isStruck(digit) ? "s" : "span"));
-    if (isStruck(digit) || (candidates >> digit) & 1) one.textContent = symbols[digit];
-  }
-  return all;
 }
 
 /** One search on its board. */
@@ -152,83 +123,4 @@ class Panel {
 
 const panels = [...document.querySelectorAll("section")].map((root, index) => new Panel(root, searches[index]));
 const last = 1 + Math.max(...searches.map((search) => search.moves.length));
-const [play, speed] = [find("#play", HTMLButtonElement), find("#speed", HTMLSelectElement)];
-const scrubber = find("#scrubber", HTMLInputElement);
-/** With the fraction of a step that playing has got into the next. */
-let position = 0;
-/** The frame that playing waits for, or 0 when paused. */
-let request = 0;
-
-/** @param {number} wanted */
-function seek(wanted) {
-  position = Math.min(Math.max(wanted, 0), last);
-  const step = Math.floor(position);
-  panels.forEach((panel) => panel.show(step));
-  scrubber.value = String(step);
-  find("#position", HTMLOutputElement).value = `step ${grouped(step)} of ${grouped(last)}`;
-}
-
-function pause() {
-  cancelAnimationFrame(request);
-  request = 0;
-  play.textContent = "Play";
-}
-
-function toggle() {
-  if (request) return pause();
-  if (position === last) seek(0);
-  let before = performance.now();
-  const tick = () => {
-    const now = performance.now();
-    // A tab that was hidden goes on where it was.
-    seek(position + (Math.min(now - before, 250) / 1000) * SPEEDS[speed.selectedIndex]);
-    before = now;
-    if (position === last) pause();
-    else request = requestAnimationFrame(tick);
-  };
-  request = requestAnimationFrame(tick);
-  play.textContent = "Pause";
-}
-
-/** @param {number} steps */
-function move(steps) {
-  pause();
-  seek(Math.floor(position) + steps);
-}
-
-/** @param {number} change */
-function shiftSpeed(change) {
-  speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + change, 0), SPEEDS.length - 1);
-}
-
-/** @type {Record<string, (() => void) | undefined>} */
-const KEYS = {
-  " ": toggle,
-  ArrowLeft: () => move(-1),
-  ArrowRight: () => move(1),
-  PageUp: () => move(-100),
-  PageDown: () => move(100),
-  Home: () => move(-last),
-  End: () => move(last),
-  "-": () => shiftSpeed(-1),
-  "+": () => shiftSpeed(1),
-  "=": () => shiftSpeed(1),
-};
-
-document.addEventListener("keydown", (event) => {
-  const act = KEYS[event.key];
-  const isForControl = event.key === " " && event.target instanceof Element && event.target.matches("button, select");
-  if (!act || isForControl || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  act();
-});
-play.addEventListener("click", toggle);
-find("#back", HTMLButtonElement).addEventListener("click", () => move(-1));
-find("#forward", HTMLButtonElement).addEventListener("click", () => move(1));
-scrubber.addEventListener("input", () => move(scrubber.valueAsNumber - Math.floor(position)));
-
-speed.append(...SPEEDS.map((steps) => new Option(`${grouped(steps)} step${steps === 1 ? "" : "s"} a second`, String(steps))));
-speed.selectedIndex = 2;
-scrubber.max = String(last);
-find("#controls", HTMLElement).hidden = false;
-seek(0);
+startPlayer(last, (step) => panels.forEach((panel) => panel.show(step)), 2);

@@ -279,6 +279,29 @@ def check_replay_counters(browser, puzzle, solvers, limit):
         check_looks(page, f"replay-{len(puzzle)}")
 
 
+def check_explanation(browser):
+    """The page keeps the candidates itself, and must strike out just what each step says."""
+    puzzle = run("generate", "--level", "expert").decode().strip()
+    run("explain", puzzle, "--out", "steps.html")
+    steps = json.loads(run("explain", puzzle, "--json"))["steps"]
+    number, step = next((n, step) for n, step in enumerate(steps, 1) if step["eliminations"])
+    with Visit(browser, FOLDER / "steps.html") as page:
+        cells = page.locator("td")
+        page.locator(".steps button").nth(number - 1).click()
+        expect(page.locator("#position")).to_have_text(f"step {number} of {len(steps)}")
+        expect(page.locator(".said")).to_contain_text(step["text"])
+        expect(page.locator("td.blocking")).to_have_count(len(step["cells"]))
+        expect(page.locator("td s")).to_have_count(len(step["eliminations"]))
+        gone = step["eliminations"][0]
+        cell = cells.nth(9 * gone["row"] + gone["column"] - 10)
+        assert str(gone["digit"]) in cell.locator("s").all_text_contents()
+        check_looks(page, "explanation")
+        page.keyboard.press("ArrowLeft")
+        assert str(gone["digit"]) in cell.locator("span").all_text_contents()
+        page.keyboard.press("End")
+        assert "".join(cells.all_text_contents()) == run("solve", puzzle).decode().strip()
+
+
 NINEBENCH, SCREENSHOTS = Path(sys.argv[1]).resolve(), "".join(sys.argv[2:3])
 with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
     FOLDER = Path(temporary)
@@ -295,6 +318,7 @@ with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright
         (check_replay_controls,),
         (check_replay_ending,),
         (check_replay_candidates,),
+        (check_explanation,),
         (check_replay_counters, PUZZLE, "lcv+arc,forward+random+restarts", "45000"),
         (check_replay_counters, PUZZLE, "brute,naive,cursor,bitmask,mrv-scan,mrv", "45000"),
         (check_replay_counters, "1.....2..3.....4", "naive,mrv", "9"),

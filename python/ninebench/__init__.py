@@ -1,4 +1,4 @@
-"""Solve, count, grade and generate Sudoku puzzles, score models, check corpora and race solvers.
+"""Solve, count, rate, explain and generate Sudoku puzzles, score models and race solvers.
 
 The functions of puzzles take an integer array of shape (N, 81) or (N, 9, 9) with 0 for a blank, or
 strings in a list or a pandas column, or one puzzle. Results come back in the same form. All use
@@ -18,9 +18,12 @@ __all__ = [
     "canonical",
     "count_solutions",
     "dedupe",
+    "explain",
     "generate",
     "grade",
     "isomorphs",
+    "rating",
+    "read",
     "score",
     "score_rows",
     "solve",
@@ -30,13 +33,15 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ninebench._bench import bench
-    from ninebench._files import dedupe, validate
+    from ninebench._files import dedupe, read, validate
     from ninebench._grids import (
         canonical,
         count_solutions,
+        explain,
         generate,
         grade,
         isomorphs,
+        rating,
         solve,
         status,
     )

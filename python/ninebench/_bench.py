@@ -121,7 +121,7 @@ def bench(
     record, values = _native.bench(origin, budget(max_calls, timeout), who | how | kept)
     rows = Rows(dict(zip(COLUMNS, row, strict=True)) for row in json.loads(values))
     rows.run = Run(json.loads(record))
-    for fault in _faults(rows.run, functions, is_in_memory="text" in origin):
+    for fault in _faults(rows.run, functions, is_in_memory=origin.get("content") is not None):
         warnings.warn(fault, stacklevel=2)
     return rows if per_puzzle else rows.run
 
@@ -168,7 +168,7 @@ def _source(given: Any, reading: Reading) -> dict[str, object]:
     box = batch.box or BOXES[round(cells.shape[1] ** 0.5)]
     text = "\n".join(spell(cells, DIGITS))
     told = {"box": box, "layout": "table"}
-    return source("", reading) | told | {"source": None, "text": text}
+    return source("", reading) | told | {"source": None, "content": text.encode()}
 
 
 def _is_paths(given: Any) -> bool:

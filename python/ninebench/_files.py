@@ -1,12 +1,15 @@
 """The jobs on files. Each returns what its command prints under `--json`."""
 
+import io
 import json
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast
 
+import numpy as np
+
 from ninebench import _native
-from ninebench._batch import Box, check_box, check_range, is_grid
+from ninebench._batch import Array, Batch, Box, Cells, check_box, check_range, is_grid
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -29,7 +32,7 @@ class Reading(TypedDict, total=False):
     delimiter: str
     puzzle_column: str | int
     solution_column: str | int
-    solutions: Path
+    solutions: Path | Array
     combine: str
     box: Box
     alphabet: str
@@ -51,7 +54,28 @@ def source(paths: Paths, reading: Reading) -> dict[str, object]:
     check_box(options["box"])
     for name in ("puzzle_column", "solution_column"):
         options[name] = None if options[name] is None else str(options[name])
-    return {**options, "source": _listed(paths), "text": None}
+    return {**options, "source": _listed(paths), "content": None}
+
+
+def _is_array(given: object) -> bool:
+    """Strings and paths may come in an array too, and those name files."""
+    return hasattr(given, "__array__") and np.asarray(given).dtype.kind in "iuf"
+
+
+def _packed(box: Box | None, **arrays: Any) -> bytes:
+    """Arrays as the content of an .npz file, so that they are read exactly as one is."""
+    rows: dict[str, Any] = {name: Batch(array, box).rows for name, array in arrays.items()}
+    np.savez(content := io.BytesIO(), **rows)
+    return content.getvalue()
+
+
+def _files_or_arrays(given: Paths | Array, reading: Reading) -> dict[str, object]:
+    if not _is_array(given):
+        return source(cast(Paths, given), reading)
+    solutions = reading.pop("solutions") if _is_array(reading.get("solutions")) else None
+    arrays = {"puzzles": given} | ({} if solutions is None else {"solutions": solutions})
+    options = source("", reading)
+    return options | {"source": None, "content": _packed(reading.get("box"), **arrays)}
 
 
 def _listed(paths: Paths) -> list[Path]:
@@ -80,8 +104,17 @@ def parsed(text: str) -> Result:
     return result
 
 
+def read(paths: Paths, **reading: "Unpack[Reading]") -> tuple[Cells, Cells | None]:
+    """The puzzles of some files and the solutions that they supply, as two uint8 arrays.
+
+    The second is None if no row has a solution, and has zeros for a row without one. Nothing is
+    solved or checked, but a row that cannot be read raises ValueError with its file and line.
+    """
+    return _native.read(source(paths, reading))
+
+
 def validate(
-    paths: Paths,
+    paths: Paths | Array,
     *,
     findings: Path | None = None,
     clean: Path | None = None,
@@ -93,27 +126,37 @@ def validate(
     """Gives every row a status, and checks the solutions that it supplies.
 
     A defective row is a finding, and no exception. All is good if `result["findings"]` is empty.
+    In place of paths it takes an array of puzzles, and then an array as `solutions`. The "line" of
+    a finding is then its row, counted from 1.
     `max_calls` and `timeout`, in seconds, are one puzzle's budget.
 
     The keywords for reading are the flags limit, sample, seed, shard, layout, delimiter,
     puzzle_column, solution_column, solutions, combine, box, alphabet and threads. `dedupe` and
     `bench` take them too.
     """
-    files, limits = source(paths, reading), budget(max_calls, timeout)
+    files, limits = _files_or_arrays(paths, reading), budget(max_calls, timeout)
     return parsed(_native.validate(files, limits, findings, clean, group_by))
 
 
 def dedupe(
-    paths: Paths,
+    paths: Paths | Array,
     *,
-    against: Paths | None = None,
+    against: Paths | Array | None = None,
     against_column: str | int | None = None,
     clean: Path | None = None,
     pairs: Path | None = None,
     drop_shared_solutions: bool = False,
     **reading: "Unpack[Reading]",
 ) -> Result:
-    """Finds repeats and isomorphs, and rows that leak in from `against`, which is read whole."""
-    own, others = source(paths, reading), [] if against is None else _listed(against)
+    """Finds repeats and isomorphs, and rows that leak in from `against`, which is read whole.
+
+    Either may be an array of puzzles in place of paths.
+    """
+    own = _files_or_arrays(paths, reading)
+    others: list[Path] | bytes = []
+    if _is_array(against):
+        others = _packed(reading.get("box"), puzzles=against)
+    elif against is not None:
+        others = _listed(cast(Paths, against))
     column = None if against_column is None else str(against_column)
     return parsed(_native.dedupe(own, others, column, clean, pairs, drop_shared_solutions))

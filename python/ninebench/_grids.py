@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
@@ -92,6 +93,38 @@ def grade(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = Non
 
 
 @overload
+def rating(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> float | None: ...
+@overload
+def rating(
+    puzzles: Lines, *, box: Box | None = None, threads: int | None = None
+) -> list[float | None]: ...
+@overload
+def rating(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
+def rating(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
+    """Sudoku Explainer's rating of each puzzle, from 1.0 to 4.4.
+
+    A harder puzzle gets None, or NaN in an array, and so does one that is not unique.
+    """
+    batch = Batch(puzzles, box, threads)
+    ratings = _native.rating(batch.native)
+    is_array = hasattr(puzzles, "__array__") and not batch.is_single
+    return batch.values(np.array(ratings, dtype=float) if is_array else ratings)
+
+
+def explain(
+    puzzles: Puzzles, *, next: bool = False, box: Box | None = None, threads: int | None = None
+) -> Any:
+    """For each puzzle, a dict of its "status", its "rating" and the "steps" that solve it.
+
+    A step has "technique", "text", "cells", "placements" and "eliminations", as in `ninebench
+    explain --json`. With `next`, the steps end at the first placement, as a hint. A puzzle that is
+    not unique has none.
+    """
+    batch = Batch(puzzles, box, threads)
+    return batch.values([json.loads(text) for text in _native.explain(batch.native, bool(next))])
+
+
+@overload
 def canonical(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> str: ...
 @overload
 def canonical(
@@ -143,6 +176,7 @@ def generate(
     box: Box | None = None,
     clues: int | range | None = None,
     grade: str | None = None,
+    level: str | None = None,
     symmetry: str = "none",
     hard: bool = False,
     distinct: bool = False,
@@ -171,7 +205,7 @@ def generate(
     wanted = {"count": count, "seed": seed, "size": size, "boxes": box, "clues": clues}
     kind = {"grade": grade, "symmetry": str(symmetry), "hard": hard, "distinct": distinct}
     sweep = {"most_clues": most, "allow_multiple": allow_multiple}
-    return _native.generate({**wanted, **kind, **sweep, "threads": threads})
+    return _native.generate({**wanted, **kind, **sweep, "level": level, "threads": threads})
 
 
 def warm_up() -> None:

@@ -22,10 +22,13 @@ __all__ = [
     "count_solutions",
     "counts_from_zero",
     "dedupe",
+    "explain",
     "generate",
     "grade",
     "isomorphs",
     "main",
+    "rating",
+    "read",
     "report",
     "score",
     "score_in_memory",
@@ -46,6 +49,9 @@ def isomorphs(puzzles: _Puzzles, count: int, seed: int) -> _Cells: ...
 def count_solutions(puzzles: _Puzzles, limit: int) -> NDArray[np.int64]: ...
 def status(puzzles: _Puzzles) -> list[str]: ...
 def grade(puzzles: _Puzzles) -> list[str | None]: ...
+def rating(puzzles: _Puzzles) -> list[float | None]: ...
+def explain(puzzles: _Puzzles, next: bool) -> list[str]: ...
+def read(reading: _Options) -> tuple[_Cells, _Cells | None]: ...
 def generate(wanted: _Options) -> tuple[_Cells, _Cells]: ...
 def validate(
     reading: _Options,
@@ -56,7 +62,7 @@ def validate(
 ) -> str: ...
 def dedupe(
     reading: _Options,
-    against: Sequence[_Path],
+    against: Sequence[_Path] | bytes,
     against_column: str | None,
     clean: _Path | None,
     pairs: _Path | None,

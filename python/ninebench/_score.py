@@ -48,7 +48,7 @@ def score(
 
     `predictions` has one for each puzzle, in order: an array, or strings, which may be prose or
     None. A list of them in one puzzle's place is several samples. A dict of several models, by
-    name, is compared pair by pair. `group_by` is "clues", "grade", or a value for each puzzle.
+    name, is compared pair by pair. `group_by` is "clues", "grade", "rating" or a value a row.
 
     If `puzzles` is the path of a file, then `predictions` is another or `prediction_column` names
     columns, and `group_by` may name one too. It takes the keywords of `validate` for reading.

@@ -1,20 +1,22 @@
-//! The jobs on files. Each returns the JSON that its command prints.
+//! The jobs on files. Each that has a command returns the JSON that it prints.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use ninebench::{Corpus, Format, Runtime, Shape};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
+use crate::grids::{Cells, as_rows};
 use crate::job::{self, parsed, refusal};
 
 /// What to read, and how.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Reading {
-    /// Without these or a `text` to read, it is the bundled datasets.
+    /// Without these or the `content` of a file to read, it is the bundled datasets.
     source: Option<Vec<PathBuf>>,
-    text: Option<String>,
+    content: Option<PyBackedBytes>,
     limit: Option<u64>,
     sample: Option<u64>,
     seed: Option<u64>,
@@ -33,8 +35,8 @@ pub(crate) struct Reading {
 
 impl Reading {
     pub(crate) fn corpus(self) -> PyResult<Corpus> {
-        let mut corpus = match self.text {
-            Some(text) => Corpus::memory("puzzles", text),
+        let mut corpus = match self.content {
+            Some(content) => Corpus::memory("puzzles", &*content),
             None => self.source.map_or_else(Corpus::bundled, Corpus::files),
         };
         let (selection, format) = (&mut corpus.selection, &mut corpus.format);
@@ -91,11 +93,25 @@ pub(crate) fn validate(
     reading.run(py, |corpus, runtime| ninebench::validate::run(corpus, &options, runtime))
 }
 
+#[derive(FromPyObject)]
+pub(crate) enum Against {
+    Content(PyBackedBytes),
+    Paths(Vec<PathBuf>),
+}
+
+#[pyfunction]
+pub(crate) fn read(py: Python<'_>, reading: Reading) -> PyResult<(Cells<'_>, Option<Cells<'_>>)> {
+    let (threads, corpus) = (reading.threads, reading.corpus()?);
+    let arrays = job::run(py, threads, |runtime| ninebench::read(&corpus, runtime))?;
+    let rows = |cells| as_rows(py, cells, arrays.shape);
+    Ok((rows(arrays.puzzles)?, arrays.solutions.map(rows).transpose()?))
+}
+
 #[pyfunction]
 pub(crate) fn dedupe(
     py: Python<'_>,
     reading: Reading,
-    against: Vec<PathBuf>,
+    against: Against,
     against_column: Option<String>,
     clean: Option<PathBuf>,
     pairs: Option<PathBuf>,
@@ -105,7 +121,14 @@ pub(crate) fn dedupe(
     (options.clean, options.pairs, options.drop_shared_solutions) =
         (clean, pairs, drop_shared_solutions);
     reading.run(py, |corpus, runtime| {
-        options.compare_with(&against, corpus, against_column);
+        match against {
+            Against::Paths(paths) => options.compare_with(&paths, corpus, against_column),
+            Against::Content(content) => {
+                let mut other = Corpus::memory("against", &*content);
+                other.format.shape = corpus.format.shape;
+                options.against = Some(other);
+            }
+        }
         ninebench::dedupe::run(corpus, &options, runtime)
     })
 }

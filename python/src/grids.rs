@@ -3,7 +3,7 @@
 use ninebench::generate::{Goal, Options};
 use ninebench::many::{Found, Grids};
 use ninebench::solver::Status;
-use ninebench::{Alphabet, Grade, Runtime, Shape};
+use ninebench::{Alphabet, Grade, Rating, Runtime, Shape};
 use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -135,6 +135,22 @@ pub(crate) fn grade<'py>(
     name_each(py, &puzzles, |found| found.grade().map(Grade::name))
 }
 
+#[pyfunction]
+pub(crate) fn rating(py: Python<'_>, puzzles: Puzzles<'_>) -> PyResult<Vec<Option<f64>>> {
+    puzzles.run(py, size_of::<Option<f64>>(), |grids, runtime| {
+        grids.count(2, runtime, |found, out| out.push(found.rating().map(Rating::value)))
+    })
+}
+
+/// The JSON of each puzzle's explanation. Even one can take long enough for Ctrl-C to matter.
+#[pyfunction]
+pub(crate) fn explain(py: Python<'_>, puzzles: Puzzles<'_>, next: bool) -> PyResult<Vec<String>> {
+    let grids = puzzles.grids(size_of::<String>())?;
+    job::run(py, puzzles.2, |runtime| {
+        grids.solve(runtime, |found, out| out.push(job::json(found.explanation(next, runtime))))
+    })
+}
+
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Wanted {
@@ -147,6 +163,7 @@ pub(crate) struct Wanted {
     most_clues: Option<usize>,
     allow_multiple: bool,
     grade: Option<String>,
+    level: Option<String>,
     symmetry: String,
     hard: bool,
     distinct: bool,
@@ -163,6 +180,7 @@ pub(crate) fn generate(py: Python<'_>, wanted: Wanted) -> PyResult<(Cells<'_>, C
         .map_err(refusal)?;
     options.symmetry = wanted.symmetry.parse().map_err(refusal)?;
     (options.grade, options.allow_multiple) = (parsed(wanted.grade)?, wanted.allow_multiple);
+    options.level = parsed(wanted.level)?;
     options.goal = match (wanted.clues, wanted.hard) {
         (Some(_), true) => {
             return Err(refusal("a hard puzzle is minimal, so leave out clues or hard"));

@@ -19,11 +19,11 @@ mod _native {
     #[pymodule_export]
     use crate::bench::{race, report};
     #[pymodule_export]
-    use crate::files::{dedupe, score, validate};
+    use crate::files::{dedupe, read, score, validate};
     #[pymodule_export]
     use crate::grids::{
-        canonical, cells, count_solutions, counts_from_zero, generate, grade, isomorphs, solve,
-        status,
+        canonical, cells, count_solutions, counts_from_zero, explain, generate, grade, isomorphs,
+        rating, solve, status,
     };
     #[pymodule_export]
     use crate::score::{score_in_memory, score_rows};

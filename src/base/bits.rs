@@ -10,6 +10,6 @@ pub(crate) fn take_lowest(bits: &mut u32) -> Option<usize> {
 
 /// The positions of the bits that are set, in rising order.
 #[inline]
-pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || take_lowest(&mut bits))
 }

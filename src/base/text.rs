@@ -28,9 +28,14 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
 
 /// Some names as a sentence lists them: `a, b and c`.
 pub(crate) fn listed(names: impl IntoIterator<Item = impl ToString>) -> String {
+    listed_with("and", names)
+}
+
+/// Likewise, with another word before the last: `a, b or c`.
+pub(crate) fn listed_with(word: &str, names: impl IntoIterator<Item = impl ToString>) -> String {
     let mut names: Vec<String> = names.into_iter().map(|name| name.to_string()).collect();
     let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    if names.is_empty() { last } else { format!("{} {word} {last}", names.join(", ")) }
 }
 
 /// Names for columns, with `_2`, `_3` and so on added to any that repeats an earlier one.

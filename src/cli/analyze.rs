@@ -12,7 +12,7 @@ use crate::output::{Carrier, RowFormat};
 use crate::report;
 use crate::sys::atomic_file::check_distinct;
 
-/// Add grades, counts of solutions and other facts to every row
+/// Add grades, ratings, counts of solutions and other facts to every row
 ///
 /// Each row keeps all its columns. The default is CSV, on standard output. With --out, a summary
 /// is shown as well.
@@ -26,8 +26,8 @@ pub(super) struct Args {
     /// Files or folders of puzzles, - for standard input, or a puzzle itself
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The columns to add: status, clues, solution, solutions, grade, minimal, symmetry, guesses,
-    /// class, solution_class
+    /// The columns to add: status, clues, solution, solutions, grade, rating, steps, minimal,
+    /// symmetry, guesses, class, solution_class
     #[arg(
         long,
         value_name = "NAMES",

@@ -11,20 +11,21 @@ use crate::base::text::counted;
 use crate::exec::{Event, Runtime, Sink};
 use crate::grid::Shape;
 use crate::input::Corpus;
-use crate::jobs::generate::{self, Distinct, Goal, Options, Sheet, Summary, Symmetry};
+use crate::jobs::generate::{self, Distinct, Goal, Level, Options, Sheet, Summary, Symmetry};
 use crate::output::{Carrier, RowFormat};
 use crate::solver::Grade;
 
 /// Make seeded puzzles, each with one solution
 ///
-/// The same flags give the same puzzles at any thread count. Without --clues a puzzle is minimal:
-/// no clue can go. Above 9x9 it keeps the clues whose removal is too slow to check. The default
+/// The same flags give the same puzzles at any thread count. Without --clues or --level a puzzle is
+/// minimal: no clue can go. Above 9x9 it keeps the clues whose removal is too slow to check. The default
 /// is one puzzle a line; the formats with columns add its solution and its number of clues.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ninebench generate --count 1000 --clues 30 --seed 7 --out puzzles.csv
   ninebench generate --count 20 --clues 25-70 --out sweep.csv
+  ninebench generate --count 100 --level medium --symmetry half-turn
   ninebench generate --count 100 --grade locked --distinct
   ninebench generate --symmetry half-turn --format board
   ninebench generate --size 16 --count 10
@@ -47,6 +48,10 @@ pub(super) struct Args {
     /// trial or beyond
     #[arg(long, value_name = "NAME")]
     grade: Option<Grade>,
+    /// Only puzzles of this level. By rating, easy is under 1.5, medium under 2.5, hard up to 4.4,
+    /// and expert above
+    #[arg(long, value_parser = flags::one_of::<Level>(), conflicts_with_all = ["grade", "hard", "allow_multiple"])]
+    level: Option<Level>,
     /// Repeat no puzzle within this run
     #[arg(long)]
     distinct: bool,
@@ -57,7 +62,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = generate::USUAL_STEPS, requires = "hard")]
     steps: u32,
     /// Write shuffled copies (isomorphs) of this file's puzzles instead of new ones
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "hard", "symmetry", "grade"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["clues", "hard", "symmetry", "grade", "level"])]
     from: Option<PathBuf>,
     /// Give each isomorph the columns of its row, with the solution transformed alike
     #[arg(long, requires = "from")]
@@ -134,7 +139,7 @@ impl Args {
             None if self.hard => Goal::Hard { steps: self.steps },
             None => Goal::Minimal,
         };
-        let Self { count, symmetry, grade, distinct, allow_multiple, .. } = *self;
+        let Self { count, symmetry, grade, level, distinct, allow_multiple, .. } = *self;
         Ok(Options {
             shape,
             count,
@@ -142,6 +147,7 @@ impl Args {
             goal,
             symmetry,
             grade,
+            level,
             distinct,
             allow_multiple,
         })

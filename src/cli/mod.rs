@@ -6,6 +6,7 @@ mod compare;
 mod console;
 mod convert;
 mod dedupe;
+mod explain;
 mod flags;
 mod generate;
 mod input;
@@ -63,6 +64,7 @@ enum Command {
     Bench(Box<bench::Args>),
     Validate(validate::Args),
     Solve(solve::Args),
+    Explain(explain::Args),
     Analyze(analyze::Args),
     Convert(convert::Args),
     Score(score::Args),
@@ -149,6 +151,7 @@ fn run(command: Command, matches: &ArgMatches, context: &Context) -> Result<Done
         Command::Bench(args) => args.run(context),
         Command::Validate(args) => args.run(context),
         Command::Solve(args) => args.run(context),
+        Command::Explain(args) => args.run(context),
         Command::Analyze(args) => args.run(context),
         Command::Convert(args) => args.run(context),
         Command::Score(args) => args.run(context),

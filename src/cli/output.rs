@@ -52,6 +52,16 @@ impl OutputFlags {
                  For columns, end the name in .jsonl or .csv. To keep the lines, add --format line."
             )));
         }
+        self.writer(format, columns, corpus, context)
+    }
+
+    fn writer<'c>(
+        &self,
+        format: RowFormat,
+        columns: &[&str],
+        corpus: &Corpus,
+        context: &'c Context,
+    ) -> Result<RowWriter<'c>> {
         let destination = match &self.out {
             Some(path) => Destination::File(OutputFile::create(path, Some(format), corpus)?),
             None if !format.is_text() && io::stdout().is_terminal() => {
@@ -75,6 +85,16 @@ impl OutputFlags {
             return Err(Error::request("--out needs a name that ends in .csv, .jsonl or .parquet"));
         }
         flags.open(RowFormat::Csv, &[], corpus, context)
+    }
+
+    /// For a command whose only output flag is `--out`, and which has settled the format itself.
+    pub(super) fn open_as<'c>(
+        format: RowFormat,
+        out: Option<PathBuf>,
+        corpus: &Corpus,
+        context: &'c Context,
+    ) -> Result<RowWriter<'c>> {
+        Self { out, format: None, blank: None }.writer(format, &[], corpus, context)
     }
 
     /// `--json` asks for JSON Lines, unless the rows are a table that leaves the terminal to a summary.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::container::Input;
 use super::options::{Format, Selection};
+use crate::grid::{Alphabet, GridRef};
 
 /// The datasets inside the binary, from the easiest to the hardest.
 const BUNDLED: [(&str, &[u8]); 4] = [
@@ -63,6 +64,36 @@ impl Corpus {
     /// The content of a file, under a name for messages and reports.
     pub fn memory(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         Self::of(vec![Input::Memory(name.into(), bytes.into().into())])
+    }
+
+    /// Puzzles of one size that are in memory, each with its solution if it has one. The line of
+    /// a row is its place among them, counted from 1.
+    ///
+    /// ```
+    /// use ninebench::{Corpus, Grid, Runtime, validate};
+    ///
+    /// let puzzle: Grid = "1.....2..3.....4".parse()?;
+    /// let wrong: Grid = "1234342143122134".parse()?;
+    /// let corpus = Corpus::grids("mine", [(puzzle.view(), None), (puzzle.view(), Some(wrong.view()))]);
+    /// let summary = validate::run(&corpus, &validate::Options::default(), &Runtime::default())?;
+    /// assert_eq!((summary.counts.unique, summary.counts.wrong_solution), (2, 1));
+    /// # Ok::<(), ninebench::Error>(())
+    /// ```
+    pub fn grids<'a>(
+        name: &str,
+        rows: impl IntoIterator<Item = (GridRef<'a>, Option<GridRef<'a>>)>,
+    ) -> Self {
+        let (mut text, mut shape) = (String::new(), None);
+        for (puzzle, solution) in rows {
+            shape.get_or_insert(puzzle.shape());
+            text += &format!(
+                "{puzzle},{}\n",
+                solution.map(|grid| grid.to_string()).unwrap_or_default()
+            );
+        }
+        let mut corpus = Self::memory(name, text);
+        (corpus.format.shape, corpus.format.alphabet) = (shape, shape.map(Alphabet::standard));
+        corpus
     }
 
     /// The generated datasets that come with ninebench: `easy`, `medium`, `minimal` and `hard`.

@@ -1,4 +1,4 @@
-//! Sorting rows into groups: by a column of theirs, or else by their clues or their grade.
+//! Sorting rows into groups: by a column of theirs, or else by their clues, grade or rating.
 
 use super::named::Required;
 use crate::base::cancel::Cancel;
@@ -7,7 +7,7 @@ use crate::base::options::GROUP_BY;
 use crate::exec::{Row, Runtime};
 use crate::grid::GridRef;
 use crate::input::Column;
-use crate::solver::{Grade, Limits, Propagate, Solver};
+use crate::solver::{Grade, Limits, Propagate, Rating, Solver};
 use crate::stats::{Group, Groups, Key, MOST_TEXTS, Merge};
 
 pub(super) struct Grouping<'a> {
@@ -26,7 +26,7 @@ impl<'a> Grouping<'a> {
 
     /// Whether rows that have no such column can be grouped by it all the same.
     pub(super) fn is_computed(column: &str) -> bool {
-        ["clues", "grade"].contains(&column)
+        ["clues", "grade", "rating"].contains(&column)
     }
 
     pub(super) fn key<T>(&self, row: Row<'_, T>) -> Key {
@@ -38,20 +38,26 @@ impl<'a> Grouping<'a> {
         match (value, puzzle, self.column) {
             (Some(value), ..) => Key::of(String::from_utf8_lossy(value).trim()),
             (None, Some(puzzle), "clues") => Key::number(puzzle.clues() as f64),
-            (None, Some(puzzle), "grade") => {
-                Key::Text(self.grade(puzzle).map_or("", Grade::name).into())
+            (None, Some(puzzle), "grade") if self.is_unique(puzzle) => {
+                Key::Text(Grade::of_unique(puzzle).name().into())
+            }
+            (None, Some(puzzle), "rating") if self.is_unique(puzzle) => {
+                match Rating::of_unique(puzzle) {
+                    Some(rating) => Key::number(rating.value()),
+                    None => Key::Text(Rating::ABOVE.into()),
+                }
             }
             _ => Key::Text(String::new()),
         }
     }
 
-    fn grade(&self, puzzle: GridRef<'_>) -> Option<Grade> {
+    fn is_unique(&self, puzzle: GridRef<'_>) -> bool {
         let limits = Limits {
             cancel: self.cancel.clone(),
             ..Limits::for_propagate(puzzle.shape(), None, None)
         };
         let answer = Propagate::default().solve(puzzle.to_grid().view_mut(), &limits);
-        (answer.solutions == 1 && answer.stopped.is_none()).then(|| Grade::of_unique(puzzle))
+        answer.solutions == 1 && answer.stopped.is_none()
     }
 
     /// The results of a row's group. `place` is its file and its line.

@@ -16,10 +16,11 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
+use super::explain::Explanation;
 use crate::base::error::{Error, Result};
 use crate::exec::{Pipeline, Runtime, SolverPool, Solving};
-use crate::grid::{GridList, GridRef, Shape};
-use crate::solver::{Batch, Entry, Grade, Limits, Propagate, Solver, Status, Want};
+use crate::grid::{Alphabet, GridList, GridRef, Shape};
+use crate::solver::{Batch, Entry, Grade, Limits, Propagate, Rating, Solver, Status, Want};
 
 /// The 9x9 puzzles that a worker takes at a time. Fewer in all do not fill the lanes of `sliced`.
 const CHUNK: usize = 512;
@@ -54,6 +55,19 @@ impl Found<'_> {
     /// The grade of a unique puzzle.
     pub fn grade(&self) -> Option<Grade> {
         (self.status == Status::Unique).then(|| Grade::of_unique(self.puzzle))
+    }
+
+    /// The rating of a unique puzzle, if that is at most 4.4.
+    pub fn rating(&self) -> Option<Rating> {
+        (self.status == Status::Unique).then(|| Rating::of_unique(self.puzzle))?
+    }
+
+    /// Its explanation, or with `next` only a hint. The search must have kept a solution, as
+    /// [`Grids::solve`] does. A cancel leaves the steps unfinished.
+    pub fn explanation(&self, next: bool, runtime: &Runtime) -> Explanation {
+        let grids = self.solution.map(|solution| (self.puzzle, solution));
+        let alphabet = Alphabet::standard(self.puzzle.shape());
+        Explanation::of(self.status, grids, &alphabet, next, &runtime.cancel)
     }
 }
 

@@ -9,10 +9,12 @@ pub(crate) mod convert;
 pub mod dedupe;
 #[cfg(test)]
 mod example;
+pub mod explain;
 pub mod generate;
 mod grouping;
 pub mod many;
 mod named;
+pub(crate) mod read;
 pub(crate) mod replay;
 pub mod score;
 pub mod solve;

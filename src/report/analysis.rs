@@ -9,7 +9,7 @@ use super::units::{self, percent};
 use crate::base::text::{counted, grouped};
 use crate::input::Selection;
 use crate::jobs::analyze::{Distribution, Summary};
-use crate::solver::{Grade, Status};
+use crate::solver::{Grade, Status, Technique};
 
 pub(crate) fn analysis(summary: &Summary, selection: Selection) -> Document {
     let files = units::some_of(summary.datasets.iter().map(String::as_str));
@@ -32,12 +32,7 @@ pub(crate) fn analysis(summary: &Summary, selection: Selection) -> Document {
         }
         let total = values.iter().map(|value| value.1).sum();
         let row = |(value, count): &(String, u64)| {
-            vec![
-                value.clone(),
-                explain(name, value).into(),
-                grouped(*count),
-                percent(*count, total),
-            ]
+            vec![value.clone(), explain(name, value), grouped(*count), percent(*count, total)]
         };
         let table = Table::new(&[name, "meaning", "puzzles", "share"], 2, values.iter().map(row));
         document.add(Block::Table(table));
@@ -48,6 +43,7 @@ pub(crate) fn analysis(summary: &Summary, selection: Selection) -> Document {
 fn conclusion(summary: &Summary, files: &str) -> String {
     let (rows, unique) = (counted(summary.rows, "row"), grouped(summary.unique));
     let mut text = match summary.rows - summary.unique {
+        _ if summary.rows == 0 => format!("No row of {files} was finished."),
         0 => format!("Each of the {rows} of {files} is a puzzle with exactly one solution."),
         others => format!(
             "Of the {rows} of {files}, {unique} held a puzzle with exactly one solution, and {} did \
@@ -80,6 +76,14 @@ fn about(name: &str) -> (&'static str, &'static str) {
             "A puzzle's grade is the hardest technique that a person needs to solve it. The grades \
              are listed from the easiest, and only a puzzle with exactly one solution is graded.",
         ),
+        "rating" => (
+            "Ratings",
+            "A rating says how hard the hardest step is, on the scale of the program Sudoku Explainer. \
+             It starts at 1.0, and ninebench works it out up to 4.4.",
+        ),
+        "steps" => {
+            ("Steps", "This is how many steps \"ninebench explain\" takes to solve each puzzle.")
+        }
         "minimal" => (
             "Minimal puzzles",
             "A puzzle is minimal if removing any clue would allow a second solution.",
@@ -96,15 +100,24 @@ fn about(name: &str) -> (&'static str, &'static str) {
 }
 
 /// What one value of a fact means, unless that is plain.
-fn explain(name: &str, value: &str) -> &'static str {
+fn explain(name: &str, value: &str) -> String {
     match name {
         "status" => Status::ALL
             .into_iter()
             .find(|status| status.name() == value)
-            .map_or("", super::validation::meaning),
+            .map_or("", Status::meaning),
         "grade" => value.parse().map_or("", technique),
+        "rating" => {
+            let is_it = |one: &Technique| one.rating().is_some_and(|own| own.to_string() == value);
+            return Technique::ALL
+                .into_iter()
+                .find(is_it)
+                .map(Technique::title)
+                .unwrap_or_default();
+        }
         _ => "",
     }
+    .into()
 }
 
 fn technique(grade: Grade) -> &'static str {

@@ -9,17 +9,6 @@ use crate::base::text::{counted, grouped};
 use crate::jobs::validate::{Counts, Defect, Status, Summary};
 use crate::stats::Group;
 
-pub(super) fn meaning(status: Status) -> &'static str {
-    match status {
-        Status::Unique => "It has exactly one solution.",
-        Status::Multiple => "It has more than one solution.",
-        Status::Unsolvable => "It has no solution, though no two clues clash.",
-        Status::Conflict => "Two clues clash in a row, column or box.",
-        Status::Malformed => "The row could not be read as a puzzle.",
-        Status::Undecided => "The search was stopped before it could tell.",
-    }
-}
-
 /// With `is_page`, it also says how each dataset was read, which the terminal has heard already.
 pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
     let (counts, files) =
@@ -33,7 +22,7 @@ pub(crate) fn validation(summary: &Summary, is_page: bool) -> Document {
     let status = |(status, count): (Status, u64)| {
         vec![
             status.name().into(),
-            meaning(status).into(),
+            status.meaning().into(),
             grouped(count),
             percent(count, counts.rows),
         ]

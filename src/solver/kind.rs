@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::Vectors;
 use super::external::{self, Program};
 use super::parts::{Assembled, Parts};
-use super::{Answer, Engine, Limits, Solver, Step};
+use super::{Answer, Engine, Limits, SearchStep, Solver};
 use crate::base::error::Result;
 use crate::grid::{GridMut, Shape};
 
 /// A search that shows a watcher every step.
 pub(crate) type Trace =
-    Box<dyn Fn(GridMut<'_>, &Limits, &mut dyn FnMut(Step)) -> Answer + Send + Sync>;
-type TextbookTrace = fn(GridMut<'_>, &Limits, &mut dyn FnMut(Step)) -> Answer;
+    Box<dyn Fn(GridMut<'_>, &Limits, &mut dyn FnMut(SearchStep)) -> Answer + Send + Sync>;
+type TextbookTrace = fn(GridMut<'_>, &Limits, &mut dyn FnMut(SearchStep)) -> Answer;
 
 #[derive(Clone)]
 pub(crate) enum SolverKind {

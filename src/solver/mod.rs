@@ -28,7 +28,7 @@ pub use entry::Entry;
 pub(crate) use entry::PLACEMENT_BUDGET;
 pub(crate) use external::Timing;
 pub(crate) use grade::resistance;
-pub use grade::{Grade, grade};
+pub use grade::{Candidate, Cell, Grade, Rating, Step, Steps, Technique, explain, grade, rating};
 pub(crate) use interface::Doubts;
 pub use interface::{Answer, Counters, Limits, Solver, Stop};
 pub(crate) use kind::{CallKind, SolverKind, Trace};
@@ -38,7 +38,7 @@ pub(crate) use parts::Parts;
 pub(crate) use propagate::Propagate;
 pub(crate) use registry::unknown_solver;
 pub use status::Status;
-pub(crate) use textbook::Step;
+pub(crate) use textbook::SearchStep;
 pub(crate) use vector::Vectors;
 
 use crate::grid::{Grid, Grid9, GridList, Shape};

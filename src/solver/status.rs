@@ -31,6 +31,18 @@ named!(Status, "statuses":
 );
 
 impl Status {
+    /// What it means, in a sentence.
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Unique => "It has exactly one solution.",
+            Self::Multiple => "It has more than one solution.",
+            Self::Unsolvable => "It has no solution, though no two clues clash.",
+            Self::Conflict => "Two clues clash in a row, column or box.",
+            Self::Malformed => "The row could not be read as a puzzle.",
+            Self::Undecided => "The search was stopped before it could tell.",
+        }
+    }
+
     /// The status after a search, or `None` if that was cancelled. A solver leaves a grid with no
     /// solution as it was, and only such a grid can hold a conflict, so only those are examined.
     #[inline]

@@ -16,6 +16,19 @@ fn counts_minimality_and_grades_match_an_independent_program_on_every_isomorph()
 }
 
 #[test]
+fn long_and_short_counts_on_one_page_agree_with_a_search_under_a_budget() {
+    let (folder, solution) = (Folder::new(), solved(0).1);
+    let puzzles = [45, 54, 81, 0, 63].map(|clues| padded(&solution[..clues]));
+    folder
+        .lines("in.txt", &[&puzzles[0], "12", &puzzles[1], &puzzles[2], &puzzles[3], &puzzles[4]]);
+    let counts = |flags| {
+        folder.run(1, &format!("analyze in.txt --add solutions --max-solutions 150000 {flags}")).out
+    };
+    let expected = counts("--max-calls 999999999");
+    assert_eq!([counts("--threads 1"), counts("--threads 3")], [expected.clone(), expected]);
+}
+
+#[test]
 fn every_row_keeps_its_place_and_what_does_not_apply_is_empty() {
     let (folder, conflict) = (Folder::new(), padded("11"));
     let rows = [PUZZLE, TWOFOLD, UNSOLVABLE, &conflict, "12"].map(|puzzle| format!("a,{puzzle}\n"));

@@ -203,6 +203,19 @@ fn the_hardest_known_puzzles_are_beyond_every_rung() {
 }
 
 #[test]
+#[ignore = "needs NINEBENCH_DATA"]
+fn ratings_match_sudoku_explainer_on_every_isomorph_and_every_step_follows() {
+    let (folder, reference) = (Folder::new(), data("reference/ratings.csv"));
+    folder.run(0, &format!("generate --from {reference} -n 3 --keep-columns --out turned.csv"));
+    let rows = folder.run(0, &format!("analyze {reference} turned.csv --add rating")).csv();
+    assert_eq!(rows.len(), 4 * 780);
+    rows.iter().for_each(|row| assert_eq!(row["computed_rating"], row["rating"], "{row:?}"));
+    for line in folder.run(0, &format!("explain {reference} --json")).out.lines() {
+        assert_eq!(crate::checker::check(&serde_json::from_str(line).unwrap(), [3, 3]), Ok(()));
+    }
+}
+
+#[test]
 #[ignore = "needs qqwing"]
 fn grades_agree_with_qqwing_on_its_own_fresh_puzzles() {
     let folder = Folder::new();

@@ -73,6 +73,29 @@ fn an_interrupted_run_never_replaces_a_whole_one() {
 }
 
 #[test]
+fn an_interrupted_count_keeps_the_rows_before_the_endless_one() {
+    let folder = Folder::new();
+    folder.lines("in.txt", &[TWOFOLD, TWOFOLD, &padded(""), TWOFOLD]);
+    let child =
+        folder.start("analyze in.txt --add solutions --max-solutions 99999999999 --out a.csv");
+    // A second of work is many times what the first rows need.
+    wait_until(|| processor_time(&child).split('.').next().unwrap().contains(['1', '2', '3', '4']));
+    interrupt(child);
+    assert_eq!(
+        folder.read("a.csv.partial"),
+        format!("puzzle,solutions\n{TWOFOLD},2\n{TWOFOLD},2\n")
+    );
+}
+
+/// As `ps` prints it, such as `00:00:01`.
+fn processor_time(child: &std::process::Child) -> String {
+    let ps = std::process::Command::new("ps")
+        .args(["-o", "time=", "-p", &child.id().to_string()])
+        .output();
+    String::from_utf8(ps.unwrap().stdout).unwrap()
+}
+
+#[test]
 fn a_command_that_is_blocked_on_a_pipe_ends_and_leaves_no_temporary_file() {
     let endless = "generate --count 99999999 --clues 60 --format line";
     for command in

@@ -7,7 +7,7 @@ use crate::exec::{Page, Row};
 use crate::grid::GridRef;
 use crate::jobs::generate::Symmetry;
 use crate::output::{Carried, Value};
-use crate::solver::{Grade, Status};
+use crate::solver::{Grade, Rating, Status};
 
 /// A fact is `None` if it was not asked for, does not apply, or could not be settled in the budget.
 #[derive(Clone, Debug)]
@@ -29,6 +29,10 @@ pub struct Analysis {
     pub class: Option<String>,
     /// Likewise for the solution of a unique puzzle.
     pub solution_class: Option<String>,
+    /// Sudoku Explainer's rating of a unique puzzle, if that is at most 4.4.
+    pub rating: Option<Rating>,
+    /// How many steps the [explanation](crate::explain()) of a unique puzzle has.
+    pub steps: Option<u64>,
     pub(super) asked: Arc<[Fact]>,
 }
 
@@ -48,6 +52,8 @@ impl<'a> Row<'a, Analysis> {
             Fact::Solution => Some(Value::grid(self.unique_solution(), self.alphabet())),
             Fact::Solutions => analysis.solutions.map(Value::Count),
             Fact::Grade => analysis.grade.map(|grade| Value::verbatim(grade.name())),
+            Fact::Rating => analysis.rating.map(|rating| Value::Number(rating.value())),
+            Fact::Steps => analysis.steps.map(Value::Count),
             Fact::Minimal => analysis.minimal.map(Value::Flag),
             Fact::Symmetry => analysis.symmetry.as_deref().map(|all| Value::verbatim(words(all))),
             Fact::Guesses => analysis.guesses.map(Value::Number),

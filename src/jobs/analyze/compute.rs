@@ -11,12 +11,17 @@ use crate::base::random::Random;
 use crate::exec::{RowJob, Runtime, SolverChoice, Task};
 use crate::grid::{CanonicalForm, Grid, GridRef, Shape, Transform};
 use crate::jobs::generate::Symmetry;
-use crate::solver::{Answer, Entry, Grade, Limits, Propagate, Solver, Status, Vectors, Want};
+use crate::solver::{
+    Answer, Entry, Grade, Limits, Propagate, Rating, Solver, Status, Steps, Vectors, Want,
+};
 
 /// The isomorphs over which guesses are averaged.
 const ISOMORPHS: u32 = 16;
-/// A page whose counts can come to no more solutions than this would leave most lanes idle.
-const LONG_COUNT: u64 = 5000;
+/// Counts that can come to fewer solutions than this in all would leave most lanes idle.
+const FILLS_LANES: u64 = 5000;
+/// A puzzle with more solutions is counted again by itself, so that it cannot hold up the rows
+/// before it. Finding this many takes a few milliseconds.
+const SHORT_COUNT: u64 = 1 << 17;
 
 pub(super) struct Compute<'a> {
     options: &'a Options,
@@ -55,6 +60,11 @@ impl RowJob for Compute<'_> {
             guesses: searched(Fact::Guesses).and_then(|puzzle| self.guesses(puzzle)),
             class: any(Fact::Class).and_then(|puzzle| key('p', puzzle)),
             solution_class: unique(Fact::SolutionClass).and_then(|_| key('s', row.solved()?)),
+            rating: unique(Fact::Rating).and_then(Rating::of_unique),
+            steps: unique(Fact::Steps).zip(row.solved()).map(|(puzzle, solution)| {
+                let steps = Steps::of_unique(puzzle, solution, row.alphabet().clone());
+                steps.take_while(|_| !self.is_cancelled()).count() as u64
+            }),
             asked: self.asked.clone(),
         }
     }
@@ -72,11 +82,10 @@ impl RowJob for Compute<'_> {
             .filter(|&(index, _)| rows[index].status == Status::Multiple)
             .filter_map(|(index, puzzle)| Some((index, puzzle?)))
             .unzip();
-        let (mut counts, most) =
-            (self.count_in_lanes(&puzzles).into_iter(), self.options.max_solutions);
+        let mut short_counts = self.count_short(&puzzles).into_iter();
         for (index, puzzle) in indices.into_iter().zip(puzzles) {
-            let alone = || Some(self.search(puzzle.to_grid(), most)?.solutions.min(most));
-            rows[index].solutions = counts.next().flatten().or_else(alone);
+            rows[index].solutions =
+                short_counts.next().flatten().or_else(|| self.count_alone(puzzle));
             if self.is_cancelled() {
                 return rows.truncate(index);
             }
@@ -102,16 +111,40 @@ impl<'a> Compute<'a> {
         (answer.stopped.is_none() && !self.cancel.is_cancelled()).then_some(answer)
     }
 
-    /// The counts that the lanes give, or none if `propagate` has to make them all. Only it serves
-    /// other sizes and keeps to a budget.
-    fn count_in_lanes(&self, puzzles: &[GridRef<'_>]) -> Vec<Option<u64>> {
-        let Options { max_solutions: most, max_calls, timeout, .. } = *self.options;
-        let is_long = most.saturating_mul(puzzles.len() as u64) >= LONG_COUNT;
+    /// Counts the puzzles side by side, and leaves a `None` for each that has very many solutions.
+    fn count_short(&self, puzzles: &[GridRef<'_>]) -> Vec<Option<u64>> {
+        let most = self.options.max_solutions;
+        if puzzles.len() < 2 {
+            return vec![None; puzzles.len()];
+        }
+        let limit = most.min(SHORT_COUNT);
+        let is_final = |&count: &u64| count < limit || limit == most;
+        self.count_in_lanes(puzzles, limit)
+            .into_iter()
+            .map(|count| count.filter(is_final))
+            .collect()
+    }
+
+    /// Counts the solutions of a puzzle that is known to have several.
+    fn count_alone(&self, puzzle: GridRef<'_>) -> Option<u64> {
+        let most = self.options.max_solutions;
+        let by_propagate = || Some(self.search(puzzle.to_grid(), most)?.solutions.min(most));
+        match most {
+            ..=2 => Some(most),
+            _ => self.count_in_lanes(&[puzzle], most)[0].or_else(by_propagate),
+        }
+    }
+
+    /// A count is `None` if it is left to `propagate`, which alone serves other sizes and keeps to
+    /// a budget.
+    fn count_in_lanes(&self, puzzles: &[GridRef<'_>], limit: u64) -> Vec<Option<u64>> {
+        let Options { max_calls, timeout, .. } = *self.options;
+        let fills_lanes = limit.saturating_mul(puzzles.len() as u64) >= FILLS_LANES;
         let nines: Option<Vec<[u8; 81]>> =
             puzzles.iter().map(|puzzle| puzzle.cells().try_into().ok()).collect();
-        match nines.filter(|_| is_long && max_calls.is_none() && timeout.is_none()) {
-            Some(nines) => Vectors::usual().count(&nines, most, self.cancel),
-            None => Vec::new(),
+        match nines.filter(|_| fills_lanes && max_calls.is_none() && timeout.is_none()) {
+            Some(nines) => Vectors::usual().count(&nines, limit, self.cancel),
+            None => vec![None; puzzles.len()],
         }
     }
 

@@ -17,10 +17,12 @@ pub enum Fact {
     Guesses,
     Class,
     SolutionClass,
+    Rating,
+    Steps,
 }
 
 named!(Fact, "names":
     Status = "status", Clues = "clues", Solution = "solution", Solutions = "solutions",
     Grade = "grade", Minimal = "minimal", Symmetry = "symmetry", Guesses = "guesses",
-    Class = "class", SolutionClass = "solution_class",
+    Class = "class", SolutionClass = "solution_class", Rating = "rating", Steps = "steps",
 );

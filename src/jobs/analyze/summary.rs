@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::sync::{into_inner, lock};
 use crate::exec::{Delivery, Page, Row, Sink};
 use crate::input::Source;
-use crate::solver::Status;
+use crate::solver::{Rating, Status};
 
 /// What an analysis found. Its JSON form is that of `ninebench analyze --out FILE --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -85,6 +85,15 @@ impl<'a> Summing<'a> {
                 }
             },
             Fact::Grade => analysis.grade.map(|grade| (grade as u64, grade.name().into()))?,
+            Fact::Rating => match analysis.rating {
+                Some(rating) => (rating.0.into(), rating.to_string()),
+                None if analysis.status == Status::Unique => (u64::MAX, Rating::ABOVE.into()),
+                None => return None,
+            },
+            Fact::Steps => {
+                let least = analysis.steps? / 10 * 10;
+                (least, format!("{least} to {}", least + 9))
+            }
             Fact::Minimal => {
                 analysis.minimal.map(|minimal| (minimal.into(), minimal.to_string()))?
             }

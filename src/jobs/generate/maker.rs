@@ -21,7 +21,7 @@ pub(crate) struct Made {
 }
 
 pub(crate) struct Maker {
-    shape: Shape,
+    pub(super) shape: Shape,
     pub(super) orbits: Vec<Vec<usize>>,
     pub(crate) random: Random,
     solver: Propagate,
@@ -110,7 +110,7 @@ impl Maker {
     }
 
     /// A random full grid. The boxes on the diagonal share no line, so they can be filled freely.
-    fn full(&mut self) -> Result<Made> {
+    pub(super) fn full(&mut self) -> Result<Made> {
         let shape = self.shape;
         loop {
             let mut seed = Grid::empty(shape);

@@ -17,21 +17,27 @@ mod climb;
 mod distinct;
 mod generated;
 mod isomorphs;
+mod level;
 mod maker;
 mod symmetry;
+
+use std::cmp::Ordering;
+use std::sync::Once;
+use std::time::{Duration, Instant};
 
 pub(crate) use distinct::Distinct;
 pub use generated::Generated;
 pub(crate) use generated::{COLUMNS, Sheet};
 pub(crate) use isomorphs::isomorphs;
 pub use isomorphs::{for_each_isomorph, isomorph, try_for_each_isomorph};
+pub use level::Level;
 pub(crate) use maker::Maker;
 pub use symmetry::Symmetry;
 
 use self::maker::Made;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
-use crate::base::options::{ALLOW_MULTIPLE, CLUES, HARD};
+use crate::base::options::{ALLOW_MULTIPLE, CLUES, GRADE, HARD, LEVEL};
 use crate::base::random::Random;
 use crate::exec::{self, Delivery, Event, Pipeline, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
@@ -40,6 +46,8 @@ use crate::solver::Grade;
 pub(crate) const USUAL_STEPS: u32 = 20_000;
 /// A grade is given up after so many searches for one 9x9 puzzle: about 100,000 minimal ones.
 const PATIENCE: u64 = 8_000_000;
+/// After so long with no puzzle of the wanted grade, the user hears of a quicker way.
+const LONG_WAIT: Duration = Duration::from_secs(3);
 /// So many repeats in a row show that hardly any new puzzle is left.
 const MOST_REPEATS: u64 = 20_000;
 
@@ -60,6 +68,8 @@ pub struct Options {
     /// Draw each puzzle again until it has this grade. Random puzzles are almost never `beyond`, so
     /// at 9x9 that grade turns [`Goal::Minimal`] into [`Goal::HARD`].
     pub grade: Option<Grade>,
+    /// Dig each puzzle towards this level. Without a number of clues, the easier levels keep more.
+    pub level: Option<Level>,
     /// Pass over any puzzle that this run has already made. It takes 20 to 40 bytes for each.
     pub distinct: bool,
     /// Blank cells at random, whatever the number of solutions. The goal must be a number of clues.
@@ -75,6 +85,7 @@ impl Default for Options {
             goal: Goal::Minimal,
             symmetry: Symmetry::None,
             grade: None,
+            level: None,
             distinct: false,
             allow_multiple: false,
         }
@@ -147,7 +158,12 @@ impl Options {
             9 => 17,
             side => side - 1,
         };
+        let has_rival =
+            self.grade.is_some() || self.allow_multiple || matches!(self.goal, Goal::Hard { .. });
         let refusal = match self.goal {
+            _ if self.level.is_some() && has_rival => {
+                format!("{LEVEL} cannot be used with {GRADE}, {HARD} or {ALLOW_MULTIPLE}")
+            }
             Goal::Minimal | Goal::Hard { .. } if self.allow_multiple => {
                 format!("{ALLOW_MULTIPLE} needs {CLUES}, since it could blank every cell")
             }
@@ -181,10 +197,14 @@ impl Options {
         Err(Error::Request(refusal))
     }
 
-    /// Puzzle `number` of the seed.
-    fn make(&self, number: u64, cancel: &Cancel) -> Result<Made> {
+    /// Puzzle `number` of the seed. It calls `is_slow` while it has been drawing for a long time.
+    fn make(&self, number: u64, cancel: &Cancel, is_slow: &dyn Fn()) -> Result<Made> {
         let random = Random::new(self.seed, number);
         let mut maker = Maker::new(self.shape, self.symmetry, random, cancel.clone());
+        if let Some(level) = self.level {
+            let clues = if let Goal::Clues(clues) = self.goal { Some(clues) } else { None };
+            return level.make(&mut maker, clues);
+        }
         let is_beyond = self.grade == Some(Grade::Beyond);
         let patience = match self.shape {
             Shape::NINE if is_beyond => 20 * PATIENCE,
@@ -192,7 +212,7 @@ impl Options {
             // A search is far slower, or there is far less to find.
             _ => PATIENCE / 20,
         };
-        let mut attempts = 0;
+        let (mut attempts, mut too_hard, started) = (0, 0, Instant::now());
         loop {
             attempts += 1;
             let made = match self.goal {
@@ -203,14 +223,24 @@ impl Options {
                 Goal::Hard { steps } if is_beyond => climb::beyond(&mut maker, steps),
                 Goal::Hard { steps } => climb::hard(&mut maker, steps),
             }?;
-            match self.grade.filter(|grade| !grade.is_that_of(made.puzzle.view())) {
-                None => return Ok(made),
-                Some(grade) if maker.searches > patience => {
-                    return Err(Error::request(format!(
-                        "found no puzzle of the grade {grade} in {attempts} attempts; harder grades need fewer clues and larger grids"
-                    )));
-                }
-                Some(_) => {}
+            let Some(grade) = self.grade else { return Ok(made) };
+            match grade.compare_puzzle(made.puzzle.view()) {
+                Ordering::Equal => return Ok(made),
+                order => too_hard += u64::from(order.is_gt()),
+            }
+            if maker.searches > patience {
+                let cause = match 2 * too_hard > attempts {
+                    true => format!("most were harder, so ask for more clues with {CLUES}"),
+                    false => {
+                        "most were easier, and a hard grade needs few clues and a large grid".into()
+                    }
+                };
+                return Err(Error::request(format!(
+                    "found no puzzle of the grade {grade} in {attempts} attempts; {cause}. Or use {LEVEL} instead of {GRADE}"
+                )));
+            }
+            if !is_beyond && started.elapsed() > LONG_WAIT {
+                is_slow();
             }
         }
     }
@@ -266,9 +296,15 @@ pub(crate) fn run_with(
     stages.iter().try_for_each(|(stage, _)| stage.check(alphabet))?;
     let pipeline = Pipeline::new(runtime)?.with_window(4096);
     let (total, mut made) = (Some(options.count.saturating_mul(stages.len() as u64)), 0);
+    let advice = format!(
+        "random puzzles of this size seldom have that grade, so this may take very long. \
+         {LEVEL} easy, medium, hard or expert digs towards a difficulty instead, and is quick."
+    );
+    let once = Once::new();
+    let is_slow = || once.call_once(|| runtime.tell(Event::Warning(&advice)));
     for (stage, first) in &stages {
         let progress = |done| runtime.tell(Event::Progress { done: made + done, total });
-        made += make_all((stage, *first), alphabet, &pipeline, sink, progress)?;
+        made += make_all((stage, *first), alphabet, &pipeline, sink, progress, is_slow)?;
     }
     Ok(Summary { made, malformed: 0, partial: runtime.cancel.is_cancelled() })
 }
@@ -280,11 +316,12 @@ fn make_all(
     pipeline: &Pipeline,
     sink: &dyn Sink<Sheet>,
     progress: impl Fn(u64) + Sync,
+    is_slow: impl Fn() + Sync,
 ) -> Result<u64> {
     let distinct = options.distinct.then(|| Distinct::new(sink));
     let sink = distinct.as_ref().map_or(sink, |distinct| distinct);
     let make = |number: u64| {
-        let Made { puzzle, solution } = options.make(number, &pipeline.cancel)?;
+        let Made { puzzle, solution } = options.make(number, &pipeline.cancel, &is_slow)?;
         let mut sheet = Sheet::new(options.shape, alphabet, 1);
         sheet.push(Generated { puzzle: puzzle.view(), solution: Some(solution.view()) });
         Ok(exec::prepare(&[sink], sheet))

@@ -2,7 +2,7 @@
 
 use super::pencilmarks::{Candidate, Pencilmarks};
 use crate::grid::{Grid, GridRef};
-use crate::solver::Step;
+use crate::solver::SearchStep;
 
 /// Recording ends once the moves hold this many candidates, which take 20 MB in a page.
 const MOST_CANDIDATES: usize = 4_000_000;
@@ -68,12 +68,12 @@ impl Recorder {
         }
     }
 
-    pub(super) fn watch(&mut self, step: Step) {
+    pub(super) fn watch(&mut self, step: SearchStep) {
         let was_inferring =
-            std::mem::replace(&mut self.is_inferring, matches!(step, Step::Strike { .. }));
+            std::mem::replace(&mut self.is_inferring, matches!(step, SearchStep::Strike { .. }));
         match step {
-            Step::Visit { cell } => self.at = Some((cell, 0)),
-            Step::Scan { cell, digit, fits } => {
+            SearchStep::Visit { cell } => self.at = Some((cell, 0)),
+            SearchStep::Scan { cell, digit, fits } => {
                 self.checks += 1;
                 // A solver that scans all cells to pick one has not come to any yet.
                 if !fits && self.at.is_some_and(|(at, _)| at == cell) {
@@ -81,7 +81,7 @@ impl Recorder {
                     self.at = Some((cell, digit));
                 }
             }
-            Step::ScanAll { fits } => {
+            SearchStep::ScanAll { fits } => {
                 self.checks += 1;
                 let conflict = (!fits && !self.is_full()).then(|| self.board.conflict()).flatten();
                 match conflict {
@@ -94,7 +94,7 @@ impl Recorder {
                     None => self.omitted += u64::from(!fits),
                 }
             }
-            Step::Choose { cell, digit } => {
+            SearchStep::Choose { cell, digit } => {
                 let tried = self.at.take().map_or(0, |(_, tried)| tried);
                 // A solver made of parts may try digits in any order, so it passes over none.
                 let first = if self.pencilmarks.is_some() { digit } else { tried + 1 };
@@ -106,7 +106,7 @@ impl Recorder {
                     self.strike(&ruled_out);
                 }
             }
-            Step::Undo { cell, digit } => {
+            SearchStep::Undo { cell, digit } => {
                 self.leave_cell();
                 self.board.set(cell, 0);
                 self.add(Action::Undo, cell, digit, []);
@@ -114,14 +114,14 @@ impl Recorder {
                 let restored = self.struck.pop().unwrap_or_default();
                 self.toggle(&restored);
             }
-            Step::Strike { cell, digit } => {
+            SearchStep::Strike { cell, digit } => {
                 if !was_inferring {
                     self.add(Action::Infer, 0, 0, []);
                 }
                 self.strike(&[Candidate { cell: cell as u16, digit }]);
             }
-            Step::WipeOut { cell } => self.add_dead_end(cell),
-            Step::Restart => self.add(Action::Restart, 0, 0, []),
+            SearchStep::WipeOut { cell } => self.add_dead_end(cell),
+            SearchStep::Restart => self.add(Action::Restart, 0, 0, []),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::exec::{self, Page, Row, Runtime, Task};
 use crate::grid::{Alphabet, Grid, GridRef, Shape, cell_name};
 use crate::input::Corpus;
 use crate::output::{Field, Fields, Value};
-use crate::solver::{Answer, Counters, Entry, Limits, Status, Step, Trace};
+use crate::solver::{Answer, Counters, Entry, Limits, SearchStep, Status, Trace};
 
 /// One line of a trace.
 pub(crate) struct Traced<'a> {
@@ -110,14 +110,14 @@ impl Tracer<'_> {
             return Ok((Answer::found(0), 0));
         }
         let (shape, mut steps, mut depth, mut shown) = (grid.shape(), 0, 0, Ok(()));
-        let mut watch = |step: Step| {
+        let mut watch = |step: SearchStep| {
             let (event, cell, digit) = match step {
-                Step::Choose { cell, digit } => ("choose", cell, digit),
-                Step::Undo { cell, digit } => ("undo", cell, digit),
+                SearchStep::Choose { cell, digit } => ("choose", cell, digit),
+                SearchStep::Undo { cell, digit } => ("undo", cell, digit),
                 _ => return,
             };
             steps += 1;
-            depth += u64::from(matches!(step, Step::Choose { .. }));
+            depth += u64::from(matches!(step, SearchStep::Choose { .. }));
             if steps <= self.limit && shown.is_ok() {
                 shown = (self.sink)(&Traced {
                     alphabet,
@@ -127,7 +127,7 @@ impl Tracer<'_> {
                     self.limits.cancel.cancel();
                 }
             }
-            depth -= u64::from(matches!(step, Step::Undo { .. }));
+            depth -= u64::from(matches!(step, SearchStep::Undo { .. }));
         };
         let answer = (self.trace)(grid.view_mut(), self.limits, &mut watch);
         shown.map(|()| (answer, steps))

@@ -1,13 +1,15 @@
 //! A replay as one HTML page. `templates/replay.js` plays it.
 
 use askama::Template;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{conclusion, ending, skipped};
 use crate::base::text::grouped;
 use crate::grid::{Alphabet, Grid};
 use crate::jobs::replay::{Move, Recording, Replay};
+use crate::report::player::{PLAYER, symbols};
 
+const TITLE: &str = "ninebench replay";
 const SCRIPT: &str = include_str!("../../../templates/replay.js");
 
 #[derive(Template)]
@@ -52,8 +54,7 @@ pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> Str
             serde_json::to_string(&moves).expect("plain numbers")
         )
     };
-    let symbols: Value =
-        (0..=puzzle.shape().side() as u8).map(|digit| alphabet.word(digit)).collect();
+    let symbols = symbols(puzzle.shape(), alphabet);
     let (cells, all) =
         (json!(puzzle.cells()), searches.iter().map(search).collect::<Vec<_>>().join(","));
     let data = format!("{{\"puzzle\":{cells},\"symbols\":{symbols},\"searches\":[{all}]}}");

@@ -1,24 +1,31 @@
 //! Some rows that have a digit in only as many columns keep it from the rest of those columns, and
 //! the other way round. Two make an X-wing, three a swordfish and four a jellyfish.
 
-use super::marks::Marks;
-use super::sets::for_each_tight_choice;
+use super::pencil::{Pencil, Reason};
+use super::sets::{Set, Sizes, for_each_tight_choice};
 use crate::base::bits::ones;
+use crate::grid::MAX_SIDE;
 
-pub(super) fn apply(marks: &mut Marks) -> bool {
-    let (side, mut has_changed) = (marks.rules.shape.side(), false);
+pub(super) fn apply(pencil: &mut impl Pencil, sizes: Sizes) {
+    let rules = pencil.marks().rules;
+    let side = rules.shape.side();
     // The first groups are the rows, and the next are the columns.
-    for lines in marks.rules.groups.chunks(side).take(2) {
-        let places: Vec<_> = lines.iter().map(|line| marks.places_by_digit(&line.cells)).collect();
+    for first in [0, side] {
+        let lines = &rules.groups[first..first + side];
+        let places: Vec<_> = lines
+            .iter()
+            .map(|line| pencil.marks().places_by_digit(&line.cells, Set::MAX))
+            .collect();
         for digit in 0..side {
-            let places_by_line: Vec<_> = places.iter().map(|places| places[digit]).collect();
-            for_each_tight_choice(&places_by_line, |base, cover| {
-                for other in ones(((1 << side) - 1) & !base) {
-                    let covered = ones(cover).map(|place| lines[other].cells[place]);
-                    has_changed |= marks.remove(covered, 1 << digit);
-                }
+            let by_line = &mut [0; MAX_SIDE][..side];
+            by_line.iter_mut().zip(&places).for_each(|(own, all)| *own = all[digit]);
+            let open = by_line.iter().filter(|&&places| places != 0).count() as u32;
+            for_each_tight_choice(by_line, sizes.within_half_of(open), |base, cover| {
+                let covered =
+                    |other: usize| ones(cover).map(move |place| lines[other].cells[place]);
+                let others = ones(((1 << side) - 1) & !base).flat_map(covered);
+                pencil.strike(others, 1 << digit, Reason::Fish { first, base, cover });
             });
         }
     }
-    has_changed
 }

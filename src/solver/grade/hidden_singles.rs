@@ -1,23 +1,18 @@
 //! A digit with one place in a unit goes there.
 
-use super::marks::Marks;
+use std::ops::RangeBounds;
+
+use super::pencil::{Pencil, Reason};
 use crate::base::bits::ones;
 
-pub(super) fn apply(marks: &mut Marks) -> bool {
-    let mut has_changed = false;
-    for (_, unit) in marks.rules.units() {
-        let (mut once, mut twice) = (0, 0);
-        for &cell in unit {
-            twice |= once & marks.candidates[cell];
-            once |= marks.candidates[cell];
-        }
-        for digit in ones(once & !twice).map(|digit| 1 << digit) {
+/// It looks at the units with these indices.
+pub(super) fn apply(pencil: &mut impl Pencil, units: impl RangeBounds<usize>) {
+    for (unit, cells) in pencil.marks().rules.units().filter(|(unit, _)| units.contains(unit)) {
+        for digit in ones(pencil.marks().once_in(cells.iter().copied())).map(|digit| 1 << digit) {
             // Under a false assumption, another digit may just have taken its place.
-            if let Some(&cell) = unit.iter().find(|&&cell| marks.candidates[cell] & digit != 0) {
-                marks.fill(cell, digit);
-                has_changed = true;
+            if let Some(cell) = pencil.marks().place_of(digit, cells) {
+                pencil.place(cell, digit, Reason::HiddenSingle { unit });
             }
         }
     }
-    has_changed
 }

@@ -1,27 +1,36 @@
-//! Grading a puzzle by the rules that a person needs for it.
+//! The rules that a person uses, and what they give: a puzzle's grade, its rating and its steps.
 //!
 //! Each rule only removes candidates, and whatever it could remove stays removable as others go. So
-//! some rules, repeated to the end, reach the same marks in any order, and a grade depends neither
-//! on this code's habits nor on how a puzzle is turned.
+//! some rules, repeated to the end, reach the same marks in any order, and neither a grade nor a rating
+//! depends on this code's habits or on how a puzzle is turned.
 
+mod chain;
 mod fish;
 mod hidden_singles;
 mod locked;
 mod marks;
 mod naked_singles;
+mod pencil;
 mod sets;
+mod steps;
 mod subsets;
+mod technique;
 mod trial;
 mod wings;
+mod wording;
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::Serialize;
 
 use self::marks::Marks;
-use super::count_solutions;
+use self::sets::Sizes;
+pub use self::steps::{Candidate, Cell, Step, Steps};
+pub use self::technique::{Rating, Technique};
+use super::{Limits, Propagate, Solver, count_solutions};
 use crate::base::names::named;
-use crate::grid::{Grid, GridRef};
+use crate::grid::{Alphabet, Grid, GridRef};
 use crate::stats::Group;
 
 /// The first rung whose rules, with all those before it, fill a puzzle's grid.
@@ -47,16 +56,18 @@ pub enum Grade {
     Beyond,
 }
 
-/// Applies itself wherever it can, and returns whether it changed the marks.
-type Rule = fn(&mut Marks) -> bool;
+/// Applies itself wherever it can.
+type Rule = fn(&mut Marks);
 
-const LADDER: [(Grade, Rule); 7] = [
+const LADDER: [(Grade, Rule); 9] = [
     (Grade::NakedSingles, naked_singles::apply),
-    (Grade::HiddenSingles, hidden_singles::apply),
-    (Grade::Locked, locked::apply),
-    (Grade::Subsets, subsets::apply),
-    (Grade::Fish, fish::apply),
-    (Grade::Wings, wings::apply),
+    (Grade::HiddenSingles, |marks| hidden_singles::apply(marks, ..)),
+    (Grade::Locked, |marks| locked::apply(marks, locked::POINTING)),
+    (Grade::Locked, |marks| locked::apply(marks, locked::CLAIMING)),
+    (Grade::Subsets, |marks| subsets::apply_naked(marks, Sizes::ALL)),
+    (Grade::Subsets, |marks| subsets::apply_hidden(marks, Sizes::ALL)),
+    (Grade::Fish, |marks| fish::apply(marks, Sizes::ALL)),
+    (Grade::Wings, |marks| wings::apply(marks, Sizes(2, 3))),
     (Grade::Trial, trial::apply),
 ];
 
@@ -72,12 +83,39 @@ pub fn grade(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Grade> {
     (count_solutions(puzzle, 2) == 1).then(|| Grade::of_unique(puzzle.view()))
 }
 
+/// Sudoku Explainer's rating of a puzzle with one solution. It is `None` above 4.4, and for any
+/// other grid.
+///
+/// ```
+/// let puzzle: ninebench::Grid9 =
+///     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79".parse()?;
+/// assert_eq!(ninebench::rating(&puzzle).unwrap().to_string(), "1.2");
+/// # Ok::<(), ninebench::ParseError>(())
+/// ```
+pub fn rating(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Rating> {
+    (count_solutions(puzzle, 2) == 1).then(|| Rating::of_unique(puzzle.view()))?
+}
+
+/// The steps by which a person would solve a puzzle with one solution, and `None` for any other grid.
+///
+/// ```
+/// let puzzle: ninebench::Grid = "124334214312213.".parse()?;
+/// let hint: Vec<_> = ninebench::explain(&puzzle).unwrap().hint().collect();
+/// assert_eq!(hint[0].text, "Place 4 in row 4, column 4. It is the last empty cell of row 4.");
+/// # Ok::<(), ninebench::ParseError>(())
+/// ```
+pub fn explain(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Steps> {
+    let (mut solution, alphabet) = (puzzle.to_grid(), Alphabet::standard(puzzle.shape()));
+    let found = Propagate::default().solve(solution.view_mut(), &Limits::up_to(2)).solutions;
+    (found == 1).then(|| Steps::of_unique(puzzle.view(), solution.view(), alphabet))
+}
+
 /// How near a unique puzzle comes to `beyond`, or `None` if it is there. Trials are made in rounds,
 /// and a round counts for more the fewer of them fail.
 pub(crate) fn resistance(puzzle: GridRef<'_>) -> Option<u64> {
     let (mut marks, mut total) = (Marks::of(puzzle), 0);
     while !marks.is_filled() {
-        if !LADDER[..Grade::Trial as usize].iter().any(|(_, rule)| rule(&mut marks)) {
+        if Grade::Wings.easiest_rule(&mut marks).is_none() {
             let failures = trial::failures(&marks);
             total += 1_000_000_u64.checked_div(failures.len() as u64)?;
             for (cell, digit) in failures {
@@ -100,24 +138,27 @@ impl Grade {
     }
 
     pub(crate) fn of_unique(puzzle: GridRef<'_>) -> Self {
-        Self::climb(puzzle, &LADDER)
+        Self::Beyond.or_less(puzzle).unwrap_or(Self::Beyond)
     }
 
-    /// Whether a unique puzzle has this grade. The rungs above it are spared.
-    pub(crate) fn is_that_of(self, puzzle: GridRef<'_>) -> bool {
-        Self::climb(puzzle, &LADDER[..LADDER.len().min(self as usize + 1)]) == self
+    /// How the grade of a unique puzzle compares with this one. The rules above this one are spared.
+    pub(crate) fn compare_puzzle(self, puzzle: GridRef<'_>) -> Ordering {
+        self.or_less(puzzle).unwrap_or(Self::Beyond).cmp(&self)
     }
 
     /// A rule has its turn only when all before it are stuck, so the hardest one used was needed.
-    fn climb(puzzle: GridRef<'_>, ladder: &[(Self, Rule)]) -> Self {
+    fn or_less(self, puzzle: GridRef<'_>) -> Option<Self> {
         let (mut marks, mut hardest) = (Marks::of(puzzle), Self::NakedSingles);
         while !marks.is_filled() {
-            match ladder.iter().find(|(_, rule)| rule(&mut marks)) {
-                Some(&(grade, _)) => hardest = hardest.max(grade),
-                None => return Self::Beyond,
-            }
+            hardest = hardest.max(self.easiest_rule(&mut marks)?);
         }
-        hardest
+        Some(hardest)
+    }
+
+    /// Applies the first rule, of this grade or less, that changes the marks, and returns its grade.
+    fn easiest_rule(self, marks: &mut Marks) -> Option<Self> {
+        let mut allowed = LADDER.iter().take_while(|(grade, _)| *grade <= self);
+        allowed.find(|(_, rule)| marks.is_changed_by(rule)).map(|(grade, _)| *grade)
     }
 }
 

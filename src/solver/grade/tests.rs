@@ -30,22 +30,23 @@ proptest! {
         let (mut marks, mut ladder) = (Marks::of(made.puzzle.view()), LADDER);
         loop {
             maker.random.shuffle(&mut ladder);
-            let Some((grade, _)) = ladder.iter().find(|(_, rule)| rule(&mut marks)) else { break };
+            let Some((grade, _)) = ladder.iter().find(|(_, rule)| marks.is_changed_by(rule)) else { break };
             prop_assert!(keeps(&marks, &made.solution), "{grade} on {}", made.puzzle);
         }
     }
 
     #[test]
-    fn isomorphs_have_one_grade(seed: u64, side in prop::sample::select(vec![6, 8, 9, 9, 9])) {
+    fn isomorphs_have_one_grade_and_one_rating(seed: u64, side in prop::sample::select(vec![6, 8, 9, 9, 9])) {
         let shape = Shape::with_side(side).unwrap();
         let mut maker = Maker::new(shape, Symmetry::None, Random::new(seed, 0), Cancel::new());
         let puzzle = maker.minimal().unwrap().puzzle;
         let isomorph = Transform::random(shape, &mut maker.random).apply(puzzle.view());
         let found = grade(&puzzle).unwrap();
         prop_assert_eq!(grade(&isomorph), Some(found));
+        prop_assert_eq!(rating(&isomorph), rating(&puzzle));
         prop_assert_eq!(resistance(isomorph.view()), resistance(puzzle.view()));
         for other in Grade::ALL {
-            prop_assert_eq!(other.is_that_of(puzzle.view()), other == found);
+            prop_assert_eq!(other.compare_puzzle(puzzle.view()), found.cmp(&other));
         }
     }
 }

@@ -5,17 +5,15 @@ use super::sets::Set;
 use super::{hidden_singles, naked_singles};
 use crate::base::bits::ones;
 
-pub(super) fn apply(marks: &mut Marks) -> bool {
-    let mut has_changed = false;
+pub(super) fn apply(marks: &mut Marks) {
     for cell in 0..marks.candidates.len() {
         for digit in ones(marks.candidates[cell]).map(|digit| 1 << digit) {
             if marks.candidates[cell] & digit != 0 && fails(marks, cell, digit) {
-                has_changed |= marks.remove([cell], digit);
+                marks.remove([cell], digit);
                 follow_singles(marks);
             }
         }
     }
-    has_changed
 }
 
 /// Every cell and digit that fails on these very marks.
@@ -29,10 +27,12 @@ fn fails(marks: &Marks, cell: usize, digit: Set) -> bool {
     let mut assumed = marks.clone();
     assumed.fill(cell, digit);
     follow_singles(&mut assumed);
-    assumed.has_contradiction()
+    assumed.emptied_choices().next().is_some()
 }
 
 /// A contradiction never heals, so it can be looked for at the end.
 fn follow_singles(marks: &mut Marks) {
-    while naked_singles::apply(marks) || hidden_singles::apply(marks) {}
+    while marks.is_changed_by(naked_singles::apply)
+        || marks.is_changed_by(|marks| hidden_singles::apply(marks, ..))
+    {}
 }

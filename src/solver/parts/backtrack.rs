@@ -11,7 +11,7 @@ use super::{Part, Parts, digit_order, restarts};
 use crate::base::random::Random;
 use crate::grid::{GridMut, Shape};
 use crate::solver::search::{Flow, Search};
-use crate::solver::{Answer, Limits, Solver, Step};
+use crate::solver::{Answer, Limits, SearchStep, Solver};
 
 /// The calls between looks at the clock. At 25x25 they take about a millisecond.
 const STRIDE: u64 = 256;
@@ -37,7 +37,7 @@ struct Backtracking<'a, W> {
     solution: GridMut<'a>,
 }
 
-impl<W: FnMut(Step)> Backtracking<'_, W> {
+impl<W: FnMut(SearchStep)> Backtracking<'_, W> {
     /// Fills the rest of the board. `depth` is the number of placements in force.
     fn fill(&mut self, depth: usize) -> Flow {
         let Some(cell) = self.cell_order.next(self.board, depth, self.random.as_mut()) else {
@@ -47,7 +47,7 @@ impl<W: FnMut(Step)> Backtracking<'_, W> {
                 .search
                 .found(|| self.solution.cells_mut().copy_from_slice(&self.board.cells));
         };
-        (self.watcher)(Step::Visit { cell });
+        (self.watcher)(SearchStep::Visit { cell });
         let mut untried = self.board.of(cell);
         while untried != 0 && !self.is_cut_off() {
             let digit = digit_order::pick(
@@ -58,7 +58,7 @@ impl<W: FnMut(Step)> Backtracking<'_, W> {
             );
             untried ^= 1 << digit;
             self.search.descend()?;
-            (self.watcher)(Step::Choose { cell, digit });
+            (self.watcher)(SearchStep::Choose { cell, digit });
             let mark = self.board.place(cell, digit);
             if self.infer(|inference, board| inference.since(board, mark)) {
                 self.cell_order.update(self.board, cell, -1);
@@ -67,7 +67,7 @@ impl<W: FnMut(Step)> Backtracking<'_, W> {
             }
             self.board.undo(cell, mark);
             self.search.ascend();
-            (self.watcher)(Step::Undo { cell, digit });
+            (self.watcher)(SearchStep::Undo { cell, digit });
         }
         Continue(())
     }
@@ -81,9 +81,9 @@ impl<W: FnMut(Step)> Backtracking<'_, W> {
         let known = self.board.trail.len();
         let result = draw(self.inference, self.board);
         for &Removal { cell, digit } in &self.board.trail[known..] {
-            (self.watcher)(Step::Strike { cell: cell.into(), digit });
+            (self.watcher)(SearchStep::Strike { cell: cell.into(), digit });
         }
-        result.map_err(|WipeOut(cell)| (self.watcher)(Step::WipeOut { cell })).is_ok()
+        result.map_err(|WipeOut(cell)| (self.watcher)(SearchStep::WipeOut { cell })).is_ok()
     }
 
     fn is_cut_off(&self) -> bool {
@@ -101,7 +101,7 @@ impl<W: FnMut(Step)> Backtracking<'_, W> {
             if !self.is_cut_off() {
                 break;
             }
-            (self.watcher)(Step::Restart);
+            (self.watcher)(SearchStep::Restart);
         }
         Continue(())
     }
@@ -117,7 +117,7 @@ impl Assembled {
         &mut self,
         mut grid: GridMut<'_>,
         limits: &Limits,
-        watcher: impl FnMut(Step),
+        watcher: impl FnMut(SearchStep),
     ) -> Answer {
         let (parts, cells) = (self.parts, grid.cells().len());
         self.board.load(grid.cells());

@@ -31,6 +31,7 @@ impl<V: Vector> Crossing<V> {
     fn of(places: &[V; 9], has_pair: V) -> Self {
         let ([first, second, third], p) = (triads_of(places), places);
         let is_split = V::two_of(first, second, third);
+        // With two lines left, a line across them is lost if it has a place in just one: an odd count.
         let [ones, twos] = add_bits(
             V::odd_of(p[0], p[3], p[6]),
             V::odd_of(p[1], p[4], p[7]),
@@ -95,7 +96,9 @@ impl<V: Vector> Planes<V> {
         self.note_pairs();
         // The bands and then the stacks.
         let mut chutes = [[Chute::of([Crossing::of(&[none; 9], none); 3]); 3]; 2];
-        let (mut best, mut triad, mut leads) = ([none; 5], [none; 3], [[none; 6]; 9]);
+        let (mut best, mut leads) = ([none; 5], [[none; 6]; 9]);
+        // Of the best chute so far: whether its first box is split, and its second, and `has_first_line`.
+        let mut leader = [none; 3];
         for digit in 0..9 {
             self.survey(digit, &mut chutes);
             for index in 0..6 {
@@ -104,7 +107,7 @@ impl<V: Vector> Planes<V> {
                 // A chute that is not split scores 0, and must not win the tie.
                 leads[digit][index] = beats(score, best, V::any_of(a, b, c));
                 assign(leads[digit][index], &mut best, score);
-                assign(leads[digit][index], &mut triad, [a, b, chute.has_first_line]);
+                assign(leads[digit][index], &mut leader, [a, b, chute.has_first_line]);
             }
         }
 
@@ -119,7 +122,7 @@ impl<V: Vector> Planes<V> {
             guess.digit[digit] = decided & !before;
         }
         // The guess is on the first line that has the digit, in the first box where it is split.
-        let ([a, b, is_first], in_stack) = (triad, V::any_of(won[3], won[4], won[5]));
+        let ([a, b, is_first], in_stack) = (leader, V::any_of(won[3], won[4], won[5]));
         let (boxes, lines) = ([a, b & !a, !(a | b)], [is_first, !is_first, none]);
         unroll!(for index in 0..3 {
             guess.band[index] = in_stack.select(boxes[index], won[index]);

@@ -8,7 +8,8 @@
 //!   [`rules`] those that run now and then.
 //! - Where inference has stalled, [`choose_triads`] or [`choose_cells`] picks a [`guess`], as
 //!   [`tactic`] directs.
-//! - [`transpose`] turns planes into one short row a lane, which scalar code can copy.
+//! - [`transpose`] turns planes into one short row a lane, which scalar code can copy. It works
+//!   on an *eighth* of the lanes at a time, and a lane's *slot* is its place in that eighth.
 //! - [`serve`] hands those rows to that scalar code, which loads puzzles, and pushes and pops their
 //!   guesses. [`solve`] gives each puzzle one lane, and [`count`] shares a puzzle among them all.
 //! - [`lanes`] is the loop around them all.

@@ -43,6 +43,7 @@ macro_rules! for_each_lane {
         while rest != 0 {
             let slot = super::transpose::slot_of(rest.trailing_zeros());
             let ($bit, $slot) = (rest & rest.wrapping_neg(), slot);
+            // The remainder changes nothing, but spares a check of bounds at each use.
             let $lane = (V::LANES / 8 * $eighth + slot) % super::serve::MAX_LANES;
             rest &= rest - 1;
             $body

@@ -31,7 +31,7 @@ impl<V: Vector> Sliced<V> {
 
 impl<V: Vector> BatchSolver for Sliced<V> {
     fn solve_all(&mut self, source: &mut dyn BatchSource, limits: &Limits, want: Want) {
-        // Which puzzles reach `propagate` depends on their neighbours, and no answer may.
+        // Which puzzles reach `propagate` depends on their neighbours, and no count may.
         let limits = &Limits { max_calls: None, ..limits.clone() };
         if want == Want::Solutions {
             self.searches.solutions.resize(V::LANES, RowBits::default());
@@ -72,8 +72,8 @@ struct Searches {
     solutions: Vec<RowBits>,
 }
 
-/// Each guess in force has closed a different cell, or left a different box with one row or one
-/// column for some digit. So a stack has at most 243 levels.
+/// Adds a level to the stacks of an eighth. Each guess in force has closed a different cell, or left
+/// a different box with one row or one column for some digit, so there are at most 243 levels.
 #[cold]
 fn deepen(stacks: &mut Vec<RowBits>, lanes: usize) {
     stacks.resize(stacks.len() + lanes, RowBits::default());
@@ -145,6 +145,7 @@ impl Job<'_, '_> {
                 rows.save(slot, &mut self.searches.solutions[lane]);
             }
             *solutions += 1;
+            // At the limit this empties the stack, with no branch to mispredict.
             *depth *= u16::from(u64::from(*solutions) < self.limits.solutions);
         });
     }

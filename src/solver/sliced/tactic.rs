@@ -17,7 +17,7 @@ pub(super) enum Tactic {
 
 /// The lanes dive while they make more guesses than this for each dead end.
 const GUESSES_A_DEAD_END: isize = 3;
-/// How many guesses a lane it takes to turn from refuting to diving, or back. A new hard puzzle
+/// It takes this many guesses per lane to turn from refuting to diving, or back. A new hard puzzle
 /// makes about five before its first dead end, and all the lanes start on new puzzles together.
 const MEMORY: isize = 6;
 /// Refuting pays once one busy lane in this many has just guessed.

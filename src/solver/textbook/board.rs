@@ -79,7 +79,7 @@ impl Geometry for &AnySize {
 
 /// One move of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum SearchStep {
     Choose {
         cell: usize,
         digit: u8,
@@ -114,9 +114,9 @@ pub(crate) enum Step {
     Restart,
 }
 
-pub(crate) trait Watcher: FnMut(Step) {}
+pub(crate) trait Watcher: FnMut(SearchStep) {}
 
-impl<F: FnMut(Step)> Watcher for F {}
+impl<F: FnMut(SearchStep)> Watcher for F {}
 
 pub(crate) struct Board<'a, G, W> {
     geometry: G,
@@ -156,7 +156,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
 
     #[inline]
     pub(super) fn visit(&mut self, cell: usize) {
-        (self.watcher)(Step::Visit { cell });
+        (self.watcher)(SearchStep::Visit { cell });
     }
 
     /// One validity check: scans the row, the column and the box of an empty cell for `digit`.
@@ -172,7 +172,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
             && !(0..shape.box_rows()).any(|down| {
                 (0..shape.box_columns()).any(|across| holds(top + down, left + across))
             });
-        (self.watcher)(Step::Scan { cell, digit, fits });
+        (self.watcher)(SearchStep::Scan { cell, digit, fits });
         fits
     }
 
@@ -187,7 +187,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
                 units[unit] != before
             })
         });
-        (self.watcher)(Step::ScanAll { fits });
+        (self.watcher)(SearchStep::ScanAll { fits });
         fits
     }
 
@@ -196,7 +196,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
     pub(super) fn choose(&mut self, cell: usize, digit: u8) -> Flow {
         self.search.descend()?;
         self.cells[cell] = digit;
-        (self.watcher)(Step::Choose { cell, digit });
+        (self.watcher)(SearchStep::Choose { cell, digit });
         Continue(())
     }
 
@@ -204,7 +204,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
     pub(super) fn undo(&mut self, cell: usize) {
         self.search.ascend();
         let digit = std::mem::take(&mut self.cells[cell]);
-        (self.watcher)(Step::Undo { cell, digit });
+        (self.watcher)(SearchStep::Undo { cell, digit });
     }
 
     /// Reports the full board as a solution, and breaks if no more are wanted.
@@ -228,7 +228,7 @@ impl<T: Textbook> Runner<T> {
     pub(crate) fn trace(
         grid: GridMut<'_>,
         limits: &Limits,
-        watcher: &mut dyn FnMut(Step),
+        watcher: &mut dyn FnMut(SearchStep),
     ) -> Answer {
         Self::run(&Self::new(grid.shape()).geometry, grid, limits, watcher)
     }

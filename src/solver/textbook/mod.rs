@@ -10,7 +10,7 @@ mod mrv_scan;
 mod naive;
 
 pub(super) use bitmask::Bitmask;
-pub(crate) use board::Step;
+pub(crate) use board::SearchStep;
 pub(super) use board::{Runner, Textbook};
 pub(super) use brute::Brute;
 pub(super) use cursor::Cursor;
