@@ -129,8 +129,8 @@ def check_report_controls(browser):
         page.get_by_role("checkbox", name="propagate").check()
         assert curves.count() > 0
 
-        page.get_by_role("link", name="minimal").click()
-        expect(page.get_by_role("heading", name="minimal")).to_be_in_viewport()
+        page.get_by_role("link", name="minimal", exact=True).click()
+        expect(page.get_by_role("heading", name="minimal", exact=True)).to_be_in_viewport()
         page.get_by_role("link", name="p90").first.click()
         expect(page.locator(".glossary :target")).to_contain_text("99% of the puzzles")
 

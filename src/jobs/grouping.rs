@@ -30,7 +30,11 @@ impl<'a> Grouping<'a> {
     }
 
     pub(super) fn key<T>(&self, row: Row<'_, T>) -> Key {
-        self.key_of(Column::find(&row.typed_columns(), self.column).as_deref(), row.puzzle().ok())
+        // A file's own ratings may be on any scale, so ours never fill the gaps among them.
+        let has_own_scale = self.column == "rating"
+            && row.layout().sample_columns.iter().any(|name| name.eq_ignore_ascii_case("rating"));
+        let puzzle = row.puzzle().ok().filter(|_| !has_own_scale);
+        self.key_of(Column::find(&row.typed_columns(), self.column).as_deref(), puzzle)
     }
 
     /// `value` is the row's text in the column, if it has that column.

@@ -131,6 +131,17 @@ fn analyze_agrees_with_the_explanation_and_results_can_be_grouped_by_rating() {
 }
 
 #[test]
+fn a_gap_among_a_files_own_ratings_is_not_filled_from_another_scale() {
+    let folder = Folder::new();
+    folder.write(
+        "in.jsonl",
+        format!("{{\"puzzle\":\"{EASY}\",\"rating\":70}}\n{{\"puzzle\":\"{EASY}\"}}\n"),
+    );
+    let groups = &folder.run(0, "validate in.jsonl --group-by rating --json").json()["groups"];
+    assert_eq!([&groups[0]["value"], &groups[1]["value"]], ["70", ""]);
+}
+
+#[test]
 fn each_level_has_its_ratings_and_easier_ones_keep_more_clues() {
     let folder = Folder::new();
     let mut means = Vec::new();
