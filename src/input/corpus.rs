@@ -77,7 +77,7 @@ impl Corpus {
     /// let corpus = Corpus::grids("mine", [(puzzle.view(), None), (puzzle.view(), Some(wrong.view()))]);
     /// let summary = validate::run(&corpus, &validate::Options::default(), &Runtime::default())?;
     /// assert_eq!((summary.counts.unique, summary.counts.wrong_solution), (2, 1));
-    /// # Ok::<(), ninebench::Error>(())
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn grids<'a>(
         name: &str,

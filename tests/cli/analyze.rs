@@ -18,7 +18,7 @@ fn counts_minimality_and_grades_match_an_independent_program_on_every_isomorph()
 #[test]
 fn long_and_short_counts_on_one_page_agree_with_a_search_under_a_budget() {
     let (folder, solution) = (Folder::new(), solved(0).1);
-    let puzzles = [45, 54, 81, 0, 63].map(|clues| padded(&solution[..clues]));
+    let puzzles = [45, 36, 81, 0, 54].map(|clues| padded(&solution[..clues]));
     folder
         .lines("in.txt", &[&puzzles[0], "12", &puzzles[1], &puzzles[2], &puzzles[3], &puzzles[4]]);
     let counts = |flags| {

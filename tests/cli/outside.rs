@@ -241,10 +241,14 @@ fn a_program_that_finishes_nothing_is_beaten_although_its_times_include_the_pipe
     let folder = Folder::new();
     folder.easy_puzzles(6);
     let program = folder.faulty_program(&[]) + " --sleep=200";
-    let flags = "--solvers mrv --timeout 50ms --blocks 3 --threads 1 --out run";
-    folder.run(0, &format!("bench in.txt {flags} --exec 'x={program}'"));
-    let [_, row] = &folder.csv("run/summary.csv")[..] else { panic!("there are two solvers") };
-    assert!(number(row, "speedup_at_most") < 0.1 && row["timeout"] == "6", "{row:?}");
+    let flags = "--solvers mrv --timeout 50ms --blocks 3 --threads 1 --out run --force";
+    let race = |_| {
+        folder.run(0, &format!("bench in.txt {flags} --exec 'x={program}'"));
+        folder.csv("run/summary.csv").remove(1)
+    };
+    // The other tests can keep the machine so busy that a run rightly claims nothing.
+    let row = (0..10).map(race).find(|row| row["doubt"] != "busy_machine").unwrap();
+    assert!(number(&row, "speedup_at_most") < 0.1 && row["timeout"] == "6", "{row:?}");
 }
 
 #[test]

@@ -51,12 +51,11 @@ fn shared_lanes_count_as_exact_cover_does_at_every_limit() {
 
 #[test]
 fn threads_that_share_a_count_neither_lose_nor_repeat_a_solution() {
-    // Five rows are full, and the count is long enough for several offers.
+    // The first count is tdoku's, and is long enough for several offers.
+    let many = ".....97.13..7...9.....812....62...8.....4.1...1....43..........6.....8.........14";
     let solved =
         "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
-    let puzzles = [cells(&solved[..45]), cells(solved), cells("")];
-    let expected = [exact_cover_count(&puzzles[0], 400_000), 1, 400_000].map(Some);
-    assert!((100_000..400_000).contains(&expected[0].unwrap()), "{expected:?}");
+    let (puzzles, expected) = ([many, solved, ""].map(cells), [133_757, 1, 400_000].map(Some));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for vectors in Vectors::available() {
         assert_eq!(pool.install(|| vectors.count(&puzzles, 400_000, &Cancel::new())), expected);
