@@ -63,19 +63,27 @@ def _is_array(given: object) -> bool:
 
 
 def _packed(box: Box | None, **arrays: Any) -> bytes:
-    """Arrays as the content of an .npz file, so that they are read exactly as one is."""
-    rows: dict[str, Any] = {name: Batch(array, box).rows for name, array in arrays.items()}
-    np.savez(content := io.BytesIO(), **rows)
+    """Grids as the content of an .npz file. A number that is no digit raises ValueError."""
+    grids: dict[str, Any] = {
+        name: _native.cells(Batch(one, box).native) for name, one in arrays.items()
+    }
+    if len({cells.shape for cells in grids.values()}) > 1:
+        raise ValueError("the puzzles and the solutions differ in their number or their size")
+    if len(grids["puzzles"]) == 0:
+        raise ValueError("the array has no puzzle")
+    np.savez(content := io.BytesIO(), **grids)
     return content.getvalue()
 
 
 def _files_or_arrays(given: Paths | Array, reading: Reading) -> dict[str, object]:
     if not _is_array(given):
         return source(cast(Paths, given), reading)
-    solutions = reading.pop("solutions") if _is_array(reading.get("solutions")) else None
-    arrays = {"puzzles": given} | ({} if solutions is None else {"solutions": solutions})
-    options = source("", reading)
-    return options | {"source": None, "content": _packed(reading.get("box"), **arrays)}
+    options, arrays = source("", reading), {"puzzles": given}
+    if _is_array(reading.get("solutions")):
+        arrays["solutions"] = cast(Array, reading["solutions"])
+        options |= {"solutions": None, "solution_column": "solutions"}
+    content = _packed(reading.get("box"), **arrays)
+    return options | {"source": None, "content": content, "puzzle_column": "puzzles"}
 
 
 def _listed(paths: Paths) -> list[Path]:

@@ -60,5 +60,8 @@ def test_validate_and_dedupe_take_arrays(shape):
     assert [finding["line"] for finding in found["findings"]] == [5, 8]
     turned = ninebench.isomorphs(puzzles[:3]).reshape(shape)
     assert ninebench.dedupe(turned, against=puzzles)["leaked"] == 3
-    with pytest.raises(ValueError):
-        ninebench.validate(puzzles, solutions=solutions[:5])
+    for bad in (solutions[:5], solutions - 100, solutions + 9, solutions[:, :16] % 4):
+        with pytest.raises(ValueError):
+            ninebench.validate(puzzles, solutions=bad)
+    unfinished = ninebench.validate(puzzles[:4], solutions=puzzles[:4])
+    assert unfinished["wrong_solution"] == 4

@@ -91,7 +91,7 @@ fn page(path: &Path, mut corpus: Corpus, options: &Options, context: &Context) -
             (Ok(puzzle), found) if found.status == Status::Unique => {
                 Ok(report::explanation_page(puzzle, row.alphabet(), found))
             }
-            (_, found) => Err(format!("{}:{}: {}", row.file(), row.line(), found.conclusion())),
+            _ => Err(format!("{}:{}: {}", row.file(), row.line(), row.conclusion())),
         });
     })?;
     context.console.clear_progress();

@@ -63,11 +63,12 @@ impl Found<'_> {
     }
 
     /// Its explanation, or with `next` only a hint. The search must have kept a solution, as
-    /// [`Grids::solve`] does. A cancel leaves the steps unfinished.
+    /// [`Grids::solve`] does. A cancel leaves it undecided.
     pub fn explanation(&self, next: bool, runtime: &Runtime) -> Explanation {
         let grids = self.solution.map(|solution| (self.puzzle, solution));
         let alphabet = Alphabet::standard(self.puzzle.shape());
-        Explanation::of(self.status, grids, &alphabet, next, &runtime.cancel)
+        let limits = Limits { cancel: runtime.cancel.clone(), ..Limits::default() };
+        Explanation::of(self.status, grids, &alphabet, next, &limits)
     }
 }
 

@@ -77,6 +77,15 @@ fn a_guess_is_called_one_and_comes_only_where_trials_fail() {
 }
 
 #[test]
+fn an_explanation_that_runs_out_of_time_has_no_steps() {
+    let folder = Folder::new();
+    // Its trials take hundreds of times as long as its search.
+    folder.run(0, "generate --size 16 --out in.txt");
+    let row = folder.run(1, "explain in.txt --timeout 10ms --json").json();
+    assert!(row["status"] == "undecided" && techniques(&row).is_empty());
+}
+
+#[test]
 fn a_hint_is_the_start_of_the_explanation_up_to_its_first_placement() {
     let folder = Folder::new();
     let row = folder.run(0, &format!("explain {BEYOND} --json")).json();
@@ -101,7 +110,11 @@ fn a_puzzle_that_is_not_unique_gets_its_status_and_no_steps() {
     assert!(statuses.eq([("unique", 51), ("multiple", 0), ("conflict", 0), ("malformed", 0)]));
     assert_eq!((&all[0]["rating"], &all[3]["line"]), (&1.2.into(), &4.into()));
     let refused = folder.run(1, &format!("explain 55{} --out page.html", &EASY[2..]));
-    assert!(refused.err.contains("conflict") && !folder.path("page.html").exists());
+    assert!(
+        refused.err.contains("r1c1")
+            && refused.err.contains("r1c2")
+            && !folder.path("page.html").exists()
+    );
     folder.run(2, "explain in.txt --out steps.csv");
 }
 
@@ -164,6 +177,11 @@ fn each_level_has_its_ratings_and_easier_ones_keep_more_clues() {
         means.push(folder.csv("facts.csv").iter().map(|row| number(row, "clues")).sum::<f64>());
     }
     assert!(means[0] > means[1] && means[0] > means[2] + 40.0, "{means:?}");
+    let solutions = |level| {
+        let rows = folder.run(0, &format!("generate --level {level} -n 20 --format csv")).csv();
+        BTreeSet::from_iter(rows.into_iter().map(|row| fields(&row, "solution")))
+    };
+    assert!(solutions("easy").is_disjoint(&solutions("medium")));
     let again =
         |threads| folder.run(0, &format!("generate --level hard -n 9 --threads {threads}")).out;
     assert_eq!(again(1), again(3));

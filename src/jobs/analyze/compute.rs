@@ -10,9 +10,10 @@ use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::exec::{RowJob, Runtime, SolverChoice, Task};
 use crate::grid::{CanonicalForm, Grid, GridRef, Shape, Transform};
+use crate::jobs::explain::Explanation;
 use crate::jobs::generate::Symmetry;
 use crate::solver::{
-    Answer, Entry, Grade, Limits, Propagate, Rating, Solver, Status, Steps, Vectors, Want,
+    Answer, Entry, Grade, Limits, Propagate, Rating, Solver, Status, Vectors, Want,
 };
 
 /// The isomorphs over which guesses are averaged.
@@ -61,9 +62,16 @@ impl RowJob for Compute<'_> {
             class: any(Fact::Class).and_then(|puzzle| key('p', puzzle)),
             solution_class: unique(Fact::SolutionClass).and_then(|_| key('s', row.solved()?)),
             rating: unique(Fact::Rating).and_then(Rating::of_unique),
-            steps: unique(Fact::Steps).zip(row.solved()).map(|(puzzle, solution)| {
-                let steps = Steps::of_unique(puzzle, solution, row.alphabet().clone());
-                steps.take_while(|_| !self.is_cancelled()).count() as u64
+            steps: unique(Fact::Steps).and_then(|puzzle| {
+                let grids = row.solved().map(|solution| (puzzle, solution));
+                let found = Explanation::of(
+                    status,
+                    grids,
+                    row.alphabet(),
+                    false,
+                    &self.limits(puzzle.shape()),
+                );
+                (found.status == Status::Unique).then_some(found.steps.len() as u64)
             }),
             asked: self.asked.clone(),
         }
@@ -102,11 +110,14 @@ impl<'a> Compute<'a> {
         Self { options, asked: options.facts[..].into(), seed, cancel: &runtime.cancel }
     }
 
+    fn limits(&self, shape: Shape) -> Limits {
+        let budget = Limits::for_propagate(shape, self.options.max_calls, self.options.timeout);
+        Limits { cancel: self.cancel.clone(), ..budget }
+    }
+
     /// `None` if the search was stopped.
     fn search(&self, mut grid: Grid, solutions: u64) -> Option<Answer> {
-        let budget =
-            Limits::for_propagate(grid.shape(), self.options.max_calls, self.options.timeout);
-        let limits = Limits { solutions, cancel: self.cancel.clone(), ..budget };
+        let limits = Limits { solutions, ..self.limits(grid.shape()) };
         let answer = Propagate::default().solve(grid.view_mut(), &limits);
         (answer.stopped.is_none() && !self.cancel.is_cancelled()).then_some(answer)
     }

@@ -19,13 +19,12 @@ use std::time::Duration;
 
 pub use explanation::Explanation;
 
-use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::exec::{self, Complaints, Page, Row, RowJob, Runtime, Sink, SolverChoice, Task};
 use crate::grid::Shape;
 use crate::input::Corpus;
 pub use crate::solver::{Candidate, Cell, Step, Steps, Technique};
-use crate::solver::{Entry, Status, Want};
+use crate::solver::{Entry, Limits, Status, Want};
 
 /// An explanation is hundreds of times the size of its puzzle, so few rows are read at a time.
 const READ_SIZE: usize = 1 << 9;
@@ -38,7 +37,7 @@ pub struct Options {
     pub next: bool,
     /// The call budget for one search, as in [`validate`](crate::validate::Options::max_calls).
     pub max_calls: Option<u64>,
-    /// The time limit for one search.
+    /// The time limit for one search, and again for its steps. A puzzle past it is undecided.
     pub timeout: Option<Duration>,
 }
 
@@ -92,7 +91,9 @@ pub(crate) fn run_with(
         summary.rows += 1;
         summary.unique += u64::from(row.value().status == Status::Unique);
     });
-    let job = Explaining { options, cancel: &runtime.cancel };
+    let limits =
+        Limits { timeout: options.timeout, cancel: runtime.cancel.clone(), ..Limits::default() };
+    let job = Explaining { options, limits };
     exec::for_each_row(&corpus, runtime, &job, &[&counting, &Complaints::new(runtime), sink])?;
     drop(counting);
     Ok(Summary { partial: runtime.cancel.is_cancelled(), ..summary })
@@ -100,7 +101,8 @@ pub(crate) fn run_with(
 
 struct Explaining<'a> {
     options: &'a Options,
-    cancel: &'a Cancel,
+    /// The limits of the steps, which make no calls.
+    limits: Limits,
 }
 
 impl RowJob for Explaining<'_> {
@@ -116,10 +118,10 @@ impl RowJob for Explaining<'_> {
     fn value(&self, Task { row, status }: Task<'_>) -> Explanation {
         let grids = row.puzzle().ok().zip(row.solved());
         let status = status.unwrap_or(Status::Malformed);
-        Explanation::of(status, grids, row.alphabet(), self.options.next, self.cancel)
+        Explanation::of(status, grids, row.alphabet(), self.options.next, &self.limits)
     }
 
     fn is_cancelled(&self) -> bool {
-        self.cancel.is_cancelled()
+        self.limits.cancel.is_cancelled()
     }
 }

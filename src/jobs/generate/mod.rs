@@ -199,7 +199,10 @@ impl Options {
 
     /// Puzzle `number` of the seed. It calls `is_slow` while it has been drawing for a long time.
     fn make(&self, number: u64, cancel: &Cancel, is_slow: &dyn Fn()) -> Result<Made> {
-        let random = Random::new(self.seed, number);
+        // Each level has streams of its own. Otherwise a medium puzzle would be the easy one of
+        // the same seed, less a few clues.
+        let stream = number ^ self.level.map_or(0, |level| (level as u64 + 1) << 60);
+        let random = Random::new(self.seed, stream);
         let mut maker = Maker::new(self.shape, self.symmetry, random, cancel.clone());
         if let Some(level) = self.level {
             let clues = if let Goal::Clues(clues) = self.goal { Some(clues) } else { None };

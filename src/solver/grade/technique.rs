@@ -25,7 +25,7 @@ pub enum Technique {
     HiddenSingleInLine,
     /// Pointing leaves a digit one place in another box.
     DirectPointing,
-    /// Claiming leaves a digit one place in another line.
+    /// Claiming leaves a digit one place in a parallel line.
     DirectClaiming,
     /// A hidden pair leaves a third digit one place.
     DirectHiddenPair,
