@@ -25,7 +25,7 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1100, "height": 790})
         page.goto((run / "report.html").as_uri())
         page.screenshot(path=pictures / "report.png")
-        page.set_viewport_size({"width": 760, "height": 790})
+        page.set_viewport_size({"width": 760, "height": 750})
         page.goto(replay.as_uri())
         page.locator("#scrubber").fill("17040")
         page.locator("#scrubber").blur()
