@@ -1,4 +1,5 @@
 import csv
+import signal
 from pathlib import Path
 
 import pytest
@@ -20,3 +21,9 @@ def root():
 def easy():
     with (ROOT / "datasets/easy.csv").open() as rows:
         return [(row["puzzle"], row["solution"]) for row in csv.DictReader(rows)]
+
+
+@pytest.fixture(autouse=True)
+def _ctrl_c_is_heard():
+    """A shell starts a background job with SIGINT ignored, and Python then leaves it so."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
