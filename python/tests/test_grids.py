@@ -104,7 +104,6 @@ def test_bad_input_is_refused_with_its_row_and_cause(puzzles, cause):
     ],
 )
 def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(endless):
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
         endless()
