@@ -81,9 +81,8 @@ def _files_or_arrays(given: Paths | Array, reading: Reading) -> dict[str, object
     options, arrays = source("", reading), {"puzzles": given}
     if _is_array(reading.get("solutions")):
         arrays["solutions"] = cast(Array, reading["solutions"])
-        options |= {"solutions": None, "solution_column": "solutions"}
-    content = _packed(reading.get("box"), **arrays)
-    return options | {"source": None, "content": content, "puzzle_column": "puzzles"}
+        options["solutions"] = None
+    return options | {"source": None, "content": _packed(reading.get("box"), **arrays)}
 
 
 def _listed(paths: Paths) -> list[Path]:
@@ -143,6 +142,9 @@ def validate(
     `bench` take them too.
     """
     files, limits = _files_or_arrays(paths, reading), budget(max_calls, timeout)
+    if _is_array(paths) and _is_array(reading.get("solutions")):
+        # Left to detection, an array of bad solutions would be passed over as some other column.
+        files |= {"puzzle_column": "puzzles", "solution_column": "solutions"}
     return parsed(_native.validate(files, limits, findings, clean, group_by))
 
 

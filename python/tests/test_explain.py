@@ -65,3 +65,12 @@ def test_validate_and_dedupe_take_arrays(shape):
             ninebench.validate(puzzles, solutions=bad)
     unfinished = ninebench.validate(puzzles[:4], solutions=puzzles[:4])
     assert unfinished["wrong_solution"] == 4
+
+
+def test_an_array_is_deduped_against_a_file_with_columns_of_its_own():
+    puzzles, solutions = ninebench.generate(6)
+    lines = ["".join(map(str, row)) for row in puzzles[:4]]
+    pandas.DataFrame({"id": range(4), "quiz": lines}).to_csv("train.csv", index=False)
+    assert ninebench.dedupe(puzzles, against="train.csv")["leaked"] == 4
+    assert ninebench.dedupe(puzzles, solutions=solutions, against="train.csv")["leaked"] == 4
+    assert ninebench.dedupe("train.csv", against=puzzles[2:])["leaked"] == 2
