@@ -9,6 +9,7 @@
 //! | explain a solution, or give a hint | [`explain()`], [`explain`](mod@explain) |
 //! | read a corpus into memory, or make one of grids | [`read`], [`Corpus::grids`] |
 //! | find repeats, isomorphs and leakage | [`dedupe`], [`Grid9::canonical_form`] |
+//! | do any of that for a variant, such as Killer Sudoku | [`Grid::with_rules`], [`Format::rules`] |
 //! | make puzzles | [`generate`] |
 //! | race a solver of your own | [`solver::Solver`], then [`bench`](mod@bench), [`report`] and [`compare`] |
 //! | choose threads, cancel, or hear of progress | [`Runtime`] |
@@ -68,7 +69,9 @@ pub mod unstable;
 pub use base::cancel::Cancel;
 pub use base::error::{Error, Problem, Result};
 pub use exec::{Event, Row, Runtime};
-pub use grid::{Alphabet, Conflict, Flaw, Grid, Grid9, GridMut, GridRef, ParseError, Shape};
+pub use grid::{
+    Alphabet, Cage, Conflict, Flaw, Grid, Grid9, GridMut, GridRef, ParseError, Rule, RuleSet, Shape,
+};
 pub use input::{Corpus, Format, LayoutKind, Selection, Shard};
 pub use jobs::read::{Arrays, read};
 pub use jobs::{analyze, bench, compare, dedupe, explain, generate, many, score, solve, validate};

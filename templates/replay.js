@@ -11,8 +11,8 @@ const [CHOOSE, UNDO, REFUSE, DEAD_END, INFER, RESTART] = [0, 1, 2, 3, 4, 5];
 /** The columns of a chart of depth. */
 const COLUMNS = 400;
 
-/** @type {{searches: Search[]}} */
-const { searches } = data;
+/** @type {{searches: Search[], groups: string}} */
+const { searches, groups } = data;
 
 /** @type {(cell: number) => string} */
 const cellName = (cell) => `row ${Math.floor(cell / side) + 1}, column ${(cell % side) + 1}`;
@@ -29,10 +29,10 @@ function describe(move, cells, hasCandidates) {
   const passed = new Intl.ListFormat("en-GB").format(blockers.map((other) => symbols[cells[other]]));
   const used = blockers.length === 1 ? `It skips ${passed}, which is` : `It skips ${passed}, which are`;
   if (action === CHOOSE && count) return `Place ${symbol} in ${at}. That strikes out ${candidates}.`;
-  if (action === CHOOSE) return `Place ${symbol} in ${at}.${blockers.length ? ` ${used} already used in that row, column or box.` : ""}`;
+  if (action === CHOOSE) return `Place ${symbol} in ${at}.${blockers.length ? ` ${used} already used in ${groups}.` : ""}`;
   if (action === UNDO) return `Take back the ${symbol} in ${at}.`;
   if (action === REFUSE) return `Try ${symbol} in ${at}. It clashes with the ${symbol} in ${cellName(blockers[0])}.`;
-  if (action === INFER) return `A cell with one candidate must take it, so the others in its row, column and box cannot. That strikes out ${candidates}.`;
+  if (action === INFER) return `A cell with one candidate must take it, so the cells that must differ from it cannot. That strikes out ${candidates}.`;
   if (action === RESTART) return "This try has used up its calls. Start again, in another random order.";
   return hasCandidates ? `The cell in ${at} has no candidate left, so go back.` : `No digit fits in ${at}, so go back.`;
 }

@@ -21,10 +21,13 @@ class Array(Protocol):
 Puzzles: TypeAlias = Array | Iterable[Any]
 Box: TypeAlias = tuple[int, int]
 Cells: TypeAlias = NDArray[np.uint8]
+Rows: TypeAlias = NDArray[np.integer[Any]] | list[str]
 
 BOXES = {4: (2, 2), 6: (2, 3), 8: (2, 4), 9: (3, 3), 12: (3, 4), 16: (4, 4), 25: (5, 5)}
 DIGITS = "123456789ABCDEFGHIJKLMNOP"
 FROM_ZERO = "0" + DIGITS[:-1]
+#: The characters of a 9x9 puzzle that is written as pencilmarks.
+PENCILMARKS = 729
 TEXT = (str, bytes)
 TO_STANDARD = str.maketrans(FROM_ZERO, DIGITS)
 
@@ -111,7 +114,9 @@ class Batch:
         #: The shape of one puzzle, if it is numbers.
         self.axes: tuple[int, ...] = ()
         self.digits = DIGITS
-        self.rows: NDArray[np.integer[Any]] | list[str]
+        self.rows: Rows
+        #: Further rules, as the native code takes them, if the function is for variants too.
+        self.variant: dict[str, Any] | None = None
         items = [given] if isinstance(given, str) else content(given)
         if isinstance(items, np.ndarray):
             self.rows = self._numbers(items)
@@ -120,7 +125,11 @@ class Batch:
             first = self.rows[0] if self.rows else ""
             if first.strip("0123456789.") and is_path(first):
                 raise not_a_grid(first)
-            if len(first) > 81 and _native.counts_from_zero(self.rows):
+            if (
+                len(first) > 81
+                and len(first) != PENCILMARKS
+                and _native.counts_from_zero(self.rows)
+            ):
                 self.digits = FROM_ZERO
                 self.rows = [line.upper().translate(TO_STANDARD) for line in self.rows]
         else:
@@ -145,8 +154,19 @@ class Batch:
         raise ValueError(f"the shape is {array.shape}, not {wanted}; an unusual size needs box=")
 
     @property
-    def native(self) -> tuple[NDArray[np.integer[Any]] | list[str], Box | None, int | None]:
-        return self.rows, self.box, self.threads
+    def native(self) -> tuple[Rows, Box | None, int | None, dict[str, Any] | None]:
+        return self.rows, self.box, self.threads, self.variant
+
+    def repeat(self, times: int) -> None:
+        """Puts so many copies of each puzzle, with its own rules, in its place."""
+
+        def repeated(items: Any) -> Any:
+            if isinstance(items, list):
+                return [item for item in items for _ in range(times)]
+            return items.repeat(times, axis=0) if isinstance(items, np.ndarray) else items
+
+        self.rows = repeated(self.rows)
+        self.variant = self.variant and {name: repeated(own) for name, own in self.variant.items()}
 
     def values(self, values: list[Any] | NDArray[Any], copies: int = 1) -> Any:
         """A value for each puzzle, or so many, in the container that the puzzles came in."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from ninebench import _native
 from ninebench._batch import Array, Batch, Box, Cells, check_box, check_range, is_grid
+from ninebench._variant import Rules, rule_names
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -28,7 +29,7 @@ class Reading(TypedDict, total=False):
     sample: int
     seed: int
     shard: str
-    layout: Literal["table", "grid", "json"]
+    layout: Literal["table", "grid", "json", "killer"]
     delimiter: str
     puzzle_column: str | int
     solution_column: str | int
@@ -36,6 +37,10 @@ class Reading(TypedDict, total=False):
     combine: str
     box: Box
     alphabet: str
+    rules: Rules
+    regions_column: str | int
+    cages_column: str | int
+    sums_column: str | int
     threads: int
 
 
@@ -52,8 +57,10 @@ def source(paths: Paths, reading: Reading) -> dict[str, object]:
         if options[name] is not None:
             check_range(name, options[name], least, bits)
     check_box(options["box"])
-    for name in ("puzzle_column", "solution_column"):
-        options[name] = None if options[name] is None else str(options[name])
+    for name, value in options.items():
+        if name.endswith("_column") and value is not None:
+            options[name] = str(value)
+    options["rules"] = rule_names(options["rules"])
     return {**options, "source": _listed(paths), "content": None}
 
 
@@ -138,8 +145,8 @@ def validate(
     `max_calls` and `timeout`, in seconds, are one puzzle's budget.
 
     The keywords for reading are the flags limit, sample, seed, shard, layout, delimiter,
-    puzzle_column, solution_column, solutions, combine, box, alphabet and threads. `dedupe` and
-    `bench` take them too.
+    puzzle_column, solution_column, solutions, combine, box, alphabet, rules, regions_column,
+    cages_column, sums_column and threads. `dedupe` and `bench` take them too.
     """
     files, limits = _files_or_arrays(paths, reading), budget(max_calls, timeout)
     if _is_array(paths) and _is_array(reading.get("solutions")):

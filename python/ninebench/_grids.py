@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import json
 import math
-from typing import Any, Literal, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ninebench import _native
 from ninebench._batch import Batch, Box, Cells, Puzzles, check_aligned, check_box, check_range
+from ninebench._variant import Rules, Variant, rule_names, under
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Status: TypeAlias = Literal["unique", "multiple", "unsolvable", "conflict", "undecided"]
 Lines: TypeAlias = list[str] | tuple[str, ...]
@@ -18,59 +22,123 @@ Digit = TypeVar("Digit", bound=np.integer[Any])
 
 
 @overload
-def solve(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> str | None: ...
+def solve(
+    puzzles: str, *, box: Box | None = None, threads: int | None = None, **variant: Unpack[Variant]
+) -> str | None: ...
 @overload
 def solve(
-    puzzles: Lines, *, box: Box | None = None, threads: int | None = None
+    puzzles: Lines,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
 ) -> list[str | None]: ...
 @overload
 def solve(
-    puzzles: NDArray[Digit], *, box: Box | None = None, threads: int | None = None
+    puzzles: NDArray[Digit],
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
 ) -> NDArray[Digit]: ...
 @overload
-def solve(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
-def solve(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
+def solve(
+    puzzles: Puzzles,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
+) -> Any: ...
+def solve(
+    puzzles: Puzzles,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
+) -> Any:
     """A solution for each puzzle, checked against the rules and the givens.
 
     A row with none is all zeros, or None among strings; `status` says why. A puzzle with several
     may get any of them. `box` is the rows and columns of a box, where it is not the usual one.
+
+    For a variant, `rules` names rules such as "diagonal". A jigsaw has `regions`, and a Killer has
+    `cages` and `sums`: one string for all puzzles, or an item for each. A string of 729 characters
+    is read as pencilmarks. `status`, `count_solutions`, `score` and `score_rows` take the same.
     """
-    batch = Batch(puzzles, box, threads)
+    batch = under(Batch(puzzles, box, threads), variant)
     return batch.grids(_native.solve(batch.native), are_solutions=True)
 
 
 @overload
 def count_solutions(
-    puzzles: str, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+    puzzles: str,
+    limit: int = 2,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
 ) -> int: ...
 @overload
 def count_solutions(
-    puzzles: Lines, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+    puzzles: Lines,
+    limit: int = 2,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
 ) -> list[int]: ...
 @overload
 def count_solutions(
-    puzzles: Puzzles, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+    puzzles: Puzzles,
+    limit: int = 2,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
 ) -> Any: ...
 def count_solutions(
-    puzzles: Puzzles, limit: int = 2, *, box: Box | None = None, threads: int | None = None
+    puzzles: Puzzles,
+    limit: int = 2,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
 ) -> Any:
     """Each puzzle's solutions, counted up to `limit`. Above 9x9, -1 marks a search that gave up."""
     check_range("limit", limit, 1, bits=32)
-    batch = Batch(puzzles, box, threads)
+    batch = under(Batch(puzzles, box, threads), variant)
     return batch.values(_native.count_solutions(batch.native, limit))
 
 
 @overload
-def status(puzzles: str, *, box: Box | None = None, threads: int | None = None) -> Status: ...
+def status(
+    puzzles: str, *, box: Box | None = None, threads: int | None = None, **variant: Unpack[Variant]
+) -> Status: ...
 @overload
 def status(
-    puzzles: Lines, *, box: Box | None = None, threads: int | None = None
+    puzzles: Lines,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
 ) -> list[Status]: ...
 @overload
-def status(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
-def status(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
+def status(
+    puzzles: Puzzles,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
+) -> Any: ...
+def status(
+    puzzles: Puzzles,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: Unpack[Variant],
+) -> Any:
     """For each puzzle: "unique", "multiple", "unsolvable", "conflict", or above 9x9 "undecided"."""
-    batch = Batch(puzzles, box, threads)
+    batch = under(Batch(puzzles, box, threads), variant)
     return batch.values(_native.status(batch.native))
 
 
@@ -83,9 +151,9 @@ def grade(
 @overload
 def grade(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any: ...
 def grade(puzzles: Puzzles, *, box: Box | None = None, threads: int | None = None) -> Any:
-    """The first rung of rules that fills each grid, or None for a puzzle that is not unique.
+    """The hardest kind of technique that each puzzle needs, or None if it is not unique.
 
-    The rungs are "naked-singles", "hidden-singles", "locked", "subsets", "fish", "wings", "trial"
+    The grades are "naked-singles", "hidden-singles", "locked", "subsets", "fish", "wings", "trial"
     and "beyond".
     """
     batch = Batch(puzzles, box, threads)
@@ -178,6 +246,7 @@ def generate(
     grade: str | None = None,
     level: str | None = None,
     symmetry: str = "none",
+    rules: Rules = None,
     hard: bool = False,
     distinct: bool = False,
     allow_multiple: bool = False,
@@ -205,7 +274,8 @@ def generate(
     wanted = {"count": count, "seed": seed, "size": size, "boxes": box, "clues": clues}
     kind = {"grade": grade, "symmetry": str(symmetry), "hard": hard, "distinct": distinct}
     sweep = {"most_clues": most, "allow_multiple": allow_multiple}
-    return _native.generate({**wanted, **kind, **sweep, "level": level, "threads": threads})
+    others = {"level": level, "rules": rule_names(rules), "threads": threads}
+    return _native.generate({**wanted, **kind, **sweep, **others})
 
 
 def warm_up() -> None:

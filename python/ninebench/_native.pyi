@@ -7,7 +7,10 @@ from numpy.typing import NDArray
 
 _Cells: TypeAlias = NDArray[np.uint8]
 _Puzzles: TypeAlias = tuple[
-    NDArray[np.integer[Any]] | list[str], tuple[int, int] | None, int | None
+    NDArray[np.integer[Any]] | list[str],
+    tuple[int, int] | None,
+    int | None,
+    Mapping[str, object] | None,
 ]
 _Answer: TypeAlias = str | bytes | None
 _Answers: TypeAlias = _Cells | Sequence[_Answer | Sequence[_Answer]]

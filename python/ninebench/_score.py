@@ -27,6 +27,7 @@ from ninebench._batch import (
     spell,
 )
 from ninebench._files import Path, Reading, Result, parsed, source
+from ninebench._variant import Variant, under
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 Answer: TypeAlias = str | bytes | None
 #: What the result calls groups that are given as a value for each puzzle.
 GROUP = "the group"
+NO_RULES = dict.fromkeys(("rules", "regions", "cages"))
 
 
 def score(
@@ -42,6 +44,9 @@ def score(
     *,
     prediction_column: str | int | Sequence[str | int] = (),
     group_by: str | Iterable[object] | None = None,
+    regions: Any = None,
+    cages: Any = None,
+    sums: Any = None,
     **reading: "Unpack[Reading]",
 ) -> Result:
     """Scores predictions as `ninebench score` does, and returns what its `--json` prints.
@@ -53,6 +58,7 @@ def score(
     If `puzzles` is the path of a file, then `predictions` is another or `prediction_column` names
     columns, and `group_by` may name one too. It takes the keywords of `validate` for reading.
     """
+    maps = {"regions": regions, "cages": cages, "sums": sums}
     if isinstance(puzzles, os.PathLike) or (isinstance(puzzles, str) and _is_path(puzzles)):
         named = (
             [prediction_column] if isinstance(prediction_column, str | int) else prediction_column
@@ -62,11 +68,17 @@ def score(
             predictions, str | os.PathLike | None
         ):
             raise ValueError("with a file of puzzles, predictions is a path and group_by a column")
+        for name in (name for name, given in maps.items() if given is not None):
+            raise ValueError(f"with a file of puzzles, give {name}_column in place of {name}")
         return parsed(_native.score(source(puzzles, reading), columns, predictions, group_by))
-    if prediction_column or reading.keys() - {"box", "threads"}:
-        raise ValueError("for puzzles in memory, the other keywords are group_by, box and threads")
+    if prediction_column or reading.keys() - {"box", "threads", "rules"}:
+        raise ValueError(
+            "for puzzles in memory, the other keywords are group_by, box, threads, rules, regions,"
+            " cages and sums"
+        )
 
     batch = Batch(puzzles, reading.get("box"), reading.get("threads"))
+    under(batch, {"rules": reading.get("rules"), **maps})
     if len(batch.rows) == 0:
         raise ValueError("there is no puzzle to score")
     given = predictions if isinstance(predictions, Mapping) else {"prediction": predictions}
@@ -85,7 +97,12 @@ def score(
 
 
 def score_rows(
-    puzzles: Puzzles, predictions: Any, *, box: Box | None = None, threads: int | None = None
+    puzzles: Puzzles,
+    predictions: Any,
+    *,
+    box: Box | None = None,
+    threads: int | None = None,
+    **variant: "Unpack[Variant]",
 ) -> dict[str, NDArray[Any]]:
     """Marks each prediction by itself, as a reward in training needs. It returns three arrays.
 
@@ -94,7 +111,7 @@ def score_rows(
     whether it solves the puzzle, and `cell_accuracy` is the share of the blanks that it has right.
     With k samples for each of N puzzles, the arrays start with the axes (N, k).
     """
-    batch = Batch(puzzles, box, threads)
+    batch = under(Batch(puzzles, box, threads), variant)
     if hasattr(puzzles, "iloc"):
         check_aligned(puzzles, predictions)
     answers, rows = _answers(predictions, batch), batch.rows
@@ -106,9 +123,8 @@ def score_rows(
             raise ValueError("give as many samples for each puzzle, or else repeat the puzzles")
         answers = [sample for samples in lists for sample in samples]
         axes = (each,) if batch.is_single else (len(rows), each)
-        places = np.arange(len(rows)).repeat(each)
-        rows = [rows[place] for place in places] if isinstance(rows, list) else rows[places]
-    cells, correct, shares = _native.score_rows((rows, batch.box, threads), answers, batch.digits)
+        batch.repeat(each)
+    cells, correct, shares = _native.score_rows(batch.native, answers, batch.digits)
     predicted: NDArray[Any] = cells
     if isinstance(rows, list):
         lines = [line if line.strip(".") else None for line in spell(cells, batch.digits)]
@@ -131,7 +147,7 @@ def _is_path(text: str) -> bool:
 def _box(batch: Batch) -> Box:
     """The box of the puzzles. Strings have to be read to tell it."""
     if batch.box is None:
-        batch.box = BOXES[math.isqrt(_native.cells((batch.rows[:1], None, 1)).shape[1])]
+        batch.box = BOXES[math.isqrt(_native.cells((batch.rows[:1], None, 1, NO_RULES)).shape[1])]
     return batch.box
 
 

@@ -86,7 +86,7 @@ fn row(
         counters.calls,
         counters.backtracks,
         counters.max_depth,
-        puzzle.to_string(),
+        puzzle.full_line(),
         puzzle.clues()
     ])
 }

@@ -30,6 +30,10 @@ pub(crate) struct Reading {
     #[pyo3(item("box"))]
     boxes: Option<[usize; 2]>,
     alphabet: Option<String>,
+    rules: Option<String>,
+    regions_column: Option<String>,
+    cages_column: Option<String>,
+    sums_column: Option<String>,
     pub(crate) threads: Option<usize>,
 }
 
@@ -49,6 +53,9 @@ impl Reading {
         (format.puzzle_column, format.solution_column) = (self.puzzle_column, self.solution_column);
         format.shape = self.boxes.map(Shape::try_from).transpose().map_err(refusal)?;
         format.alphabet = parsed(self.alphabet)?;
+        format.rules = parsed(self.rules)?.unwrap_or_default();
+        (format.regions_column, format.cages_column, format.sums_column) =
+            (self.regions_column, self.cages_column, self.sums_column);
         (corpus.solutions, corpus.combine) = (self.solutions, self.combine);
         Ok(corpus)
     }
@@ -125,7 +132,8 @@ pub(crate) fn dedupe(
             Against::Paths(paths) => options.compare_with(&paths, corpus, against_column),
             Against::Content(content) => {
                 let mut other = Corpus::memory("against", &*content);
-                other.format.shape = corpus.format.shape;
+                (other.format.shape, other.format.rules) =
+                    (corpus.format.shape, corpus.format.rules);
                 options.against = Some(other);
             }
         }

@@ -165,6 +165,7 @@ pub(crate) struct Wanted {
     grade: Option<String>,
     level: Option<String>,
     symmetry: String,
+    rules: Option<String>,
     hard: bool,
     distinct: bool,
     threads: Option<usize>,
@@ -178,6 +179,8 @@ pub(crate) fn generate(py: Python<'_>, wanted: Wanted) -> PyResult<(Cells<'_>, C
         .boxes
         .map_or_else(|| wanted.size.to_string().parse(), Shape::try_from)
         .map_err(refusal)?;
+    options.shape =
+        options.shape.with_rules(parsed(wanted.rules)?.unwrap_or_default()).map_err(refusal)?;
     options.symmetry = wanted.symmetry.parse().map_err(refusal)?;
     (options.grade, options.allow_multiple) = (parsed(wanted.grade)?, wanted.allow_multiple);
     options.level = parsed(wanted.level)?;

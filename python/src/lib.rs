@@ -7,6 +7,7 @@ mod grids;
 mod job;
 mod puzzles;
 mod score;
+mod variant;
 
 use pyo3::prelude::*;
 

@@ -11,16 +11,18 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::job::{self, refusal};
+use crate::variant::Variant;
 
 pub(crate) type Read<'a> = Box<dyn Fn(usize, &mut [u8]) -> Result<(), String> + Send + Sync + 'a>;
 
-/// The rows, the rows and columns of a box, and the threads to use. Without a box, the first string
-/// tells the size.
+/// The rows, the rows and columns of a box, the threads to use, and any further rules. Without a
+/// box, the first string tells the size. The rules are absent where a function is for classic ones.
 #[derive(FromPyObject)]
 pub(crate) struct Puzzles<'py>(
     #[pyo3(from_py_with = rows)] Rows<'py>,
     Option<[usize; 2]>,
     pub(crate) Option<usize>,
+    Option<Variant>,
 );
 
 enum Rows<'py> {
@@ -62,14 +64,21 @@ impl Puzzles<'_> {
 
     pub(crate) fn shape(&self) -> PyResult<Shape> {
         match self {
-            Self(_, Some(boxes), _) => Shape::try_from(*boxes).map_err(refusal),
-            Self(Rows::Texts(texts), None, _) if !texts.is_empty() => {
+            _ if self.pencilmarks().is_some() => Ok(Shape::NINE),
+            Self(_, Some(boxes), ..) => Shape::try_from(*boxes).map_err(refusal),
+            Self(Rows::Texts(texts), None, ..) if !texts.is_empty() => {
                 let first =
                     texts[0].parse::<Grid>().map_err(|error| refusal(format!("row 0: {error}")))?;
                 Ok(first.shape())
             }
-            Self(_, None, _) => Ok(Shape::NINE),
+            Self(_, None, ..) => Ok(Shape::NINE),
         }
+    }
+
+    /// The rows, if they are written as pencilmarks and the function takes those.
+    fn pencilmarks(&self) -> Option<&[PyBackedStr]> {
+        let Self(Rows::Texts(texts), _, _, Some(_)) = self else { return None };
+        (texts.first()?.trim().len() == 9 * 81).then_some(texts)
     }
 
     /// Refuses at once if results of `bytes` for each would not fit in memory.
@@ -77,7 +86,10 @@ impl Puzzles<'_> {
         let shape = self.shape()?;
         let (count, read) = self.reader(shape);
         job::room_for(count as u64, bytes)?;
-        Ok(Grids::new(shape, count, read))
+        match &self.3 {
+            Some(variant) => variant.grids(shape, count, read, self.pencilmarks()),
+            None => Ok(Grids::new(shape, count, read)),
+        }
     }
 
     pub(crate) fn reader(&self, shape: Shape) -> (usize, Read<'_>) {

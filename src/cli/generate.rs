@@ -28,6 +28,7 @@ Examples:
   ninebench generate --count 100 --level medium --symmetry half-turn
   ninebench generate --count 100 --grade locked --distinct
   ninebench generate --symmetry half-turn --format board
+  ninebench generate --rules diagonal --count 10
   ninebench generate --size 16 --count 10
   ninebench generate --hard --count 4
   ninebench generate --from puzzles.csv --count 5 --keep-columns")]
@@ -134,6 +135,7 @@ impl Args {
             ));
         }
         let shape = self.input.size.shape()?.unwrap_or(Shape::NINE);
+        let shape = shape.with_rules(self.input.rules()).map_err(Error::Request)?;
         let goal = match self.clues {
             Some(goal) => goal,
             None if self.hard => Goal::Hard { steps: self.steps },

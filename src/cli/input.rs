@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::flags::{Size, count, one_of};
 use crate::base::error::Result;
-use crate::grid::{Alphabet, Grid};
+use crate::grid::{Alphabet, Grid, RuleSet, is_forum_killer};
 use crate::input::{Corpus, Format, Input, LayoutKind, Selection, Shard};
 
 #[derive(Args)]
@@ -24,7 +24,8 @@ pub(super) struct InputFlags {
     /// Take only rows I, I+N, I+2N and so on
     #[arg(long, value_name = "I/N")]
     pub(super) shard: Option<Shard>,
-    /// One puzzle a record (table), one row of a grid a line (grid), or JSON [default: detected]
+    /// One puzzle a record (table), one row of a grid a line (grid), JSON, or Killers in the
+    /// forums' form of 81 characters [default: detected]
     #[arg(long, value_parser = one_of::<LayoutKind>())]
     layout: Option<LayoutKind>,
     /// One character, `tab` or `space` [default: detected]
@@ -42,6 +43,18 @@ pub(super) struct InputFlags {
     /// Make all inputs one dataset with this name
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     combine: Option<String>,
+    /// Further rules: any of diagonal, windoku, disjoint, anti-knight and anti-king, joined by commas
+    #[arg(long, value_name = "NAMES")]
+    rules: Vec<RuleSet>,
+    /// For jigsaw puzzles, the column that has a label for each cell's region
+    #[arg(long, value_name = "COLUMN")]
+    regions_column: Option<String>,
+    /// For Killer puzzles, the column that has a label for each cell's cage
+    #[arg(long, value_name = "COLUMN")]
+    cages_column: Option<String>,
+    /// The column with those cages' sums, in the order in which their labels first appear
+    #[arg(long, value_name = "COLUMN")]
+    sums_column: Option<String>,
     #[command(flatten)]
     pub(super) size: Size,
     /// The digits, as in 1-9A-G, 0-9A-F or A-P, or `numbers`
@@ -53,9 +66,20 @@ impl InputFlags {
     /// Whether any flag was given that makes sense only for an input.
     pub(super) fn describes_rows(&self) -> bool {
         let selects = self.limit.or(self.sample).is_some() || self.shard.is_some();
-        let names_columns = self.puzzle_column.is_some() || self.solution_column.is_some();
+        let columns = [
+            &self.puzzle_column,
+            &self.solution_column,
+            &self.regions_column,
+            &self.cages_column,
+            &self.sums_column,
+        ];
+        let names_columns = columns.iter().any(|column| column.is_some());
         let joins_files = self.solutions.is_some() || self.combine.is_some();
         selects || names_columns || joins_files || self.layout.is_some() || self.delimiter.is_some()
+    }
+
+    pub(super) fn rules(&self) -> RuleSet {
+        self.rules.iter().flat_map(|rules| rules.iter()).collect()
     }
 
     pub(super) fn files(&self, paths: &[PathBuf]) -> Result<Corpus> {
@@ -75,6 +99,10 @@ impl InputFlags {
             solution_column: self.solution_column.clone(),
             shape: self.size.shape()?,
             alphabet: self.alphabet.clone(),
+            rules: self.rules(),
+            regions_column: self.regions_column.clone(),
+            cages_column: self.cages_column.clone(),
+            sums_column: self.sums_column.clone(),
             ..Format::default()
         };
         corpus.selection = Selection {
@@ -94,7 +122,9 @@ fn input(argument: &Path) -> Input {
     let is_puzzle = |text: &&str| {
         let is_cell =
             |c: char| c.is_ascii_digit() || c.is_ascii_uppercase() || "._-*?x".contains(c);
-        text.parse::<Grid>().is_ok() || (text.len() > 12 && text.chars().all(is_cell))
+        text.parse::<Grid>().is_ok()
+            || is_forum_killer(text.as_bytes())
+            || (text.len() > 12 && text.chars().all(is_cell))
     };
     match argument.to_str().filter(|_| !argument.exists()).filter(is_puzzle) {
         Some(text) => Input::Memory("argument".into(), text.as_bytes().to_vec().into()),

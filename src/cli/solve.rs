@@ -63,7 +63,9 @@ impl Args {
         };
         let (columns, runtime) =
             (if self.all { all::COLUMNS } else { solve::COLUMNS }, &context.runtime);
-        let writer = self.output.open(RowFormat::Line, columns, &corpus, context)?;
+        let columns =
+            Vec::from_iter(columns.iter().copied().chain(corpus.format.all_rules().column_names()));
+        let writer = self.output.open(RowFormat::Line, &columns, &corpus, context)?;
         let summary = if self.trace {
             trace::run(&corpus, &options, self.trace_limit, runtime, &|line| {
                 writer.write_row(line)
@@ -71,7 +73,7 @@ impl Args {
         } else if self.all {
             all::run(&corpus, &options, self.max_solutions, runtime, &writer)?
         } else {
-            solve::run_with(&corpus, &options, runtime, &writer.rows())?
+            solve::run_with(&corpus, &options, runtime, &writer.sink(solve::encode))?
         };
         output::close(writer, None, context)?;
         Ok(Done::findings(summary.unsolved > 0))

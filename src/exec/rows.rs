@@ -74,7 +74,7 @@ impl OpenDataset<'_> {
         wanted: u64,
     ) -> Result<()> {
         let source = &self.source().clone();
-        let solver = start_solver(job, pipeline, source.layout.shape)?;
+        let solver = start_solver(job, pipeline, source.layout.puzzle_shape())?;
         if self.progress.done == 0 {
             sinks.iter().try_for_each(|sink| sink.begin(source))?;
         }

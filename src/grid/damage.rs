@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::forum::is_forum_killer;
 use super::{ParseError, Shape};
+use crate::base::options::{LAYOUT, RULES};
 
 /// A spreadsheet writes at most 17 figures, a point and an exponent. A longer word is no such number.
 const LONGEST_ROUNDED: usize = 29;
@@ -84,10 +86,16 @@ pub(crate) fn explain(field: &[u8], error: &ParseError) -> String {
     }
     let all_digits = |text: &[u8]| text.iter().all(u8::is_ascii_digit);
     match error {
+        _ if is_forum_killer(field) => format!(
+            "this is a Killer in the forums' form; read it with {}",
+            LAYOUT.set_to("killer")
+        ),
         _ if field.is_empty() => "the field is empty".into(),
         ParseError::CellCount { found: 729, expected: 81 } => {
-            "729 cells are pencilmarks, which are not read; write each puzzle as its 81 cells"
-                .into()
+            format!(
+                "729 cells are pencilmarks, and most rows of this file are not; to read both kinds, use {}",
+                RULES.set_to("pencilmarks")
+            )
         }
         ParseError::CellCount { .. } if is_triples(field) => TRIPLES.into(),
         ParseError::CellCount { found, .. }

@@ -6,12 +6,15 @@ use super::{Grid, GridMut, GridRef, Shape};
 #[derive(Clone, Debug)]
 pub(crate) struct GridList {
     shape: Shape,
+    /// The bytes of each grid.
+    stride: usize,
     cells: Vec<u8>,
 }
 
 impl GridList {
     pub(crate) fn with_capacity(shape: Shape, grids: usize) -> Self {
-        Self { shape, cells: Vec::with_capacity(grids * shape.cells()) }
+        let stride = shape.stored_bytes();
+        Self { shape, stride, cells: Vec::with_capacity(grids * stride) }
     }
 
     pub(crate) fn shape(&self) -> Shape {
@@ -19,24 +22,22 @@ impl GridList {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.cells.len() / self.shape.cells()
+        self.cells.len() / self.stride
     }
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> GridRef<'_> {
-        Grid { shape: self.shape, cells: self.cells_of(index) }
+        Grid { shape: self.shape, cells: &self.cells[index * self.stride..][..self.stride] }
     }
 
     #[inline]
     pub(crate) fn cells_of(&self, index: usize) -> &[u8] {
-        let size = self.shape.cells();
-        &self.cells[index * size..][..size]
+        &self.cells[index * self.stride..][..self.shape.cells()]
     }
 
     #[inline]
     pub(crate) fn get_mut(&mut self, index: usize) -> GridMut<'_> {
-        let size = self.shape.cells();
-        Grid { shape: self.shape, cells: &mut self.cells[index * size..][..size] }
+        Grid { shape: self.shape, cells: &mut self.cells[index * self.stride..][..self.stride] }
     }
 
     /// The cells of each grid, if they are 9x9.
@@ -46,12 +47,12 @@ impl GridList {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = GridRef<'_>> {
-        self.cells.chunks_exact(self.shape.cells()).map(|cells| Grid { shape: self.shape, cells })
+        self.cells.chunks_exact(self.stride).map(|cells| Grid { shape: self.shape, cells })
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = GridMut<'_>> {
         let shape = self.shape;
-        self.cells.chunks_exact_mut(shape.cells()).map(move |cells| Grid { shape, cells })
+        self.cells.chunks_exact_mut(self.stride).map(move |cells| Grid { shape, cells })
     }
 
     #[inline]
@@ -73,9 +74,10 @@ impl GridList {
         let start = self.cells.len();
         match self.shape {
             Shape::NINE => self.cells.extend_from_slice(&[0; 81]),
-            shape => self.cells.resize(start + shape.cells(), 0),
+            _ => self.cells.resize(start + self.stride, 0),
         }
-        fill(&mut self.cells[start..]).inspect_err(|_| self.cells.truncate(start))
+        fill(&mut self.cells[start..][..self.shape.cells()])
+            .inspect_err(|_| self.cells.truncate(start))
     }
 
     /// Likewise for a list of 9x9 grids, which keeps the grid even if `fill` fails.
@@ -95,7 +97,7 @@ impl GridList {
     }
 
     pub(crate) fn truncate(&mut self, grids: usize) {
-        self.cells.truncate(grids * self.shape.cells());
+        self.cells.truncate(grids * self.stride);
     }
 
     /// A copy of the grids at those places.
@@ -107,7 +109,7 @@ impl GridList {
 
     /// A copy of some of the grids.
     pub(crate) fn slice(&self, range: std::ops::Range<usize>) -> Self {
-        let size = self.shape.cells();
-        Self { shape: self.shape, cells: self.cells[range.start * size..range.end * size].to_vec() }
+        let cells = self.cells[range.start * self.stride..range.end * self.stride].to_vec();
+        Self { cells, ..*self }
     }
 }

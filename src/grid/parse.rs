@@ -224,7 +224,7 @@ impl Grid {
             Notation { shape, alphabet: &alphabet }.read_cells(
                 text.as_bytes(),
                 None,
-                &mut grid.cells,
+                grid.cells_mut(),
             )
         };
         read(Alphabet::standard(shape))

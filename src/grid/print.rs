@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Alphabet, Grid, Shape};
+use super::{Alphabet, Grid, Rule, Shape};
 
 /// Names a cell as Sudoku players do: `r1c1` is the top left.
 pub(crate) fn cell_name(shape: Shape, cell: usize) -> String {
@@ -10,7 +10,7 @@ pub(crate) fn cell_name(shape: Shape, cell: usize) -> String {
 }
 
 impl<Cells: AsRef<[u8]>> Grid<Cells> {
-    /// Draws the grid over several lines, with rules between the boxes.
+    /// Draws the grid over several lines, with rules between the boxes if it has boxes.
     pub fn board(&self) -> String {
         self.board_in(&Alphabet::standard(self.shape))
     }
@@ -28,6 +28,9 @@ impl<Cells: AsRef<[u8]>> Grid<Cells> {
             let words = cells.iter().map(|&value| format!("{:>width$}", alphabet.word(value)));
             words.collect::<Vec<_>>().join(" ")
         };
+        if shape.rules().has(Rule::Jigsaw) {
+            return self.cells().chunks(shape.side()).map(|row| draw_segment(row) + "\n").collect();
+        }
         let draw_row = |row: &[u8]| {
             row.chunks(shape.box_columns()).map(draw_segment).collect::<Vec<_>>().join(" | ") + "\n"
         };
@@ -49,7 +52,10 @@ impl<Cells: AsRef<[u8]>> fmt::Display for Grid<Cells> {
 
 impl<Cells: AsRef<[u8]>> fmt::Debug for Grid<Cells> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Grid({self})")
+        match self.is_classic() {
+            true => write!(f, "Grid({self})"),
+            false => write!(f, "Grid({}, {})", self.full_line(), self.shape.rules()),
+        }
     }
 }
 

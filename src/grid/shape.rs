@@ -5,22 +5,29 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Rule, RuleSet};
+
 pub(crate) const MAX_SIDE: usize = 25;
 pub(crate) const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 /// The cells of a 4x4 grid, which is the smallest.
 pub(crate) const MIN_CELLS: usize = 16;
+/// A grid keeps each cell's pencilmarks in 16 bits.
+const MAX_PENCILMARK_SIDE: usize = 16;
 
-/// The size of a grid, given by the rows and columns of one box.
+/// The size of a grid, given by the rows and columns of one box, and the [`Rule`]s that it is under.
+///
+/// Shapes with different rules are different shapes. With `serde`, only the size is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "[usize; 2]", into = "[usize; 2]")]
 pub struct Shape {
     box_rows: u8,
     box_columns: u8,
+    rules: RuleSet,
 }
 
 impl Shape {
     /// The usual 9x9 grid.
-    pub const NINE: Self = Self { box_rows: 3, box_columns: 3 };
+    pub const NINE: Self = Self { box_rows: 3, box_columns: 3, rules: RuleSet::CLASSIC };
 
     /// The sides that are recognised without being named.
     pub(crate) const USUAL_SIDES: [usize; 7] = [4, 6, 8, 9, 12, 16, 25];
@@ -29,7 +36,11 @@ impl Shape {
     /// most 25.
     pub fn new(box_rows: usize, box_columns: usize) -> Option<Self> {
         let fits = box_rows.min(box_columns) >= 2 && box_rows.checked_mul(box_columns)? <= MAX_SIDE;
-        fits.then_some(Self { box_rows: box_rows as u8, box_columns: box_columns as u8 })
+        fits.then_some(Self {
+            box_rows: box_rows as u8,
+            box_columns: box_columns as u8,
+            ..Self::NINE
+        })
     }
 
     /// The shape of that side whose boxes are square, or else the least wide: 2x3 for 6.
@@ -41,6 +52,53 @@ impl Shape {
     /// The usual shape that has that many cells.
     pub(crate) fn with_cells(cells: usize) -> Option<Self> {
         Self::USUAL_SIDES.into_iter().find(|side| side * side == cells).and_then(Self::with_side)
+    }
+
+    /// The same size, under those rules as well as its own.
+    ///
+    /// # Errors
+    /// If they do not fit the size or each other.
+    pub fn with_rules(self, rules: RuleSet) -> Result<Self, String> {
+        let (rules, Self { box_rows, box_columns, .. }) = (self.rules.union(rules), self);
+        if rules.has(Rule::Windoku) && box_rows != box_columns {
+            Err(format!(
+                "the rule windoku needs square boxes, as at 4x4, 9x9 and 16x16, and these are {box_rows}x{box_columns}"
+            ))
+        } else if rules.has(Rule::Disjoint) && rules.has(Rule::Jigsaw) {
+            Err("the rule disjoint is about boxes, and a jigsaw puzzle has none".into())
+        } else if rules.has(Rule::Pencilmarks) && self.side() > MAX_PENCILMARK_SIDE {
+            Err(format!("pencilmarks are for grids up to 16x16, and these are {self}"))
+        } else {
+            Ok(Self { rules, ..self })
+        }
+    }
+
+    /// The rules beyond rows, columns and boxes.
+    pub const fn rules(self) -> RuleSet {
+        self.rules
+    }
+
+    /// Whether there are no such rules.
+    pub const fn is_classic(self) -> bool {
+        self.rules.is_classic()
+    }
+
+    /// The same size under classic rules.
+    pub const fn classic(self) -> Self {
+        Self { rules: RuleSet::CLASSIC, ..self }
+    }
+
+    /// The same shape without regions, cages and pencilmarks.
+    pub(crate) const fn with_fixed_rules(self) -> Self {
+        Self { rules: self.rules.fixed(), ..self }
+    }
+
+    /// Its size and any rules, for a sentence: `9x9 under the rule diagonal`.
+    pub(crate) fn phrase(self) -> String {
+        match self.is_classic() {
+            true => self.to_string(),
+            false => format!("{self} under {}", self.rules.phrase()),
+        }
     }
 
     /// The rows in a box.

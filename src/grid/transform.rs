@@ -33,6 +33,7 @@ pub(crate) struct Transform {
 impl Transform {
     /// Draws uniformly from the shape's symmetries.
     pub(crate) fn random(shape: Shape, random: &mut Random) -> Self {
+        assert!(shape.is_classic(), "shuffling keeps only the classic rules");
         let mut lines = |group_size: usize| {
             let mut groups = IN_ORDER;
             random.shuffle(&mut groups[..shape.side() / group_size]);

@@ -72,10 +72,12 @@ fn send_file(
         other => other?,
     };
     let file = Arc::new(SourceFile { name: label.name, layout });
-    let SourceFile { name, layout: Layout { shape, .. } } = &**first.get_or_insert(file.clone());
-    if file.layout.shape != *shape {
-        let sizes = format!("its grids are {}, and those of {name} are {shape}", file.layout.shape);
-        let cause = format!("{sizes}; {COMBINE} needs one size");
+    let SourceFile { name, layout: theirs } = &**first.get_or_insert(file.clone());
+    if file.layout.puzzle_shape() != theirs.puzzle_shape() {
+        let [own, theirs] = [&file.layout, theirs].map(|layout| layout.puzzle_shape().phrase());
+        let cause = format!(
+            "its grids are {own}, and those of {name} are {theirs}; {COMBINE} needs one size and one set of rules"
+        );
         return Err(Problem::Mismatch.at(&file.name, None, cause));
     }
     while let Some(chunk) = records.next(&file.layout, true)? {

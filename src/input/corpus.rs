@@ -66,8 +66,8 @@ impl Corpus {
         Self::of(vec![Input::Memory(name.into(), bytes.into().into())])
     }
 
-    /// Puzzles of one size that are in memory, each with its solution if it has one. The line of
-    /// a row is its place among them, counted from 1.
+    /// Puzzles that are in memory, each with its solution if it has one. All have the size and the
+    /// rules of the first. The line of a row is its place among them, counted from 1.
     ///
     /// ```
     /// use ninebench::{Corpus, Grid, Runtime, validate};
@@ -83,16 +83,30 @@ impl Corpus {
         name: &str,
         rows: impl IntoIterator<Item = (GridRef<'a>, Option<GridRef<'a>>)>,
     ) -> Self {
-        let (mut text, mut shape) = (String::new(), None);
+        let (mut table, mut shape) = (Vec::new(), None);
         for (puzzle, solution) in rows {
             shape.get_or_insert(puzzle.shape());
-            text += &format!(
-                "{puzzle},{}\n",
-                solution.map(|grid| grid.to_string()).unwrap_or_default()
+            let cells = puzzle.pencilmarks_text().unwrap_or_else(|| puzzle.to_string());
+            let solution = solution.map(|grid| grid.to_string()).unwrap_or_default();
+            let rules = puzzle.rule_columns().into_iter().map(|(_, text)| format!(",{text}"));
+            table.extend(
+                format!(
+                    "{cells},{solution}{}
+",
+                    String::from_iter(rules)
+                )
+                .bytes(),
             );
         }
-        let mut corpus = Self::memory(name, text);
-        (corpus.format.shape, corpus.format.alphabet) = (shape, shape.map(Alphabet::standard));
+        let mut corpus = Self::memory(name, table);
+        let format = &mut corpus.format;
+        (format.shape, format.alphabet) = (shape, shape.map(Alphabet::standard));
+        // The rules follow the puzzle and its solution, from the third column on.
+        let names = Vec::from_iter(format.all_rules().column_names());
+        let number =
+            |wanted| Some((3 + names.iter().position(|&name| name == wanted)?).to_string());
+        [format.regions_column, format.cages_column, format.sums_column] =
+            ["regions", "cages", "sums"].map(number);
         corpus
     }
 

@@ -8,7 +8,7 @@ use super::open::Opened;
 use super::options::Selection;
 use super::records::{Chunk, Form, Layout, Selector};
 use crate::base::cancel::Cancel;
-use crate::base::error::Result;
+use crate::base::error::{Problem, Result};
 
 /// A file, a member or a combination of them, whose layout is known and whose rows are still to
 /// be read.
@@ -52,6 +52,17 @@ impl Source {
         let most = most.map(|most| most.div_ceil(shard.map_or(1, |shard| shard.count)));
         let fraction = self.gauge.fraction().filter(|_| sample.is_none());
         most.into_iter().chain(fraction.map(|fraction| (read as f64 / fraction) as u64)).min()
+    }
+
+    /// Refuses puzzles under further rules. `why` says what needs the classic ones.
+    pub(crate) fn require_classic(&self, why: &str) -> Result<()> {
+        let rules = self.layout.rules.set;
+        let cause = || format!("{why}, and these puzzles are under {}", rules.phrase());
+        if rules.is_classic() {
+            Ok(())
+        } else {
+            Err(Problem::Unsupported.at(&self.name, None, cause()))
+        }
     }
 
     /// Whether its chunks hold many thousands of rows, as those of Parquet do.

@@ -22,6 +22,7 @@ mod open;
 mod options;
 mod records;
 mod rows;
+mod rule_options;
 #[cfg(feature = "unstable")]
 pub(crate) mod unstable;
 mod walk;

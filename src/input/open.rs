@@ -43,6 +43,7 @@ pub(super) fn open<'a>(
     let name = &label.name.clone();
     let fail = |error| Error::io(name, error);
     let options = DetectOptions::new(&corpus.format).map_err(|why| why.in_file(name))?;
+    let keep_columns = corpus.keep_columns || corpus.format.rule_columns().next().is_some();
     match payload {
         Payload::Text(bytes) => open_text(label, bytes, options, corpus.read_size),
         Payload::Arrays(files) => {
@@ -51,13 +52,13 @@ pub(super) fn open<'a>(
             if let Some(shape) = arrays.shape_if_no_grids() {
                 return Err(explain_array(shape).in_file(name));
             }
-            open_columns(label, Box::new(arrays), options, corpus.keep_columns)
+            open_columns(label, Box::new(arrays), options, keep_columns)
         }
         #[cfg(feature = "parquet")]
         Payload::Parquet(bytes) => {
             use super::records::columnar::parquet::Parquet;
             let file = bytes.into_view().and_then(|file| Parquet::open(file, &options.named()));
-            open_columns(label, Box::new(file.map_err(fail)?), options, corpus.keep_columns)
+            open_columns(label, Box::new(file.map_err(fail)?), options, keep_columns)
         }
         Payload::Other(cause) => Err(Problem::NoPuzzles.at(name, None, cause)),
     }

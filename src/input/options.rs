@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::names::named;
 use crate::base::options::{OptionName, PREDICTION_COLUMN, PUZZLE_COLUMN, SOLUTION_COLUMN};
-use crate::grid::{Alphabet, Shape};
+use crate::grid::{Alphabet, RuleSet, Shape};
 
 /// Overrides for layout detection. Anything left as `None` is worked out from the content.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,16 @@ pub struct Format {
     pub shape: Option<Shape>,
     /// The symbols of the digits.
     pub alphabet: Option<Alphabet>,
+    /// The rules that every puzzle is under, beyond rows, columns and boxes. They are never detected,
+    /// apart from pencilmarks.
+    pub rules: RuleSet,
+    /// For jigsaw puzzles, the column with each one's map of [regions](crate::Grid::with_regions).
+    pub regions_column: Option<String>,
+    /// For Killer puzzles, the column with each one's map of [cages](crate::Grid::with_cages). The
+    /// table then needs no column of puzzles.
+    pub cages_column: Option<String>,
+    /// The column with the sums of those cages.
+    pub sums_column: Option<String>,
     pub(crate) kind: FileKind,
 }
 
@@ -93,9 +103,11 @@ pub enum LayoutKind {
     Grid,
     /// JSON Lines, or a JSON document of objects, strings or nested lists.
     Json,
+    /// Killer puzzles in [the forums' form](crate::Grid::parse_killer), alone or in a table.
+    Killer,
 }
 
-named!(LayoutKind, "layouts": Table = "table" | "line" | "csv", Grid = "grid", Json = "json" | "jsonl");
+named!(LayoutKind, "layouts": Table = "table" | "line" | "csv", Grid = "grid", Json = "json" | "jsonl", Killer = "killer");
 
 /// Which rows of each dataset to take: the limit applies first, then the sample, then the shard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -21,6 +21,7 @@ impl Corpus {
         warn: &(dyn Fn(&str) + Sync),
         each: &mut dyn FnMut(Dataset<'_>) -> Result<()>,
     ) -> Result<()> {
+        self.format.check_rules()?;
         let walk = Walk { cancel, warn };
         let take: &mut VisitFile<'_> = &mut |opened| each(Dataset::new(opened?, self, cancel));
         let result = match (&self.combine, &self.solutions) {

@@ -42,6 +42,9 @@ impl<'a> Grouping<'a> {
         match (value, puzzle, self.column) {
             (Some(value), ..) => Key::of(String::from_utf8_lossy(value).trim()),
             (None, Some(puzzle), "clues") => Key::number(puzzle.clues() as f64),
+            (None, Some(puzzle), "grade" | "rating") if !puzzle.is_classic() => {
+                Key::Text("none, under these rules".into())
+            }
             (None, Some(puzzle), "grade") if self.is_unique(puzzle) => {
                 Key::Text(Grade::of_unique(puzzle).name().into())
             }

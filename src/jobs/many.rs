@@ -19,7 +19,7 @@ use std::ops::Range;
 use super::explain::Explanation;
 use crate::base::error::{Error, Result};
 use crate::exec::{Pipeline, Runtime, SolverPool, Solving};
-use crate::grid::{Alphabet, GridList, GridRef, Shape};
+use crate::grid::{Alphabet, Grid, GridList, GridRef, Shape};
 use crate::solver::{Batch, Entry, Grade, Limits, Propagate, Rating, Solver, Status, Want};
 
 /// The 9x9 puzzles that a worker takes at a time. Fewer in all do not fill the lanes of `sliced`.
@@ -33,6 +33,8 @@ pub struct Grids<Read> {
     pub(super) shape: Shape,
     pub(super) count: usize,
     read: Read,
+    /// If the puzzles have rules of their own, a grid for each that is under those.
+    own_rules: Vec<Grid>,
 }
 
 /// What a search found about one puzzle.
@@ -52,20 +54,27 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// The grade of a unique puzzle.
-    pub fn grade(&self) -> Option<Grade> {
-        (self.status == Status::Unique).then(|| Grade::of_unique(self.puzzle))
+    fn is_unique_classic(&self) -> bool {
+        self.status == Status::Unique && self.puzzle.is_classic()
     }
 
-    /// The rating of a unique puzzle, if that is at most 4.4.
+    /// The grade of a unique puzzle under classic rules.
+    pub fn grade(&self) -> Option<Grade> {
+        self.is_unique_classic().then(|| Grade::of_unique(self.puzzle))
+    }
+
+    /// The rating of such a puzzle, if that is at most 4.4.
     pub fn rating(&self) -> Option<Rating> {
-        (self.status == Status::Unique).then(|| Rating::of_unique(self.puzzle))?
+        self.is_unique_classic().then(|| Rating::of_unique(self.puzzle))?
     }
 
     /// Its explanation, or with `next` only a hint. The search must have kept a solution, as
-    /// [`Grids::solve`] does. A cancel leaves it undecided.
+    /// [`Grids::solve`] does. A cancel leaves it undecided. Under further rules it has no steps.
     pub fn explanation(&self, next: bool, runtime: &Runtime) -> Explanation {
-        let grids = self.solution.map(|solution| (self.puzzle, solution));
+        let grids = self
+            .solution
+            .filter(|_| self.puzzle.is_classic())
+            .map(|solution| (self.puzzle, solution));
         let alphabet = Alphabet::standard(self.puzzle.shape());
         let limits = Limits { cancel: runtime.cancel.clone(), ..Limits::default() };
         Explanation::of(self.status, grids, &alphabet, next, &limits)
@@ -77,13 +86,30 @@ impl Found<'_> {
 impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
     /// `read` fills in the cells of a row, counted from 0, or says what is wrong with it.
     pub fn new(shape: Shape, count: usize, read: Read) -> Self {
-        Self { shape, count, read }
+        Self { shape, count, read, own_rules: Vec::new() }
+    }
+
+    /// Gives each puzzle the regions, the cages and the pencilmarks of the grid at its place in `rules`.
+    /// Rules that are the same for all, such as `diagonal`, need only be in the shape.
+    ///
+    /// # Errors
+    /// If those grids are not one for each puzzle, or differ in their size or their kinds of rule.
+    pub fn under(self, rules: Vec<Grid>) -> Result<Self> {
+        let shape = rules.first().map_or(self.shape, Grid::shape);
+        let fits = shape.with_rules(self.shape.rules()) == self.shape.with_rules(shape.rules());
+        if rules.len() != self.count || !fits || rules.iter().any(|grid| grid.shape() != shape) {
+            return Err(Error::request(
+                "each puzzle needs one grid of rules, and all need one shape",
+            ));
+        }
+        let shape = shape.with_rules(self.shape.rules()).map_err(Error::Request)?;
+        Ok(Self { shape, own_rules: rules, ..self })
     }
 
     /// Whether they are so few that the calling thread maps or solves them itself, or counts up to
     /// two solutions. That takes milliseconds at the most.
     pub fn are_few(&self) -> bool {
-        self.count <= FEW && self.shape.side() <= 9
+        self.count <= FEW && self.shape.side() <= 9 && self.shape.is_classic()
     }
 
     /// Counts each puzzle's solutions up to `limit`, which is at most `u32::MAX`.
@@ -181,7 +207,8 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
     }
 
     fn chunks(&self) -> impl Iterator<Item = Range<usize>> + use<Read> {
-        let (count, most) = (self.count, if self.shape.side() > 9 { 4 } else { CHUNK });
+        let (count, most) =
+            (self.count, if self.shape.side() > 9 || !self.shape.is_classic() { 4 } else { CHUNK });
         let size = most.min(count.div_ceil(16)).max(1);
         (0..count).step_by(size).map(move |start| start..count.min(start + size))
     }
@@ -198,7 +225,13 @@ impl<Read: Fn(usize, &mut [u8]) -> Result<(), String> + Sync> Grids<Read> {
                     _ => Ok(()),
                 }
             };
-            grids.try_push(read).map_err(|cause| Error::request(format!("row {row}: {cause}")))?;
+            let pushed = match self.own_rules.get(row) {
+                None => grids.try_push(read),
+                Some(rules) => rules
+                    .with_rules(self.shape.rules())
+                    .and_then(|mut grid| read(grid.cells_mut()).map(|()| grids.push(grid.view()))),
+            };
+            pushed.map_err(|cause| Error::request(format!("row {row}: {cause}")))?;
         }
         Ok(grids)
     }

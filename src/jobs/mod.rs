@@ -12,6 +12,7 @@ mod example;
 pub mod explain;
 pub mod generate;
 mod grouping;
+mod likely_rules;
 pub mod many;
 mod named;
 pub(crate) mod read;

@@ -44,7 +44,12 @@ impl Arrays {
         let refuse =
             |cause: &str| Problem::Damaged.at(row.file(), Some(row.line()), row.placed(cause));
         let puzzle = row.puzzle().map_err(refuse)?;
-        if self.puzzles.is_empty() {
+        if puzzle.shape().rules().is_per_puzzle() {
+            let rules = puzzle.shape().rules().phrase();
+            return Err(refuse(&format!(
+                "an array has one digit for each cell, and cannot hold a puzzle under {rules}"
+            )));
+        } else if self.puzzles.is_empty() {
             self.shape = puzzle.shape();
         } else if puzzle.shape() != self.shape {
             let (own, others) = (puzzle.shape(), self.shape);

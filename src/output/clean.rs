@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::fields::rule_fields;
 use super::{CsvRows, OutputFile, Value};
 use crate::base::error::{Problem, Result};
 use crate::base::sync::{into_inner, lock};
@@ -34,7 +35,7 @@ fn is_rewritten(source: &Source, layout: &Layout) -> bool {
 /// Refuses a file whose rows would not be read back under the layout of the first.
 fn check_fits(first: &Source, source: &Source, (name, layout): (&str, &Layout)) -> Result<()> {
     let fits = match (is_rewritten(first, &first.layout), is_rewritten(source, layout)) {
-        (true, true) => first.layout.shape == layout.shape,
+        (true, true) => first.layout.puzzle_shape() == layout.puzzle_shape(),
         (false, false) => first.layout.matches(layout),
         _ => false,
     };
@@ -52,11 +53,10 @@ impl<T> Sink<Page<T>> for CleanFile<T> {
             return check_fits(first, source, (&source.name, &source.layout));
         }
         let layout = &self.first.get_or_init(|| source.clone()).layout;
-        let header = if is_rewritten(source, layout) {
-            Some(&b"puzzle,solution"[..])
-        } else {
-            layout.header()
-        };
+        let names = ["puzzle", "solution"].into_iter().chain(layout.rules.set.column_names());
+        let own = Vec::from_iter(names).join(",");
+        let header =
+            if is_rewritten(source, layout) { Some(own.as_bytes()) } else { layout.header() };
         header.map_or(Ok(()), |header| lock(&self.file).append(&[header, b"\n"].concat()))
     }
 
@@ -70,8 +70,15 @@ impl<T> Sink<Page<T>> for CleanFile<T> {
         let mut bytes = Vec::with_capacity(records().map(|record| record.len() + 2).sum());
         if is_rewritten(source, layout) {
             let mut rows = CsvRows::after(bytes);
-            for grids in kept().map(|row| [row.puzzle().ok(), row.supplied_solution()]) {
-                rows.add(grids.map(|grid| Value::grid(grid, &first.layout.alphabet)));
+            for (puzzle, solution) in kept().map(|row| (row.puzzle().ok(), row.supplied_solution()))
+            {
+                let alphabet = &first.layout.alphabet;
+                let rules = rule_fields(layout.rules.set, puzzle).map(|field| field.1);
+                rows.add(
+                    [Value::puzzle(puzzle, alphabet), Value::grid(solution, alphabet)]
+                        .into_iter()
+                        .chain(rules),
+                );
             }
             bytes = rows.into_bytes();
         } else {

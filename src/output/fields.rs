@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::grid::{Alphabet, GridRef};
+use crate::grid::{Alphabet, GridRef, RuleSet};
 
 #[derive(Clone)]
 pub(crate) enum Value<'a> {
@@ -51,6 +51,36 @@ pub(crate) trait Fields {
     }
 }
 
+/// A row, and after its own fields the regions, the cages and the sums of its puzzle.
+pub(crate) struct WithRules<'a, R> {
+    pub(crate) row: &'a R,
+    /// A malformed row has no puzzle, and these say which of its columns are then empty.
+    pub(crate) rules: RuleSet,
+    pub(crate) puzzle: Option<GridRef<'a>>,
+}
+
+impl<R: Fields> Fields for WithRules<'_, R> {
+    fn fields(&self) -> impl AsRef<[Field<'_>]> {
+        let mut fields = self.row.fields().as_ref().to_vec();
+        fields.extend(rule_fields(self.rules, self.puzzle));
+        fields
+    }
+
+    fn headline(&self) -> Value<'_> {
+        self.row.headline()
+    }
+}
+
+pub(super) fn rule_fields<'a>(
+    rules: RuleSet,
+    puzzle: Option<GridRef<'a>>,
+) -> impl Iterator<Item = Field<'a>> {
+    let mut texts = puzzle.map(|puzzle| puzzle.rule_columns()).unwrap_or_default().into_iter();
+    rules
+        .column_names()
+        .map(move |name| (name, texts.next().map_or(Value::Absent, |own| Value::verbatim(own.1))))
+}
+
 impl<'a> Value<'a> {
     pub(crate) fn verbatim(text: impl Into<Cow<'a, str>>) -> Self {
         Self::Verbatim(text.into())
@@ -66,6 +96,13 @@ impl<'a> Value<'a> {
 
     pub(crate) fn grid(grid: Option<GridRef<'a>>, alphabet: &'a Alphabet) -> Self {
         grid.map_or(Self::Absent, |grid| Self::Grid(grid, alphabet))
+    }
+
+    /// As [`grid`](Self::grid), except that a puzzle of pencilmarks is written as those.
+    #[inline]
+    pub(crate) fn puzzle(puzzle: Option<GridRef<'a>>, alphabet: &'a Alphabet) -> Self {
+        let pencilmarks = puzzle.and_then(|puzzle| puzzle.pencilmarks_text());
+        pencilmarks.map_or(Self::grid(puzzle, alphabet), Self::verbatim)
     }
 
     pub(super) fn as_grid(&self) -> Option<GridRef<'a>> {

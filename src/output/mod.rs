@@ -21,7 +21,7 @@ pub(crate) use carrier::{Carried, Carrier};
 pub(crate) use clean::CleanFile;
 pub(crate) use csv::CsvRows;
 pub(crate) use encoder::Encoder;
-pub(crate) use fields::{Field, Fields, Value};
+pub(crate) use fields::{Field, Fields, Value, WithRules};
 pub(crate) use file::{OutputFile, check_not_input, commit, create_file};
 pub(crate) use format::RowFormat;
 pub(crate) use writer::{Destination, RowWriter};

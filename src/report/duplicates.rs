@@ -65,7 +65,7 @@ pub(crate) fn duplicates(summary: &Summary, selection: Selection, with_proofs: b
     let warnings = [
         (!sizes.is_empty()).then(|| {
             format!(
-                "At {sizes} only exact repeats were looked for. Isomorphs are found at 4x4, 6x6 and 9x9."
+                "At {sizes} only exact repeats were looked for. Isomorphs are found at 4x4, 6x6 and 9x9, under classic rules."
             )
         }),
         summary.partial.then(|| "The search was interrupted, so these counts are partial.".into()),

@@ -138,7 +138,7 @@ impl Section<'_> {
                 track.records.len(),
                 runs.len(),
                 counted(dataset.puzzles(), "puzzle"),
-                dataset.shape,
+                dataset.puzzle_shape().phrase(),
                 goal(first)
             )),
             settings

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, GroupRecord, Pair, Tally, Throughput};
-use crate::grid::Shape;
+use crate::grid::{Grid, RuleSet, Shape};
 use crate::stats::{Group, Histogram};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -11,7 +11,9 @@ pub(crate) struct DatasetRecord {
     pub(crate) name: String,
     #[serde(rename = "box")]
     pub(crate) shape: Shape,
-    /// A hash of the cells of the selected puzzles, in all shards. The file's layout does not
+    #[serde(default, skip_serializing_if = "RuleSet::is_classic")]
+    pub(crate) rules: RuleSet,
+    /// A hash of the selected puzzles and their rules, in all shards. The file's layout does not
     /// affect it.
     pub(crate) hash: String,
     pub(crate) rows: u64,
@@ -43,7 +45,8 @@ impl DatasetRecord {
     pub(crate) fn empty(name: String, shape: Shape) -> Self {
         Self {
             name,
-            shape,
+            shape: shape.classic(),
+            rules: shape.rules(),
             hash: String::new(),
             rows: 0,
             malformed: 0,
@@ -54,6 +57,16 @@ impl DatasetRecord {
             groups: Vec::new(),
             effects: Vec::new(),
         }
+    }
+
+    /// The size of its puzzles, with their rules. Only a damaged record has rules that do not fit.
+    pub(crate) fn puzzle_shape(&self) -> Shape {
+        self.shape.with_rules(self.rules).unwrap_or(self.shape)
+    }
+
+    /// Reads one of the puzzles that the record quotes.
+    pub(crate) fn puzzle(&self, line: &str) -> Option<Grid> {
+        Grid::from_full_line(self.puzzle_shape(), line)
     }
 
     /// Adds one throughput for each solver.

@@ -92,6 +92,7 @@ impl Run {
                 has_throughput && self.settings.threads != other.settings.threads,
                 "its throughput is for another number of threads",
             ),
+            (self.difference_in_rules(other).is_some(), "its rules differ"),
             (puzzles(self) != puzzles(other), "its puzzles differ"),
             (self.solvers != other.solvers, "its solvers differ"),
             (self.build.version != other.build.version, "another version of ninebench made it"),

@@ -49,6 +49,7 @@ pub(crate) use waits::Waits;
 
 use crate::base::error::{Error, Result};
 use crate::base::names::named;
+use crate::grid::RuleSet;
 use crate::input::Selection;
 use crate::solver::{CallKind, Entry, Part, Parts, Timing, unknown_solver};
 
@@ -264,6 +265,13 @@ impl Run {
                 dataset.malformed + dataset.conflict > 0
                     || dataset.results.iter().any(Tally::has_faults)
             })
+    }
+
+    /// Says how two runs' rules differ, if they do.
+    pub(crate) fn difference_in_rules(&self, other: &Self) -> Option<String> {
+        let mut rules = self.datasets.iter().zip(&other.datasets).map(|(a, b)| [a.rules, b.rules]);
+        let [ours, theirs] = rules.find(|[a, b]| a != b)?.map(RuleSet::phrase);
+        Some(format!("one was run under {ours}, and the other under {theirs}"))
     }
 
     pub(crate) fn solver(&self, name: &str) -> Option<&SolverInfo> {

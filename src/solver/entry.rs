@@ -98,7 +98,7 @@ impl Entry {
     /// Starts the solver and solves one grid in place. Conflicting givens have no solution.
     ///
     /// # Errors
-    /// If the solver cannot take the grid's size, or cannot start.
+    /// If the solver cannot take the grid's size or its rules, or cannot start.
     pub fn solve(&self, grid: &mut Grid<impl AsMut<[u8]>>, limits: &Limits) -> Result<Answer> {
         let grid = grid.view_mut();
         Ok(self.start(grid.shape(), limits)?.solve_checked(grid, limits))
@@ -131,13 +131,28 @@ impl Entry {
         self.is_declared_nine_only || self.kind.is_nine_only()
     }
 
+    /// Why it cannot take grids of that shape, if it cannot.
+    pub(crate) fn misfit(&self, shape: Shape) -> Option<String> {
+        let name = &self.name;
+        if self.is_nine_only() && shape.classic() != Shape::NINE {
+            Some(format!("{name} solves 9x9 only, not {shape}"))
+        } else if self.kind.is_classic_only() && !shape.is_classic() {
+            Some(format!(
+                "{name} knows only classic rules, and these puzzles are under {}",
+                shape.rules().phrase()
+            ))
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn fits(&self, shape: Shape) -> bool {
-        !self.is_nine_only() || shape == Shape::NINE
+        self.misfit(shape).is_none()
     }
 
     pub(crate) fn start(&self, shape: Shape, limits: &Limits) -> Result<Engine> {
-        if !self.fits(shape) {
-            return Err(Error::request(format!("{} solves 9x9 only, not {shape}", self.name)));
+        if let Some(cause) = self.misfit(shape) {
+            return Err(Error::Request(cause));
         }
         self.kind.start(shape, limits)
     }

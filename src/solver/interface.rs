@@ -11,6 +11,8 @@ pub trait Solver: Send {
     /// Searches until it has found `limits.solutions` solutions or there are no more, and leaves
     /// the first one in `grid`.
     ///
+    /// The grid carries any further rules that it is under: see [`Shape::rules`](crate::Shape::rules).
+    ///
     /// The givens never conflict. Nothing can interrupt this call from outside, so a solver that
     /// may run long should watch the other [`Limits`] and return [`Answer::stopped`].
     fn solve(&mut self, grid: GridMut<'_>, limits: &Limits) -> Answer;

@@ -24,6 +24,7 @@ pub(crate) enum SolverKind {
         trace: Option<TextbookTrace>,
         /// Whether an ordinary puzzle would keep it busy for ever.
         is_hopeless: bool,
+        is_classic_only: bool,
     },
     /// Built in, and made of parts. It too places one digit a call.
     Assembled {
@@ -72,6 +73,10 @@ impl SolverKind {
 
     pub(super) fn is_nine_only(&self) -> bool {
         matches!(self, Self::Sliced | Self::Plugin(_))
+    }
+
+    pub(super) fn is_classic_only(&self) -> bool {
+        self.is_nine_only() || matches!(self, Self::Backtracking { is_classic_only: true, .. })
     }
 
     /// Whether two built-in solvers share search code. `sliced` hands some puzzles to `propagate`.

@@ -6,6 +6,7 @@
 mod vector;
 
 mod batch;
+mod cage_bounds;
 mod dlx;
 mod engine;
 mod entry;
@@ -15,6 +16,7 @@ mod interface;
 mod kind;
 mod listing;
 mod parts;
+pub(crate) mod practice;
 mod propagate;
 mod registry;
 mod search;
@@ -93,3 +95,5 @@ pub fn solve_all(grids: &mut [Grid9], limit: u64) -> Vec<u64> {
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod variant_tests;

@@ -14,6 +14,7 @@ impl Entry {
             make: |_| Box::<Dlx>::default(),
             trace: None,
             is_hopeless: false,
+            is_classic_only: true,
         };
         let all = [
             (
@@ -134,5 +135,6 @@ fn textbook<T: Textbook>() -> SolverKind {
         make: |shape| Box::new(Runner::<T>::new(shape)),
         trace: Some(Runner::<T>::trace),
         is_hopeless: T::IS_HOPELESS,
+        is_classic_only: false,
     }
 }

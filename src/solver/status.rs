@@ -37,7 +37,7 @@ impl Status {
             Self::Unique => "It has exactly one solution.",
             Self::Multiple => "It has more than one solution.",
             Self::Unsolvable => "It has no solution, though no two clues clash.",
-            Self::Conflict => "Two clues clash in a row, column or box.",
+            Self::Conflict => "Two equal clues are in cells that must differ.",
             Self::Malformed => "The row could not be read as a puzzle.",
             Self::Undecided => "The search was stopped before it could tell.",
         }

@@ -26,4 +26,5 @@ mod signals;
 mod solve;
 mod support;
 mod validate;
+mod variants;
 mod wording;

@@ -65,6 +65,38 @@ fn each_file_that_was_once_misread_gives_its_known_result() {
 }
 
 #[test]
+#[ignore = "needs NINEBENCH_DATA"]
+fn each_variant_gives_the_status_and_the_solution_that_a_sat_solver_found() {
+    let folder = Folder::new();
+    for entry in std::fs::read_dir(data("reference/variants")).unwrap() {
+        let path = entry.unwrap().path();
+        let flags = match path.file_stem().unwrap().to_str().unwrap() {
+            "jigsaw" => "--regions-column regions".into(),
+            "killer" => "--cages-column cages --sums-column sums".into(),
+            "pencilmarks" => String::new(),
+            names => format!("--rules {}", names.replace('_', ",")),
+        };
+        let known: Vec<Record> = folder.csv(path.to_str().unwrap());
+        let input = format!("{} {flags}", path.display());
+        for solver in
+            ["naive", "cursor", "bitmask", "mrv", "mrv+degree+lcv+forward", "mrv+arc", "propagate"]
+        {
+            let solve = format!(
+                "solve {input} --solver {solver} --mode unique --max-calls 300000 --format csv"
+            );
+            let rows = folder.shell(0, &format!("$NINEBENCH {solve} || test $? = 1")).csv();
+            assert_eq!(rows.len(), known.len());
+            for (row, known) in rows.iter().zip(&known) {
+                let has_given_up = row["status"] == "undecided" && solver != "propagate";
+                let is_right = row["status"] == known["expected"]
+                    && (known["expected"] != "unique" || row["solution"] == known["solution"]);
+                assert!(is_right || has_given_up, "{solver} on {input}: {row:?}");
+            }
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs pyarrow"]
 fn values_copied_from_parquet_are_those_that_pyarrow_reads() {
     if has_parquet() {

@@ -30,7 +30,7 @@ pub(crate) struct CanonicalForm {
 
 impl CanonicalForm {
     pub(crate) fn exists_at(shape: Shape) -> bool {
-        shape == Shape::NINE || shape.side() <= small::MAX_SIDE
+        shape == Shape::NINE || (shape.is_classic() && shape.side() <= small::MAX_SIDE)
     }
 
     pub(crate) fn of(grid: GridRef<'_>) -> Option<Self> {
@@ -50,7 +50,8 @@ impl CanonicalForm {
 }
 
 impl<Cells: AsRef<[u8]>> Grid<Cells> {
-    /// As [`Grid9::canonical_form`], for 4x4, 6x6 and 9x9. Other sizes have none.
+    /// As [`Grid9::canonical_form`], for 4x4, 6x6 and 9x9. Other sizes have none, and nor
+    /// has a puzzle under other rules than the classic ones.
     pub fn canonical(&self) -> Option<Grid> {
         CanonicalForm::of(self.view()).map(|form| form.grid().to_grid())
     }

@@ -1,61 +1,31 @@
-//! The rules of Sudoku. Solvers are judged by this file, so none of them uses it to search.
+//! Checking a grid against the rules. Solvers are judged by this code, so none of them uses it to search.
 
+mod flaw;
+mod variant;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use super::{Grid, GridRef, MAX_SIDE, Shape, cell_name};
+pub use flaw::{Conflict, Flaw};
 
-/// Two cells of one row, column or box that hold the same digit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} and {} both hold {digit}", cell_name(*shape, cells[0]), cell_name(*shape, cells[1]))]
-#[non_exhaustive]
-pub struct Conflict {
-    /// The two cells, as indices in reading order.
-    pub cells: [usize; 2],
-    /// The digit that they share.
-    pub digit: u8,
-    shape: Shape,
-}
-
-/// Why a grid is not a solution of a puzzle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Flaw {
-    /// The two grids have different shapes.
-    #[error("its shape differs from the puzzle's")]
-    Shape,
-    /// A cell is blank.
-    #[error("{} is blank", cell_name(*shape, *cell))]
-    #[non_exhaustive]
-    Blank {
-        /// The cell's index in reading order.
-        cell: usize,
-        /// The shape of the grid.
-        shape: Shape,
-    },
-    /// A cell differs from the puzzle's given.
-    #[error("{} differs from the puzzle's clue", cell_name(*shape, *cell))]
-    #[non_exhaustive]
-    ChangedGiven {
-        /// The cell's index in reading order.
-        cell: usize,
-        /// The shape of the grid.
-        shape: Shape,
-    },
-    /// A digit is repeated.
-    #[error(transparent)]
-    Conflict(Conflict),
-}
+use super::{Grid, GridRef, MAX_SIDE, Shape};
 
 impl<Cells: AsRef<[u8]>> Grid<Cells> {
     /// The first two filled cells that clash, if any do.
     pub fn conflict(&self) -> Option<Conflict> {
         let (shape, cells) = (self.shape, self.cells());
+        if !shape.is_classic() {
+            return variant::conflict(cells, self.view());
+        }
         let repeats = cells.try_into().map_or_else(|_| repeats(shape, cells), repeats_in_nine);
         if repeats { first_conflict(shape, cells) } else { None }
     }
 
-    /// Checks that this grid is full, keeps the givens of `puzzle` and breaks no rule.
+    /// A rule that the givens break without repeating a digit, as a full cage with a wrong sum does.
+    pub(crate) fn flaw_in_givens(&self) -> Option<Flaw> {
+        variant::other_flaw(self.cells(), self.view())
+    }
+
+    /// Checks that this grid is full, keeps the givens of `puzzle` and breaks none of its rules.
     #[inline]
     pub fn check_solves(&self, puzzle: &Grid<impl AsRef<[u8]>>) -> Result<(), Flaw> {
         check(self.view(), puzzle.view())
@@ -65,7 +35,8 @@ impl<Cells: AsRef<[u8]>> Grid<Cells> {
 #[inline]
 fn check(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
     #[cfg(target_arch = "x86_64")]
-    if let (Ok(solution), Ok(puzzle)) = (solution.cells.try_into(), puzzle.cells.try_into())
+    if puzzle.is_classic()
+        && let (Ok(solution), Ok(puzzle)) = (solution.cells.try_into(), puzzle.cells.try_into())
         && x86::accepts(solution, puzzle)
     {
         return Ok(());
@@ -75,27 +46,33 @@ fn check(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
 
 fn find_flaw(solution: GridRef<'_>, puzzle: GridRef<'_>) -> Result<(), Flaw> {
     let shape = puzzle.shape;
-    if solution.shape != shape {
+    if solution.shape.classic() != shape.classic() {
         return Err(Flaw::Shape);
     }
+    let (digits, givens) = (solution.cells(), puzzle.cells());
     let is_bad = |(&value, &given): (&u8, &u8)| (value == 0) | ((given != 0) & (given != value));
-    let pairs = || solution.cells.iter().zip(puzzle.cells);
+    let pairs = || digits.iter().zip(givens);
     // With a known length and no early exit, the usual case of no flaw runs on vectors.
     let any_bad = |(a, b): (&[u8; 81], &[u8; 81])| {
         (0..81).fold(0, |any, cell| any | u8::from(is_bad((&a[cell], &b[cell])))) != 0
     };
-    let nine = solution.cells.try_into().ok().zip(puzzle.cells.try_into().ok());
+    let nine = digits.try_into().ok().zip(givens.try_into().ok());
     if nine.is_none_or(any_bad)
         && let Some(cell) = pairs().position(is_bad)
     {
-        let blank = solution.cells[cell] == 0;
+        let blank = digits[cell] == 0;
         return Err(if blank {
             Flaw::Blank { cell, shape }
         } else {
             Flaw::ChangedGiven { cell, shape }
         });
     }
-    solution.conflict().map_or(Ok(()), |conflict| Err(Flaw::Conflict(conflict)))
+    let conflict = match shape.is_classic() {
+        true => Grid { shape, cells: digits }.conflict(),
+        false => variant::conflict(digits, puzzle),
+    };
+    let flaw = conflict.map(Flaw::Conflict).or_else(|| variant::other_flaw(digits, puzzle));
+    flaw.map_or(Ok(()), Err)
 }
 
 /// Whether any row, column or box repeats a digit.
@@ -146,7 +123,7 @@ fn first_conflict(shape: Shape, cells: &[u8]) -> Option<Conflict> {
     cells.iter().enumerate().filter(|&(_, &digit)| digit != 0).find_map(|(second, &digit)| {
         let first =
             (0..second).find(|&first| cells[first] == digit && share_a_unit(first, second))?;
-        Some(Conflict { cells: [first, second], digit, shape })
+        Some(Conflict { cells: [first, second], digit, rule: None, shape })
     })
 }
 

@@ -17,6 +17,10 @@ pub(super) struct SampleColumn<'a> {
     pub(super) name: String,
     /// Its values, without the empty ones and the nulls.
     pub(super) values: Vec<&'a [u8]>,
+    /// If the user has said that it holds maps or sums, its values are here instead.
+    pub(super) rules: Option<Vec<&'a [u8]>>,
+    /// Whether most of its values were pencilmarks.
+    pub(super) has_pencilmarks: bool,
 }
 
 /// What most of a column's values are.
@@ -70,6 +74,7 @@ impl SampleColumn<'_> {
         };
         let is_damaged = |value: &[u8]| !value.contains(&b'<') && resembles_cells(value, cells);
         let holds = match grids.len() {
+            _ if self.rules.is_some() => Holds::Other,
             _ if self.values.is_empty() => Holds::Nothing,
             0 if mostly(&|value| is_spoiled_number(value, cells)) => Holds::RoundedGrids,
             0 if is_prose && mostly(&|value| value.iter().any(u8::is_ascii_alphabetic)) => {

@@ -7,7 +7,7 @@ use crate::input::records::json::plan::Text;
 use crate::input::records::{
     Chunk, Form, Kind, Layout, MAX_RECORD, Record, Records, TextCursor, records_in,
 };
-use crate::input::rows::{ParsedRows, read_puzzle};
+use crate::input::rows::{ParsedRows, read_field};
 
 /// A layout, and the place where its rows start.
 pub(crate) struct Guess {
@@ -73,13 +73,13 @@ pub(super) fn puzzle_in(layout: &Layout, record: &Record, chunk: &Chunk) -> Resu
     if let Kind::Malformed(fault) = record.kind {
         return Err(fault.to_string());
     }
-    let (mut puzzle, fields) = (Grid::empty(layout.shape), layout.cut(chunk.text_of(record))?);
+    let fields = layout.cut(chunk.text_of(record))?;
     // In a column of predictions, any text is an answer.
     let is_spaced = matches!(&layout.form, Form::Delimited(table) if table.delimiter == Some(b' '));
     let is_answer = layout.kind == FileKind::Predictions && layout.has_columns() && !is_spaced;
-    match read_puzzle(layout, &fields.puzzle, puzzle.cells_mut()) {
-        Err(cause) if !is_answer => Err(cause),
-        _ => Ok(puzzle),
+    match read_field(layout, &fields.puzzle) {
+        Err(_) if is_answer => Ok(Grid::empty(layout.shape)),
+        read => read,
     }
 }
 

@@ -25,6 +25,7 @@ mod survey;
 mod symbols;
 mod table;
 mod text;
+mod variant;
 
 pub(super) use columnar::{detect_columns, explain_array};
 pub(super) use guess::Guess;

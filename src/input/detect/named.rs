@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::columns::{columns_of, shape_in};
 use super::names::names_solutions;
 use super::roles::Roles;
 use super::{DetectOptions, Diagnosis};
@@ -73,8 +72,8 @@ impl NamedSample {
     /// Finds the columns of grids. It prefers whole fields, then a column for each cell, and then
     /// prose.
     pub(super) fn roles(&self, options: &DetectOptions<'_>) -> Result<Option<Roles>, Diagnosis> {
-        let columns = columns_of(&self.names, &self.rows);
-        let by_fields = |in_prose| match shape_in(&columns, options, in_prose) {
+        let columns = options.columns_of(&self.names, &self.rows);
+        let by_fields = |in_prose| match options.shape_among(&columns, in_prose) {
             Some((shape, _)) => Roles::of_fields(&columns, shape, options),
             None => Ok(None),
         };

@@ -4,7 +4,7 @@ use super::Diagnosis;
 use crate::base::error::Problem;
 use crate::base::options::{ALPHABET, BOX, DELIMITER, LAYOUT, PUZZLE_COLUMN, SOLUTION_COLUMN};
 use crate::grid::{Alphabet, Notation, Shape};
-use crate::input::records::{Form, Layout};
+use crate::input::records::{Form, Layout, PuzzleField};
 use crate::input::{ColumnName, Format, LayoutKind};
 
 #[derive(Clone)]
@@ -19,7 +19,8 @@ pub(crate) struct DetectOptions<'a> {
 impl<'a> DetectOptions<'a> {
     pub(crate) fn new(format: &'a Format) -> Result<Self, Diagnosis> {
         let usual = Shape::USUAL_SIDES.into_iter().filter_map(Shape::with_side);
-        let shapes: Vec<Shape> = format.shape.map_or_else(|| usual.collect(), |shape| vec![shape]);
+        let shapes: Vec<Shape> =
+            format.shape.map_or_else(|| usual.collect(), |shape| vec![shape.classic()]);
         let with_alphabets = |shape: Shape| match &format.alphabet {
             Some(alphabet) => alphabet.fits(shape).then(|| (shape, vec![alphabet.clone()])),
             None => Some((shape, Alphabet::usual(shape))),
@@ -56,7 +57,10 @@ impl<'a> DetectOptions<'a> {
     /// The columns that the user has named.
     pub(crate) fn named(&self) -> Vec<&'a str> {
         let named = self.puzzle_column().into_iter().chain(self.solution_column());
-        named.map(|column| column.text).collect()
+        named
+            .map(|column| column.text)
+            .chain(self.format.rule_columns().map(|column| column.1))
+            .collect()
     }
 
     /// Records the user's choices in a layout. An option that cannot apply to it is an error, so
@@ -72,10 +76,28 @@ impl<'a> DetectOptions<'a> {
             (PUZZLE_COLUMN, self.puzzle_column().is_some() && !has_columns),
             (SOLUTION_COLUMN, self.solution_column().is_some() && !layout.has_solution_column()),
             (DELIMITER, format.delimiter.is_some() && family == LayoutKind::Json),
-            (LAYOUT, format.layout.is_some_and(|kind| kind != family)),
+            (
+                LAYOUT,
+                format.layout.is_some_and(|kind| kind != family && kind != LayoutKind::Killer),
+            ),
         ];
-        if let Some((option, _)) = misfits.iter().find(|misfit| misfit.1) {
+        let of_rules = format.rule_columns().map(|(option, _)| (option, !layout.has_columns()));
+        if let Some((option, _)) = misfits.into_iter().chain(of_rules).find(|misfit| misfit.1) {
             let cause = format!("{option} does not apply to this file ({layout}); leave it out");
+            return Err(Diagnosis::new(Problem::Mismatch, cause));
+        }
+        // A form with no columns has not been told its rules yet.
+        if layout.rules.set.is_classic() {
+            layout.rules = format.rule_source();
+        }
+        let shape = layout.shape.with_rules(layout.rules.set);
+        shape.map_err(|cause| Diagnosis::new(Problem::Mismatch, cause))?;
+        if layout.rules.puzzle_field == PuzzleField::ForumKiller && layout.shape != Shape::NINE {
+            let cause = format!(
+                "{} is for 9x9, and these grids are {}",
+                LAYOUT.set_to("killer"),
+                layout.shape
+            );
             return Err(Diagnosis::new(Problem::Mismatch, cause));
         }
         layout.kind = format.kind.clone();

@@ -3,20 +3,21 @@
 use std::ops::Range;
 
 use super::cells::runs;
-use super::columns::{Holds, SampleColumn, columns_of, no_column, position};
+use super::columns::{Holds, SampleColumn, no_column, position};
 use super::survey::Survey;
 use super::symbols::{grids_in_fields, grids_in_prose};
 use super::{DetectOptions, Diagnosis, answers};
 use crate::base::error::Problem;
 use crate::base::options::{PREDICTION_COLUMN, PUZZLE_COLUMN, SOLUTION_COLUMN};
 use crate::grid::{Alphabet, Grid, Notation, Shape};
-use crate::input::records::{Form, Layout};
+use crate::input::records::{Form, Layout, RuleSource};
 use crate::input::{ColumnName, FileKind};
 
 /// The columns that hold grids, and how those grids are written.
 pub(super) struct Roles {
     pub(super) shape: Shape,
     pub(super) alphabet: Alphabet,
+    pub(super) rules: RuleSource,
     /// The puzzle's columns: one, or one for each cell.
     pub(super) puzzle: Range<usize>,
     /// The solution's columns. The range is empty if there are no solutions.
@@ -33,6 +34,7 @@ impl Roles {
     pub(super) fn layout(self, form: Form) -> Layout {
         let mut layout = Layout::new(self.shape, self.alphabet, form);
         (layout.user.awaited, layout.user.remarks) = (self.awaited, self.remarks);
+        layout.rules = self.rules;
         layout
     }
 
@@ -67,7 +69,10 @@ impl Roles {
                 None => survey.puzzles(None)?,
                 full => full,
             },
-            (None, _) => survey.puzzles(given)?,
+            (None, _) => match options.without_givens(columns, &survey.holds) {
+                None => survey.puzzles(given)?,
+                found => found,
+            },
         };
         let Some(puzzle) = puzzle else { return Ok(None) };
         if given == Some(puzzle) {
@@ -83,13 +88,15 @@ impl Roles {
             (solution.unwrap_or_default(), survey.holds[puzzle] == Holds::FullGrids);
         let awaited = awaited.map(|name| name.text.into());
         let numbered = (1..).zip(columns.iter().map(|column| column.name.as_str()));
-        let options = [(options.puzzle_column(), kind.column_option()), (named, SOLUTION_COLUMN)];
+        let given_names =
+            [(options.puzzle_column(), kind.column_option()), (named, SOLUTION_COLUMN)];
         let remark =
             |(name, option): (Option<ColumnName<'_>>, _)| name?.ambiguity(numbered.clone(), option);
-        let remarks = options.into_iter().filter_map(remark).collect();
+        let remarks = given_names.into_iter().filter_map(remark).collect();
         Ok(Some(Self {
             shape,
             alphabet,
+            rules: options.rules_of(columns, puzzle)?,
             puzzle: only(puzzle),
             solution,
             awaited,
@@ -105,7 +112,7 @@ impl Roles {
         shape: Shape,
         options: &DetectOptions<'_>,
     ) -> Result<Option<Self>, Diagnosis> {
-        let (columns, width) = (columns_of(names, rows), rows.first().map_or(0, Vec::len));
+        let (columns, width) = (options.columns_of(names, rows), rows.first().map_or(0, Vec::len));
         let mut candidates = options.cell_columns(&columns[..width], shape);
         let found = match options.puzzle_column() {
             Some(name) => range(name, shape, width).map(|puzzle| [puzzle, 0..0]),
@@ -155,6 +162,7 @@ impl Roles {
         Ok(Some(Self {
             shape,
             alphabet,
+            rules: options.rules_of(&columns, puzzle.start)?,
             puzzle,
             solution,
             awaited: None,

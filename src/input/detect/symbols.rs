@@ -10,7 +10,7 @@ impl DetectOptions<'_> {
         if field.len() < MIN_CELLS {
             return None;
         }
-        let field = &*respell(field);
+        let field = &*respell(self.stand_in(field));
         let read_as = |cells: usize| {
             let shape = self.shapes().find(|shape| shape.cells() == cells)?;
             self.notations(shape).find_map(|notation| notation.grid_in_field(field))

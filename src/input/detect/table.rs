@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::choice::Choice;
-use super::columns::{columns_of, no_column, shape_in};
+use super::columns::no_column;
 use super::preamble::Preamble;
 use super::roles::Roles;
 use super::split::{Split, usual};
@@ -101,7 +101,9 @@ fn by_whole_fields<'a>(
         _ => &[],
     };
     let predictions = predictions.iter().map(|name| ColumnName::of_grids(name));
-    let wanted: Vec<_> = options.puzzle_column().into_iter().chain(predictions).collect();
+    let rules = options.format.rule_columns().map(|(_, name)| ColumnName::of_values(name));
+    let wanted: Vec<_> =
+        options.puzzle_column().into_iter().chain(predictions).chain(rules).collect();
     let score = |split: &'a Split<'a>| {
         let is_named = |names: &&Vec<Cow<'_, [u8]>>| {
             let is_among = |wanted: &ColumnName<'_>| {
@@ -112,7 +114,8 @@ fn by_whole_fields<'a>(
         let header = split.fields.iter().take(MAX_TITLES).find(is_named);
         let names: Vec<String> =
             header.into_iter().flatten().map(|name| String::from_utf8_lossy(name).into()).collect();
-        let (shape, votes) = shape_in(&columns_of(&names, &split.fields), options, in_prose)?;
+        let (shape, votes) =
+            options.shape_among(&options.columns_of(&names, &split.fields), in_prose)?;
         let is_by_name = header.is_some() && wanted.iter().all(|name| name.number().is_none());
         Some(((is_by_name, shape.cells() * votes), split, shape))
     };
@@ -124,9 +127,10 @@ fn by_whole_fields<'a>(
         let grid_in =
             |field: &Cow<'_, [u8]>| options.grid_in(field).or_else(|| options.grid_in_prose(field));
         fields.iter().filter_map(grid_in).any(|grid| grid.shape() == shape)
+            || fields.iter().any(|field| options.may_be_cages(field, shape))
     });
     let (names, rows) = (preamble.names(split), preamble.first..split.fields.len());
-    let columns = columns_of(&names, &split.fields[rows.clone()]);
+    let columns = options.columns_of(&names, &split.fields[rows.clone()]);
     let Some(mut roles) = Roles::of_fields(&columns, shape, options)? else { return Ok(None) };
     // A table can gain a column in later rows, but that column cannot have a name.
     if let Some(name) = options.solution_column().filter(|_| roles.awaited.is_some()) {

@@ -4,7 +4,7 @@ use super::choice::Choice;
 use super::diagnose::diagnose;
 use super::{DetectOptions, Diagnosis, Guess, grids, json, order, table};
 use crate::grid::Shape;
-use crate::input::options::LayoutKind::{self, Grid, Json, Table};
+use crate::input::options::LayoutKind::{self, Grid, Json, Killer, Table};
 use crate::input::records::TextCursor;
 use crate::input::records::json::plan::Text;
 
@@ -16,7 +16,7 @@ pub(super) fn detect_puzzles(
     let mut choice = Choice::new(sample, whole);
     for family in families(sample, options) {
         let proposal = match family {
-            Table => table::propose(sample, options),
+            Table | Killer => table::propose(sample, options),
             Grid => grids::propose(sample, options),
             Json => json::propose(sample, whole, options),
         };
@@ -39,6 +39,7 @@ pub(super) fn detect_puzzles(
 
 fn families(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Vec<LayoutKind> {
     match options.format.layout {
+        Some(Killer) if json::is_json(sample) => vec![Json],
         Some(kind) => vec![kind],
         None if json::is_json(sample) && !json::starts_file(sample) => vec![Json, Table, Grid],
         None if json::is_json(sample) && !options.named().is_empty() => vec![Json],

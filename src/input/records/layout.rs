@@ -7,14 +7,16 @@ use super::json::row::{Framing, Json};
 use super::sequence::{self, MAX_GAP};
 use super::{
     CHUNK_SIZE, Caption, Delimited, GridField, GridLines, Kind, Pairing, Record, RowFields,
-    TextCursor,
+    RuleSource, TextCursor,
 };
-use crate::grid::{Alphabet, Grid, Notation, Shape};
+use crate::grid::{Alphabet, Grid, Notation, Shape, is_forum_killer, is_pencilmarks};
 use crate::input::FileKind;
 
 #[derive(Clone)]
 pub(crate) struct Layout {
+    /// The size of the grids. It is under classic rules, as a solution is.
     pub(crate) shape: Shape,
+    pub(crate) rules: RuleSource,
     pub(crate) alphabet: Alphabet,
     pub(crate) form: Form,
     pub(crate) pairing: Pairing,
@@ -64,6 +66,7 @@ impl Layout {
         let sample_columns = Vec::new();
         Self {
             shape,
+            rules: RuleSource::default(),
             alphabet,
             form,
             pairing,
@@ -74,6 +77,12 @@ impl Layout {
             second_file,
             sample_columns,
         }
+    }
+
+    /// The size of the puzzles, with their rules.
+    pub(crate) fn puzzle_shape(&self) -> Shape {
+        // Only a guess can have rules that do not fit its size. Detection then refuses it.
+        self.shape.with_rules(self.rules.set).unwrap_or(self.shape)
     }
 
     pub(crate) fn notation(&self) -> Notation<'_> {
@@ -180,8 +189,12 @@ impl Layout {
     }
 
     fn puzzle_of(&self, record: &[u8]) -> Result<Grid, String> {
-        let mut grid = Grid::empty(self.shape);
-        self.read(&self.cut(record)?.puzzle, grid.cells_mut()).map(|()| grid)
+        let (field, mut grid) = (self.cut(record)?.puzzle, Grid::empty(self.shape));
+        match &field {
+            // Any full grid that comes next is taken for its solution.
+            GridField::Text(text) if is_forum_killer(text) || is_pencilmarks(text) => Ok(grid),
+            _ => self.read(&field, grid.cells_mut()).map(|()| grid),
+        }
     }
 
     /// The line that names the columns, if there is one.
@@ -219,7 +232,9 @@ impl Layout {
             (Form::Packed(a), Form::Packed(b)) => a == b,
             _ => false,
         };
-        same_form && (self.shape, &self.alphabet) == (other.shape, &other.alphabet)
+        same_form
+            && (self.shape, &self.alphabet, &self.rules)
+                == (other.shape, &other.alphabet, &other.rules)
     }
 
     /// Whether a record can be more than a grid.
@@ -264,6 +279,9 @@ impl fmt::Display for Layout {
         if shape != Shape::NINE || self.alphabet != Alphabet::standard(shape) {
             let (rows, columns) = (shape.box_rows(), shape.box_columns());
             write!(f, " in {} with {rows}x{columns} boxes", self.alphabet)?;
+        }
+        if !self.rules.set.is_classic() {
+            write!(f, " under {}", self.rules.set.phrase())?;
         }
         let form = match &self.form {
             Form::Delimited(table) => table.describe(noun),

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use super::ParsedRow;
 use super::prose::listed_grids;
 use crate::base::options::OptionName;
-use crate::grid::MAX_CELLS;
+use crate::grid::{Grid, MAX_CELLS, is_pencilmarks};
 use crate::input::ColumnName;
 use crate::input::records::columnar::packed::Packed;
 use crate::input::records::json::members::{below, is_container, lookup, unescape, walk};
 use crate::input::records::json::row::LATE_SOLUTION_KEYS;
-use crate::input::records::{Delimited, Form, GridField, Layout, fields};
+use crate::input::records::{Delimited, Form, GridField, Layout, PuzzleField, fields};
 
 #[derive(Clone)]
 pub(crate) struct Column<'a> {
@@ -106,26 +106,9 @@ impl<'a> ParsedRow<'a> {
     /// puzzle's place.
     pub(crate) fn columns(self, layout: &'a Layout) -> Vec<Column<'a>> {
         let record = self.record();
-        let text =
-            if matches!(layout.form, Form::Packed(_)) { Packed::text_of(record) } else { record };
-        let mut columns = match &layout.form {
-            Form::Delimited(table) => of_table(table, record),
-            Form::Json(json) if !json.puzzle.is_empty() => {
-                let has_late =
-                    json.solution.is_empty() && !self.solutions().is_ok_and(|all| all.len() == 0);
-                let mut late = LATE_SOLUTION_KEYS
-                    .into_iter()
-                    .filter(|key| has_late && lookup(text, key).is_some());
-                let late =
-                    late.next().filter(|_| json.expects_solutions).map(|key| [key.to_owned()]);
-                of_json(text, [&json.puzzle, late.as_ref().map_or(&json.solution[..], |late| late)])
-            }
-            Form::Packed(packed) if packed.has_text => {
-                of_json(text, [&packed.wanted.puzzle, &packed.wanted.solution])
-            }
-            Form::Packed(_) => of_arrays(record),
-            Form::Json(_) | Form::Grids(_) => Vec::new(),
-        };
+        let text = text_of(record, layout);
+        let mut columns =
+            columns_in(record, layout, !self.solutions().is_ok_and(|all| all.len() == 0));
         let has = |columns: &[Column<'_>], role| columns.iter().any(|column| column.role == role);
         if !has(&columns, Role::Puzzle) {
             let instead = match (self.puzzle(), text) {
@@ -145,9 +128,12 @@ impl<'a> ParsedRow<'a> {
             let place = columns.iter().position(|column| column.role == Role::Puzzle).unwrap_or(0);
             columns.insert(place + 1, Column::new(0, Role::Solution, None, value));
         }
+        if layout.rules.puzzle_field == PuzzleField::ForumKiller {
+            add_cages(&mut columns);
+        }
         for column in &mut columns {
             let is_read = match column.role {
-                Role::Puzzle => self.puzzle().is_ok(),
+                Role::Puzzle => self.puzzle().is_ok() && is_cells(column.text(), layout),
                 Role::Solution => self.solutions().is_ok_and(|grids| grids.len() == 1),
                 Role::Other => false,
             };
@@ -156,6 +142,35 @@ impl<'a> ParsedRow<'a> {
             }
         }
         columns
+    }
+}
+
+fn text_of<'a>(record: &'a [u8], layout: &Layout) -> &'a [u8] {
+    if matches!(layout.form, Form::Packed(_)) { Packed::text_of(record) } else { record }
+}
+
+/// The columns as a record has them. `has_solutions` says whether the row supplies any.
+pub(super) fn columns_in<'a>(
+    record: &'a [u8],
+    layout: &'a Layout,
+    has_solutions: bool,
+) -> Vec<Column<'a>> {
+    let text = text_of(record, layout);
+    match &layout.form {
+        Form::Delimited(table) => of_table(table, record),
+        Form::Json(json) if !json.puzzle.is_empty() => {
+            let has_late = json.solution.is_empty() && has_solutions;
+            let mut late = LATE_SOLUTION_KEYS
+                .into_iter()
+                .filter(|key| has_late && lookup(text, key).is_some());
+            let late = late.next().filter(|_| json.expects_solutions).map(|key| [key.to_owned()]);
+            of_json(text, [&json.puzzle, late.as_ref().map_or(&json.solution[..], |late| late)])
+        }
+        Form::Packed(packed) if packed.has_text => {
+            of_json(text, [&packed.wanted.puzzle, &packed.wanted.solution])
+        }
+        Form::Packed(_) => of_arrays(record),
+        Form::Json(_) | Form::Grids(_) => Vec::new(),
     }
 }
 
@@ -186,6 +201,28 @@ impl Layout {
         let named = names.iter().filter(|name| !name.is_empty());
         named.map(column).chain([(Role::Puzzle, "puzzle".into())]).collect()
     }
+}
+
+/// Whether a puzzle that has been read is written as its cells, and so can be written anew from them.
+fn is_cells(text: &[u8], Layout { rules, .. }: &Layout) -> bool {
+    !rules.set.is_per_puzzle()
+        || (rules.puzzle_field == PuzzleField::Cells && !is_pencilmarks(text) && !text.is_empty())
+}
+
+/// Turns a Killer in the forums' form into the columns that other programs can read: a puzzle with
+/// no givens, its cages and their sums.
+fn add_cages(columns: &mut Vec<Column<'_>>) {
+    let Some(place) = columns.iter().position(|column| column.role == Role::Puzzle) else { return };
+    let Ok(killer) = Grid::parse_killer(&String::from_utf8_lossy(columns[place].text())) else {
+        return;
+    };
+    columns[place].value = ColumnValue::Grid(None);
+    let column = |(name, text): (&'static str, String)| {
+        Column::new(0, Role::Other, Some(name.into()), ColumnValue::Text(text.into_bytes().into()))
+    };
+    let mut added = killer.rule_columns();
+    added.retain(|(name, _)| columns.iter().all(|own| own.name != *name));
+    columns.splice(place + 1..place + 1, added.into_iter().map(column));
 }
 
 /// The value as a plain grid. It is `None` if the grid lies in text or in a list, which must be kept.

@@ -6,8 +6,9 @@ mod parser;
 mod plain;
 mod prose;
 mod unread;
+mod variant;
 
 pub(crate) use columns::{Column, ColumnValue, Role};
 pub(crate) use parsed::{ParsedRow, ParsedRows};
-pub(super) use prose::read_puzzle;
 pub(crate) use unread::UnreadGrid;
+pub(super) use variant::read_field;

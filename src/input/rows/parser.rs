@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::parsed::{OrFault, Stored};
 use super::plain::PlainLines;
-use super::{ParsedRows, prose, unread};
+use super::{ParsedRows, prose, unread, variant};
 use crate::grid::{GridList, MIN_CELLS};
 use crate::input::records::columnar::packed::Packed;
 use crate::input::records::{Chunk, Form, GridField, Kind, Layout, Record, TextCursor};
@@ -38,7 +38,7 @@ impl ParsedRows {
             unread: Vec::new(),
             file: file.clone(),
         };
-        let puzzles = GridList::with_capacity(shape, count + 1);
+        let puzzles = GridList::with_capacity(layout.puzzle_shape(), count + 1);
         let mut parser = Parser { layout, text: &text, parsed, puzzles, counts: (0, 0) };
         let records = unlisted_from.map_or(records, |(offset, line)| {
             let start = TextCursor { text: &text, offset, line, is_last: true };
@@ -91,7 +91,8 @@ impl Parser<'_> {
     /// cells.
     fn add_bare_cells<'r>(&mut self, records: &'r [Record]) -> &'r [Record] {
         let theirs = self.layout.second_file.as_deref().unwrap_or(self.layout);
-        if ![self.layout, theirs].iter().all(|layout| matches!(layout.form, Form::Packed(_))) {
+        let is_packed = |layout: &Layout| matches!(layout.form, Form::Packed(_));
+        if !is_packed(self.layout) || !is_packed(theirs) || self.layout.rules.set.is_per_puzzle() {
             return records;
         }
         for (index, record) in records.iter().enumerate() {
@@ -153,8 +154,18 @@ impl Parser<'_> {
     #[inline]
     fn read(&mut self, record: &Record) -> Result<OrFault<Range<u32>>, String> {
         let layout = self.layout;
-        let cut = layout.cut(&self.text[record.span.clone()])?;
-        self.puzzles.try_push(|cells| prose::read_puzzle(layout, &cut.puzzle, cells))?;
+        let text = &self.text[record.span.clone()];
+        let mut cut = layout.cut(text)?;
+        if layout.rules.set.is_per_puzzle() {
+            let (puzzle, rules) = variant::read(layout, text, &cut.puzzle)?;
+            self.puzzles.push(puzzle.view());
+            // A map may be written in digits, and would then pass for an unread grid.
+            cut.others.retain(|(_, other)| {
+                rules.iter().all(|own| own.as_bytes().trim_ascii() != other.trim_ascii())
+            });
+        } else {
+            self.puzzles.try_push(|cells| prose::read_puzzle(layout, &cut.puzzle, cells))?;
+        }
         self.counts.0 += 1;
         let first = self.counts.1;
         let read = match &cut.solution {

@@ -25,7 +25,7 @@ impl PlainLines {
         let may_pair = layout.pairing != Pairing::Never;
         let may_have_labels = may_pair && table.puzzle.start > 0;
         let fits = layout.alphabet.is_decimal_nine() && table.width.is_none() && !may_have_labels;
-        fits.then(|| Self {
+        (fits && !layout.rules.set.is_per_puzzle()).then(|| Self {
             delimiter: table.delimiter.unwrap_or(b'\n'),
             puzzle: table.puzzle.start,
             solution: table.solution.clone().next(),

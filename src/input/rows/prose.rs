@@ -31,7 +31,7 @@ fn distinct(text: &[u8], layout: &Layout) -> Vec<EmbeddedGrid> {
 
 /// Reads the puzzle. Where the user has named its column, it may be the one grid in some prose.
 #[inline]
-pub(crate) fn read_puzzle(
+pub(super) fn read_puzzle(
     layout: &Layout,
     field: &GridField<'_>,
     cells: &mut [u8],

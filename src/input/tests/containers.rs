@@ -85,13 +85,10 @@ fn an_archive_that_is_cut_anywhere_is_refused() {
 #[test]
 fn what_is_not_read_is_named() {
     let puzzle = made(9, 1).remove(0).0;
-    let marks =
-        |symbol: char| if symbol == '.' { "123456789".into() } else { format!("{symbol:.<9}") };
     for (bytes, cause) in [
         (b"7z\xBC\xAF\x27\x1C\0\x04".to_vec(), "7z x"),
         (b"ARROW1\0\0".into(), "Arrow"),
         (b"\x80\x04\x95".into(), "pickle"),
-        (puzzle.chars().map(marks).collect::<String>().into(), "pencilmarks"),
         ("1,2,3\n".repeat(30).into(), "triples"),
         (tar(&[("README", puzzle.as_bytes())]), "no puzzle found in the archive"),
     ] {

@@ -10,6 +10,7 @@ use crate::output::{Carried, Value};
 use crate::solver::{Grade, Rating, Status};
 
 /// A fact is `None` if it was not asked for, does not apply, or could not be settled in the budget.
+/// Grades, ratings, steps, guesses and classes apply only under classic rules.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -19,7 +20,7 @@ pub struct Analysis {
     pub solutions: Option<u64>,
     /// The grade of a unique puzzle.
     pub grade: Option<Grade>,
-    /// Of a unique puzzle: whether no clue can go.
+    /// Of a unique puzzle: whether no clue can go. Of pencilmarks, each digit that is struck out is a clue.
     pub minimal: Option<bool>,
     /// All that its pattern of clues has, or just [`Symmetry::None`].
     pub symmetry: Option<Vec<Symmetry>>,

@@ -9,7 +9,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::exec::{RowJob, Runtime, SolverChoice, Task};
-use crate::grid::{CanonicalForm, Grid, GridRef, Shape, Transform};
+use crate::grid::{CanonicalForm, Grid, GridRef, Rule, Shape, Transform};
 use crate::jobs::explain::Explanation;
 use crate::jobs::generate::Symmetry;
 use crate::solver::{
@@ -43,7 +43,10 @@ impl RowJob for Compute<'_> {
 
     fn value(&self, Task { row, status }: Task<'_>) -> Analysis {
         let status = status.unwrap_or(Status::Malformed);
-        let any = |fact| row.puzzle().ok().filter(|_| self.asked.contains(&fact));
+        let any = |fact: Fact| {
+            let applies = |puzzle: &GridRef<'_>| puzzle.is_classic() || !fact.is_classic_only();
+            row.puzzle().ok().filter(|puzzle| self.asked.contains(&fact) && applies(puzzle))
+        };
         let unique = |fact| any(fact).filter(|_| status == Status::Unique);
         let searched =
             |fact| any(fact).filter(|_| ![Status::Conflict, Status::Undecided].contains(&status));
@@ -146,13 +149,13 @@ impl<'a> Compute<'a> {
         }
     }
 
-    /// A count is `None` if it is left to `propagate`, which alone serves other sizes and keeps to
-    /// a budget.
+    /// A count is `None` if it is left to `propagate`, which alone serves other sizes and rules,
+    /// and keeps to a budget.
     fn count_in_lanes(&self, puzzles: &[GridRef<'_>], limit: u64) -> Vec<Option<u64>> {
         let Options { max_calls, timeout, .. } = *self.options;
         let fills_lanes = limit.saturating_mul(puzzles.len() as u64) >= FILLS_LANES;
         let nines: Option<Vec<[u8; 81]>> =
-            puzzles.iter().map(|puzzle| puzzle.cells().try_into().ok()).collect();
+            puzzles.iter().map(|puzzle| puzzle.to_grid9()?.cells().try_into().ok()).collect();
         match nines.filter(|_| fills_lanes && max_calls.is_none() && timeout.is_none()) {
             Some(nines) => Vectors::usual().count(&nines, limit, self.cancel),
             None => vec![None; puzzles.len()],
@@ -161,9 +164,7 @@ impl<'a> Compute<'a> {
 
     fn is_minimal(&self, puzzle: GridRef<'_>) -> Option<bool> {
         let mut is_settled = true;
-        for cell in (0..puzzle.cells().len()).filter(|&cell| puzzle.cells()[cell] != 0) {
-            let mut fewer = puzzle.to_grid();
-            fewer.set(cell, 0);
+        for fewer in with_one_clue_less(puzzle) {
             match self.search(fewer, 2) {
                 Some(answer) if answer.solutions == 1 => return Some(false),
                 answer => is_settled &= answer.is_some(),
@@ -183,6 +184,26 @@ impl<'a> Compute<'a> {
         }
         Some(total as f64 / f64::from(ISOMORPHS))
     }
+}
+
+/// The puzzle without each of its clues in turn. Those of pencilmarks are the digits that are struck out.
+fn with_one_clue_less(puzzle: GridRef<'_>) -> impl Iterator<Item = Grid> {
+    let (shape, marks) = (puzzle.shape(), Vec::from_iter(puzzle.pencilmarks()));
+    let clues =
+        (0..shape.cells()).flat_map(move |cell| (1..=shape.side()).map(move |digit| (cell, digit)));
+    clues.filter_map(move |(cell, digit)| match shape.rules().has(Rule::Pencilmarks) {
+        true if marks[cell] >> digit & 1 == 0 => {
+            let mut marks = marks.clone();
+            marks[cell] |= 1 << digit;
+            puzzle.with_pencilmarks(&marks).ok()
+        }
+        false if usize::from(puzzle.cells()[cell]) == digit => {
+            let mut fewer = puzzle.to_grid();
+            fewer.set(cell, 0);
+            Some(fewer)
+        }
+        _ => None,
+    })
 }
 
 /// 80 bits of a hash of the canonical form. The form itself would be a second grid in the row, and

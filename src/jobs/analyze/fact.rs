@@ -21,6 +21,21 @@ pub enum Fact {
     Steps,
 }
 
+impl Fact {
+    /// Whether it rests on the classic rules, through human techniques or through isomorphs.
+    pub(super) fn is_classic_only(self) -> bool {
+        matches!(
+            self,
+            Self::Grade
+                | Self::Rating
+                | Self::Steps
+                | Self::Guesses
+                | Self::Class
+                | Self::SolutionClass
+        )
+    }
+}
+
 named!(Fact, "names":
     Status = "status", Clues = "clues", Solution = "solution", Solutions = "solutions",
     Grade = "grade", Minimal = "minimal", Symmetry = "symmetry", Guesses = "guesses",

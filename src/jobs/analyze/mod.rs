@@ -27,6 +27,7 @@ pub use summary::{Distribution, Summary};
 
 use self::compute::Compute;
 use self::summary::Summing;
+use super::likely_rules::LikelyRules;
 use crate::base::error::{Error, Result};
 use crate::exec::{self, Complaints, Page, Row, Runtime, Sink};
 use crate::input::Corpus;
@@ -94,7 +95,14 @@ pub(crate) fn run_with(
     let mut corpus = corpus.clone();
     corpus.read_size = READ_SIZE;
     let (job, summing) =
-        (Compute::new(options, corpus.selection.seed, runtime), Summing::new(options));
-    exec::for_each_row(&corpus, runtime, &job, &[&summing, &Complaints::new(runtime), sink])?;
+        (Compute::new(options, corpus.selection.seed, runtime), Summing::new(options, runtime));
+    let likely_rules = LikelyRules::new(runtime, |analysis: &Analysis| analysis.status);
+    exec::for_each_row(
+        &corpus,
+        runtime,
+        &job,
+        &[&summing, &likely_rules, &Complaints::new(runtime), sink],
+    )?;
+    likely_rules.finish();
     Ok(summing.finish(runtime.cancel.is_cancelled()))
 }

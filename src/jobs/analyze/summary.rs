@@ -9,7 +9,8 @@ use super::analysis::words;
 use super::{Analysis, Fact, Options};
 use crate::base::error::Result;
 use crate::base::sync::{into_inner, lock};
-use crate::exec::{Delivery, Page, Row, Sink};
+use crate::base::text::listed;
+use crate::exec::{Delivery, Event, Page, Row, Runtime, Sink};
 use crate::input::Source;
 use crate::solver::{Rating, Status};
 
@@ -51,11 +52,11 @@ struct CountsByValue {
     bins: BTreeMap<(usize, Bin), u64>,
 }
 
-pub(super) struct Summing<'a>(&'a Options, Mutex<CountsByValue>);
+pub(super) struct Summing<'a>(&'a Options, Mutex<CountsByValue>, &'a Runtime);
 
 impl<'a> Summing<'a> {
-    pub(super) fn new(options: &'a Options) -> Self {
-        Self(options, Mutex::default())
+    pub(super) fn new(options: &'a Options, runtime: &'a Runtime) -> Self {
+        Self(options, Mutex::default(), runtime)
     }
 
     pub(super) fn finish(self, partial: bool) -> Summary {
@@ -71,6 +72,9 @@ impl<'a> Summing<'a> {
 
     fn bin(&self, row: Row<'_, Analysis>, fact: Fact) -> Option<Bin> {
         let (analysis, most) = (row.value(), self.0.max_solutions);
+        if fact.is_classic_only() && !row.puzzle().ok()?.is_classic() {
+            return None;
+        }
         Some(match fact {
             Fact::Status => (analysis.status as u64, analysis.status.name().into()),
             Fact::Clues => exactly(row.puzzle().ok()?.clues() as u64),
@@ -116,6 +120,15 @@ fn exactly(count: u64) -> Bin {
 
 impl Sink<Page<Analysis>> for Summing<'_> {
     fn begin(&self, source: &Source) -> Result<()> {
+        let (rules, facts) = (source.layout.rules.set, self.0.facts.iter());
+        let empty = listed(facts.filter(|fact| fact.is_classic_only()).map(|fact| fact.name()));
+        if !rules.is_classic() && !empty.is_empty() {
+            let (name, rules) = (&source.name, rules.phrase());
+            let text = format!(
+                "{name}: {empty} can be worked out only under classic rules, and will be empty under {rules}"
+            );
+            self.2.tell(Event::Warning(&text));
+        }
         lock(&self.1).datasets.push(source.name.clone());
         Ok(())
     }

@@ -85,7 +85,7 @@ impl Fields for Attempt<'_> {
             ("backtracks", Value::count(self.counters.backtracks)),
             ("max_depth", Value::count(self.counters.max_depth)),
             ("isomorph", Value::Count(self.isomorph)),
-            ("puzzle", Value::verbatim(self.puzzle.to_string())),
+            ("puzzle", Value::Copied(self.puzzle.full_line().into_bytes().into())),
             ("clues", Value::Count(self.puzzle.clues() as u64)),
         ]
     }

@@ -41,7 +41,7 @@ pub(super) fn add<'p>(
                 let (ours, theirs) = (&samples[loser][index], &samples[winner][index]);
                 if let Some(winner_ns) = theirs.ns.filter(|&own| own < ns && theirs.is_finished()) {
                     let (line, is_unfinished) = (workload.row_of(index).line, !ours.is_finished());
-                    let puzzle = workload.puzzles.get(index).to_string();
+                    let puzzle = workload.puzzles.get(index).full_line();
                     record.add_loss(side, Loss { line, puzzle, ns, winner_ns, is_unfinished });
                 }
             }

@@ -15,8 +15,8 @@ use crate::solver::{Entry, Limits};
 
 /// A claim that takes the referee more calls than this is accepted, and counted as unchecked.
 const BUDGET: u64 = 2_000_000;
-/// A solver is checked by the first of these that shares no search code with it.
-const REFEREES: [&str; 2] = ["propagate", "dlx"];
+/// A solver is checked by the first of these that knows the rules and shares no search code with it.
+const REFEREES: [&str; 3] = ["propagate", "dlx", "mrv+degree+arc"];
 
 pub(super) struct Judge {
     mode: Mode,
@@ -32,11 +32,11 @@ enum Ruling {
 impl Judge {
     pub(super) fn new(pipeline: &Pipeline, shape: Shape, mode: Mode) -> Result<Self> {
         let limits = Limits { max_calls: Some(BUDGET), ..Limits::up_to(mode.solutions()) };
-        let start = |name| {
-            let entry = Entry::named(name)?;
-            SolverPool::start(pipeline, &entry, shape, &limits).map(|pool| (entry, pool))
-        };
-        Ok(Self { mode, referees: REFEREES.into_iter().map(start).collect::<Result<_>>()? })
+        let mut entries = REFEREES.into_iter().map(Entry::named).collect::<Result<Vec<_>>>()?;
+        entries.retain(|entry| entry.fits(shape));
+        let start =
+            |entry| SolverPool::start(pipeline, &entry, shape, &limits).map(|pool| (entry, pool));
+        Ok(Self { mode, referees: entries.into_iter().map(start).collect::<Result<_>>()? })
     }
 
     /// Marks false claims as wrong. `samples` has a list for each of `entries`.

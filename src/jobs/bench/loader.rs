@@ -33,7 +33,11 @@ impl<'a> Loader<'a> {
         settings: &'a Settings,
         grouping: Option<&'a Grouping<'a>>,
     ) -> Self {
-        Self { dataset, settings, grouping, hasher: Xxh3::new(), position: 0 }
+        let (rules, mut hasher) = (dataset.source().layout.rules.set, Xxh3::new());
+        if !rules.is_classic() {
+            hasher.update(rules.to_string().as_bytes());
+        }
+        Self { dataset, settings, grouping, hasher, position: 0 }
     }
 
     fn shards(&self) -> u64 {
@@ -49,7 +53,7 @@ impl<'a> Loader<'a> {
         if !self.dataset.has_more(pipeline) {
             return Ok(None);
         }
-        let puzzles = GridList::with_capacity(self.dataset.source().layout.shape, 0);
+        let puzzles = GridList::with_capacity(self.dataset.source().layout.puzzle_shape(), 0);
         let mut workload =
             Workload { puzzles, rows: Vec::new(), isomorphs_per_row: 1, keys: Vec::new() };
         let (mut rejected, wanted) = (Vec::new(), self.shards().saturating_mul(size as u64));
@@ -64,7 +68,7 @@ impl<'a> Loader<'a> {
             // The files of a combined dataset repeat line numbers, so its rows are counted instead.
             let line = if is_combined { position + 1 } else { row.line() };
             self.position += 1;
-            self.hasher.update(puzzle.as_ref().map_or(b"?", |puzzle| puzzle.cells()));
+            self.hasher.update(puzzle.as_ref().map_or(b"?", |puzzle| puzzle.stored()));
             if self.settings.selection.shard.is_some_and(|shard| !shard.holds(position)) {
                 return;
             }

@@ -10,6 +10,7 @@ use super::testbed::{Samples, Testbed};
 use super::workload::Workload;
 use super::{Setup, attempt, effects, head_to_head, nanoseconds, tallying, waits};
 use crate::base::error::{Problem, Result};
+use crate::base::options::SHUFFLE;
 use crate::exec::{Event, OpenDataset};
 use crate::input::Source;
 use crate::jobs::grouping::Grouping;
@@ -35,7 +36,10 @@ pub(super) struct Race<'a> {
 
 impl<'a> Race<'a> {
     pub(super) fn start(source: &Source, setup: Setup<'a>) -> Result<Self> {
-        let (entries, shape) = (fitting_entries(source, setup)?, source.layout.shape);
+        if setup.settings.shuffle.is_some() {
+            source.require_classic(&format!("{SHUFFLE} keeps only the classic rules"))?;
+        }
+        let (entries, shape) = (fitting_entries(source, setup)?, source.layout.puzzle_shape());
         let testbed = Testbed::start(setup, &entries, shape)?;
         let judge = Judge::new(&testbed.workers.pipeline, shape, setup.options.mode)?;
         let effects = Effect::all(setup.settings.varied());
@@ -47,7 +51,8 @@ impl<'a> Race<'a> {
     /// Times the whole dataset, and returns the hash of its puzzles.
     pub(super) fn run(&mut self, dataset: OpenDataset<'_>) -> Result<String> {
         let Setup { settings, runtime, .. } = self.setup;
-        let size = WORKLOAD_CELLS * settings.threads.div_ceil(2) / self.record.shape.cells();
+        let size = WORKLOAD_CELLS * settings.threads.div_ceil(2)
+            / self.record.puzzle_shape().stored_bytes();
         let rows_that_fit = (size / settings.isomorphs_per_row()).max(1);
         let grouping = settings.group_by.as_deref().map(|column| Grouping::by(column, runtime));
         let mut loader = Loader::new(dataset, settings, grouping.as_ref());
@@ -168,13 +173,11 @@ impl<'a> Race<'a> {
     }
 }
 
-/// Warns of the solvers that cannot take grids of a dataset's size, and returns the others.
+/// Warns of the solvers that cannot take a dataset's size or its rules, and returns the others.
 fn fitting_entries<'a>(source: &Source, setup: Setup<'a>) -> Result<Vec<&'a Entry>> {
-    let shape = source.layout.shape;
-    let (entries, unfit): (Vec<&Entry>, Vec<&Entry>) =
-        setup.options.solvers.iter().partition(|entry| entry.fits(shape));
-    for entry in unfit {
-        let cause = format!("{} solves 9x9 only, not {shape}", entry.name);
+    let (shape, all) = (source.layout.puzzle_shape(), &setup.options.solvers);
+    let entries: Vec<&Entry> = all.iter().filter(|entry| entry.fits(shape)).collect();
+    for cause in all.iter().filter_map(|entry| entry.misfit(shape)) {
         if entries.is_empty() || setup.options.gate.is_some() {
             return Err(Problem::Mismatch.at(&source.name, None, cause));
         }
@@ -203,6 +206,6 @@ fn empty_record(source: &Source, entries: &[&Entry], timed_singly: &[usize]) -> 
     DatasetRecord {
         results: entries.iter().map(tally).collect(),
         pairs: pairs_of(timed_singly).map(pair).collect(),
-        ..DatasetRecord::empty(source.name.clone(), source.layout.shape)
+        ..DatasetRecord::empty(source.name.clone(), source.layout.puzzle_shape())
     }
 }

@@ -160,7 +160,7 @@ impl<'a> Puzzle<'a> {
     fn case(&self, sample: &Sample) -> Option<Case> {
         Some(Case {
             line: self.line,
-            puzzle: self.puzzle.to_string(),
+            puzzle: self.puzzle.full_line(),
             outcome: sample.outcome?,
             ns: sample.ns,
             calls: sample.counters.calls,

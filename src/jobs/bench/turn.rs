@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::sample::Sample;
-use crate::grid::{GridList, GridMut, GridRef, MAX_CELLS};
+use crate::grid::{GridList, GridMut, GridRef};
 use crate::run::Outcome;
 use crate::solver::external::Clock;
 use crate::solver::{Engine, Limits};
@@ -82,8 +82,9 @@ impl TurnTimer<'_> {
 
         let mut stopwatch =
             if self.is_built_in { Stopwatch::for_sleepless_work() } else { Stopwatch::new() };
-        let laps: Vec<(Sample, Lap, Option<OwnTime>)> =
-            all().map(|puzzle| time_one(self.engine, &mut stopwatch, limits, puzzle)).collect();
+        let mut buffer = vec![0; puzzles.shape().stored_bytes()];
+        let time = |puzzle| time_one(self.engine, &mut stopwatch, limits, puzzle, &mut buffer);
+        let laps: Vec<(Sample, Lap, Option<OwnTime>)> = all().map(time).collect();
         // A solver may hand work to helper threads, whose waiting cannot be seen from here. Such a
         // solver sleeps until its helpers are done, so any solver that slept is assumed to have
         // them.
@@ -102,12 +103,12 @@ fn time_one(
     stopwatch: &mut Stopwatch,
     limits: &Limits,
     puzzle: GridRef<'_>,
+    buffer: &mut [u8],
 ) -> (Sample, Lap, Option<OwnTime>) {
     if limits.cancel.is_cancelled() {
         return Default::default();
     }
-    let mut buffer = [0; MAX_CELLS];
-    let mut grid = GridMut::copy_in(&mut buffer, puzzle);
+    let mut grid = GridMut::copy_in(buffer, puzzle);
     let (answer, lap) = stopwatch.time(|| engine.solve(grid.view_mut(), limits));
     (Sample::of(&answer, puzzle, grid.view()), lap, answer.time)
 }

@@ -5,10 +5,12 @@
 
 use std::time::{Duration, Instant};
 
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 use crate::base::random::Random;
 use crate::exec::SolverPool;
-use crate::grid::{Grid, GridList, Shape, Transform};
-use crate::solver::{Limits, SolverKind};
+use crate::grid::{GridList, Shape, Transform};
+use crate::solver::{Limits, SolverKind, practice};
 
 /// The puzzles come in lists of 1, 2, 4 and so on, so that a slow solver stops after only a few.
 const LISTS: u32 = 8;
@@ -24,21 +26,25 @@ pub(super) struct WarmUpPuzzles {
 }
 
 impl WarmUpPuzzles {
-    pub(super) fn new(shape: Shape) -> Self {
-        let (solution, mut random) = (Grid::shifted_rows(shape), Random::new(0, 1));
+    pub(super) fn new(shape: Shape, cancel: &Cancel) -> Result<Self> {
+        let (solution, mut random) = (practice::solved_grid(shape, cancel)?, Random::new(0, 1));
         let blanks = shape.cells() / if shape.side() > 9 { 5 } else { 2 };
         let mut cells: Vec<usize> = (0..shape.cells()).collect();
         let list = |power: u32| {
             let mut list = GridList::with_capacity(shape, 1 << power);
             for _ in 0..1 << power {
-                let mut puzzle = Transform::random(shape, &mut random).apply(solution.view());
+                let mut puzzle = match shape.is_classic() {
+                    true => Transform::random(shape, &mut random).apply(solution.view()),
+                    // A shuffle would break the rules, so only the blanks vary.
+                    false => solution.clone(),
+                };
                 random.shuffle(&mut cells);
                 cells[..blanks].iter().for_each(|&cell| puzzle.set(cell, 0));
                 list.push(puzzle.view());
             }
             list
         };
-        Self { lists: (0..LISTS).map(list).collect() }
+        Ok(Self { lists: (0..LISTS).map(list).collect() })
     }
 
     /// Has the calling worker's solver solve these puzzles for that `time`. This loads its code,

@@ -53,6 +53,7 @@ impl Workers {
     ) -> Result<Self> {
         // Rounds are small and already in memory, so many may be finished ahead of a slow one.
         let pipeline = Pipeline::new(runtime)?.with_window(1024);
+        let warm_up_puzzles = WarmUpPuzzles::new(shape, &runtime.cancel)?;
         let started = Instant::now();
         let start = |entry: &&Entry| SolverPool::start(&pipeline, entry, shape, limits);
         let pools: Vec<SolverPool> = entries.iter().map(start).collect::<Result<_>>()?;
@@ -64,7 +65,7 @@ impl Workers {
             blocks: (RESTART_TIME.div_duration_f64(restart) as usize).clamp(FEWEST_BLOCKS, BLOCKS),
             blocks_begun: AtomicUsize::new(0),
             turns_begun: AtomicUsize::new(0),
-            warm_up_puzzles: WarmUpPuzzles::new(shape),
+            warm_up_puzzles,
             warm_up,
             lead_ins: pools.iter().map(|_| AtomicUsize::new(0)).collect(),
             last_probe: Mutex::new(None),

@@ -34,6 +34,8 @@ fn different_job(run: &Run, reference: &Run) -> Option<String> {
     let [mode, reference_mode] = [run, reference].map(|run| run.settings.mode.name());
     if run.partial {
         Some("it was interrupted".into())
+    } else if let Some(difference) = run.difference_in_rules(reference) {
+        Some(difference)
     } else if puzzles(run) != puzzles(reference) {
         Some("they ran different puzzles".into())
     } else if mode != reference_mode {

@@ -33,7 +33,7 @@ impl Place {
 
 /// What a worker computes about a row.
 pub(super) struct Keys {
-    /// Absent at the sizes that have no forms.
+    /// Absent at the sizes that have no forms, and under further rules.
     pub(super) form: Option<CanonicalForm>,
     solution: Option<Box<CanonicalForm>>,
 }
@@ -92,6 +92,8 @@ impl RowsByHash {
 pub(super) struct Index {
     shape: Shape,
     packed: Vec<u8>,
+    /// Each row's regions, cages and pencilmarks, as a grid stores them after its cells.
+    layers: Vec<u8>,
     places: Vec<Place>,
     /// It ends at the last row that has a number, so for most files it takes no memory.
     numbers: Vec<Option<NonZeroU32>>,
@@ -103,7 +105,7 @@ pub(super) struct Index {
 impl Index {
     pub(super) fn new(shape: Shape) -> Self {
         let (packed, places, numbers, by_cells, by_form, by_solution) = Default::default();
-        Self { shape, packed, places, numbers, by_cells, by_form, by_solution }
+        Self { shape, layers: Vec::new(), packed, places, numbers, by_cells, by_form, by_solution }
     }
 
     /// Up to 12x12 a byte holds two cells.
@@ -112,13 +114,15 @@ impl Index {
     }
 
     fn stored(&self, row: usize) -> Grid {
-        let (mut grid, share) = (Grid::empty(self.shape), self.cells_in_a_byte());
+        let (mut stored, share) = (vec![0; self.shape.cells()], self.cells_in_a_byte());
         let bytes = &self.packed[row * self.shape.cells().div_ceil(share)..];
-        for (cells, &byte) in grid.cells_mut().chunks_mut(share).zip(bytes) {
+        for (cells, &byte) in stored.chunks_mut(share).zip(bytes) {
             let halves = if share == 2 { [byte % 16, byte / 16] } else { [byte, 0] };
             cells.iter_mut().zip(halves).for_each(|(cell, half)| *cell = half);
         }
-        grid
+        let size = self.shape.stored_bytes() - self.shape.cells();
+        stored.extend(&self.layers[row * size..][..size]);
+        Grid::from_stored(self.shape, stored)
     }
 
     fn hit(&self, row: usize, likeness: Likeness, proof: Option<Transform>) -> Hit {
@@ -133,7 +137,7 @@ impl Index {
     /// The earliest row that is the same in the closest way.
     pub(super) fn find(&self, puzzle: GridRef<'_>, keys: &Keys) -> Option<Hit> {
         let exact =
-            self.by_cells.nominees(puzzle.cells()).find(|&row| self.stored(row).view() == puzzle);
+            self.by_cells.nominees(puzzle.stored()).find(|&row| self.stored(row).view() == puzzle);
         let exact = exact.map(|row| self.hit(row, Likeness::Exact, None));
         exact
             .or_else(|| self.confirm(Likeness::Isomorphic, keys.form.as_ref()?))
@@ -175,7 +179,8 @@ impl Index {
         self.places.push(place);
         let pack = |cells: &[u8]| cells[0] | cells.get(1).map_or(0, |second| second << 4);
         self.packed.extend(puzzle.cells().chunks(self.cells_in_a_byte()).map(pack));
-        self.by_cells.insert(puzzle.cells(), row);
+        self.layers.extend(&puzzle.stored()[self.shape.cells()..]);
+        self.by_cells.insert(puzzle.stored(), row);
         if let Some(ours) = keys.form.as_ref().filter(|_| likeness != Some(Likeness::Isomorphic)) {
             self.by_form.insert(ours.grid().cells(), row);
         }

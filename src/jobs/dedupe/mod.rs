@@ -59,7 +59,7 @@ impl Options {
     ) {
         let mut other = Corpus::files(paths);
         other.format = match puzzle_column {
-            Some(_) => Format { puzzle_column, shape: corpus.format.shape, ..Format::default() },
+            Some(_) => Format { puzzle_column, ..corpus.format.only_rules() },
             None => corpus.format.clone(),
         };
         // With a file of solutions, the column of the solutions is one of that file.

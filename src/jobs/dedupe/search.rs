@@ -34,8 +34,8 @@ impl Seen {
     }
 
     fn begin(&mut self, source: &Source) {
-        let size = source.layout.shape.to_string();
-        if !CanonicalForm::exists_at(source.layout.shape)
+        let size = source.layout.puzzle_shape().phrase();
+        if !CanonicalForm::exists_at(source.layout.puzzle_shape())
             && !self.summary.exact_only.contains(&size)
         {
             self.summary.exact_only.push(size);

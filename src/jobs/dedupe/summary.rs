@@ -25,7 +25,7 @@ pub struct Summary {
     /// Present if there was another corpus.
     #[serde(flatten)]
     pub leakage: Option<Leakage>,
-    /// The sizes at which only exact repeats were looked for, such as `16x16`.
+    /// The sizes at which only exact repeats were looked for, such as `16x16`, with any rules.
     pub exact_only: Vec<String>,
     /// Whether the search was cancelled, so that the counts cover only the first rows.
     pub partial: bool,

@@ -99,6 +99,16 @@ pub(crate) fn run_with(
     Ok(Summary { partial: runtime.cancel.is_cancelled(), ..summary })
 }
 
+fn check_rules(shape: Shape) -> Result<()> {
+    match shape.is_classic() {
+        true => Ok(()),
+        false => Err(Error::request(format!(
+            "steps are explained only under classic rules, and these puzzles are under {}",
+            shape.rules().phrase()
+        ))),
+    }
+}
+
 struct Explaining<'a> {
     options: &'a Options,
     /// The limits of the steps, which make no calls.
@@ -110,6 +120,7 @@ impl RowJob for Explaining<'_> {
 
     /// `sliced` would hold hundreds of rows for one worker, and a search is the least of the work.
     fn solver(&self, shape: Shape) -> Result<Option<SolverChoice>> {
+        check_rules(shape)?;
         let entry = Entry::named("propagate")?;
         let limits = entry.limits(shape, self.options.max_calls, self.options.timeout, 2);
         Ok(Some(SolverChoice { entry, limits, want: Want::Solutions }))

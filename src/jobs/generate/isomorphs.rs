@@ -17,9 +17,13 @@ const ORIGINALS: u64 = 4096;
 const SHEET: usize = 512;
 
 /// Isomorph `number` of a seed, counted from 0, as [`for_each_isomorph`] makes it. The same two
-/// numbers transform a puzzle and its solution alike.
+/// numbers transform a puzzle and its solution alike. Shuffling would break any further rules, so a
+/// grid that is under some comes back unchanged.
 pub fn isomorph(grid: &Grid<impl AsRef<[u8]>>, seed: u64, number: u64) -> Grid {
-    Transform::random(grid.shape(), &mut Random::new(seed, number)).apply(grid.view())
+    match grid.is_classic() {
+        true => Transform::random(grid.shape(), &mut Random::new(seed, number)).apply(grid.view()),
+        false => grid.to_grid(),
+    }
 }
 
 /// Shows `each` so many isomorphs of each puzzle in turn, drawn by the corpus's seed. A supplied
@@ -66,6 +70,7 @@ pub(crate) fn isomorphs(
     exec::for_each_dataset(corpus, runtime, |mut dataset| {
         let source = dataset.source().clone();
         let (shape, alphabet) = (source.layout.shape, &source.layout.alphabet);
+        source.require_classic("shuffling a puzzle keeps only the classic rules")?;
         sink.begin(&source)?;
         let made_before = summary.made;
         while dataset.has_more(&reader) {

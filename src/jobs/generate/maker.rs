@@ -5,7 +5,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::random::Random;
 use crate::grid::{Grid, Shape, Transform};
-use crate::solver::{Answer, Limits, Propagate, Solver, Stop};
+use crate::solver::{Answer, Limits, Propagate, Solver, Stop, practice};
 
 /// Above 9x9 a clue stays unless its removal is proved harmless within this many calls. Proofs near
 /// a truly minimal 25x25 puzzle take hours.
@@ -112,6 +112,9 @@ impl Maker {
     /// A random full grid. The boxes on the diagonal share no line, so they can be filled freely.
     pub(super) fn full(&mut self) -> Result<Made> {
         let shape = self.shape;
+        if !shape.is_classic() {
+            return self.full_variant();
+        }
         loop {
             let mut seed = Grid::empty(shape);
             for step in 0..shape.box_rows().min(shape.box_columns()) {
@@ -126,6 +129,33 @@ impl Maker {
                 return Ok(Made { puzzle: solution.clone(), solution });
             }
         }
+    }
+
+    /// A random full grid under further rules, which no shuffle would keep. Each cell in random order
+    /// takes the first of its shuffled digits that leaves a solution. So up to 9x9, where no search has
+    /// a budget, the result does not depend on which solutions the solver happens to find.
+    fn full_variant(&mut self) -> Result<Made> {
+        let shape = self.shape;
+        let (mut filled, mut solution) =
+            (Grid::empty(shape), practice::solved_grid(shape, &self.limits.cancel)?);
+        let (mut cells, mut digits) =
+            (Vec::from_iter(0..shape.cells()), Vec::from_iter(1..=shape.side() as u8));
+        self.random.shuffle(&mut cells);
+        // On a large grid, searches grow far slower as it fills, and a few cells vary it enough.
+        cells.truncate(if shape.side() > 9 { 2 * shape.side() } else { usize::MAX });
+        for cell in cells {
+            self.random.shuffle(&mut digits);
+            for &digit in &digits {
+                filled.set(cell, digit);
+                if solution.cells()[cell] == digit {
+                    break;
+                } else if let (Answer { solutions: 1.., .. }, found) = self.search(&filled, 1)? {
+                    solution = found;
+                    break;
+                }
+            }
+        }
+        Ok(Made { puzzle: solution.clone(), solution })
     }
 
     /// Tries once to remove each orbit, in random order, without going under `floor` clues.

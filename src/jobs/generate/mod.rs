@@ -37,7 +37,7 @@ pub use symmetry::Symmetry;
 use self::maker::Made;
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
-use crate::base::options::{ALLOW_MULTIPLE, CLUES, GRADE, HARD, LEVEL};
+use crate::base::options::{ALLOW_MULTIPLE, CLUES, GRADE, HARD, LEVEL, RULES};
 use crate::base::random::Random;
 use crate::exec::{self, Delivery, Event, Pipeline, Runtime, Sink};
 use crate::grid::{Alphabet, Shape};
@@ -55,7 +55,7 @@ const MOST_REPEATS: u64 = 20_000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Their size.
+    /// Their size, and any rules that are the same for all puzzles, such as `diagonal`.
     pub shape: Shape,
     /// How many, or in a sweep how many with each number of clues.
     pub count: u64,
@@ -153,6 +153,7 @@ impl Options {
         // Proved by exhaustive search for the small sizes. For any size, two digits that are both
         // missing could be exchanged.
         let fewest = match shape.side() {
+            side if !shape.is_classic() => side - 1,
             4 => 4,
             6 => 8,
             9 => 17,
@@ -160,7 +161,18 @@ impl Options {
         };
         let has_rival =
             self.grade.is_some() || self.allow_multiple || matches!(self.goal, Goal::Hard { .. });
+        let has_difficulty =
+            self.grade.is_some() || self.level.is_some() || matches!(self.goal, Goal::Hard { .. });
         let refusal = match self.goal {
+            _ if shape.rules().is_per_puzzle() => {
+                "jigsaw, Killer and pencilmark puzzles cannot be generated; the other rules can"
+                    .into()
+            }
+            _ if has_difficulty && !shape.is_classic() => {
+                format!(
+                    "{GRADE}, {LEVEL} and {HARD} know only classic rules, so they cannot be used with {RULES}"
+                )
+            }
             _ if self.level.is_some() && has_rival => {
                 format!("{LEVEL} cannot be used with {GRADE}, {HARD} or {ALLOW_MULTIPLE}")
             }

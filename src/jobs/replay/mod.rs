@@ -90,7 +90,10 @@ pub(crate) fn first_puzzle(corpus: &Corpus, runtime: &Runtime) -> Result<(Grid, 
                 Problem::Damaged.at(row.file(), Some(row.line()), cause.to_string())
             };
             let puzzle = row.puzzle().map_err(|cause| refuse(&cause))?;
-            if let Some(conflict) = puzzle.conflict() {
+            if puzzle.shape().rules().is_per_puzzle() {
+                let cause = "a replay cannot show regions, cages or a puzzle's own pencilmarks; `solve --trace` lists the steps";
+                return Err(Problem::Unsupported.at(row.file(), None, cause));
+            } else if let Some(conflict) = puzzle.conflict() {
                 return Err(refuse(&format!("there is nothing to search: {conflict}")));
             }
             first = Some((puzzle.to_grid(), row.alphabet().clone()));

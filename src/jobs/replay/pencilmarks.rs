@@ -19,7 +19,7 @@ impl Pencilmarks {
         let set = |peers: &Vec<usize>| {
             peers.iter().fold(all_digits, |set, &peer| set & !(1 << cells[peer]))
         };
-        Self(Rules::classic(puzzle.shape()).peers.iter().map(set).collect())
+        Self(Rules::fixed(puzzle.shape()).peers.iter().map(set).collect())
     }
 
     pub(crate) fn has(&self, cell: usize, digit: u8) -> bool {
@@ -33,7 +33,7 @@ impl Pencilmarks {
 
     /// The candidates that a placement takes from the empty peers of its cell.
     pub(super) fn ruled_out(&self, board: GridRef<'_>, cell: usize, digit: u8) -> Vec<Candidate> {
-        let peers = Rules::classic(board.shape()).peers[cell].iter();
+        let peers = Rules::fixed(board.shape()).peers[cell].iter();
         let losers = peers.filter(|&&peer| board.cells()[peer] == 0 && self.has(peer, digit));
         losers.map(|&peer| Candidate { cell: peer as u16, digit }).collect()
     }

@@ -1,7 +1,7 @@
 //! Turning the steps of a search into moves that can be shown.
 
 use super::pencilmarks::{Candidate, Pencilmarks};
-use crate::grid::{Grid, GridRef};
+use crate::grid::{Grid, GridRef, Rules};
 use crate::solver::SearchStep;
 
 /// Recording ends once the moves hold this many candidates, which take 20 MB in a page.
@@ -182,11 +182,9 @@ impl Recorder {
     }
 }
 
-/// The cell that a scan of the row, the column and then the box would find.
+/// The cell that a scan of the row, the column, the box and then any other group would find.
 fn blocker(board: GridRef<'_>, cell: usize, digit: u8) -> Option<usize> {
-    let (shape, cells) = (board.shape(), board.cells());
-    let holders = || (0..cells.len()).filter(|&other| other != cell && cells[other] == digit);
-    (0..3).find_map(|unit| {
-        holders().find(|&other| shape.units(other)[unit] == shape.units(cell)[unit])
-    })
+    let rules = Rules::fixed(board.shape());
+    let scanned = rules.memberships[cell].iter().flat_map(|own| &rules.groups[own.group].cells);
+    scanned.copied().find(|&other| other != cell && board.cells()[other] == digit)
 }

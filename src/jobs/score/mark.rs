@@ -17,7 +17,7 @@ use crate::stats::Key;
 pub(crate) struct Marked {
     /// One for each model, or none if the puzzle is defective.
     pub(super) models: Vec<Marks>,
-    /// A hash of the puzzle's cells, by which rows that repeat it are known.
+    /// A hash of the puzzle, by which rows that repeat it are known.
     pub(super) puzzle: u64,
     /// The cells that were compared with a solution.
     pub(super) blanks: u32,
@@ -109,7 +109,7 @@ impl Marker<'_> {
             samples: answers.into_samples().into_iter().map(mark).collect(),
         };
         let models = answers().into_iter().map(marks).collect();
-        Marked { models, puzzle: xxh3_64(puzzle.cells()), blanks, group: None }
+        Marked { models, puzzle: xxh3_64(puzzle.stored()), blanks, group: None }
     }
 
     fn answers(&self, row: Row<'_, ()>, puzzle: GridRef<'_>) -> Vec<Answers> {

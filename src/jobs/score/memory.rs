@@ -78,7 +78,7 @@ pub fn in_memory(
 ) -> Result<Summary> {
     predictions.check(puzzles.count)?;
     let Predictions { models, alphabet, group_by, groups } = predictions;
-    let (shape, cancel) = (puzzles.shape, &runtime.cancel);
+    let (shape, cancel) = (puzzles.shape.classic(), &runtime.cancel);
     let alphabet = &alphabet.clone().unwrap_or_else(|| Alphabet::standard(shape));
     let grouping = group_by.as_deref().map(|name| Grouping::by(name, runtime));
     let marker = Marker { options: &Options::default(), grouping: &grouping, cancel };
@@ -115,7 +115,7 @@ pub fn mark_each(
         return Err(Error::request(format!("there are {count} puzzles and {given} predictions")));
     }
     let marker = Marker { options: &Options::default(), grouping: &None, cancel: &runtime.cancel };
-    let notation = Notation { shape: puzzles.shape, alphabet };
+    let notation = Notation { shape: puzzles.shape.classic(), alphabet };
     puzzles.solve(runtime, |Found { row, puzzle, status, solution, .. }, out| {
         let answers = || vec![predictions[row].answers(notation, puzzle)];
         let marks = marker.mark(puzzle, status, solution, answers).models;

@@ -9,7 +9,7 @@ use crate::base::text::grouped;
 use crate::exec::{self, Complaints, Event, Page, Row, Runtime, Task};
 use crate::grid::GridRef;
 use crate::input::Corpus;
-use crate::output::{Field, Fields, RowWriter, Value};
+use crate::output::{Field, Fields, RowWriter, Value, WithRules};
 use crate::solver::{Limits, Status, Stop, solutions};
 
 pub(crate) const COLUMNS: &[&str] = &["puzzle", "solution", "status", "line", "number"];
@@ -65,9 +65,11 @@ fn list(
     most: u64,
     writer: &RowWriter<'_>,
 ) -> Result<(Resolution, bool)> {
-    let end = |resolution| {
-        writer.write_row(&Listed { row, resolution, solution: None }).map(|()| (resolution, false))
+    let write = |resolution, solution: Option<(u64, GridRef<'_>)>| {
+        let (rules, puzzle) = (row.layout().rules.set, row.puzzle().ok());
+        writer.write_row(&WithRules { row: &Listed { row, resolution, solution }, rules, puzzle })
     };
+    let end = |resolution| write(resolution, None).map(|()| (resolution, false));
     let Ok(puzzle) = row.puzzle() else { return end(Resolution::Unsolved(Status::Malformed)) };
     let mut number = 0;
     for found in solutions(puzzle, limits) {
@@ -79,8 +81,7 @@ fn list(
             Ok(grid) if grid.check_solves(&puzzle).is_err() => return end(Resolution::Wrong),
             Ok(grid) => {
                 number += 1;
-                let solution = Some((number, grid.view()));
-                writer.write_row(&Listed { row, resolution: Resolution::Solved, solution })?;
+                write(Resolution::Solved, Some((number, grid.view())))?;
             }
         }
     }
@@ -98,7 +99,7 @@ impl Fields for Listed<'_> {
             ("file", Value::text(row.file())),
             ("line", Value::Count(row.line())),
             ("number", Value::count(number)),
-            ("puzzle", Value::grid(row.puzzle().ok(), row.alphabet())),
+            ("puzzle", Value::puzzle(row.puzzle().ok(), row.alphabet())),
             ("solution", Value::grid(solution, row.alphabet())),
             ("status", Value::verbatim(self.resolution.name())),
         ]

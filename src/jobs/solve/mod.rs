@@ -21,8 +21,8 @@ pub(crate) mod trace;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-pub(crate) use resolution::COLUMNS;
 pub use resolution::Resolution;
+pub(crate) use resolution::{COLUMNS, encode};
 
 use crate::base::error::{Error, Result};
 use crate::base::sync::{into_inner, lock};

@@ -1,8 +1,8 @@
 //! What became of a row that was to be solved.
 
-use crate::exec::Row;
+use crate::exec::{Page, Row};
 use crate::grid::GridRef;
-use crate::output::{Field, Fields, Value};
+use crate::output::{Encoder, Field, Fields, Value, WithRules};
 use crate::solver::Status;
 
 /// Whether a row has a solution to show, and if not, why.
@@ -50,13 +50,24 @@ impl<'a> Row<'a, Resolution> {
 
 pub(crate) const COLUMNS: &[&str] = &["puzzle", "solution", "status"];
 
+pub(crate) fn encode(page: &Page<Resolution>, out: &mut Encoder<'_>) {
+    match page.layout().rules.set {
+        rules if rules.is_per_puzzle() => {
+            page.rows().for_each(|row| {
+                out.add(&WithRules { row: &row, rules, puzzle: row.puzzle().ok() })
+            });
+        }
+        _ => page.rows().for_each(|row| out.add(&row)),
+    }
+}
+
 impl Fields for Row<'_, Resolution> {
     #[inline]
     fn fields(&self) -> impl AsRef<[Field<'_>]> {
         [
             ("file", Value::text(self.file())),
             ("line", Value::Count(self.line())),
-            ("puzzle", Value::grid(self.puzzle().ok(), self.alphabet())),
+            ("puzzle", Value::puzzle(self.puzzle().ok(), self.alphabet())),
             ("solution", Value::grid(self.solution(), self.alphabet())),
             ("status", Value::verbatim(self.value().name())),
         ]

@@ -79,7 +79,10 @@ impl Row<'_, Checked> {
                 let example = difference(puzzle, &limits).map(example).unwrap_or_default();
                 format!("multiple solutions{example}").into()
             }
-            (_, Status::Unsolvable) => "unsolvable".into(),
+            (Ok(puzzle), Status::Unsolvable) => {
+                let reason = puzzle.flaw_in_givens().map(|flaw| format!(": {flaw}"));
+                format!("unsolvable{}", reason.unwrap_or_default()).into()
+            }
             (_, Status::Undecided) => {
                 format!("undecided: the budget ran out; raise {MAX_CALLS} or {TIMEOUT}").into()
             }

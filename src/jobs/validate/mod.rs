@@ -32,6 +32,7 @@ use self::check::Check;
 use self::groups::Grouped;
 use self::summary::Summing;
 use super::grouping::Grouping;
+use super::likely_rules::LikelyRules;
 use crate::base::error::{Error, Result};
 use crate::exec::{self, Discard, Page, Row, Runtime, Sink};
 use crate::input::{Corpus, Selection};
@@ -121,6 +122,7 @@ fn run_with(
         create(&options.findings)?.map(|file| RowWriter::csv_file(file, finding::COLUMNS));
     let clean = create(&options.clean)?.map(|file| CleanFile::new(file, Checked::is_good));
     let summing = Summing::default();
+    let likely_rules = LikelyRules::new(runtime, |checked: &Checked| checked.status);
     let group_by = options.group_by.clone();
     let grouped = group_by.as_deref().map(|column| Grouped::new(Grouping::by(column, runtime)));
     exec::for_each_row(
@@ -129,6 +131,7 @@ fn run_with(
         &Check(options),
         &[
             &summing,
+            &likely_rules,
             &grouped,
             &findings.as_ref().map(|writer| writer.sink(list_findings)),
             &clean,
@@ -136,6 +139,7 @@ fn run_with(
         ],
     )?;
 
+    likely_rules.finish();
     let groups = grouped.map_or(Ok(Vec::new()), Grouped::finish)?;
     let partial = runtime.cancel.is_cancelled();
     let findings = findings.map_or(Ok(None), RowWriter::finish)?;

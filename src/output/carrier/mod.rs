@@ -14,10 +14,10 @@ pub(crate) use row::Carried;
 use self::names::{LISTED, Names};
 use self::row::Arranged;
 use super::{Encoder, RowFormat, RowWriter, Value, csv};
-use crate::base::error::Result;
+use crate::base::error::{Problem, Result};
 use crate::base::sync::lock;
 use crate::exec::{Delivery, Event, Runtime, Sink};
-use crate::grid::{Alphabet, Shape};
+use crate::grid::{Alphabet, Rule, Shape};
 use crate::input::{Role, Source};
 
 /// The rows that decide the columns, unless they take more bytes than the next.
@@ -172,6 +172,11 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
 
 impl<P: Send + Sync> Sink<P> for Carrier<'_, '_, P> {
     fn begin(&self, Source { name, layout, .. }: &Source) -> Result<()> {
+        let is_array = matches!(self.writer.format, RowFormat::Npy | RowFormat::Npz);
+        if is_array && layout.rules.set.has(Rule::Pencilmarks) {
+            let cause = "an array has one digit for each cell, and cannot hold pencilmarks; write CSV or JSON Lines";
+            return Err(Problem::Unsupported.at(name, None, cause));
+        }
         self.has_keys.fetch_or(layout.is_json(), Ordering::Relaxed);
         self.declared.get_or_init(|| layout.declared_columns());
         let (shape, alphabet) =

@@ -64,12 +64,14 @@ impl Fields for Arranged<'_> {
     }
 
     fn headline(&self) -> Value<'_> {
-        self.row.grids[0]
-            .map_or(Value::verbatim("malformed"), |grid| Value::Grid(grid, self.row.alphabet))
+        match self.row.grids[0] {
+            None => Value::verbatim("malformed"),
+            puzzle => Value::puzzle(puzzle, self.row.alphabet),
+        }
     }
 
     fn grids(&self) -> [Option<GridRef<'_>>; 2] {
-        [self.row.grids[0], self.solution.map_or(self.row.grids[1], Value::as_grid)]
+        [self.headline().as_grid(), self.solution.map_or(self.row.grids[1], Value::as_grid)]
     }
 
     fn blank(&self) -> Option<u8> {

@@ -3,7 +3,6 @@
 use super::style::style;
 use super::tables::outcome_name;
 use crate::base::text::{counted, listed};
-use crate::grid::Grid;
 use crate::report::document::Diagram;
 use crate::report::units;
 use crate::run::{Case, DatasetRecord, EXAMPLES, Run, Tally};
@@ -97,11 +96,7 @@ pub(super) fn slowest(run: &Run, dataset: &DatasetRecord) -> Vec<Diagram> {
         };
         let (place, cost) = (place(run, dataset, *line), listed(cost.into_iter().flatten()));
         let caption = format!("{place}: {} took {cost}{end}", tally.solver);
-        Some(Diagram {
-            caption,
-            grid: Grid::parse(dataset.shape, puzzle).ok()?,
-            solver: style(run, &tally.solver),
-        })
+        Some(Diagram { caption, grid: dataset.puzzle(puzzle)?, solver: style(run, &tally.solver) })
     };
     let each = (EXAMPLES / dataset.results.len().max(1)).max(1);
     let cases = dataset

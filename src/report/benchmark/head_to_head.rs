@@ -4,7 +4,6 @@ use super::charts::name_in_doubt;
 use super::style::style;
 use super::{View, cases};
 use crate::base::text::{counted, grouped};
-use crate::grid::Grid;
 use crate::report::chart::{Axis, Chart, Mark, Scale, Series};
 use crate::report::document::{Block, Diagram, Document};
 use crate::report::switches::Shown;
@@ -53,7 +52,7 @@ pub(super) fn describe(
     for (side, losses) in record.losses.iter().enumerate() {
         let (loser, winner) = (&solvers[side], &solvers[1 - side]);
         let board = |loss: &Loss| {
-            let grid = Grid::parse(dataset.shape, &loss.puzzle).ok()?;
+            let grid = dataset.puzzle(&loss.puzzle)?;
             let place = cases::place(run, dataset, loss.line);
             let bound = if loss.is_unfinished { "at least " } else { "" };
             let (own, other, factor) =

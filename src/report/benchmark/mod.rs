@@ -203,7 +203,8 @@ pub(super) fn tag(index: usize, dataset: &DatasetRecord) -> String {
 
 fn describe(run: &Run, dataset: &DatasetRecord) -> String {
     let puzzles = dataset.puzzles();
-    let mut text = format!("{} of size {}", counted(puzzles, "puzzle"), dataset.shape);
+    let mut text =
+        format!("{} of size {}", counted(puzzles, "puzzle"), dataset.puzzle_shape().phrase());
     if let Some(copies) = run.settings.shuffle {
         text +=
             &format!(", each solved as {} (shuffled copies)", counted(copies.into(), "isomorph"));

@@ -7,7 +7,7 @@ use askama::Template;
 
 use super::svg::COLOURS;
 use crate::base::text::printable;
-use crate::grid::{Alphabet, Grid};
+use crate::grid::{Alphabet, Grid, Rule, Rules};
 use crate::report::chart::Chart;
 use crate::report::document::{Block, Diagram, Document};
 use crate::report::glossary::Term;
@@ -119,14 +119,37 @@ fn classes(table: &Table, column: &usize, cell: &Cell) -> String {
     format!("{kind}{switch}{}", if cell.is_best { " best" } else { "" })
 }
 
-/// The rows of a board: each cell's text, and the classes that draw the rules of its box.
+/// The rows of a board: each cell's text, and the classes that draw its rules. Heavy lines run round
+/// the cages of a Killer, and otherwise round the boxes or regions.
 pub(in crate::report) fn board(grid: &Grid, alphabet: &Alphabet) -> Vec<Vec<(String, String)>> {
-    let shape = grid.shape();
+    let (shape, side, cages) = (grid.shape(), grid.shape().side(), grid.cages());
+    let mut outlines =
+        if cages.is_empty() { grid.regions() } else { vec![usize::MAX; shape.cells()] };
+    for (index, cage) in cages.iter().enumerate() {
+        cage.cells.iter().for_each(|&cell| outlines[cell] = index);
+    }
+    let shaded = Rules::fixed(shape)
+        .groups
+        .iter()
+        .filter(|group| matches!(group.rule, Some(Rule::Diagonal | Rule::Windoku)));
     let cell = |(index, &digit): (usize, &u8)| {
-        let [row, column, _] = shape.units(index);
-        let edges = [(row % shape.box_rows(), "top "), (column % shape.box_columns(), "left")];
-        let classes = edges.iter().filter(|edge| edge.0 == 0).map(|edge| edge.1).collect();
-        (if digit == 0 { String::new() } else { alphabet.word(digit) }, classes)
+        let sum = cages
+            .iter()
+            .find(|cage| cage.cells[0] == index)
+            .and_then(|cage| cage.sum)
+            .filter(|_| digit == 0);
+        let classes = [
+            (index < side || outlines[index - side] != outlines[index], "top "),
+            (index % side == 0 || outlines[index - 1] != outlines[index], "left"),
+            (shaded.clone().any(|group| group.cells.contains(&index)), " shaded"),
+            (sum.is_some(), " sum"),
+        ];
+        let text = if digit == 0 {
+            sum.map(|sum| sum.to_string()).unwrap_or_default()
+        } else {
+            alphabet.word(digit)
+        };
+        (text, classes.iter().filter(|class| class.0).map(|class| class.1).collect())
     };
     let cells: Vec<_> = grid.cells().iter().enumerate().map(cell).collect();
     cells.chunks(shape.side()).map(<[_]>::to_vec).collect()

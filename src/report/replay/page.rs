@@ -57,7 +57,14 @@ pub(crate) fn replay_page(Replay { puzzle, alphabet, searches }: &Replay) -> Str
     let symbols = symbols(puzzle.shape(), alphabet);
     let (cells, all) =
         (json!(puzzle.cells()), searches.iter().map(search).collect::<Vec<_>>().join(","));
-    let data = format!("{{\"puzzle\":{cells},\"symbols\":{symbols},\"searches\":[{all}]}}");
+    let groups = if puzzle.is_classic() {
+        "that row, column or box"
+    } else {
+        "cells that must differ from it"
+    };
+    let data = format!(
+        "{{\"groups\":\"{groups}\",\"puzzle\":{cells},\"symbols\":{symbols},\"searches\":[{all}]}}"
+    );
     ReplayPage { grid: puzzle, alphabet, searches, data }
         .render()
         .expect("writing to a string cannot fail")

@@ -7,8 +7,8 @@ use super::process::{Launcher, Process};
 use super::protocol::{read_reply, write_puzzle};
 use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
 use crate::base::error::Result;
-use crate::grid::{Alphabet, Grid, GridList, GridRef};
-use crate::solver::{Answer, Limits, Stop, Timing};
+use crate::grid::{Alphabet, GridList, GridRef};
+use crate::solver::{Answer, Limits, Stop, Timing, practice};
 use crate::sys::pause;
 
 /// A generous allowance for sending one cell down a pipe and reading one back.
@@ -32,7 +32,7 @@ struct BatchOutput {
 
 impl ExecBatch {
     pub(crate) fn start(launcher: Launcher, limits: &Limits) -> Result<Self> {
-        let mut puzzle = Grid::trivial(launcher.shape);
+        let mut puzzle = practice::solved_grid(launcher.shape, &limits.cancel)?.into_trivial();
         let alphabet = Alphabet::standard(launcher.shape);
         let mut solver = Self { launcher, alphabet, start_up: Duration::ZERO };
         let output = pause::unbroken(|| solver.run(&[puzzle.view()], limits, START_UP))?;
@@ -49,7 +49,7 @@ impl ExecBatch {
         let Some(reply) = read_reply(&line, &solver.alphabet, puzzle.view_mut()) else {
             let line = String::from_utf8_lossy(&line);
             let cause = format!("it answered a trivial puzzle with no solution: {line:.200}");
-            return Err(launcher.failure(cause));
+            return Err(launcher.failure_to_answer(cause));
         };
         if limits.solutions > 1 && !reply.counts_solutions {
             return Err(
@@ -99,7 +99,7 @@ impl ExecBatch {
         Ok(BatchOutput { lines, time, process })
     }
 
-    /// BatchOutput that is buffered does not show which puzzle a fault belongs to, so a failed range is
+    /// Output that is buffered does not show which puzzle a fault belongs to, so a failed range is
     /// halved until that puzzle stands alone.
     fn solve_range(
         &self,

@@ -9,7 +9,7 @@ use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
 use crate::base::error::Result;
 use crate::base::options::EXEC_BATCH;
 use crate::grid::{Alphabet, Grid, GridList, GridMut, GridRef, Shape};
-use crate::solver::{Answer, Limits, Stop, Timing};
+use crate::solver::{Answer, Limits, Stop, Timing, practice};
 use crate::sys::pause::{self, Deadline};
 use crate::sys::stopwatch::{Lap, OwnTime};
 
@@ -23,6 +23,8 @@ pub(crate) struct Exec {
     process: Option<Process>,
     /// Whether its very first answer had an `ns`. That settles whose clock times it.
     reports_time: bool,
+    /// A puzzle that any solver finishes at once.
+    trivial: Grid,
     /// The grid with which it answered the trivial puzzle, right or wrong.
     trivial_answer: Option<Grid>,
 }
@@ -33,6 +35,7 @@ impl Exec {
             alphabet: Alphabet::standard(launcher.shape),
             process: None,
             reports_time: false,
+            trivial: practice::solved_grid(launcher.shape, &limits.cancel)?.into_trivial(),
             trivial_answer: None,
             launcher,
         };
@@ -49,11 +52,11 @@ impl Exec {
 
     /// Starts the program and has it answer a trivial puzzle, which keeps its start-up off the clock.
     fn greet(&mut self, limits: &Limits) -> Result<(Process, Reply)> {
-        let (mut grid, launcher) = (Grid::trivial(self.launcher.shape), &self.launcher);
+        let (mut grid, launcher) = (self.trivial.clone(), &self.launcher);
         let (mut process, line) = self.first_line(self.line_for(grid.view()), limits)?;
         let reply = read_reply(&line, &self.alphabet, grid.view_mut()).ok_or_else(|| {
             let line = String::from_utf8_lossy(&line);
-            launcher.failure(format!(
+            launcher.failure_to_answer(format!(
                 "its first line must be a solution or `none`, then whole numbers as key=value: \
                  {line:.200}"
             ))
@@ -157,7 +160,7 @@ impl Exec {
     /// A wrong answer may be the right one to an earlier puzzle, and then so would all that follow.
     /// Asking a known question tells, at less cost than starting again.
     fn is_in_step(&self, process: &mut Process, limits: &Limits) -> bool {
-        let mut grid = Grid::trivial(self.launcher.shape);
+        let mut grid = self.trivial.clone();
         let (answer, _) = self.ask(process, grid.view_mut(), limits);
         answer.stopped.is_none() && Some(grid) == self.trivial_answer
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::Observed;
-use super::protocol::{BOX_VARIABLE, LIMIT_VARIABLE};
+use super::protocol::{BOX_VARIABLE, LIMIT_VARIABLE, RULES_VARIABLE};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
@@ -57,6 +57,15 @@ impl Launcher {
         Error::Solver { name: self.program.name.clone(), cause: cause.into() }
     }
 
+    /// A failure on the first puzzle. A program may simply not know the form that it came in.
+    pub(super) fn failure_to_answer(&self, cause: String) -> Error {
+        let rules = self.shape.rules();
+        self.failure(match rules.is_per_puzzle() {
+            true => format!("{cause}\nUnder {}, a line holds more than a puzzle's cells, and the program may not expect that.", rules.phrase()),
+            false => cause,
+        })
+    }
+
     pub(super) fn observed(&self) -> MutexGuard<'_, Observed> {
         lock(&self.observed)
     }
@@ -75,6 +84,7 @@ impl Launcher {
         command.args(&words[1..]);
         command.env(LIMIT_VARIABLE, limits.solutions.to_string());
         command.env(BOX_VARIABLE, format!("{}x{}", shape.box_rows(), shape.box_columns()));
+        command.env(RULES_VARIABLE, shape.rules().to_string());
         adjust(&mut command);
         let (child, pipes) = Child::spawn(&mut command)
             .map_err(|error| self.failure(format!("cannot run {}: {error}", words[0])))?;
@@ -229,7 +239,7 @@ impl Process {
     /// Says why the program gave no answer to the trivial puzzle that it starts with.
     pub(super) fn failed_start(mut self, stop: Stop) -> Error {
         let account = self.account(stop, " a trivial first puzzle");
-        self.launcher.failure(account)
+        self.launcher.failure_to_answer(account)
     }
 
     fn account(&mut self, stop: Stop, puzzle: &str) -> String {

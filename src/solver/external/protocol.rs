@@ -9,9 +9,14 @@ use crate::solver::Answer;
 pub(super) const LIMIT_VARIABLE: &str = "NINEBENCH_LIMIT";
 /// The environment variable that tells a program the size of a box, as in `3x3`.
 pub(super) const BOX_VARIABLE: &str = "NINEBENCH_BOX";
+/// The environment variable that names the rules, as in `classic` or `diagonal,killer`.
+pub(super) const RULES_VARIABLE: &str = "NINEBENCH_RULES";
 
 pub(super) fn write_puzzle(puzzle: GridRef<'_>, alphabet: &Alphabet, out: &mut Vec<u8>) {
-    alphabet.write(puzzle.cells(), out);
+    match puzzle.shape().rules().is_per_puzzle() {
+        true => out.extend(puzzle.full_line().bytes()),
+        false => alphabet.write(puzzle.cells(), out),
+    }
     out.push(b'\n');
 }
 

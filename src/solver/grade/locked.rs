@@ -21,7 +21,7 @@ fn locked(marks: &Marks, Intersection { shared, rests, .. }: &Intersection, side
 }
 
 pub(super) fn apply(pencil: &mut impl Pencil, side: usize) {
-    for (intersection, meeting) in pencil.marks().rules.intersections.iter().enumerate() {
+    for (intersection, meeting) in pencil.marks().rules.intersections().iter().enumerate() {
         for digit in ones(locked(pencil.marks(), meeting, side)) {
             let reason = Reason::Locked { intersection, side, single: None };
             pencil.strike(meeting.rests[1 - side].iter().copied(), 1 << digit, reason);
@@ -31,7 +31,7 @@ pub(super) fn apply(pencil: &mut impl Pencil, side: usize) {
 
 /// Strikes nothing, but places the digit where that would leave it one place in a parallel unit.
 pub(super) fn apply_directly(pencil: &mut impl Pencil, side: usize) {
-    let all = &pencil.marks().rules.intersections;
+    let all = pencil.marks().rules.intersections();
     for (intersection, meeting) in all.iter().enumerate() {
         let digits = locked(pencil.marks(), meeting, side);
         if digits == 0 {

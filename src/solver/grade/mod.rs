@@ -71,7 +71,7 @@ const LADDER: [(Grade, Rule); 9] = [
     (Grade::Trial, trial::apply),
 ];
 
-/// The grade of a puzzle with one solution, and `None` for any other grid.
+/// The grade of a classic puzzle with one solution, and `None` for any other grid.
 ///
 /// ```
 /// let puzzle: ninebench::Grid9 =
@@ -80,10 +80,11 @@ const LADDER: [(Grade, Rule); 9] = [
 /// # Ok::<(), ninebench::ParseError>(())
 /// ```
 pub fn grade(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Grade> {
-    (count_solutions(puzzle, 2) == 1).then(|| Grade::of_unique(puzzle.view()))
+    (puzzle.is_classic() && count_solutions(puzzle, 2) == 1)
+        .then(|| Grade::of_unique(puzzle.view()))
 }
 
-/// Sudoku Explainer's rating of a puzzle with one solution. It is `None` above 4.4, and for any
+/// Sudoku Explainer's rating of a classic puzzle with one solution. It is `None` above 4.4, and for any
 /// other grid.
 ///
 /// ```
@@ -93,10 +94,11 @@ pub fn grade(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Grade> {
 /// # Ok::<(), ninebench::ParseError>(())
 /// ```
 pub fn rating(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Rating> {
-    (count_solutions(puzzle, 2) == 1).then(|| Rating::of_unique(puzzle.view()))?
+    (puzzle.is_classic() && count_solutions(puzzle, 2) == 1)
+        .then(|| Rating::of_unique(puzzle.view()))?
 }
 
-/// The steps by which a person would solve a puzzle with one solution, and `None` for any other grid.
+/// The steps by which a person would solve a classic puzzle with one solution, and `None` for any other grid.
 ///
 /// ```
 /// let puzzle: ninebench::Grid = "124334214312213.".parse()?;
@@ -107,7 +109,8 @@ pub fn rating(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Rating> {
 pub fn explain(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Steps> {
     let (mut solution, alphabet) = (puzzle.to_grid(), Alphabet::standard(puzzle.shape()));
     let found = Propagate::default().solve(solution.view_mut(), &Limits::up_to(2)).solutions;
-    (found == 1).then(|| Steps::of_unique(puzzle.view(), solution.view(), alphabet))
+    (puzzle.is_classic() && found == 1)
+        .then(|| Steps::of_unique(puzzle.view(), solution.view(), alphabet))
 }
 
 /// How near a unique puzzle comes to `beyond`, or `None` if it is there. Trials are made in rounds,

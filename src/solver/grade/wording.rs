@@ -45,7 +45,7 @@ impl Wording<'_> {
             Reason::HiddenSingle { unit } => return self.hidden_single(unit, (cell, digit)),
             Reason::NakedSingle => return self.naked_single((cell, digit)),
             Reason::Locked { intersection, side, single } => {
-                let meeting = &rules.intersections[intersection];
+                let meeting = &rules.intersections()[intersection];
                 let [own, other] = [side, 1 - side].map(|side| self.unit(meeting.units[side]));
                 let mut cells = Vec::from_iter(self.marks.places_of(digit, &meeting.shared));
                 let mut text = format!(

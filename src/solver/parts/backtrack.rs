@@ -1,5 +1,6 @@
 //! The recursive search that the parts are plugged into.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow::{Break, Continue};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -9,14 +10,14 @@ use super::cell_order::CellOrder;
 use super::inference::{Inference, WipeOut};
 use super::{Part, Parts, digit_order, restarts};
 use crate::base::random::Random;
-use crate::grid::{GridMut, Shape};
+use crate::grid::{GridMut, Rules, Shape};
 use crate::solver::search::{Flow, Search};
 use crate::solver::{Answer, Limits, SearchStep, Solver};
 
 /// The calls between looks at the clock. At 25x25 they take about a millisecond.
 const STRIDE: u64 = 256;
 
-/// A solver made of parts, for one size of grid.
+/// A solver made of parts, for grids of one shape.
 pub(crate) struct Assembled {
     parts: Parts,
     seed: u64,
@@ -109,7 +110,7 @@ impl<W: FnMut(SearchStep)> Backtracking<'_, W> {
 
 impl Assembled {
     pub(crate) fn new(parts: Parts, seed: u64, shape: Shape) -> Self {
-        Self { parts, seed, board: Candidates::new(shape) }
+        Self { parts, seed, board: Candidates::new(Cow::Borrowed(Rules::fixed(shape))) }
     }
 
     /// Solves a grid, and shows `watcher` every step.
@@ -120,14 +121,16 @@ impl Assembled {
         watcher: impl FnMut(SearchStep),
     ) -> Answer {
         let (parts, cells) = (self.parts, grid.cells().len());
-        self.board.load(grid.cells());
+        if !self.board.load(grid.view()) {
+            return Search::new(limits, STRIDE).answer(None);
+        }
         let mut backtracking = Backtracking {
             cell_order: CellOrder::new(parts, &self.board),
             board: &mut self.board,
             is_least_constraining: parts.has(Part::Lcv),
             inference: Inference::of(parts),
             // Each puzzle has a stream of its own, so no thread or other puzzle affects its counters.
-            random: parts.has(Part::Random).then(|| Random::new(self.seed, xxh3_64(grid.cells()))),
+            random: parts.has(Part::Random).then(|| Random::new(self.seed, xxh3_64(grid.stored()))),
             cutoff: u64::MAX,
             search: Search::new(limits, STRIDE),
             watcher,

@@ -3,14 +3,19 @@
 //! Nothing is worked out twice. Each candidate that is removed goes on a *trail*, and undoing a
 //! placement puts back whatever the trail has gained since.
 
-use crate::grid::{Rules, Shape};
+use std::borrow::Cow;
+
+use crate::base::bits::ones;
+use crate::grid::{GridRef, Rules};
+use crate::solver::cage_bounds;
 
 /// A set of cells is stored as words with a bit for each cell. One word holds a 9x9 board.
 type Word = u128;
 const WORD: usize = Word::BITS as usize;
 
 pub(super) struct Candidates {
-    rules: &'static Rules,
+    rules: Cow<'static, Rules>,
+    has_sums: bool,
     /// Each cell's digit, or 0 if it is empty.
     pub(super) cells: Vec<u8>,
     /// Each empty cell's candidates, with bit `d` for digit `d`.
@@ -46,8 +51,8 @@ impl Region {
 }
 
 impl Candidates {
-    pub(super) fn new(shape: Shape) -> Self {
-        let rules = Rules::classic(shape);
+    pub(super) fn new(rules: Cow<'static, Rules>) -> Self {
+        let shape = rules.shape;
         let region = |index: usize| {
             let as_word = |cells: &Vec<usize>| {
                 cells
@@ -59,16 +64,33 @@ impl Candidates {
             Region { empty: 0, holders: [0; 32], peers: rules.peers.iter().map(as_word).collect() }
         };
         Self {
-            rules,
+            has_sums: rules.groups.iter().any(|group| group.sum.is_some()),
             cells: vec![0; shape.cells()],
             sets: vec![0; shape.cells()],
             counts: vec![0; shape.cells()],
             regions: (0..shape.cells().div_ceil(WORD)).map(region).collect(),
             trail: Vec::new(),
+            rules,
         }
     }
 
-    pub(super) fn load(&mut self, puzzle: &[u8]) {
+    /// Sets up a puzzle, and returns `false` if its givens alone break a rule.
+    pub(super) fn load(&mut self, puzzle: GridRef<'_>) -> bool {
+        if Rules::differ_by_puzzle(puzzle.shape()) {
+            *self = Self::new(Rules::of(puzzle));
+        }
+        self.load_givens(puzzle.cells());
+        if puzzle.shape().rules().is_per_puzzle() {
+            for (cell, allowed) in puzzle.pencilmarks().enumerate() {
+                ones(self.sets[cell] & !allowed).for_each(|digit| self.remove(cell, digit as u8));
+            }
+            (0..self.rules.groups.len()).for_each(|group| self.fit_to_sum(group));
+            self.trail.clear();
+        }
+        !cage_bounds::is_hopeless(&self.rules, puzzle)
+    }
+
+    fn load_givens(&mut self, puzzle: &[u8]) {
         self.cells.copy_from_slice(puzzle);
         self.sets.fill(0);
         self.counts.fill(0);
@@ -89,7 +111,7 @@ impl Candidates {
         }
     }
 
-    pub(super) fn peers(&self, cell: usize) -> &'static [usize] {
+    pub(super) fn peers(&self, cell: usize) -> &[usize] {
         &self.rules.peers[cell]
     }
 
@@ -118,7 +140,35 @@ impl Candidates {
         self.remove_from_peers(cell, digit);
         self.cells[cell] = digit;
         self.regions[cell / WORD].empty ^= 1 << (cell % WORD);
+        // A cell's cage comes last among its groups.
+        if self.has_sums
+            && let Some(cage) = self.rules.memberships[cell].last()
+        {
+            self.fit_to_sum(cage.group);
+        }
         mark
+    }
+
+    /// Removes the candidates with which a group could not reach its sum, if it has one.
+    #[cold]
+    fn fit_to_sum(&mut self, index: usize) {
+        let (group, side) = (&self.rules.groups[index], self.rules.shape.side());
+        let placed = cage_bounds::placed_in(&group.cells, &self.cells);
+        let is_unfit = |&digit: &usize| !cage_bounds::allows(group, side, placed, digit as u8);
+        let unfit: u32 = (1..=side).filter(is_unfit).map(|digit| 1 << digit).sum();
+        for place in 0..group.cells.len() {
+            let cell = self.rules.groups[index].cells[place];
+            if self.cells[cell] == 0 {
+                ones(self.sets[cell] & unfit).for_each(|digit| self.remove(cell, digit as u8));
+            }
+        }
+    }
+
+    fn remove(&mut self, cell: usize, digit: u8) {
+        self.sets[cell] ^= 1 << digit;
+        self.counts[cell] -= 1;
+        self.regions[cell / WORD].holders[usize::from(digit)] ^= 1 << (cell % WORD);
+        self.trail.push(Removal { cell: cell as u16, digit });
     }
 
     #[inline]

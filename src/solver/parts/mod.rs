@@ -1,5 +1,6 @@
 //! One backtracking search, put together from the parts that a course on constraint satisfaction
-//! teaches. A *candidate* of an empty cell is a digit that none of its peers holds.
+//! teaches. A *candidate* of an empty cell is a digit that none of its peers holds, and that
+//! any pencilmarks and the sum of its cage allow.
 //!
 //! | file | decides |
 //! |---|---|

@@ -4,9 +4,12 @@
 //! a contradiction that lies in the *places* of some digits can cost it millions of guesses. When
 //! it goes too long without a solution, the search restarts in [`weighted`], which learns where
 //! the contradictions are. That one also serves every other size.
+//!
+//! Both assume the classic rules. A puzzle under further rules goes to [`variant`].
 
 mod bands;
 mod cells;
+mod variant;
 mod weighted;
 
 use super::search::Search;
@@ -19,11 +22,12 @@ pub(crate) struct Propagate {
     vectors: Vectors,
     /// Built when first needed, so the usual 9x9 solve allocates nothing.
     weighted: Option<weighted::Weighted>,
+    variant: variant::VariantSearch,
 }
 
 impl Propagate {
     pub(super) fn on(vectors: Vectors) -> Self {
-        Self { vectors, weighted: None }
+        Self { vectors, weighted: None, variant: Default::default() }
     }
 }
 
@@ -97,6 +101,10 @@ impl Propagate {
             }
             // The attempt may have left a solution behind.
             grid.cells_mut().copy_from_slice(puzzle.cells());
+        }
+        if !shape.is_classic() {
+            self.variant.solve(grid, &mut search);
+            return search.answer(None);
         }
         self.weighted.take_if(|weighted| weighted.shape() != shape);
         let weighted =

@@ -67,7 +67,7 @@ impl Weighted {
             }));
         }
         let mut overlaps = vec![Vec::new(); rules.groups.len()];
-        for Intersection { units: [a, b], shared, .. } in &rules.intersections {
+        for Intersection { units: [a, b], shared, .. } in rules.intersections() {
             let shared_places = |unit: usize| -> u32 {
                 let places = rules.groups[unit].cells.iter().enumerate();
                 places.filter(|(_, cell)| shared.contains(cell)).map(|(place, _)| 1 << place).sum()

@@ -1,15 +1,17 @@
 //! The board that the textbook solvers search on, at any size.
 //!
 //! Each of them is one generic function over a [`Board`]. It is compiled once for 9x9, where every
-//! loop bound is a constant, and once for the other sizes. A traced search is a further copy, so
+//! loop bound is a constant, once for the other sizes, and once for puzzles under further rules. A traced search is a further copy, so
 //! tracing costs an untraced one nothing.
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow::{Break, Continue};
 
+pub(super) use super::geometry::Geometry;
+use super::geometry::{AnySize, Nine, Variant};
 use crate::grid::{GridMut, MAX_CELLS, Rules, Shape};
 use crate::solver::search::{Flow, Search};
-use crate::solver::{Answer, Limits, Solver};
+use crate::solver::{Answer, Limits, Solver, cage_bounds};
 
 /// A backtracking algorithm in the form that a textbook would print.
 pub(crate) trait Textbook: Send + 'static {
@@ -19,62 +21,6 @@ pub(crate) trait Textbook: Send + 'static {
     const SCANS: bool;
 
     fn run(board: &mut Board<'_, impl Geometry, impl Watcher>) -> Flow;
-}
-
-pub(crate) trait Geometry {
-    fn shape(&self) -> Shape;
-
-    /// The row, the column and the box of a cell.
-    fn units(&self, cell: usize) -> [usize; 3];
-}
-
-/// Classic 9x9, known at compile time.
-struct Nine;
-
-impl Geometry for Nine {
-    fn shape(&self) -> Shape {
-        Shape::NINE
-    }
-
-    fn units(&self, cell: usize) -> [usize; 3] {
-        // A table is quicker than dividing.
-        static UNITS: [[u8; 3]; 81] = {
-            let (mut units, mut cell) = ([[0; 3]; 81], 0);
-            while cell < units.len() {
-                let [row, column, in_box] = Shape::NINE.units(cell);
-                units[cell] = [row as u8, column as u8, in_box as u8];
-                cell += 1;
-            }
-            units
-        };
-        UNITS[cell].map(usize::from)
-    }
-}
-
-/// Any other size, with the units of its rules copied into a table that is quick to look up.
-struct AnySize {
-    shape: Shape,
-    units: [[u8; 3]; MAX_CELLS],
-}
-
-impl AnySize {
-    fn new(rules: &Rules) -> Self {
-        let (shape, mut units) = (rules.shape, [[0; 3]; MAX_CELLS]);
-        for (cell, own) in units[..shape.cells()].iter_mut().enumerate() {
-            *own = rules.classic_memberships(cell).map(|unit| (unit.group % shape.side()) as u8);
-        }
-        Self { shape, units }
-    }
-}
-
-impl Geometry for &AnySize {
-    fn shape(&self) -> Shape {
-        self.shape
-    }
-
-    fn units(&self, cell: usize) -> [usize; 3] {
-        self.units[cell].map(usize::from)
-    }
 }
 
 /// One move of a search.
@@ -119,7 +65,7 @@ pub(crate) trait Watcher: FnMut(SearchStep) {}
 impl<F: FnMut(SearchStep)> Watcher for F {}
 
 pub(crate) struct Board<'a, G, W> {
-    geometry: G,
+    pub(super) geometry: G,
     cells: [u8; MAX_CELLS],
     checks: u64,
     search: Search<'a>,
@@ -133,8 +79,8 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
         self.geometry.shape()
     }
 
-    /// The row, the column and the box of a cell.
-    pub(super) fn units(&self, cell: usize) -> [usize; 3] {
+    /// The row, the column and the box of a cell, and any other groups that it is in.
+    pub(super) fn units(&self, cell: usize) -> G::Units {
         self.geometry.units(cell)
     }
 
@@ -163,15 +109,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
     #[inline]
     pub(super) fn scan_allows(&mut self, cell: usize, digit: u8) -> bool {
         self.checks += 1;
-        let (shape, [row, column, _]) = (self.shape(), self.units(cell));
-        let side = shape.side();
-        let (top, left) = (row - row % shape.box_rows(), column - column % shape.box_columns());
-        let holds = |row: usize, column: usize| self.cells[row * side + column] == digit;
-        let fits = !(0..side).any(|column| holds(row, column))
-            && !(0..side).any(|row| holds(row, column))
-            && !(0..shape.box_rows()).any(|down| {
-                (0..shape.box_columns()).any(|across| holds(top + down, left + across))
-            });
+        let fits = self.geometry.allows(&self.cells, cell, digit);
         (self.watcher)(SearchStep::Scan { cell, digit, fits });
         fits
     }
@@ -179,14 +117,7 @@ impl<G: Geometry, W: Watcher> Board<'_, G, W> {
     /// One validity check: scans a full board for a digit that repeats in any unit.
     pub(super) fn scan_whole(&mut self) -> bool {
         self.checks += 1;
-        let mut seen = [[0_u32; 32]; 3];
-        let fits = self.cells().iter().enumerate().all(|(cell, &digit)| {
-            seen.iter_mut().zip(self.units(cell)).all(|(units, unit)| {
-                let before = units[unit];
-                units[unit] |= 1 << digit;
-                units[unit] != before
-            })
-        });
+        let fits = self.geometry.is_solved_by(self.cells());
         (self.watcher)(SearchStep::ScanAll { fits });
         fits
     }
@@ -222,7 +153,7 @@ pub(crate) struct Runner<T> {
 
 impl<T: Textbook> Runner<T> {
     pub(crate) fn new(shape: Shape) -> Self {
-        Self { geometry: AnySize::new(Rules::classic(shape)), algorithm: PhantomData }
+        Self { geometry: AnySize::new(Rules::classic(shape.classic())), algorithm: PhantomData }
     }
 
     pub(crate) fn trace(
@@ -230,7 +161,18 @@ impl<T: Textbook> Runner<T> {
         limits: &Limits,
         watcher: &mut dyn FnMut(SearchStep),
     ) -> Answer {
-        Self::run(&Self::new(grid.shape()).geometry, grid, limits, watcher)
+        match grid.is_classic() {
+            true => Self::run(&Self::new(grid.shape()).geometry, grid, limits, watcher),
+            false => Self::run_variant(grid, limits, watcher),
+        }
+    }
+
+    fn run_variant(grid: GridMut<'_>, limits: &Limits, watcher: impl Watcher) -> Answer {
+        let (rules, pencilmarks) = (Rules::of(grid.view()), Vec::from_iter(grid.pencilmarks()));
+        if cage_bounds::is_hopeless(&rules, grid.view()) {
+            return Search::new(limits, 1).answer(T::SCANS.then_some(0));
+        }
+        Self::run(Variant { rules: &rules, pencilmarks: &pencilmarks }, grid, limits, watcher)
     }
 
     fn run(
@@ -254,8 +196,10 @@ impl<T: Textbook> Solver for Runner<T> {
     fn solve(&mut self, grid: GridMut<'_>, limits: &Limits) -> Answer {
         if grid.shape() == Shape::NINE {
             Self::run(Nine, grid, limits, |_| {})
-        } else {
+        } else if grid.is_classic() {
             Self::run(&self.geometry, grid, limits, |_| {})
+        } else {
+            Self::run_variant(grid, limits, |_| {})
         }
     }
 }

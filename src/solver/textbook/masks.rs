@@ -1,6 +1,8 @@
 //! Sets of digits as bits, for the textbook solvers.
 
 use super::board::{Board, Geometry, Watcher};
+pub(super) use super::used::Masks;
+use super::used::Units;
 use crate::base::bits::take_lowest;
 
 /// A set of digits, with bit `d` for digit `d`. It iterates in ascending order.
@@ -36,16 +38,9 @@ impl FromIterator<u8> for Digits {
     }
 }
 
-/// The digits in use in each row, column and box.
-pub(super) struct Masks {
-    all: u32,
-    /// Sized so that an index reduced modulo 32 needs no bounds check.
-    used: [[u32; 32]; 3],
-}
-
 impl Masks {
     pub(super) fn of(board: &Board<'_, impl Geometry, impl Watcher>) -> Self {
-        let mut masks = Self { all: board.digits().collect::<Digits>().0, used: [[0; 32]; 3] };
+        let mut masks = board.geometry.masks();
         // A blank toggles bit 0, which is no digit's.
         for (cell, &digit) in board.cells().iter().enumerate() {
             masks.toggle(board.units(cell), digit);
@@ -54,16 +49,13 @@ impl Masks {
     }
 
     #[inline]
-    pub(super) fn candidates(&self, [row, column, in_box]: [usize; 3]) -> Digits {
-        let [rows, columns, boxes] = &self.used;
-        Digits(self.all & !(rows[row % 32] | columns[column % 32] | boxes[in_box % 32]))
+    pub(super) fn candidates(&self, units: impl Units) -> Digits {
+        Digits(units.free_digits(self))
     }
 
     #[inline]
-    pub(super) fn toggle(&mut self, units: [usize; 3], digit: u8) {
-        for (used, unit) in self.used.iter_mut().zip(units) {
-            used[unit % 32] ^= 1 << digit;
-        }
+    pub(super) fn toggle(&mut self, units: impl Units, digit: u8) {
+        units.toggle(self, digit);
     }
 }
 

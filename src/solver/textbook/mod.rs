@@ -4,10 +4,12 @@ mod bitmask;
 mod board;
 mod brute;
 mod cursor;
+mod geometry;
 mod masks;
 mod mrv;
 mod mrv_scan;
 mod naive;
+mod used;
 
 pub(super) use bitmask::Bitmask;
 pub(crate) use board::SearchStep;
