@@ -16,7 +16,7 @@ from harness import ROOT, build_ninebench
 PAGES = [
     "README.md",
     *(f"docs/{name}.md" for name in "teaching racing protocol reports corpora".split()),
-    *(f"docs/{name}.md" for name in "bank explaining models".split()),
+    *(f"docs/{name}.md" for name in "bank explaining models variants".split()),
 ]
 ON_A_TERMINAL = "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))"
 # Exit status 1 means findings, which some examples are meant to have.

@@ -8,79 +8,60 @@ form is timed as well, in turns with any --killer-peer command that solves the s
 
 import argparse
 import ctypes
-import os
 import random
 import shlex
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-NINEBENCH = os.environ.get("NINEBENCH", "target/release/ninebench")
-ROUNDS = 7
+from harness import build_ninebench, header, in_turns, output, ratio, row, seconds
+
+TURNS = 7
+Measure = Callable[[], float]
 
 
-def ninebench(*arguments: object, given: str = "") -> str:
-    command = [NINEBENCH, *map(str, arguments)]
-    result = subprocess.run(command, input=given, capture_output=True, text=True, check=False)
-    if result.returncode > 1:
-        raise SystemExit(result.stderr)
-    return result.stdout
-
-
-def minimal_pencilmarks(count: int) -> list[str]:
+def write_minimal_pencilmarks(ours: Path, count: int, file: Path) -> None:
     """Starts from full grids, and puts back in random order each mark that leaves one solution."""
-    rows = ninebench("generate", "--count", count, "--format", "csv").splitlines()[1:]
-    grids = [row.split(",")[1] for row in rows]
-    puzzles = [
-        "".join(d if d == own else "." for own in grid for d in "123456789") for grid in grids
-    ]
+    rows = output([ours, "generate", "-q", "--count", count, "--format", "csv"]).splitlines()[1:]
+    grids = [line.split(",")[1] for line in rows]
+    puzzles = ["".join(d if d == own else "." for own in one for d in "123456789") for one in grids]
     orders = [random.Random(seed).sample(range(729), 729) for seed in range(count)]
     for step in zip(*orders, strict=True):
-        wider = [
-            one[:at] + str(at % 9 + 1) + one[at + 1 :]
-            for one, at in zip(puzzles, step, strict=True)
-        ]
-        answers = ninebench("solve", "-", "--mode", "unique", given="\n".join(wider)).split()
+        marks = zip(puzzles, step, strict=True)
+        wider = [one[:at] + str(at % 9 + 1) + one[at + 1 :] for one, at in marks]
+        file.write_text("\n".join(wider))
+        answers = output([ours, "solve", "-q", file, "--mode", "unique"]).split()
         trials = zip(puzzles, wider, answers, strict=True)
         puzzles = [new if answer.isdigit() else old for old, new, answer in trials]
-    return puzzles
+    file.write_text("\n".join(puzzles) + "\n")
 
 
-def validation(path: Path, *flags: str) -> Callable[[], object]:
-    """The whole command, which fails unless every puzzle is unique."""
-    command = [NINEBENCH, "validate", str(path), "--threads", "1", *flags]
-    return lambda: subprocess.run(command, capture_output=True, check=True)
-
-
-def by_tdoku(library: str, puzzles: list[str]) -> Callable[[], object]:
+def by_tdoku(library: str, file: Path) -> Measure:
     solve = ctypes.CDLL(library).TdokuSolverDpllTriadSimd
     solve.restype = ctypes.c_size_t
     solution, guesses = ctypes.create_string_buffer(82), ctypes.byref(ctypes.c_size_t())
-    lines = [puzzle.encode() for puzzle in puzzles]
+    lines = file.read_bytes().split()
 
-    def prove_all() -> None:
+    def prove_all() -> float:
+        started = time.perf_counter()
         if any(solve(line, ctypes.c_size_t(2), 0, solution, guesses) != 1 for line in lines):
             raise SystemExit("tdoku disagrees: it finds that a puzzle is not unique")
+        return time.perf_counter() - started
 
     return prove_all
 
 
-def race(title: str, puzzles: int, solvers: dict[str, Callable[[], object]]) -> None:
-    times: dict[str, list[float]] = {name: [] for name in solvers}
-    for _ in range(ROUNDS):
-        for name, run in solvers.items():
-            started = time.perf_counter()
-            run()
-            times[name].append(time.perf_counter() - started)
-    for name, own in times.items():
-        seconds = statistics.median(own)
-        ratio = statistics.median(a / b for a, b in zip(own, times["ninebench"], strict=True))
-        print(
-            f"{title}: {name} takes {seconds:.3f} s, {puzzles / seconds:,.0f} a second, {ratio:.2f}× ninebench's time"
-        )
+def race(ours: Path, file: Path, flags: list[str], peer: Measure | None = None) -> None:
+    command, count = [str(ours), "validate", str(file), "-q", *flags], len(file.read_text().split())
+    if f'"unique":{count},' not in "".join(output([*command, "--json"]).split()):
+        raise SystemExit(f"{file} has a puzzle that is not unique")
+    own, *others = in_turns(TURNS, lambda: seconds([*command, "-j1"]), *filter(None, [peer]))
+    cells = [f"{statistics.median(own):.3f}", f"{count / statistics.median(own):,.0f}"]
+    for times in others:
+        cells += [f"{statistics.median(times):.3f}", f"{ratio(times, own):.2f}"]
+    row(file.stem, f"{count:,}", *cells)
 
 
 def main() -> None:
@@ -89,30 +70,21 @@ def main() -> None:
     parser.add_argument("--tdoku", help="the path of libtdoku.so")
     parser.add_argument("--killers", type=Path, help="Killer puzzles in the forums' form")
     parser.add_argument("--killer-peer", help="a command that proves those Killers unique")
-    parser.add_argument(
-        "--keep", type=Path, help="a folder that keeps the puzzles for the next run"
-    )
-    options = parser.parse_args()
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the puzzles between runs")
+    options, ours = parser.parse_args(), build_ninebench()
+    header("variant", "puzzles", "`validate`, s", "a second", "peer, s", "peer ÷ `validate`")
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         diagonal, marked = folder / "diagonal.txt", folder / "pencilmarks.txt"
         if not diagonal.exists():
-            diagonal.write_text(
-                ninebench("generate", "--rules", "diagonal", "--count", options.count)
-            )
-            marked.write_text("\n".join(minimal_pencilmarks(options.count // 250 + 1)) + "\n")
-        count = len(diagonal.read_text().split())
-        race("diagonal", count, {"ninebench": validation(diagonal, "--rules", "diagonal")})
-
-        puzzles = marked.read_text().split()
-        peers = {"tdoku": by_tdoku(options.tdoku, puzzles)} if options.tdoku else {}
-        race("pencilmarks", len(puzzles), {"ninebench": validation(marked), **peers})
+            write_minimal_pencilmarks(ours, max(options.count // 200, 1), marked)
+            making = ["--rules", "diagonal", "--count", options.count, "--out", diagonal]
+            output([ours, "generate", "-q", *making])
+        race(ours, diagonal, ["--rules", "diagonal"])
+        race(ours, marked, [], options.tdoku and by_tdoku(options.tdoku, marked))
     if options.killers:
-        solvers = {"ninebench": validation(options.killers, "--layout", "killer")}
-        if options.killer_peer:
-            peer = shlex.split(options.killer_peer)
-            solvers["the peer"] = lambda: subprocess.run(peer, capture_output=True, check=True)
-        race("Killer", len(options.killers.read_text().split()), solvers)
+        peer = options.killer_peer and (lambda: seconds(shlex.split(options.killer_peer)))
+        race(ours, options.killers, ["--layout", "killer"], peer)
 
 
 if __name__ == "__main__":

@@ -88,7 +88,8 @@ fn each_variant_gives_the_status_and_the_solution_that_a_sat_solver_found() {
             assert_eq!(rows.len(), known.len());
             for (row, known) in rows.iter().zip(&known) {
                 let has_given_up = row["status"] == "undecided" && solver != "propagate";
-                let is_right = row["status"] == known["expected"]
+                let status = if row["status"] == "solved" { "unique" } else { &row["status"] };
+                let is_right = status == known["expected"]
                     && (known["expected"] != "unique" || row["solution"] == known["solution"]);
                 assert!(is_right || has_given_up, "{solver} on {input}: {row:?}");
             }
