@@ -99,8 +99,7 @@ fn a_folder_imports_only_from_those_above_it() {
 
 #[test]
 fn reading_knows_nothing_of_guessing() {
-    let order =
-        "options column_name container corpus records rows detect open combine dataset walk";
+    let order = "options column_name container corpus records rule_options rows detect open combine dataset walk";
     assert_layered(&["input"], order);
 }
 

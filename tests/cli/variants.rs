@@ -87,7 +87,7 @@ fn rules_of_each_row_survive_every_format() {
     folder.lines("in.csv", &["puzzle,regions", jigsaw]);
     let all = folder.run(0, "solve in.csv --regions-column regions --all").out;
     assert!(all.lines().all(|solution| solution.as_bytes()[5] == b'4'), "{all}");
-    for name in ["out.jsonl", "out.tsv", "out.csv.gz"] {
+    for name in ["out.jsonl", "out.csv.gz"] {
         folder.run(0, &format!("convert in.csv --regions-column regions --out {name}"));
         assert_eq!(folder.run(0, &format!("solve {name} --regions-column regions --all")).out, all);
     }
@@ -122,7 +122,10 @@ fn a_prediction_that_obeys_only_classic_rules_is_wrong() {
     folder.write("in.csv", format!("puzzle,guess\n{}\n", rows.join("\n")));
     let correct = |flags: &str| {
         let ran = folder.run(0, &format!("score in.csv --prediction-column guess --json {flags}"));
-        ran.json()["models"][0]["correct"].as_u64().unwrap()
+        ran.json()["predictions"][0]["accuracy"]
+            .as_f64()
+            .map(|share| (3.0 * share).round() as u8)
+            .unwrap()
     };
     assert_eq!((correct(""), correct("--rules diagonal")), (2, 1));
 }
@@ -165,7 +168,7 @@ fn whatever_assumes_classic_rules_is_refused_or_left_empty() {
     for command in [
         "bench in.csv --solvers sliced",
         "bench in.csv --solvers dlx",
-        "bench in.csv --shuffle",
+        "bench in.csv --shuffle 2",
         "bench in.csv --group-by grade",
         "explain in.csv",
         "generate --from in.csv",

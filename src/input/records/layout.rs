@@ -6,8 +6,8 @@ use super::columnar::packed::Packed;
 use super::json::row::{Framing, Json};
 use super::sequence::{self, MAX_GAP};
 use super::{
-    CHUNK_SIZE, Caption, Delimited, GridField, GridLines, Kind, Pairing, Record, RowFields,
-    RuleSource, TextCursor,
+    CHUNK_SIZE, Caption, Delimited, GridField, GridLines, Kind, Pairing, PuzzleField, Record,
+    RowFields, RuleSource, TextCursor,
 };
 use crate::grid::{Alphabet, Grid, Notation, Shape, is_forum_killer, is_pencilmarks};
 use crate::input::FileKind;
@@ -274,7 +274,9 @@ fn has_quote(text: &[u8]) -> bool {
 /// Describes the layout in a phrase.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (shape, noun) = (self.shape, self.kind.noun());
+        let lacks_givens = self.rules.puzzle_field == PuzzleField::Cages;
+        let (shape, noun) =
+            (self.shape, if lacks_givens { "map of cages" } else { self.kind.noun() });
         write!(f, "{shape}")?;
         if shape != Shape::NINE || self.alphabet != Alphabet::standard(shape) {
             let (rows, columns) = (shape.box_rows(), shape.box_columns());

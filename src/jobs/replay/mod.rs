@@ -91,7 +91,7 @@ pub(crate) fn first_puzzle(corpus: &Corpus, runtime: &Runtime) -> Result<(Grid, 
             };
             let puzzle = row.puzzle().map_err(|cause| refuse(&cause))?;
             if puzzle.shape().rules().is_per_puzzle() {
-                let cause = "a replay cannot show regions, cages or a puzzle's own pencilmarks; `solve --trace` lists the steps";
+                let cause = "a replay cannot show regions, cages or a puzzle's own pencilmarks; the command `solve` can trace the steps";
                 return Err(Problem::Unsupported.at(row.file(), None, cause));
             } else if let Some(conflict) = puzzle.conflict() {
                 return Err(refuse(&format!("there is nothing to search: {conflict}")));
