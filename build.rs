@@ -6,15 +6,21 @@ use std::process::Command;
 
 fn main() {
     let variable = |name: &str| env::var(name).unwrap_or_default();
-    let is_unix = env::var_os("CARGO_CFG_UNIX").is_some();
-    let words =
-        ["POINTER_WIDTH", "ENDIAN"].map(|fact| variable(&format!("CARGO_CFG_TARGET_{fact}")));
-    if !is_unix || words != ["64", "little"] {
+    let [family, system, width, endian, flavour] =
+        ["FAMILY", "OS", "POINTER_WIDTH", "ENDIAN", "ENV"]
+            .map(|fact| variable(&format!("CARGO_CFG_TARGET_{fact}")));
+    // OpenBSD has no way that we can use to look at a child process without reaping it.
+    let is_known = ["unix", "windows"].contains(&&*family) && system != "openbsd";
+    if !is_known || width != "64" || endian != "little" {
         return println!(
-            "cargo::error=ninebench needs a 64-bit, little-endian Unix system, such as Linux on x86-64 or \
-             aarch64, and {} is none. On Windows, use WSL.",
+            "cargo::error=ninebench needs a 64-bit, little-endian system, such as Linux, macOS or \
+             Windows on x86-64 or aarch64. It cannot be built for {}.",
             variable("TARGET")
         );
+    }
+    if flavour == "msvc" {
+        // The main thread gets the 8 MiB of stack that it has elsewhere, in place of 1 MiB.
+        println!("cargo::rustc-link-arg-bins=/STACK:8388608");
     }
     let rustc = Command::new(variable("RUSTC")).arg("--version").output();
     let rustc = rustc.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());

@@ -136,7 +136,18 @@ fn only_the_command_names_its_flags() {
 fn each_concern_stays_in_its_folder() {
     let command =
         ["clap", "indicatif", "anstream", "println!", "print!", "process::exit", "ExitCode"];
-    let system = ["std::os", "rustix", "nix::", "libc", "signal_hook", "target_os", "/proc"];
+    let system = [
+        "std::os",
+        "rustix",
+        "nix::",
+        "libc",
+        "signal_hook",
+        "target_os",
+        "/proc",
+        "windows_sys",
+        "(windows)",
+        "(unix)",
+    ];
     let homes: [(&[&str], &[&str]); 6] = [
         (&command, &["cli"]),
         (&system, &["sys"]),

@@ -49,9 +49,10 @@ if TYPE_CHECKING:
 else:
     # A child would hang on an import that another thread had begun, so a fork waits for that.
     _loading = threading.Lock()
-    os.register_at_fork(
-        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
-    )
+    if hasattr(os, "register_at_fork"):  # Windows cannot fork.
+        os.register_at_fork(
+            before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+        )
 
     def __getattr__(name: str) -> object:
         """The command goes without NumPy, whose threads would run beside the solvers it times."""

@@ -32,7 +32,8 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 use crate::exec::Runtime;
 use crate::solver::external;
-use crate::sys::{atomic_file, child, signals, streams};
+use crate::sys::os::{family, signals};
+use crate::sys::{atomic_file, streams};
 
 /// After Ctrl-C, a command has this long to save what it has finished.
 const GRACE: Duration = Duration::from_secs(5);
@@ -144,6 +145,7 @@ pub fn run_as(program: io::Result<Vec<String>>, arguments: Vec<OsString>) -> u8 
 }
 
 fn run(command: Command, matches: &ArgMatches, context: &Context) -> Result<Done> {
+    signals::let_crashes_end();
     if !matches!(command, Command::PluginHost { .. }) {
         cancel_on_signal(context.runtime.cancel.clone())?;
     }
@@ -176,7 +178,7 @@ fn cancel_on_signal(cancel: Cancel) -> Result<()> {
             let interrupted = Instant::now();
             while interrupted.elapsed() < GRACE && !streams::is_stuck_for(STUCK) {}
             atomic_file::remove_unfinished();
-            child::kill_all_then(|| std::process::exit(130));
+            family::kill_all_then(|| std::process::exit(130));
         });
     };
     signals::handle(interrupt)

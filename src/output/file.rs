@@ -9,6 +9,7 @@ use super::RowFormat;
 use crate::base::error::{Error, Result};
 use crate::input::Corpus;
 use crate::sys::atomic_file::AtomicFile;
+use crate::sys::os::files::INSTEAD_OF_A_DASH;
 
 /// It appears only when it is [committed](commit).
 pub(crate) struct OutputFile {
@@ -29,7 +30,7 @@ impl OutputFile {
         let is_unwritten = |ending: String| ["xz", "bz2", "zip", "tar", "tgz"].contains(&&*ending);
         let binary = RowFormat::of_file(path).filter(|named| !named.is_text());
         let refusal = match format {
-            _ if name == "-" => Some("name a file, or /dev/stdout"),
+            _ if name == "-" => Some(INSTEAD_OF_A_DASH),
             _ if RowFormat::extension(path).is_some_and(is_unwritten) => {
                 Some("outputs are compressed as .gz or .zst only")
             }

@@ -202,7 +202,10 @@ pub(super) fn told_apart(paths: &[String]) -> Vec<String> {
             let has_it = |other: &&String| Path::new(other).ends_with(end);
             !end.is_empty() && paths.iter().filter(has_it).all(|other| other == path)
         };
-        let end = path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]).find(is_own);
+        let end = path
+            .rmatch_indices(std::path::is_separator)
+            .map(|(at, _)| &path[at + 1..])
+            .find(is_own);
         match paths[..index].iter().filter(|&earlier| earlier == path).count() {
             0 => end.unwrap_or(path).into(),
             earlier => format!("{} ({})", end.unwrap_or(path), earlier + 1),

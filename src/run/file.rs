@@ -28,8 +28,9 @@ impl Run {
             let state = if error.is_eof() { "truncated" } else { "damaged, or no ninebench run" };
             refuse(Some(error.line().max(1) as u64), format!("the record is {state}: {error}"))
         };
-        let open =
-            || -> io::Result<_> { Ok(io::BufReader::new(File::open(path)?.take(MAX_BYTES))) };
+        let open = || -> io::Result<_> {
+            Ok(io::BufReader::new(crate::input::without_mark(File::open(path)?).take(MAX_BYTES)))
+        };
         let unreadable = |error| Error::io(path.display(), error);
 
         let Version { format } =

@@ -5,6 +5,7 @@ use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
 use crate::base::text::counted;
 use crate::solver::Vectors;
+use crate::sys::stopwatch;
 
 /// The host's name is left out: runs get published, and machines of one kind should compare.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +40,25 @@ impl std::fmt::Display for Machine {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { cpu, cores, memory_gib, os, vectors } = self;
         write!(f, "{cpu}, {}, {memory_gib} GiB, {vectors}, {os}", counted(*cores as u64, "core"))
+    }
+}
+
+/// The solvers for which a system cannot say how long they waited while other programs ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum UnmeasuredWaits {
+    /// Those that are not built in, as on macOS.
+    Outside,
+    /// All of them, as on Windows.
+    All,
+}
+
+impl UnmeasuredWaits {
+    pub(super) fn here() -> Option<Self> {
+        match stopwatch::sees_waits_of_sleepless_work() {
+            true => (!stopwatch::sees_all_waits()).then_some(Self::Outside),
+            false => Some(Self::All),
+        }
     }
 }
 

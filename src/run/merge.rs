@@ -105,6 +105,8 @@ impl Run {
         self.started = self.started.clone().min(shard.started.clone());
         self.elapsed_ns = self.elapsed_ns.saturating_add(shard.elapsed_ns);
         self.clock_ns = self.clock_ns.max(shard.clock_ns);
+        self.tick_ns = self.tick_ns.max(shard.tick_ns);
+        self.unmeasured_waits = self.unmeasured_waits.max(shard.unmeasured_waits);
         self.pipe_ns = self.pipe_ns.max(shard.pipe_ns);
         self.settings.threads = self.settings.threads.max(shard.settings.threads);
         self.build.debug |= shard.build.debug;

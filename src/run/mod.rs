@@ -36,6 +36,7 @@ pub(crate) use gate::{GateRecord, GatedDataset};
 pub(crate) use group::{GroupRecord, GroupTally};
 pub(crate) use head_to_head::{HeadToHead, Loss, WORST_LOSSES};
 pub(crate) use history::{History, Point, Track};
+pub(crate) use machine::UnmeasuredWaits;
 use machine::{Build, Machine};
 pub use measurement::Measurement;
 pub(crate) use pair::{Pair, log_ratio};
@@ -101,6 +102,12 @@ pub struct Run {
     pub(crate) build: Build,
     /// The cost of reading the clock. It is part of every recorded time.
     pub(crate) clock_ns: u64,
+    /// The step by which the clock advances, if that is longer than a reading.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tick_ns: Option<u64>,
+    /// The solvers whose waiting for a core the system could not measure, if there are such.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) unmeasured_waits: Option<UnmeasuredWaits>,
     /// The cost of a pipe: the time to get an answer from a program that does nothing. It is
     /// measured only if some solver's times include one.
     pub(crate) pipe_ns: Option<u64>,
@@ -182,6 +189,8 @@ impl Run {
             machines: vec![Machine::this()],
             build: Build::this(),
             clock_ns: 0,
+            tick_ns: None,
+            unmeasured_waits: UnmeasuredWaits::here(),
             pipe_ns: None,
             solvers: solvers.iter().map(describe).collect(),
             datasets: Vec::new(),

@@ -1,14 +1,15 @@
 //! Output files that appear whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use tempfile::TempPath;
 
-use super::streams::{as_file, waiting_for_reader};
+use super::os::files;
+use super::os::stdio::as_file;
+use super::streams::waiting_for_reader;
 use crate::base::error::{Error, Result};
 use crate::base::sync::lock;
 
@@ -31,21 +32,15 @@ impl AtomicFile {
     }
 
     fn open(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
         let (file, staged) = if let Some(stream) = standard_stream(path) {
             (stream, None)
-        } else if existing.as_ref().is_some_and(|found| !found.is_file()) {
+        } else if files::is_special(path) {
             (waiting_for_reader(|| File::options().write(true).open(path))?, None)
         } else {
             let target = resolve(path)?;
             let folder = target.parent().unwrap_or(Path::new("."));
-            let (file, temporary) = tempfile::Builder::new()
-                .prefix(".ninebench-")
-                .permissions(
-                    existing.map_or(Permissions::from_mode(0o666), |old| old.permissions()),
-                )
-                .tempfile_in(folder)?
-                .into_parts();
+            let name = tempfile::Builder::new().prefix(".ninebench-").clone();
+            let (file, temporary) = files::replacement(name, folder, &target)?.into_parts();
             let mut all = lock(&TEMPORARY);
             all.retain(|path| path.exists());
             all.push(temporary.to_path_buf());
@@ -74,7 +69,7 @@ impl AtomicFile {
     pub(crate) fn close(mut self) -> Result<Staged> {
         let mut written = self.flush();
         if self.staged.is_some() {
-            written = written.and_then(|()| self.writer.get_ref().sync_all());
+            written = written.and_then(|()| files::sync(self.writer.get_ref()));
         }
         written.map_err(|error| Error::io(self.name.display(), error))?;
         Ok(Staged { name: self.name, paths: self.staged })
@@ -116,14 +111,21 @@ impl Staged {
 
 /// Refuses outputs that would replace each other.
 pub(crate) fn check_distinct<const N: usize>(outputs: [&Option<PathBuf>; N]) -> Result<()> {
-    let is_file = |path: &&PathBuf| path.is_file() || !path.exists();
+    let is_file = |path: &&PathBuf| !files::is_special(path);
+    let is_same = |a: &PathBuf, b: &PathBuf| {
+        a == b || (files::IGNORES_CASE && a.as_os_str().eq_ignore_ascii_case(b))
+    };
     let targets: Vec<PathBuf> = outputs
         .into_iter()
         .flatten()
         .filter(is_file)
         .filter_map(|path| resolve(path).ok())
         .collect();
-    match targets.iter().enumerate().find(|(index, target)| targets[..*index].contains(target)) {
+    match targets
+        .iter()
+        .enumerate()
+        .find(|(index, target)| targets[..*index].iter().any(|other| is_same(other, target)))
+    {
         Some((_, target)) => {
             Err(Error::request(format!("two outputs are both {}", target.display())))
         }
@@ -133,14 +135,8 @@ pub(crate) fn check_distinct<const N: usize>(outputs: [&Option<PathBuf>; N]) -> 
 
 /// Standard output or error, if `path` is the file that it was redirected to.
 fn standard_stream(path: &Path) -> Option<File> {
-    let target = fs::metadata(path).ok()?;
     let streams = [as_file(io::stdout()), as_file(io::stderr())];
-    let is_target = |stream: &File| {
-        stream
-            .metadata()
-            .is_ok_and(|found| (found.dev(), found.ino()) == (target.dev(), target.ino()))
-    };
-    streams.into_iter().flatten().find(is_target)
+    streams.into_iter().flatten().find(|stream| files::names(path, stream))
 }
 
 /// Follows links, so that a write replaces the file that a link names and keeps the link.

@@ -51,7 +51,8 @@ mod linux {
 
     /// Moves a process's main thread to the core that the caller holds, unless the process has
     /// ruled that core out for itself.
-    pub(crate) fn invite(process: Pid) {
+    pub(crate) fn invite(process: u32) {
+        let Some(process) = Pid::from_raw(process as i32) else { return };
         if let (Ok(ours), Ok(theirs)) = (sched_getaffinity(None), sched_getaffinity(Some(process)))
             && ours.count() == 1
             && theirs.is_set(sched_getcpu())
@@ -81,7 +82,7 @@ mod elsewhere {
         None
     }
 
-    pub(crate) fn invite(_: rustix::process::Pid) {}
+    pub(crate) fn invite(_: u32) {}
 
     pub(crate) fn released<T>(spawn: impl FnOnce() -> T) -> T {
         spawn()

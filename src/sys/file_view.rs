@@ -3,11 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
-use rustix::buffer::spare_capacity;
-use rustix::io::Errno;
+use super::os::files;
 
 /// A reader with a position of its own, which its clones do not move.
 #[derive(Clone)]
@@ -36,17 +34,17 @@ impl FileView {
         Self { position, ..self.clone() }
     }
 
-    /// Reads a range of bytes, into memory that does not have to be cleared first.
+    /// Reads a range of bytes.
     pub(crate) fn bytes(&self, range: Range<u64>) -> io::Result<Vec<u8>> {
         let ends_early = || io::Error::new(io::ErrorKind::UnexpectedEof, "the file ends early");
         let length = range.end.checked_sub(range.start).filter(|_| range.end <= self.size);
         let mut bytes = Vec::with_capacity(length.ok_or_else(ends_early)? as usize);
         while (bytes.len() as u64) < range.end - range.start {
             let offset = self.start + range.start + bytes.len() as u64;
-            match rustix::io::pread(&*self.file, spare_capacity(&mut bytes), offset) {
+            match files::append_from(&self.file, &mut bytes, offset) {
                 Ok(0) => return Err(ends_early()),
-                Ok(_) | Err(Errno::INTR) => {}
-                Err(error) => return Err(error.into()),
+                Err(error) if error.kind() != io::ErrorKind::Interrupted => return Err(error),
+                _ => {}
             }
         }
         bytes.truncate((range.end - range.start) as usize);
@@ -56,7 +54,7 @@ impl FileView {
 
 impl Read for FileView {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.file.read_at(buffer, self.start.saturating_add(self.position));
+        let read = files::read_at(&self.file, buffer, self.start.saturating_add(self.position));
         read.inspect(|&count| self.position += count as u64)
     }
 }

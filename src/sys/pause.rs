@@ -1,15 +1,13 @@
 //! Keeping the time that the process spends stopped, as by Ctrl-Z, out of times and timeouts.
 //!
-//! Every stop ends with SIGCONT. A handler could run too late, after a worker has already recorded
-//! a false time. So the signal is kept blocked, and whoever asks for the count collects it.
+//! On Unix, every stop ends with SIGCONT. A handler could run too late, after a worker has already
+//! recorded a false time. So where it can be, the signal is held back, and whoever asks for the count
+//! collects it. Windows has no such stops, so there the count stays at zero.
 
-use std::io;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
-
-use nix::sys::signal::{SigSet, Signal};
 
 use crate::base::sync::lock;
 
@@ -19,18 +17,26 @@ const BRIEF: Duration = Duration::from_millis(1);
 const MAX_ATTEMPTS: usize = 10;
 
 static PAUSES: AtomicU64 = AtomicU64::new(0);
-/// Set by SIGCONT. Absent in a program that uses ninebench as a library and keeps its own signals.
-static WAS_CONTINUED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+/// Absent in a program that uses ninebench as a library and keeps its own signals.
+static CONTINUATION: OnceLock<Continuation> = OnceLock::new();
 /// Held while the signal is collected, and from the start of a pause until all is running again.
 static COLLECTING: Mutex<()> = Mutex::new(());
 
-/// Returns the flag that SIGCONT must set. Threads that start later inherit the blocking.
-pub(super) fn start_counting() -> io::Result<Arc<AtomicBool>> {
-    SigSet::from(Signal::SIGCONT).thread_block()?;
-    Ok(WAS_CONTINUED.get_or_init(Arc::default).clone())
+struct Continuation {
+    /// Set by SIGCONT.
+    has_come: Arc<AtomicBool>,
+    /// Lets that signal through, if it is being held back.
+    deliver: fn(),
+}
+
+/// Returns the flag that SIGCONT must set.
+#[cfg(unix)]
+pub(super) fn start_counting(deliver: fn()) -> Arc<AtomicBool> {
+    CONTINUATION.get_or_init(|| Continuation { has_come: Arc::default(), deliver }).has_come.clone()
 }
 
 /// Counts `pause` as one, and lets no work be tried again until it has returned.
+#[cfg(unix)]
 pub(super) fn during(pause: impl FnOnce()) {
     let _collecting = lock(&COLLECTING);
     pause();
@@ -39,12 +45,10 @@ pub(super) fn during(pause: impl FnOnce()) {
 
 /// The pauses so far, with one that has only just ended.
 fn count() -> u64 {
-    if let Some(was_continued) = WAS_CONTINUED.get() {
+    if let Some(Continuation { has_come, deliver }) = CONTINUATION.get() {
         let _collecting = lock(&COLLECTING);
-        // A pending signal is delivered before the call that unblocks it returns.
-        let signal = SigSet::from(Signal::SIGCONT);
-        let _ = signal.thread_unblock().and_then(|()| signal.thread_block());
-        PAUSES.fetch_add(was_continued.swap(false, SeqCst).into(), SeqCst);
+        deliver();
+        PAUSES.fetch_add(has_come.swap(false, SeqCst).into(), SeqCst);
     }
     PAUSES.load(SeqCst)
 }

@@ -1,9 +1,10 @@
 //! What the scheduler has counted about a thread. Only Linux tells, so elsewhere all is `None`.
 
 use std::fs::File;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::Duration;
+
+use super::os::files;
 
 /// One thread's totals since it started.
 #[derive(Clone, Copy)]
@@ -19,12 +20,12 @@ pub(super) struct ThreadStats(File);
 impl ThreadStats {
     /// `thread` is the thread's folder under `/proc`.
     pub(super) fn open(thread: &Path) -> Option<Self> {
-        File::open(thread.join("schedstat")).ok().map(Self)
+        cfg!(target_os = "linux").then(|| File::open(thread.join("schedstat")).ok().map(Self))?
     }
 
     pub(super) fn read(&self) -> Option<ThreadTimes> {
         let mut buffer = [0; 64];
-        let length = self.0.read_at(&mut buffer, 0).ok()?;
+        let length = files::read_at(&self.0, &mut buffer, 0).ok()?;
         let mut numbers = str::from_utf8(&buffer[..length]).ok()?.split_whitespace();
         let mut next = || numbers.next()?.parse::<u64>().ok();
         let (ran, waited, turns_on_a_core) = (next()?, next()?, next()?);

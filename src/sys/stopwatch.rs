@@ -5,8 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use nix::time::ClockId;
-
+use super::os::processor_time;
 use super::scheduler::{self, ThreadStats};
 
 /// Shorter absences from the core are left in the time. The clocks that show them take a system
@@ -80,8 +79,8 @@ impl std::iter::Sum for OwnTime {
 
 /// Times pieces of work on the thread that made it.
 pub(crate) struct Stopwatch {
-    /// When the processor clock was last read, and what it showed.
-    reading: (Instant, Duration),
+    /// When the processor clock was last read, and what it showed if the system has one.
+    reading: (Instant, Option<Duration>),
     /// Up to this moment, the thread has not been noticeably off its core since that reading.
     accounted_until: Instant,
     /// `None` for work that never sleeps, so that all its time off the core is waiting.
@@ -104,7 +103,7 @@ impl Stopwatch {
         Self { sleep, ..Self::for_sleepless_work() }
     }
 
-    /// For work that only computes. This is cheaper, and works on every system.
+    /// For work that only computes. This is cheaper, and needs only the processor clock.
     pub(crate) fn for_sleepless_work() -> Self {
         let now = Instant::now();
         Self { reading: (now, processor_time()), accounted_until: now, sleep: None }
@@ -136,7 +135,10 @@ impl Stopwatch {
     fn read(&mut self, now: Instant, elapsed: Duration) -> Lap {
         let (then, used) = std::mem::replace(&mut self.reading, (now, processor_time()));
         self.accounted_until = now;
-        let off_core = (now - then).saturating_sub(self.reading.1.saturating_sub(used));
+        let Some((before, after)) = used.zip(self.reading.1) else {
+            return Lap::unobserved(elapsed);
+        };
+        let off_core = (now - then).saturating_sub(after.saturating_sub(before));
         if off_core < NOTICEABLE {
             return Lap::unbroken(elapsed);
         }
@@ -166,7 +168,8 @@ impl SleepCounters {
 }
 
 /// A limit on the own time of work that never sleeps, and that asks about it at least every
-/// millisecond. Short work never pays for reading the processor clock.
+/// millisecond. Short work never pays for reading the processor clock. Without such a clock, the
+/// limit is on the time that passes.
 pub(crate) struct ProcessorDeadline {
     limit: Duration,
     started: Instant,
@@ -189,23 +192,31 @@ impl ProcessorDeadline {
         let elapsed = self.started.elapsed();
         if self.expiry.is_none() && elapsed >= Self::FIRST_READING.min(self.limit) {
             let left = self.limit.saturating_sub(elapsed.min(Self::MOST_UNSEEN));
-            self.expiry = Some(processor_time().saturating_add(left));
+            self.expiry = processor_time().map(|used| used.saturating_add(left));
         }
-        elapsed >= self.limit && self.expiry.is_some_and(|expiry| processor_time() >= expiry)
+        elapsed >= self.limit && processor_time() >= self.expiry
     }
 }
 
-/// The time for which the calling thread has run on a core.
-fn processor_time() -> Duration {
-    ClockId::CLOCK_THREAD_CPUTIME_ID.now().expect("every Unix system has this clock").into()
+/// Whether this system shows the waiting of work that never sleeps, such as a built-in solver.
+pub(crate) fn sees_waits_of_sleepless_work() -> bool {
+    processor_time().is_some()
+}
+
+/// Whether it shows the waiting of any work, even in another process.
+pub(crate) fn sees_all_waits() -> bool {
+    ThreadStats::own_wait().is_some()
 }
 
 /// Keeps the calling thread busy for a while, and returns the share of it that went to other work.
+/// That shows as gaps between readings of the wall clock, so it works on every system.
 pub(crate) fn probe_waiting_share(length: Duration) -> f64 {
-    let started = Instant::now();
-    let spin = || while started.elapsed() < length {};
-    let ((), lap) = Stopwatch::for_sleepless_work().time(spin);
-    lap.off_core.div_duration_f64(lap.elapsed.max(length))
+    let (started, mut elapsed, mut waited) = (Instant::now(), Duration::ZERO, Duration::ZERO);
+    while elapsed < length {
+        let before = std::mem::replace(&mut elapsed, started.elapsed());
+        waited += noticed(elapsed - before);
+    }
+    waited.div_duration_f64(elapsed)
 }
 
 #[cfg(test)]
@@ -223,23 +234,34 @@ mod tests {
 
     /// To a stopwatch for sleepless work, a sleep looks just like a wait for a core.
     #[test]
+    #[cfg_attr(windows, ignore = "Windows has no fine clock of a thread's time")]
     fn an_absence_is_taken_out_of_the_work_that_it_fell_in_and_of_no_other() {
         let mut stopwatch = Stopwatch::for_sleepless_work();
         let ((), lap) = stopwatch.time(|| std::thread::sleep(PAUSE));
         assert!(lap.own_time(false).removed >= PAUSE / 2, "{lap:?}");
 
         std::thread::sleep(PAUSE);
-        let before = processor_time();
-        let ((), lap) = stopwatch.time(|| while processor_time() - before < PAUSE {});
+        let before = processor_time().unwrap();
+        let ((), lap) = stopwatch.time(|| while processor_time().unwrap() - before < PAUSE {});
         assert!(lap.own_time(false).time >= PAUSE / 2, "{lap:?}");
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "Windows has no fine clock of a thread's time")]
     fn a_deadline_passes_by_work_and_not_by_absence() {
-        let (mut deadline, before) = (ProcessorDeadline::after(PAUSE), processor_time());
+        let (mut deadline, before) = (ProcessorDeadline::after(PAUSE), processor_time().unwrap());
         std::thread::sleep(2 * PAUSE);
         while !deadline.has_passed() {}
-        assert!(processor_time() - before >= PAUSE - ProcessorDeadline::MOST_UNSEEN);
+        assert!(processor_time().unwrap() - before >= PAUSE - ProcessorDeadline::MOST_UNSEEN);
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn without_a_processor_clock_times_are_uncorrected_and_deadlines_still_pass() {
+        let mut deadline = ProcessorDeadline::after(PAUSE);
+        let ((), lap) = Stopwatch::for_sleepless_work().time(|| while !deadline.has_passed() {});
+        let own = lap.own_time(false);
+        assert!(own.is_uncorrected && own.removed.is_zero() && !sees_waits_of_sleepless_work());
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::meters::Expansion;
 use crate::sys::file_view::FileView;
-use crate::sys::streams;
+use crate::sys::os::pipes::InputPipe;
 
 pub(crate) type Reader<'a> = Box<dyn Read + Send + 'a>;
 
@@ -15,7 +15,7 @@ pub(crate) struct Bytes<'a> {
     /// A regular file that holds exactly these bytes.
     pub(super) file: Option<File>,
     /// The pipe behind the reader, if its rows are wanted as they arrive.
-    pub(super) pipe: Option<File>,
+    pub(super) pipe: Option<InputPipe>,
     /// Guards against archive bombs. It is `None` once the reader itself enforces that limit.
     pub(super) expansion: Option<Expansion>,
 }
@@ -48,7 +48,7 @@ impl<'a> Bytes<'a> {
                 end = End::Last;
             } else if let Some(pipe) = &self.pipe {
                 has_line |= text[filled..filled + count].contains(&b'\n');
-                if has_line && streams::stays_silent(pipe, silence)? {
+                if has_line && pipe.stays_silent(silence)? {
                     end = End::Pause;
                 }
             }

@@ -1,12 +1,13 @@
 //! Where bytes come from: a file, a folder, a pattern, standard input or memory.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use same_file::Handle;
 use walkdir::WalkDir;
 
 use crate::base::error::{Error, Problem, Result};
+use crate::sys::os::files::IGNORES_CASE;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
@@ -24,9 +25,12 @@ impl Input {
         if path == Path::new("-") { Self::Stdin } else { Self::File(path.into()) }
     }
 
+    /// A path is given with `/` on every system, so that a dataset has one name in all runs.
     pub(crate) fn name(&self) -> String {
         match self {
-            Self::File(path) | Self::Member(path) => path.display().to_string(),
+            Self::File(path) | Self::Member(path) => {
+                path.display().to_string().replace(MAIN_SEPARATOR, "/")
+            }
             Self::Stdin => "stdin".into(),
             Self::Memory(name, _) => name.clone(),
         }
@@ -95,9 +99,12 @@ fn files_in(folder: &Path) -> Result<Vec<Input>> {
 }
 
 /// The paths that match a pattern such as `train-*.csv`, as a shell would find them.
-fn matching(pattern: &Path) -> Result<Vec<PathBuf>> {
-    let options =
-        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+pub(crate) fn matching(pattern: &Path) -> Result<Vec<PathBuf>> {
+    let options = glob::MatchOptions {
+        require_literal_leading_dot: true,
+        case_sensitive: !IGNORES_CASE,
+        ..glob::MatchOptions::new()
+    };
     let matches = pattern.to_str().and_then(|pattern| glob::glob_with(pattern, options).ok());
     let fail =
         |error: glob::GlobError| Problem::Damaged.at(error.path().display(), None, error.error());

@@ -1,5 +1,7 @@
 //! Bytes to text. Nothing after this knows of encodings or byte-order marks.
 
+use std::io::Read;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -22,4 +24,9 @@ pub(super) fn decode<'a>(mut label: Label, bytes: Bytes<'a>, head: &[u8]) -> Str
     let reader = Box::new(decoder.build(bytes.reader));
     let file = bytes.file.filter(|_| encoding.is_none());
     Stream { label, payload: Payload::Text(Bytes { reader, file, ..bytes }) }
+}
+
+/// Text as UTF-8, whatever its byte-order mark says. PowerShell redirects output as UTF-16.
+pub(crate) fn without_mark(text: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(text)
 }

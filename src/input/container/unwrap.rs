@@ -10,6 +10,9 @@ use super::stream::Visit;
 use super::{Bytes, Gauge, Input, Label, Payload, Reader, Stream, tarball, text, zipped};
 use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Problem, Result};
+use crate::sys::file_view::FileView;
+use crate::sys::os::pipes::InputPipe;
+use crate::sys::os::{files, stdio};
 use crate::sys::streams::{self, Cancellable};
 
 /// Enough for gzip files in a compressed tar. The limit stops an archive that contains itself.
@@ -43,17 +46,21 @@ fn open<'a>(input: &'a Input, is_eager: bool, cancel: &Cancel) -> io::Result<(By
             return Ok(metered(Box::new(&**bytes), Some(bytes.len() as u64)));
         }
         Input::File(path) | Input::Member(path) => streams::open(path, cancel)?,
-        Input::Stdin => streams::as_file(io::stdin())?,
+        Input::Stdin => stdio::as_file(io::stdin())?,
     };
-    let (metadata, copy) = (source.metadata()?, source.try_clone()?);
-    if metadata.is_file() {
-        // Standard input may have been read in part, and the system's own files claim to be empty.
-        let is_whole = (&source).stream_position()? == 0 && metadata.len() > 0;
-        let (bytes, gauge) = metered(Box::new(source), Some(metadata.len()));
-        return Ok((Bytes { file: is_whole.then_some(copy), ..bytes }, gauge));
+    if !files::is_regular(&source)? {
+        let pipe = InputPipe::new(source)?;
+        let (bytes, gauge) = metered(Box::new(Cancellable(pipe.clone(), cancel.clone())), None);
+        return Ok((Bytes { pipe: is_eager.then_some(pipe), ..bytes }, gauge));
     }
-    let (bytes, gauge) = metered(Box::new(Cancellable(source, cancel.clone())), None);
-    Ok((Bytes { pipe: is_eager.then_some(copy), ..bytes }, gauge))
+    // Standard input may have been read in part, and the system's own files claim to be empty.
+    let size = source.metadata()?.len();
+    if (&source).stream_position()? > 0 || size == 0 {
+        return Ok(metered(Box::new(source), Some(size)));
+    }
+    // Reading elsewhere in the file may move its position, so the reader keeps one of its own.
+    let (bytes, gauge) = metered(Box::new(FileView::new(source.try_clone()?)?), Some(size));
+    Ok((Bytes { file: Some(source), ..bytes }, gauge))
 }
 
 fn unwrap(mut label: Label, mut bytes: Bytes<'_>, each: &mut Visit<'_>) -> Result<()> {

@@ -80,6 +80,7 @@ use crate::output::{self, RowWriter};
 use crate::run::Settings;
 pub use crate::run::{Doubt, Measurement, Mode, Outcome, Run};
 pub use crate::stats::{Interval, Quantile};
+use crate::sys::wall_clock::ClockQuality;
 
 /// Runs every solver on every puzzle, and checks every answer.
 ///
@@ -171,7 +172,8 @@ fn race_all(
     }
     run.partial |= runtime.cancel.is_cancelled();
     run.elapsed_ns = nanoseconds(started.elapsed());
-    run.clock_ns = clock_cost();
+    let ClockQuality { cost, tick } = ClockQuality::measure();
+    (run.clock_ns, run.tick_ns) = (nanoseconds(cost), tick.map(nanoseconds));
     run.update_claims();
     Ok(run)
 }
@@ -187,11 +189,4 @@ struct Setup<'a> {
 
 fn nanoseconds(duration: Duration) -> u64 {
     duration.as_nanos().try_into().unwrap_or(u64::MAX)
-}
-
-/// What reading the clock adds to each time: the median of many timings of no work at all.
-fn clock_cost() -> u64 {
-    let mut times: Vec<Duration> = (0..1001).map(|_| Instant::now().elapsed()).collect();
-    times.sort_unstable();
-    nanoseconds(times[times.len() / 2])
 }

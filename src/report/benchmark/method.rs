@@ -6,8 +6,9 @@ use crate::report::document::{Block, Document};
 use crate::report::glossary::Term;
 use crate::report::table::Table;
 use crate::report::units::time;
-use crate::run::{DatasetRecord, Mode, Run, SolverInfo, Tally, Waits};
+use crate::run::{DatasetRecord, Mode, Run, SolverInfo, Tally, UnmeasuredWaits, Waits};
 use crate::solver::{CallKind, Timing};
+use crate::sys::command_line::{join_for_powershell, join_for_unix};
 
 /// Waiting for a core is mentioned once it is this share of the solvers' own time.
 const NOTABLE_WAITING: f64 = 0.05;
@@ -104,15 +105,36 @@ fn waits(run: &Run) -> Option<String> {
 /// Names the solvers in whose times the clock is noticeable.
 fn short_solves(run: &Run) -> Option<String> {
     let who = warnings::short_for_the_clock(run, NOTICEABLE_CLOCK)?;
-    let clock = time(run.clock_ns as f64);
+    Some(match run.tick_ns {
+        Some(tick) => format!(
+            "The clock advances in steps of {}. That is over 5% of the typical time of {who}, whose single times are therefore rough.",
+            time(tick as f64)
+        ),
+        None => format!(
+            "Reading the clock adds {} to every time. That is over 5% of the typical time of {who}, which is therefore a little faster than it seems.",
+            time(run.clock_ns as f64)
+        ),
+    })
+}
+
+/// Says whose times include waiting that the system could not measure.
+fn unmeasured_waits(run: &Run) -> Option<String> {
+    let is_outside =
+        |solver: &SolverInfo| solver.timing.is_some_and(|timing| timing != Timing::Direct);
+    let who = match run.unmeasured_waits? {
+        UnmeasuredWaits::All => "a solver",
+        UnmeasuredWaits::Outside => {
+            run.solvers.iter().any(is_outside).then_some("an outside solver")?
+        }
+    };
     Some(format!(
-        "Reading the clock adds {clock} to every time. That is over 5% of the typical time of {who}, which is therefore a little faster than it seems."
+        "This system cannot measure how long {who} waits while other programs run, so any such waiting is part of its times."
     ))
 }
 
 /// What is unusual about how solvers were checked or timed. Trifles are told only `in_full`.
 pub(super) fn caveats(run: &Run, in_full: bool) -> Vec<String> {
-    let mut sentences = Vec::from_iter(waits(run));
+    let mut sentences = Vec::from_iter(waits(run).into_iter().chain(unmeasured_waits(run)));
     sentences.extend(short_solves(run).filter(|_| in_full));
     for solver in &run.solvers {
         let mut tallies = run.datasets.iter().filter_map(|dataset| dataset.tally(&solver.name));
@@ -167,11 +189,16 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
         ("time to read the clock", time(run.clock_ns as f64)),
         (
             "waiting for other programs",
-            format!(
-                "{} in all, which was subtracted from {}",
-                time(waits.removed_ns as f64),
-                counted(waits.corrected, "timing")
-            ),
+            match run.unmeasured_waits {
+                Some(UnmeasuredWaits::All) => {
+                    "not measured, because this system does not tell".into()
+                }
+                _ => format!(
+                    "{} in all, which was subtracted from {}",
+                    time(waits.removed_ns as f64),
+                    counted(waits.corrected, "timing")
+                ),
+            },
         ),
         ("budget", format!("{calls}{timeout} for each puzzle")),
         ("repeats of the measurement", grouped(settings.repeats.into())),
@@ -188,11 +215,12 @@ pub(super) fn describe(run: &Run, datasets: &[&DatasetRecord], document: &mut Do
             .titled("Technical details, which matter only for comparing one run with another")
             .named("settings"),
     ));
-    if let Some(command) = shlex::try_join(run.command.iter().map(String::as_str))
-        .ok()
-        .filter(|command| !command.is_empty())
-    {
-        document.add(Block::Paragraph("This command repeats the run:".into()));
+    let (command, shell) = match build.target.contains("windows") {
+        true => (Some(join_for_powershell(&run.command)), " in PowerShell"),
+        false => (join_for_unix(&run.command), ""),
+    };
+    if let Some(command) = command.filter(|command| !command.is_empty()) {
+        document.add(Block::Paragraph(format!("This command repeats the run{shell}:")));
         let is_short = command.len() <= LONGEST_COMMAND;
         document.add(Block::Verbatim(vec![if is_short {
             command

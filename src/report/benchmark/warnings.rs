@@ -65,13 +65,17 @@ fn quicker_than(run: &Run, timings: &[Timing], ns: u64) -> Option<String> {
     })
 }
 
-/// Names the solvers whose median time is under so many readings of the clock.
+/// Names the solvers whose median time is under so many readings of the clock, or so many of its ticks.
 pub(super) fn short_for_the_clock(run: &Run, readings: u64) -> Option<String> {
-    quicker_than(run, &[Timing::Direct, Timing::Hosted], run.clock_ns.saturating_mul(readings))
+    quicker_than(
+        run,
+        &[Timing::Direct, Timing::Hosted],
+        run.tick_ns.unwrap_or(run.clock_ns).saturating_mul(readings),
+    )
 }
 
 fn about_solvers(run: &Run) -> [Option<String>; 8] {
-    let (clock, pipe) = (run.clock_ns, run.pipe_ns.unwrap_or(0));
+    let pipe = run.pipe_ns.unwrap_or(0);
     let was_busy = |tally: &Tally| {
         let batches = tally.throughput.iter().map(|batches| run.batch_times(tally, batches));
         batches
@@ -105,10 +109,11 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
         unfinished(run),
         short_for_the_clock(run, CLOCK_RESOLUTION).map(
             |who| {
+                let limit = if run.tick_ns.is_some() { "The clock advances in steps of" } else { "Reading the clock takes" };
                 format!(
-                    "Reading the clock takes {}, which is a large part of the times of {who}. Run it again \
+                    "{limit} {}, which is a large part of the times of {who}. Run it again \
                  with {THROUGHPUT}, which times many puzzles together.",
-                    time(clock as f64)
+                    time(run.tick_ns.unwrap_or(run.clock_ns) as f64)
                 )
             },
         ),

@@ -1,12 +1,13 @@
 //! Taking a folder for one run alone.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::files;
 use crate::base::error::{Error, Result};
 use crate::base::options::{FORCE, OUT};
+use crate::sys::os::files::lock_folder;
 
 /// A folder that is made and locked at once, so that a bad path or a second run fails
 /// before the work and not after, and is removed again if nothing comes to be written.
@@ -43,18 +44,16 @@ impl FolderLock {
         Ok(folder)
     }
 
-    /// The lock is on the folder itself, so it leaves no file behind, and ends with the process.
     fn lock(&mut self) -> Result<()> {
-        let lock = File::open(&self.path).map_err(|error| Error::io(self.path.display(), error))?;
-        // Any other failure means a file system without locks, which is no reason to refuse a run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        self.lock =
+            lock_folder(&self.path).map_err(|error| Error::io(self.path.display(), error))?;
+        if self.lock.is_none() {
             self.made.clear();
             return Err(Error::request(format!(
                 "{} is in use by another run; wait for that one, or choose another {OUT}",
                 self.path.display()
             )));
         }
-        self.lock = Some(lock);
         Ok(())
     }
 
@@ -80,6 +79,8 @@ impl FolderLock {
 
 impl Drop for FolderLock {
     fn drop(&mut self) {
+        // The lock may be a file in the folder.
+        self.lock = None;
         // This fails, as it should, for a folder that holds anything.
         self.made.iter().for_each(|folder| drop(fs::remove_dir(folder)));
     }

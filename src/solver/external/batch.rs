@@ -83,7 +83,7 @@ impl ExecBatch {
         process.send_last(input);
         let next_line = |_| {
             process.line_while(patience, |child| {
-                child.note_memory();
+                child.note_memory_if_cheap();
                 Duration::ZERO
             })
         };

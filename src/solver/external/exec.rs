@@ -1,8 +1,8 @@
 //! A long-lived program that answers one line for each puzzle.
 
-use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::echo;
 use super::process::{Launcher, Process, Program};
 use super::protocol::{Reply, read_reply, write_puzzle};
 use super::{Clock, DEFAULT_TIMEOUT, External, Observed, START_UP, Timed};
@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::options::EXEC_BATCH;
 use crate::grid::{Alphabet, Grid, GridList, GridMut, GridRef, Shape};
 use crate::solver::{Answer, Limits, Stop, Timing, practice};
-use crate::sys::pause::{self, Deadline};
+use crate::sys::pause::Deadline;
 use crate::sys::stopwatch::{Lap, OwnTime};
 
 /// A program that stays silent for this long at first is tested for buffering.
@@ -223,20 +223,17 @@ impl External for Exec {
     }
 }
 
-/// The median round trip of a puzzle through `cat`: what the pipes alone cost.
+/// The median round trip of a puzzle that is only echoed: what the pipes alone cost.
 pub(crate) fn pipe_cost() -> Option<Duration> {
-    static COST: OnceLock<Option<Duration>> = OnceLock::new();
-    *COST.get_or_init(|| pause::unbroken(measure_pipe_cost))
+    echo::measured_once(round_trips_through_cat)
 }
 
-fn measure_pipe_cost() -> Option<Duration> {
+fn round_trips_through_cat() -> Option<Vec<Duration>> {
     let (mut puzzle, limits) = (Grid::trivial(Shape::NINE), Limits::default());
     let cat = Program::parse("cat", "cat").ok()?.launcher(Shape::NINE);
     let mut echo = Exec::start(cat, &limits).ok()?;
     let mut process = echo.process.take()?;
     process.child.join_our_core();
-    let round_trips = (0..201).map(|_| echo.ask(&mut process, puzzle.view_mut(), &limits).1);
-    let mut times: Vec<Duration> = round_trips.map(|lap| lap.own_time(false).time).collect();
-    times.sort_unstable();
-    Some(times[times.len() / 2])
+    let laps = (0..echo::TRIPS).map(|_| echo.ask(&mut process, puzzle.view_mut(), &limits).1);
+    Some(laps.map(|lap| lap.own_time(false).time).collect())
 }

@@ -7,7 +7,6 @@
 use std::ffi::c_char;
 use std::fs::File;
 use std::io::{self, BufRead, Write};
-use std::path::Path;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -16,8 +15,8 @@ use memmap2::MmapMut;
 
 use super::Clock;
 use super::mailbox::{self, Request, Slot, StoredLap};
+use crate::sys::os::stdio;
 use crate::sys::stopwatch::Stopwatch;
-use crate::sys::streams;
 
 /// `size_t f(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *guesses)`
 type Function = unsafe extern "C" fn(*const c_char, usize, u32, *mut c_char, *mut usize) -> usize;
@@ -40,8 +39,10 @@ impl FromStr for Plugin {
         let with_config =
             text.rsplit_once(':').and_then(|(rest, config)| Some((rest, config.parse().ok()?)));
         let (rest, config) = with_config.unwrap_or((text, 0));
+        // The colon of a drive, as in `C:\mine.dll`, is followed by a path and not by a symbol.
+        let is_name = |symbol: &str| !symbol.is_empty() && !symbol.contains(['\\', '/']);
         match rest.rsplit_once(':') {
-            Some((library, symbol)) if !library.is_empty() && !symbol.is_empty() => {
+            Some((library, symbol)) if !library.is_empty() && is_name(symbol) => {
                 Ok(Self { library: library.into(), symbol: symbol.into(), config })
             }
             _ => Err("write a plug-in as NAME=LIBRARY:SYMBOL".into()),
@@ -52,10 +53,10 @@ impl FromStr for Plugin {
 /// Serves requests from standard input until it ends.
 pub(crate) fn host(plugin: &Plugin) -> io::Result<()> {
     // Whatever the library prints goes to standard error, where it cannot be taken for an answer.
-    let mut answers = streams::take_stdout()?;
+    let mut answers = stdio::take_stdout()?;
 
     // The loader looks for a bare name among the system's libraries, never in this folder.
-    let local = Path::new(".").join(&plugin.library);
+    let local = std::path::absolute(&plugin.library)?;
     let path = if local.exists() { local.as_os_str() } else { plugin.library.as_ref() };
     // SAFETY: loading runs the library's initialisers. The user asked for this code to be run, and
     // this process holds nothing else that it could damage.

@@ -1,6 +1,7 @@
 //! Solvers that run in another process. `docs/protocol.md` is their side of the story.
 
 mod batch;
+mod echo;
 mod exec;
 mod host;
 mod mailbox;

@@ -1,6 +1,6 @@
 //! Talking in lines to a program that may hang, flood or die.
 
-use std::io::{self, Read, Write};
+use std::io;
 use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -13,8 +13,10 @@ use crate::base::sync::lock;
 use crate::grid::Shape;
 use crate::solver::{Limits, Stop};
 use crate::sys::child::Child;
+use crate::sys::command_line;
+use crate::sys::os::pipes::Pipes;
 use crate::sys::pause::Deadline;
-use crate::sys::streams::Pipes;
+use crate::sys::received::{Inbox, Received};
 
 /// The longest answer line. More without a line end is a flood.
 const MAX_LINE: usize = 1 << 16;
@@ -22,6 +24,8 @@ const MAX_LINE: usize = 1 << 16;
 const MAX_ERRORS: usize = 2048;
 /// How often a silent wait looks at the cancel switch and at whether the child has died.
 const TICK: Duration = Duration::from_millis(25);
+/// How long the last output of a child that has died may take to reach us.
+const LAST_WORDS: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -32,7 +36,7 @@ pub(crate) struct Program {
 
 impl Program {
     pub(crate) fn parse(name: &str, command: &str) -> Result<Self> {
-        let words = shlex::split(command).filter(|words| !words.is_empty());
+        let words = command_line::split(command).filter(|words| !words.is_empty());
         let fault = || {
             Error::request(format!("solver {name}: the command is empty or has an unclosed quote"))
         };
@@ -93,10 +97,7 @@ impl Launcher {
             pipes,
             launcher: self.clone(),
             cancel: limits.cancel.clone(),
-            unsent: io::Cursor::default(),
-            is_closing: false,
-            output: Vec::new(),
-            errors: Vec::new(),
+            received: Received::default(),
         })
     }
 
@@ -117,29 +118,24 @@ pub(super) struct Process {
     pipes: Pipes,
     launcher: Launcher,
     cancel: Cancel,
-    unsent: io::Cursor<Vec<u8>>,
-    /// Whether to close the input once all of it is sent.
-    is_closing: bool,
-    output: Vec<u8>,
-    errors: Vec<u8>,
+    received: Received,
 }
 
 impl Process {
     /// Starts sending `input`. What does not fit in the pipe goes while lines are awaited.
     pub(super) fn send(&mut self, input: Vec<u8>) {
-        self.unsent = io::Cursor::new(input);
-        self.write_some();
+        self.pipes.send(input, false);
     }
 
     /// As [`send`](Self::send), followed by the end of the input.
     pub(super) fn send_last(&mut self, input: Vec<u8>) {
-        self.is_closing = true;
-        self.send(input);
+        self.pipes.send(input, true);
     }
 
     /// Whether the program has written more than it was asked for.
     pub(super) fn has_spare_output(&mut self) -> bool {
-        self.exchange(Duration::ZERO).is_err() || !self.output.trim_ascii().is_empty()
+        self.exchange(Duration::ZERO).is_err()
+            || !self.received.output.bytes.trim_ascii().is_empty()
     }
 
     /// The next line that is not blank. The end of the output counts as a crash.
@@ -158,9 +154,9 @@ impl Process {
         loop {
             if let Some(line) = self.buffered_line() {
                 return Ok(line);
-            } else if self.pipes.stdout.is_none() {
+            } else if self.received.output.has_ended {
                 return Err(Stop::Crashed);
-            } else if self.output.len() > MAX_LINE {
+            } else if self.received.output.bytes.len() > MAX_LINE {
                 return Err(Stop::Garbled);
             } else if self.cancel.is_cancelled() {
                 return Err(Stop::Cancelled);
@@ -179,53 +175,27 @@ impl Process {
             }
             // A child of the program may keep the pipe open after the program itself has died.
             let was_active = self.exchange(left.min(TICK)).map_err(|_| Stop::Crashed)?;
-            if !was_active
-                && self.child.has_exited()
-                && !self.exchange(Duration::ZERO).unwrap_or(false)
+            if !was_active && self.child.has_exited() && !self.exchange(LAST_WORDS).unwrap_or(false)
             {
-                self.pipes.stdout = None;
+                self.received.output.has_ended = true;
             }
         }
     }
 
     fn buffered_line(&mut self) -> Option<Vec<u8>> {
-        let start = self.output.len() - self.output.trim_ascii_start().len();
-        let end = memchr::memchr(b'\n', &self.output[start..]).map(|length| start + length);
-        let is_last = self.pipes.stdout.is_none() && start < self.output.len();
-        let end = end.or(is_last.then_some(self.output.len()))?;
-        Some(self.output.drain(..end).skip(start).collect())
+        let Inbox { bytes, has_ended } = &mut self.received.output;
+        let start = bytes.len() - bytes.trim_ascii_start().len();
+        let end = memchr::memchr(b'\n', &bytes[start..]).map(|length| start + length);
+        let end = end.or((*has_ended && start < bytes.len()).then_some(bytes.len()))?;
+        Some(bytes.drain(..end).skip(start).collect())
     }
 
     /// Moves whatever data can move within `timeout`, and returns whether any could.
     fn exchange(&mut self, timeout: Duration) -> io::Result<bool> {
-        let has_input = self.unsent.position() < self.unsent.get_ref().len() as u64;
-        let ready @ [input, output, errors] = self.pipes.wait(has_input, timeout)?;
-        if input {
-            self.write_some();
-        }
-        if output {
-            read_some(&mut self.pipes.stdout, &mut self.output);
-        }
-        if errors {
-            read_some(&mut self.pipes.stderr, &mut self.errors);
-            self.errors.drain(..self.errors.len().saturating_sub(MAX_ERRORS));
-        }
-        Ok(ready.contains(&true))
-    }
-
-    fn write_some(&mut self) {
-        let Some(pipe) = &mut self.pipes.stdin else { return };
-        let rest = &self.unsent.get_ref()[self.unsent.position() as usize..];
-        match pipe.write(rest) {
-            Ok(count) if count == rest.len() && self.is_closing => self.pipes.stdin = None,
-            Ok(count) => self.unsent.set_position(self.unsent.position() + count as u64),
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted
-                ) => {}
-            Err(_) => self.pipes.stdin = None,
-        }
+        let has_moved = self.pipes.exchange(timeout, &mut self.received)?;
+        let errors = &mut self.received.errors.bytes;
+        errors.drain(..errors.len().saturating_sub(MAX_ERRORS));
+        Ok(has_moved)
     }
 
     /// Ends a process that failed to answer a puzzle. If it died, its last words are kept.
@@ -246,7 +216,7 @@ impl Process {
         // A dying program closes its pipes one by one, and has a status only after that.
         let started = Instant::now();
         while stop == Stop::Crashed
-            && (self.pipes.stderr.is_some() || !self.child.has_exited())
+            && (!self.received.errors.has_ended || !self.child.has_exited())
             && started.elapsed() < 10 * TICK
         {
             drop(self.exchange(Duration::from_millis(1)));
@@ -257,19 +227,10 @@ impl Process {
             _ => "it did not answer",
         };
         let status = self.child.end().map_or(String::new(), |status| format!(" ({status})"));
-        match String::from_utf8_lossy(&self.errors).trim() {
+        match String::from_utf8_lossy(&self.received.errors.bytes).trim() {
             "" => format!("{what}{puzzle}{status}"),
             errors => format!("{what}{puzzle}{status}. Its error output:\n{errors}"),
         }
-    }
-}
-
-fn read_some(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) {
-    let mut buffer = [0; 4096];
-    match pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
-        Some(Ok(count @ 1..)) => into.extend_from_slice(&buffer[..count]),
-        Some(Err(error)) if error.kind() == io::ErrorKind::Interrupted => {}
-        _ => *pipe = None,
     }
 }
 
