@@ -104,7 +104,7 @@ def count_solutions(
     threads: int | None = None,
     **variant: Unpack[Variant],
 ) -> Any:
-    """Each puzzle's solutions, counted up to `limit`. Above 9x9, -1 marks a search that gave up."""
+    """Each puzzle's solutions, counted up to `limit`. A -1 marks a search that gave up."""
     check_range("limit", limit, 1, bits=32)
     batch = under(Batch(puzzles, box, threads), variant)
     return batch.values(_native.count_solutions(batch.native, limit))
@@ -137,7 +137,7 @@ def status(
     threads: int | None = None,
     **variant: Unpack[Variant],
 ) -> Any:
-    """For each puzzle: "unique", "multiple", "unsolvable", "conflict", or above 9x9 "undecided"."""
+    """For each puzzle: "unique", "multiple", "unsolvable", "conflict", or rarely "undecided"."""
     batch = under(Batch(puzzles, box, threads), variant)
     return batch.values(_native.status(batch.native))
 

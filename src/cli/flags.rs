@@ -52,7 +52,7 @@ impl Size {
 #[derive(Args)]
 pub(super) struct Budget {
     /// Give up on a puzzle after N calls, or `none` [default: 10000000 in bench and replay; elsewhere none up
-    /// to 9x9, except for brute, and some seconds' worth above]
+    /// to 9x9, except for brute and for variants, and some seconds' worth above]
     #[arg(long, value_name = "N", value_parser = max_calls)]
     pub(super) max_calls: Option<u64>,
     /// Give up on a puzzle after this long, as in 500ms, 1s or 2m

@@ -45,7 +45,7 @@ pub struct Found<'a> {
     pub row: usize,
     /// The puzzle.
     pub puzzle: GridRef<'a>,
-    /// Above 9x9 it may be `Undecided`, after 250,000 guesses.
+    /// Above 9x9 or for a variant it may be `Undecided`, after a long search.
     pub status: Status,
     /// Its solutions, up to the limit.
     pub solutions: u64,

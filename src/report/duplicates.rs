@@ -79,9 +79,14 @@ fn conclusion(summary: &Summary) -> String {
     let leaks = summary.leakage.as_ref().map_or(String::new(), |leakage| {
         format!(", and {} repeated a row of the other corpus", grouped(leakage.leaked))
     });
+    let meaning = match summary.exact_only.is_empty() || summary.isomorphic_duplicates > 0 {
+        true => {
+            " A repeat is an exact copy or an isomorph: the same puzzle with its digits relabelled or its lines rearranged."
+        }
+        false => "",
+    };
     format!(
-        "Of {}, {repeats} repeated an earlier row{leaks}. A repeat is an exact copy or an isomorph: \
-         the same puzzle with its digits relabelled or its lines rearranged.",
+        "Of {}, {repeats} repeated an earlier row{leaks}.{meaning}",
         counted(summary.rows, "row")
     )
 }

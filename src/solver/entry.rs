@@ -117,7 +117,7 @@ impl Entry {
             SolverKind::Propagate => Limits::for_propagate(shape, None, None).max_calls,
             SolverKind::Backtracking { is_hopeless: true, .. } => Some(PLACEMENT_BUDGET),
             SolverKind::Assembled { parts, .. } if parts.is_hopeless() => Some(PLACEMENT_BUDGET),
-            _ => (shape.side() > 9).then_some(PLACEMENT_BUDGET),
+            _ => (shape.side() > 9 || !shape.is_classic()).then_some(PLACEMENT_BUDGET),
         };
         Limits { max_calls: max_calls.or(usual), timeout, ..Limits::up_to(solutions) }
     }
@@ -158,14 +158,21 @@ impl Entry {
     }
 }
 
+/// Up to 9x9, a jigsaw whose regions allow no grid can take hours to refute. This many guesses take
+/// seconds, or a minute for a Killer, and are hundreds of times what a hard puzzle needs.
+const VARIANT_BUDGET: u64 = 4_000_000;
+
 impl Limits {
-    /// For a proof of uniqueness by `propagate`, which needs a budget only above 9x9.
+    /// For a proof of uniqueness by `propagate`, which needs a budget only above 9x9 or for a variant.
     pub(crate) fn for_propagate(
         shape: Shape,
         max_calls: Option<u64>,
         timeout: Option<Duration>,
     ) -> Self {
-        let usual = (shape.side() > 9).then_some(GUESS_BUDGET);
+        let usual = match shape.side() {
+            10.. => Some(GUESS_BUDGET),
+            _ => (!shape.is_classic()).then_some(VARIANT_BUDGET),
+        };
         Self { max_calls: max_calls.or(usual), timeout, ..Self::up_to(2) }
     }
 }

@@ -192,3 +192,63 @@ fn dedupe_finds_exact_repeats_with_their_cages() {
     folder.run(1, &format!("dedupe in.csv {KILLER} --clean kept.csv"));
     assert_eq!(folder.read("kept.csv"), format!("cages,sums\n{}\n", rows[..2].join("\n")));
 }
+
+#[test]
+fn a_faulty_first_killer_is_a_row_and_no_header() {
+    let folder = Folder::new();
+    let forum = format!("{}{}", "3<3<3<3<0".repeat(2), "0".repeat(63));
+    folder.lines("forum.txt", &[&forum[..80], &forum]);
+    folder.write("plain.csv", format!("{},{SUMS}\n{CAGES},{SUMS}\n", &CAGES[1..]));
+    for input in ["forum.txt --layout killer", "plain.csv --cages-column 1 --sums-column 2"] {
+        assert_eq!(
+            folder.run(1, &format!("validate {input} --json")).counts("rows malformed"),
+            [2, 1]
+        );
+    }
+    assert!(folder.run(2, "validate forum.txt").err.contains("--layout killer"));
+}
+
+#[test]
+fn killers_are_read_however_a_file_leaves_out_their_givens() {
+    let (folder, empty) = (Folder::new(), ".".repeat(16));
+    let keys = format!(r#""cages": "{CAGES}", "sums": "{SUMS}""#);
+    let labels = format!(r#""cages": {:?}, "sums": "{SUMS}""#, CAGES.as_bytes());
+    for (text, rows) in [
+        (format!("{{{keys}}}\n"), 1),
+        (format!("[{{{keys}}}, {{{keys}}}]"), 2),
+        (format!(r#"{{"puzzles": [{{{labels}}}, {{{labels}}}]}}"#), 2),
+        (format!("{{\"puzzle\": \"{empty}\", {keys}}}\n{{{keys}}}\n"), 2),
+        (format!("cages,sums\n#{},{SUMS}\n{CAGES},{SUMS}\n", &CAGES[1..]), 2),
+    ] {
+        let ran = folder.write("in", &text).run(0, &format!("validate in {KILLER} --json"));
+        assert_eq!(ran.counts("rows unique"), [rows, rows], "{text}");
+    }
+}
+
+#[test]
+fn an_unfinished_answer_is_not_taken_for_a_killers_givens() {
+    let folder = Folder::new();
+    folder.write("in.csv", format!("cages,sums,solution\n{CAGES},{SUMS},123434122143432.\n"));
+    assert_eq!(
+        folder.run(1, &format!("validate in.csv {KILLER} --json")).counts("wrong_solution"),
+        [1]
+    );
+    folder.write(
+        "in.csv",
+        format!("cages,sums,a,b\n{CAGES},{SUMS},1234341221434321,4...............\n"),
+    );
+    let ran = folder.run(0, &format!("score in.csv {KILLER} --prediction-column a --json"));
+    assert_eq!(ran.json()["predictions"][0]["accuracy"], 1.0);
+}
+
+#[test]
+fn a_search_that_is_very_deep_or_starts_badly_still_ends() {
+    let folder = Folder::new();
+    folder.write("large.txt", ".".repeat(625));
+    assert_eq!(folder.run(0, "solve large.txt --rules anti-king").out.trim().len(), 625);
+    let regions =
+        "AAAAABBBBACCCCBBBBAADECCCCBADDEEFFCFDDDEEGFFFHHDEGGGFFHHDEEGIIFHHDEGGIIIHHHGGIIII";
+    folder.write("jigsaw.csv", format!("puzzle,regions\n{},{regions}\n", padded("")));
+    let ran = folder.run(1, "validate jigsaw.csv --regions-column regions --json");
+    assert_eq!(ran.counts("rows unique"), [1, 0]);
+}

@@ -22,7 +22,8 @@ const DELIMITERS: &[u8] = b",;\t|: ";
 const MAX_TITLES: usize = 64;
 
 pub(super) fn propose(sample: TextCursor<'_>, options: &DetectOptions<'_>) -> Proposal {
-    let has_hash_rows = has_hash_rows(sample);
+    let has_hash_rows =
+        has_hash_rows(sample) || sample.lines().any(|line| options.starts_with_map(line));
     let lines = || sample.lines().filter(|line| has_hash_rows || !is_comment(line));
     let occurs = |byte: &u8| *byte == b' ' || lines().any(|line| line.contains(byte));
     let delimiters: Vec<u8> = match options.format.delimiter {
@@ -127,7 +128,7 @@ fn by_whole_fields<'a>(
         let grid_in =
             |field: &Cow<'_, [u8]>| options.grid_in(field).or_else(|| options.grid_in_prose(field));
         fields.iter().filter_map(grid_in).any(|grid| grid.shape() == shape)
-            || fields.iter().any(|field| options.may_be_cages(field, shape))
+            || fields.iter().any(|field| options.may_be_killer(field, shape))
     });
     let (names, rows) = (preamble.names(split), preamble.first..split.fields.len());
     let columns = options.columns_of(&names, &split.fields[rows.clone()]);

@@ -29,7 +29,9 @@ pub(super) fn detect_puzzles(
         let cells = options.format.shape.unwrap_or(Shape::NINE).cells();
         return Err(match choice.fault {
             Some(fault) if options.puzzle_column().is_some() => fault,
-            fault => diagnose(sample, cells, fault),
+            fault => {
+                options.unread_killers(sample).unwrap_or_else(|| diagnose(sample, cells, fault))
+            }
         });
     };
     let records = guess.records(sample, whole);

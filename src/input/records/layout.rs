@@ -165,7 +165,7 @@ impl Layout {
         match &self.form {
             Form::Delimited(table) => table.cut(self.notation(), record),
             Form::Grids(_) => Ok(RowFields::of(GridField::Lines(record))),
-            Form::Json(json) => json.cut(self.notation(), record),
+            Form::Json(json) => json.cut(self.notation(), record, self.rules.may_lack_givens()),
             Form::Packed(_) => Ok(Packed::cut(record)),
         }
     }

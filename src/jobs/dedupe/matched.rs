@@ -126,7 +126,10 @@ impl<'a> Row<'a, Matched> {
 
 impl Fields for Row<'_, Matched> {
     fn fields(&self) -> impl AsRef<[Field<'_>]> {
-        let form = self.canonical_form().map(|form| Value::puzzle(Some(form), self.alphabet()));
+        let form = self.canonical_form().map(|form| match form.shape().rules().is_per_puzzle() {
+            true => Value::verbatim(form.full_line()),
+            false => Value::Grid(form, self.alphabet()),
+        });
         [("canonical", form.unwrap_or(Value::verbatim("malformed")))]
     }
 }

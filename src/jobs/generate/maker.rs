@@ -143,18 +143,26 @@ impl Maker {
         self.random.shuffle(&mut cells);
         // On a large grid, searches grow far slower as it fills, and a few cells vary it enough.
         cells.truncate(if shape.side() > 9 { 2 * shape.side() } else { usize::MAX });
-        for cell in cells {
+        'cells: for cell in cells {
             self.random.shuffle(&mut digits);
             for &digit in &digits {
                 filled.set(cell, digit);
                 if solution.cells()[cell] == digit {
                     break;
-                } else if let (Answer { solutions: 1.., .. }, found) = self.search(&filled, 1)? {
-                    solution = found;
-                    break;
+                }
+                match self.search(&filled, 1)? {
+                    (Answer { solutions: 1.., .. }, found) => {
+                        solution = found;
+                        break;
+                    }
+                    (Answer { stopped: Some(_), .. }, _) => break 'cells,
+                    _ => {}
                 }
             }
         }
+        // If even the first search was too slow, only this makes one seed's grid differ from another's.
+        self.random.shuffle(&mut digits);
+        solution.cells_mut().iter_mut().for_each(|cell| *cell = digits[usize::from(*cell) - 1]);
         Ok(Made { puzzle: solution.clone(), solution })
     }
 

@@ -172,9 +172,14 @@ impl<'w, 'a, P> Carrier<'w, 'a, P> {
 
 impl<P: Send + Sync> Sink<P> for Carrier<'_, '_, P> {
     fn begin(&self, Source { name, layout, .. }: &Source) -> Result<()> {
-        let is_array = matches!(self.writer.format, RowFormat::Npy | RowFormat::Npz);
-        if is_array && layout.rules.set.has(Rule::Pencilmarks) {
-            let cause = "an array has one digit for each cell, and cannot hold pencilmarks; write CSV or JSON Lines";
+        let (rules, format) = (&layout.rules, self.writer.format);
+        let is_array = matches!(format, RowFormat::Npy | RowFormat::Npz);
+        let is_one_grid = matches!(format, RowFormat::Line | RowFormat::Board);
+        if (is_array && rules.set.is_per_puzzle()) || (is_one_grid && rules.set.has(Rule::Killer)) {
+            let cause = format!(
+                "this format holds only digits, so it would lose {}; write CSV or JSON Lines",
+                rules.set.phrase()
+            );
             return Err(Problem::Unsupported.at(name, None, cause));
         }
         self.has_keys.fetch_or(layout.is_json(), Ordering::Relaxed);

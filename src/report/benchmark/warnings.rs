@@ -101,10 +101,11 @@ fn about_solvers(run: &Run) -> [Option<String>; 8] {
             )
         }),
         culprits(run, Tally::has_faults).map(|who| {
-            format!(
-                "There were wrong answers or crashes from {who}. A solver with either is not ranked. To \
-                 find the fault, try it with \"ninebench solvers --check\"."
-            )
+            let advice = match run.datasets.iter().all(|dataset| dataset.rules.is_classic()) {
+                true => "To find the fault, try it with \"ninebench solvers --check\".",
+                false => "These puzzles are a variant, so check that the solver knows their rules.",
+            };
+            format!("There were wrong answers or crashes from {who}. A solver with either is not ranked. {advice}")
         }),
         unfinished(run),
         short_for_the_clock(run, CLOCK_RESOLUTION).map(

@@ -128,7 +128,10 @@ impl Outliner<'_, '_> {
 
     fn read(&mut self, node: &mut Node, depth: usize) -> Result<(), Error> {
         if let Some(value) = self.scanner.value()? {
-            node.grid = leaf(value, self.options);
+            let cages = self.options.shape_of_cages_under(&node.name, &unescape(value));
+            let as_puzzle =
+                |shape| GridNode { shape, is_full: false, list_depth: list_depth(value) };
+            node.grid = cages.map(as_puzzle).or_else(|| leaf(value, self.options));
             node.holds_grid = node.grid.is_some();
             if node.holds_grid || !is_entered(value, depth == 0) {
                 let length = value.len();

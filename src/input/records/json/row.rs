@@ -44,6 +44,7 @@ impl Json {
         &self,
         notation: Notation<'_>,
         record: &'a [u8],
+        may_lack_puzzle: bool,
     ) -> Result<RowFields<'a>, String> {
         if self.puzzle.is_empty() {
             return Ok(RowFields::of(GridField::Text(unescape(record.trim_ascii()))));
@@ -70,7 +71,8 @@ impl Json {
             }
             false
         })?;
-        if let Some(missing) = puzzle.iter().position(Option::is_none) {
+        if let Some(missing) = puzzle.iter().position(Option::is_none).filter(|_| !may_lack_puzzle)
+        {
             return Err(format!("no {:?} key", self.puzzle[missing]));
         }
         let has_solution = solution.iter().flatten().any(|value| !is_absent(&unescape(value)));

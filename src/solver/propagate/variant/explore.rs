@@ -15,6 +15,10 @@ use crate::solver::search::{Flow, Search};
 /// small cages.
 const WEIGHT_OF_A_SUM: usize = 12;
 
+/// A search with no solution after this many calls starts again with the weights that it has learnt,
+/// in case an early guess was hopeless. With sums, the weights move too fast for that to pay.
+const FIRST_PATIENCE: u64 = 16_384;
+
 /// Candidates are counted up to this many. A cell with more is no better a guess for having fewer.
 const MOST_COUNTED: usize = 7;
 
@@ -23,14 +27,20 @@ const MOST_COUNTED: usize = 7;
 pub(super) struct Explorer<const WORDS: usize> {
     shape: Option<Shape>,
     tables: Tables<WORDS>,
-    /// The position before each guess that is in force.
-    earlier: Vec<Position<WORDS>>,
+    /// Those that are in force, the latest last.
+    guesses: Vec<Guess<WORDS>>,
+}
+
+struct Guess<const WORDS: usize> {
+    before: Position<WORDS>,
+    cell: usize,
+    digit: usize,
 }
 
 struct Guessing<'a, 's, const WORDS: usize> {
     tables: &'a Tables<WORDS>,
     board: Board<'a, WORDS>,
-    earlier: &'a mut Vec<Position<WORDS>>,
+    guesses: &'a mut Vec<Guess<WORDS>>,
     search: &'a mut Search<'s>,
     solution: &'a mut [u8],
     /// The weight of each cell.
@@ -45,7 +55,7 @@ impl<const WORDS: usize> Explorer<WORDS> {
         if self.shape.replace(shape) != Some(shape) || Rules::differ_by_puzzle(shape) {
             self.tables = Tables::new(shape, &Rules::groups_of(grid.view()));
         }
-        let Self { tables, earlier, .. } = self;
+        let Self { tables, guesses, .. } = self;
         let mut board = Board::new(tables, grid.pencilmarks());
         if tables.sums.iter().any(Sum::is_impossible) || board.infer().is_err() {
             return;
@@ -54,33 +64,58 @@ impl<const WORDS: usize> Explorer<WORDS> {
         for sum in &tables.sums {
             sum.cells.for_each(|cell| weights[cell] += (WEIGHT_OF_A_SUM / sum.order.len()) as u32);
         }
-        earlier.clear();
+        guesses.clear();
         let (solution, crowded) = (grid.cells_mut(), Vec::new());
-        let _ = Guessing { tables, board, earlier, search, solution, weights, crowded }.explore();
+        let _ = Guessing { tables, board, guesses, search, solution, weights, crowded }.explore();
     }
 }
 
 impl<const WORDS: usize> Guessing<'_, '_, WORDS> {
+    /// It loops and does not recurse, since a 25x25 grid can have thousands of guesses in force.
     fn explore(&mut self) -> Flow {
-        while let Some((cell, digit)) = self.best_guess() {
-            self.search.descend()?;
-            self.earlier.push(self.board.now);
-            self.board.now.candidates.keep_only(cell, digit);
-            if self.has_hope() {
-                self.explore()?;
+        let mut restart_at = self.tables.sums.is_empty().then_some(FIRST_PATIENCE);
+        let start = self.board.now;
+        loop {
+            if let Some(calls) = restart_at.filter(|&calls| self.search.calls() > calls) {
+                restart_at = Some(calls.saturating_mul(2));
+                self.search.restart();
+                self.guesses.clear();
+                self.board.restore(&start);
             }
-            self.board.restore(&self.earlier.pop().expect("it was pushed above"));
-            self.search.ascend();
-            self.board.now.candidates.remove(digit, CellSet::only(cell));
-            if !self.has_hope() {
-                return Flow::Continue(());
+            if let Some((cell, digit)) = self.best_guess() {
+                self.search.descend()?;
+                self.guesses.push(Guess { before: self.board.now, cell, digit });
+                self.board.now.candidates.keep_only(cell, digit);
+                if self.has_hope() {
+                    continue;
+                }
+            } else {
+                restart_at = None;
+                self.count_solution()?;
             }
+            self.take_back()?;
         }
+    }
+
+    fn count_solution(&mut self) -> Flow {
         self.search.found(|| {
             for (digit, places) in self.board.now.candidates.places.into_iter().enumerate() {
                 places.for_each(|cell| self.solution[cell] = digit as u8);
             }
         })
+    }
+
+    /// Undoes guesses until the opposite of one leaves some hope. It breaks if none does.
+    fn take_back(&mut self) -> Flow {
+        while let Some(Guess { before, cell, digit }) = self.guesses.pop() {
+            self.search.ascend();
+            self.board.restore(&before);
+            self.board.now.candidates.remove(digit, CellSet::only(cell));
+            if self.has_hope() {
+                return Flow::Continue(());
+            }
+        }
+        Flow::Break(())
     }
 
     /// Infers what it can. A dead end adds to the weight of the sum or the unit that it was in.
