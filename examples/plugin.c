@@ -2,6 +2,8 @@
  *
  *   cc -O2 -shared -fPIC examples/plugin.c -o plugin.so
  *   ninebench bench --solvers bitmask --plugin c=./plugin.so:solve
+ *
+ * On Windows, build plugin.dll in the same way, with MinGW's gcc.
  */
 #include <stddef.h>
 #include <stdint.h>
@@ -41,6 +43,9 @@ static void explore(struct search *s, int cell) {
 }
 
 /* Returns the number of solutions found, up to `limit`, and writes the first to `solution`. */
+#ifdef _WIN32
+__declspec(dllexport)
+#endif
 size_t solve(const char *puzzle, size_t limit, uint32_t config, char *solution, size_t *guesses) {
     (void)config;
     struct search s = {.limit = limit, .solution = solution};

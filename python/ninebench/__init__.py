@@ -51,7 +51,9 @@ else:
     _loading = threading.Lock()
     if hasattr(os, "register_at_fork"):  # Windows cannot fork.
         os.register_at_fork(
-            before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+            before=_loading.acquire,
+            after_in_parent=_loading.release,
+            after_in_child=_loading.release,
         )
 
     def __getattr__(name: str) -> object:

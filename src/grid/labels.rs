@@ -69,7 +69,7 @@ pub(crate) fn is_map(text: &[u8], cells: usize) -> bool {
 pub(super) fn read_sums(text: &str) -> Result<Vec<u16>, String> {
     // A data frame writes whole numbers as `14.0` once their column has a gap.
     let read = |word: &str| {
-        let sum = word.strip_suffix(".0").unwrap_or(word).parse();
+        let sum = word.strip_suffix(".0").unwrap_or(word).parse::<u16>();
         sum.map_err(|_| format!("{:?} is not a sum of digits", format!("{word:.20}")))
     };
     words(text).map(read).collect()

@@ -203,6 +203,7 @@ fn a_run_over_several_sizes_shows_the_growth() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interrupt_inside_an_endless_solve_saves_what_was_finished() {
     let folder = Folder::new();
     folder.lines("in.txt", &[SOLUTION, &padded("")]);
@@ -237,6 +238,7 @@ fn mistakes_in_the_flags_are_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_narrow_terminal_is_respected() {
     let ran = Folder::new().shell(0, "COLUMNS=44 $NINEBENCH bench --limit 3");
     assert!(ran.out.lines().all(|line| line.chars().count() <= 44), "{}", ran.out);
@@ -250,6 +252,7 @@ fn no_throughput_is_compared_with_a_solver_that_gave_up() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_forced_run_that_fails_leaves_the_earlier_one_whole() {
     let folder = Folder::new();
     folder
@@ -266,6 +269,7 @@ fn a_forced_run_that_fails_leaves_the_earlier_one_whole() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_write_past_the_file_size_limit_fails_and_leaves_the_earlier_run_whole() {
     let folder = Folder::new();
     folder.run(0, "bench --limit 3 --per-puzzle --out run");

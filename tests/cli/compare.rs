@@ -93,6 +93,7 @@ fn times_are_gated_across_several_runs_on_one_machine() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_lost_solve_fails_even_when_others_are_gained() {
     let folder = Folder::new();
     let [first, second, third] = [PUZZLE, SOLUTION, &PUZZLE.replacen('.', "4", 1)];

@@ -7,6 +7,7 @@ fn objects(text: &str) -> Vec<Value> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn every_format_reads_back_as_the_same_puzzles() {
     let folder = Folder::new();
     let mut outputs =
@@ -104,6 +105,7 @@ fn a_name_or_a_blank_that_would_mislead_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_clean_file_is_compressed_by_its_extension() {
     let folder = Folder::new();
     folder.lines("in.txt", &[PUZZLE, TWOFOLD]).run(1, "validate in.txt --clean good.txt.gz");

@@ -111,6 +111,7 @@ fn canonical_forms_are_one_a_row_and_never_change() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn other_sizes_get_exact_repeats_and_are_told_so() {
     let folder = Folder::new();
     for size in [8, 12, 16] {

@@ -6,6 +6,7 @@ fn gate(folder: &Folder, status: i32, puzzle: &str, flags: &str) -> (String, Str
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_far_slower_version_regresses_and_a_far_quicker_one_passes() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(20);
@@ -30,6 +31,7 @@ fn a_far_slower_version_regresses_and_a_far_quicker_one_passes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_wrong_answer_or_a_lost_solve_regresses_whatever_the_times() {
     let folder = Folder::with_plugins();
     let chosen = folder.easy_puzzles(20)[7];
@@ -48,6 +50,7 @@ fn a_wrong_answer_or_a_lost_solve_regresses_whatever_the_times() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_process_lives_for_a_whole_pass() {
     let folder = Folder::with_plugins();
     folder.lines("in.txt", &[SOLUTION; 64]);
@@ -60,6 +63,7 @@ fn a_process_lives_for_a_whole_pass() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn nothing_passes_on_puzzles_that_were_not_raced() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(1000);
@@ -70,6 +74,7 @@ fn nothing_passes_on_puzzles_that_were_not_raced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_clock_that_says_zero_passes_nothing() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(4);
@@ -80,6 +85,7 @@ fn a_clock_that_says_zero_passes_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn mistakes_in_the_gates_flags_are_named() {
     for (flags, message) in [
         ("--gate mrvv --solvers naive,mrv", "did you mean `mrv`?"),

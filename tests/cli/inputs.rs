@@ -53,6 +53,7 @@ fn a_flag_that_cannot_be_obeyed_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_folder_is_its_files_and_combine_makes_them_one_dataset() {
     let folder = Folder::new();
     folder.shell(
@@ -85,6 +86,7 @@ fn a_folder_is_its_files_and_combine_makes_them_one_dataset() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_file_that_follows_against_gets_a_warning_whose_advice_works() {
     let folder = Folder::new();
     folder
@@ -134,6 +136,7 @@ fn solve_answers_each_row_of_a_pipe_before_the_next_arrives() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn solve_refuses_to_append_to_its_own_input() {
     let folder = Folder::new();
     folder.lines("in.txt", &[PUZZLE]);
@@ -145,6 +148,7 @@ fn solve_refuses_to_append_to_its_own_input() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn input_past_a_limit_is_refused_within_a_gigabyte() {
     let folder = Folder::new();
     let header = "{'descr': '<i8', 'fortran_order': True, 'shape': (10000000000, 81), }";
@@ -262,6 +266,7 @@ fn the_summary_says_what_is_no_puzzle() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_broken_link_in_a_folder_is_a_warning() {
     let folder = Folder::new();
     let make = format!("mkdir all; echo {PUZZLE} > all/a.txt; ln -s gone all/b.txt; ln -s . all/c");

@@ -32,6 +32,7 @@ fn set_pair(pair: &mut Value, mean: f64, squares: f64, offset: f64) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_difference_is_claimed_only_when_puzzles_and_blocks_both_support_it() {
     // Over the puzzles, the margin is 2.262 * sqrt(0.9 / 9 / 10) = 0.226. Over the blocks it is
     // 2.776 * offset / sqrt(5), which is 0.248 at 0.2, and 0.261 at 0.21.
@@ -57,6 +58,7 @@ fn a_difference_is_claimed_only_when_puzzles_and_blocks_both_support_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
     // mrv has a large but doubtful lead over naive, and a small but sure one over bitmask.
     let (out, _) = report_with("--solvers naive,bitmask,mrv", |dataset| {
@@ -71,6 +73,7 @@ fn a_lead_that_is_in_doubt_is_the_one_that_is_cited() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn too_little_data_is_no_clear_difference() {
     for flags in ["--limit 4", "--limit 1 --shuffle 20", "--throughput --repeats 2"] {
         let (out, rows) = report_with(&format!("--solvers naive,propagate {flags}"), |_| {});
@@ -80,6 +83,7 @@ fn too_little_data_is_no_clear_difference() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn no_winner_is_drawn_where_start_up_could_change_the_order() {
     // mrv takes 100 for each repeat, and the program's start-up is 300 of its time.
     for (ns, sentence) in [
@@ -102,6 +106,7 @@ fn no_winner_is_drawn_where_start_up_could_change_the_order() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_run_that_kept_no_unfinished_ratios_gets_a_bound_from_its_histograms() {
     let folder = Folder::new();
     folder.easy_puzzles(10);

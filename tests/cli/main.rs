@@ -22,9 +22,11 @@ mod plugin;
 mod publish;
 mod report;
 mod score;
+#[cfg(unix)]
 mod signals;
 mod solve;
 mod support;
+mod systems;
 mod validate;
 mod variants;
 mod wording;

@@ -11,6 +11,7 @@ fn faulty(folder: &Folder, faults: &[&str]) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn each_fault_is_the_outcome_of_its_own_puzzle() {
     for flag in ["--exec", "--exec-batch"] {
         let folder = Folder::new();
@@ -38,6 +39,7 @@ fn each_fault_is_the_outcome_of_its_own_puzzle() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn false_claims_are_caught_with_no_other_solver_in_the_run() {
     let folder = Folder::new();
     let command = faulty(&folder, &["none", "flood"]);
@@ -56,6 +58,7 @@ fn false_claims_are_caught_with_no_other_solver_in_the_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_solver_that_repeats_an_answer_gets_back_in_step() {
     for flags in ["--threads 1", "--threads 1 --throughput"] {
         let folder = Folder::new();
@@ -67,6 +70,7 @@ fn a_solver_that_repeats_an_answer_gets_back_in_step() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn an_empty_line_is_never_an_answer() {
     for flag in ["--exec", "--exec-batch"] {
         let folder = Folder::new();
@@ -80,6 +84,7 @@ fn an_empty_line_is_never_an_answer() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_check_shows_the_error_output_of_a_crash() {
     let folder = Folder::with_plugins();
     let command = folder.faulty_program(&[(&padded(""), "die")]);
@@ -116,6 +121,7 @@ fn two_solvers_have_one_figure_beside_a_solver_that_has_only_a_throughput() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_false_clock_is_warned_of_and_wins_nothing() {
     for (ns, fault, warning) in [
         ("0", "", "is zero"),
@@ -135,6 +141,7 @@ fn a_false_clock_is_warned_of_and_wins_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_rate_that_includes_a_pipe_or_start_up_says_so() {
     let folder = Folder::new();
     let command = faulty(&folder, &[]);
@@ -148,6 +155,7 @@ fn a_rate_that_includes_a_pipe_or_start_up_says_so() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_solver_that_cannot_start_fails_the_run_with_the_reason() {
     let folder = Folder::new();
     let buffering = format!("--exec 'x={} --buffer'", faulty(&folder, &[]));
@@ -166,6 +174,7 @@ fn a_solver_that_cannot_start_fails_the_run_with_the_reason() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn the_examples_conform_and_say_whose_clock_timed_them() {
     let folder = Folder::new();
     folder.shell(0, &format!("cc -O2 -shared -fPIC {ROOT}/examples/plugin.c -o plugin.so"));
@@ -199,6 +208,7 @@ fn the_examples_conform_and_say_whose_clock_timed_them() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_failed_check_prints_its_input() {
     let folder = Folder::new();
     let command = faulty(&folder, &[]);
@@ -237,6 +247,7 @@ fn a_panic_in_a_library_solver_is_a_crash_on_that_puzzle() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_program_that_finishes_nothing_is_beaten_although_its_times_include_the_pipe() {
     let folder = Folder::new();
     folder.easy_puzzles(6);
@@ -252,6 +263,7 @@ fn a_program_that_finishes_nothing_is_beaten_although_its_times_include_the_pipe
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_batch_program_that_crashes_on_every_second_puzzle_has_crashed() {
     let folder = Folder::new();
     folder.easy_puzzles(4);

@@ -97,6 +97,7 @@ fn restarts_do_not_count_one_solution_twice() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn an_outside_solver_may_still_have_the_name_of_a_part() {
     let solver = format!("'random=python3 {ROOT}/examples/solver.py'");
     let ran = Folder::new().run(0, &format!("solvers --exec {solver} --json"));

@@ -7,6 +7,7 @@ fn last_row(folder: &Folder) -> Record {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_fault_inside_a_batch_is_the_outcome_of_its_own_puzzle() {
     let folder = Folder::with_plugins();
     let chosen = folder.easy_puzzles(600)[321];
@@ -30,6 +31,7 @@ fn a_fault_inside_a_batch_is_the_outcome_of_its_own_puzzle() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn the_timeout_is_for_each_puzzle_and_not_for_a_batch() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(80);
@@ -39,6 +41,7 @@ fn the_timeout_is_for_each_puzzle_and_not_for_a_batch() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn the_call_that_fetches_a_solution_is_on_no_clock() {
     let folder = Folder::with_plugins();
     let chosen = folder.easy_puzzles(3)[1];
@@ -51,6 +54,7 @@ fn the_call_that_fetches_a_solution_is_on_no_clock() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_plug_in_that_only_counts_is_labelled_and_refereed() {
     let folder = Folder::with_plugins();
     let several = padded("1");
@@ -89,6 +93,7 @@ fn a_plug_in_that_only_counts_is_labelled_and_refereed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_wrapped_count_of_guesses_is_left_out() {
     let folder = Folder::with_plugins();
     folder.lines("in.txt", &[SOLUTION, PUZZLE]);
@@ -100,6 +105,7 @@ fn a_wrapped_count_of_guesses_is_left_out() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn peak_memory_is_each_solvers_own() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(2);
@@ -112,6 +118,7 @@ fn peak_memory_is_each_solvers_own() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn every_block_has_a_new_process() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(100);
@@ -122,6 +129,7 @@ fn every_block_has_a_new_process() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn an_interrupted_solve_stays_in_the_samples_and_out_of_the_slowest() {
     let folder = Folder::with_plugins();
     let mut puzzles = folder.easy_puzzles(200);
@@ -141,6 +149,7 @@ fn an_interrupted_solve_stays_in_the_samples_and_out_of_the_slowest() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_long_interruption_is_no_loss_and_is_noted_beside_the_rate() {
     let folder = Folder::with_plugins();
     let mut puzzles = folder.easy_puzzles(200);
@@ -158,6 +167,7 @@ fn a_long_interruption_is_no_loss_and_is_noted_beside_the_rate() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_solver_that_crashed_has_no_rate_to_quote() {
     let folder = Folder::with_plugins();
     let mut puzzles = folder.easy_puzzles(20);
@@ -171,6 +181,7 @@ fn a_solver_that_crashed_has_no_rate_to_quote() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_solver_that_crashed_neither_wins_nor_stands_in_the_way() {
     let folder = Folder::with_plugins();
     let chosen = folder.easy_puzzles(20)[7];
@@ -186,6 +197,7 @@ fn a_solver_that_crashed_neither_wins_nor_stands_in_the_way() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_plug_in_that_never_guesses_is_shown_as_such() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(5);
@@ -196,6 +208,7 @@ fn a_plug_in_that_never_guesses_is_shown_as_such() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_long_warm_up_is_spent_on_few_blocks() {
     let folder = Folder::with_plugins();
     folder.easy_puzzles(40);

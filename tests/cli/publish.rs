@@ -105,6 +105,7 @@ fn another_baseline_is_worked_out_from_the_record_and_each_step_is_explained() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn many_datasets_get_an_overview_and_long_paths_keep_to_their_line() {
     let folder = Folder::new();
     let deep = "a-folder-with-a-long-name/and-another-one-inside-it";
@@ -181,6 +182,7 @@ fn the_plotter_gets_every_percentile_from_the_least_value_to_the_greatest() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_replay_animates_on_a_terminal_and_ends_with_the_solvers_counters() {
     let folder = Folder::new();
     let play = format!(
@@ -198,6 +200,7 @@ fn a_replay_animates_on_a_terminal_and_ends_with_the_solvers_counters() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_replay_that_skips_steps_says_so_and_ends_on_the_true_board() {
     let puzzle =
         "17.3.9..8.8..7..4........3.....5.3.......4.5...2...7.96.72........1.5.....5....92";
@@ -250,6 +253,7 @@ fn unfinished_puzzles_give_a_bound_that_survives_sharding_and_second_place_goes_
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_quick_solver_that_lost_second_place_by_giving_up_is_accounted_for() {
     let folder = Folder::new();
     folder.run(0, "generate --clues 55 --count 60 --out in.txt");
@@ -263,6 +267,7 @@ fn a_quick_solver_that_lost_second_place_by_giving_up_is_accounted_for() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn files_that_differ_only_in_the_middle_of_their_paths_are_told_apart() {
     let folder = Folder::new();
     let path = |part| format!("{0}{part}{0}/p.txt", "a-long-name-".repeat(6));

@@ -110,6 +110,7 @@ fn shards_merge_to_the_single_run_and_strays_are_named() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn hostile_names_and_fields_stay_text_in_every_output() {
     let (folder, name) = (Folder::new(), "=1+1 <img src=x>|*b* `c`\x1b[31m\n[a](b)");
     folder.lines(

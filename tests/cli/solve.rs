@@ -62,6 +62,7 @@ fn a_puzzle_may_be_the_argument() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_closed_pipe_ends_an_endless_job_without_a_word() {
     let ran = Folder::new().shell(
         2,
@@ -108,7 +109,9 @@ fn a_trace_adds_up_to_the_counters() {
 #[test]
 fn the_rows_before_damage_get_their_traces_and_isomorphs() {
     let folder = Folder::new();
-    folder.lines("in.txt", &[SOLUTION; 3000]).shell(0, "gzip < in.txt | head -c -8 > cut.gz");
+    folder.lines("in.txt", &[SOLUTION; 3000]).run(0, "convert in.txt --out whole.txt.gz");
+    let whole = std::fs::read(folder.path("whole.txt.gz")).unwrap();
+    folder.write("cut.gz", &whole[..whole.len() - 8]);
     for command in ["solve cut.gz --trace", "generate --from cut.gz"] {
         let ran = folder.run(2, &format!("{command} --threads 1"));
         assert!(ran.err.contains("truncated") && ran.out.lines().count() > 2000, "{command}");

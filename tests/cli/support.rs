@@ -2,14 +2,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use rustix::process::{Pid, Signal};
 use serde_json::Value;
-use signal_hook::consts::{SIGINT, SIGQUIT, SIGTSTP};
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -198,19 +195,15 @@ impl Folder {
     }
 
     pub fn start(&self, arguments: &str) -> Child {
-        spawn(self.command(&binary()).args(shlex::split(arguments).unwrap()))
+        // The splitting would take the backslashes of a Windows path for escapes.
+        let arguments = arguments.replace(ROOT, &ROOT.replace('\\', "/"));
+        spawn(self.command(&binary()).args(shlex::split(&arguments).unwrap()))
     }
 }
 
 fn spawn(command: &mut Command) -> Child {
-    // A signal that the tests were started ignoring would be ignored by ninebench too. One that
-    // has a handler here is back to its default there.
-    static HANDLERS: Once = Once::new();
-    HANDLERS.call_once(|| {
-        for signal in [SIGINT, SIGQUIT, SIGTSTP] {
-            signal_hook::flag::register_conditional_default(signal, Arc::new(true.into())).unwrap();
-        }
-    });
+    #[cfg(unix)]
+    unix::hear_signals();
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -222,16 +215,40 @@ pub fn finish(child: Child, status: i32) -> Ran {
     Ran { out, err }
 }
 
-pub fn send(child: &Child, signal: Signal) {
-    rustix::process::kill_process(Pid::from_child(child), signal).unwrap();
-}
+#[cfg(unix)]
+pub use unix::{interrupt, send};
 
-/// Sends Ctrl-C, and waits for the command to end with standard input still open.
-#[track_caller]
-pub fn interrupt(mut child: Child) -> Ran {
-    send(&child, Signal::INT);
-    let _open = child.stdin.take();
-    finish(child, 130)
+#[cfg(unix)]
+mod unix {
+    use std::process::Child;
+    use std::sync::{Arc, Once};
+
+    use rustix::process::{Pid, Signal};
+    use signal_hook::consts::{SIGINT, SIGQUIT, SIGTSTP};
+
+    /// A signal that the tests were started ignoring would be ignored by ninebench too. One that
+    /// has a handler here is back to its default there.
+    pub fn hear_signals() {
+        static HANDLERS: Once = Once::new();
+        HANDLERS.call_once(|| {
+            for signal in [SIGINT, SIGQUIT, SIGTSTP] {
+                signal_hook::flag::register_conditional_default(signal, Arc::new(true.into()))
+                    .unwrap();
+            }
+        });
+    }
+
+    pub fn send(child: &Child, signal: Signal) {
+        rustix::process::kill_process(Pid::from_child(child), signal).unwrap();
+    }
+
+    /// Sends Ctrl-C, and waits for the command to end with standard input still open.
+    #[track_caller]
+    pub fn interrupt(mut child: Child) -> super::Ran {
+        send(&child, Signal::INT);
+        let _open = child.stdin.take();
+        super::finish(child, 130)
+    }
 }
 
 pub fn wait_until(condition: impl Fn() -> bool) {

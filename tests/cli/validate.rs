@@ -60,6 +60,7 @@ fn shards_split_the_rows_exactly() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn every_instruction_set_can_be_forced() {
     let folder = Folder::new();
     let validate =
@@ -72,6 +73,7 @@ fn every_instruction_set_can_be_forced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn no_output_may_replace_an_input_or_another_output() {
     let folder = Folder::new();
     folder.lines("in.txt", &[PUZZLE]).shell(0, "ln in.txt hard; ln -s in.txt soft");
@@ -84,6 +86,7 @@ fn no_output_may_replace_an_input_or_another_output() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_failure_leaves_no_output_behind() {
     let folder = Folder::new();
     folder
@@ -113,6 +116,7 @@ fn an_exhausted_budget_is_undecided_and_never_unsolvable() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interrupt_is_heard_while_input_is_silent_and_marks_the_outputs() {
     let folder = Folder::new();
     let child = folder.start("validate - --clean out --json");
@@ -149,6 +153,7 @@ fn a_budget_gives_the_same_statuses_at_any_thread_count() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn standard_output_is_appended_to_and_never_replaced() {
     let folder = Folder::new();
     folder.lines("in.txt", &[PUZZLE]).write("log", "before\n");

@@ -131,6 +131,7 @@ fn a_prediction_that_obeys_only_classic_rules_is_wrong() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn a_solver_that_knows_only_classic_rules_is_caught_and_one_that_reads_them_is_not() {
     let folder = diagonal_puzzles(3);
     folder.run(0, "generate --rules diagonal --size 6 --count 8 --out six.csv");

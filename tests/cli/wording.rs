@@ -3,6 +3,7 @@
 use crate::support::*;
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn the_default_run_fits_a_screen_and_starts_with_who_won_and_why() {
     let folder = Folder::new();
     let brief = folder.shell(0, "COLUMNS=80 $NINEBENCH bench --limit 30 --out run").out;
@@ -104,6 +105,7 @@ fn a_rare_kind_of_finding_is_listed_behind_many_of_another() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn a_history_shows_a_change_of_a_fifth_and_names_runs_by_their_folders() {
     let folder = Folder::new();
     folder.easy_puzzles(1);

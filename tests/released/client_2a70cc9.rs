@@ -93,6 +93,7 @@ impl Solver for Mine {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs python3")]
 fn racing_and_reporting() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     let program = format!("python3 {}/examples/solver.py", env!("CARGO_MANIFEST_DIR"));

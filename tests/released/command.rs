@@ -41,11 +41,13 @@ fn facts(output: &str) -> HashSet<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn commands_flags_fields_seeded_puzzles_and_canonical_forms_are_as_in_2a70cc9() {
     replay(include_str!("transcript-2a70cc9.txt"));
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs bash")]
 fn commands_flags_fields_graded_puzzles_and_class_keys_are_as_in_4ce54ac() {
     replay(include_str!("transcript-4ce54ac.txt"));
 }
