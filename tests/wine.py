@@ -74,7 +74,7 @@ def check_the_default_bench_has_the_counters_of_linux():
 def check_seeded_output_is_that_of_linux():
     for command in [
         "generate --count 50 --seed 7 --format csv",
-        "generate --count 5 --level hard --symmetry rotate180",
+        "generate --count 5 --level hard --symmetry half-turn",
         "generate --count 2 --size 16 --clues 150",
         "generate --count 5 --rules diagonal,anti-king",
         "generate --from in.txt --count 3 --seed 2",

@@ -126,7 +126,9 @@ fn input(argument: &Path) -> Input {
             || is_forum_killer(text.as_bytes())
             || (text.len() > 12 && text.chars().all(is_cell))
     };
-    match argument.to_str().filter(|_| !argument.exists()).filter(is_puzzle) {
+    // Windows takes any run of dots for the current folder, and that is how an empty grid is written.
+    let is_no_path = |text: &&str| !argument.exists() || text.bytes().all(|byte| byte == b'.');
+    match argument.to_str().filter(is_no_path).filter(is_puzzle) {
         Some(text) => Input::Memory("argument".into(), text.as_bytes().to_vec().into()),
         None => Input::file(argument),
     }

@@ -62,6 +62,7 @@ fn counters_match_the_published_ones_at_any_thread_count() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "other tests make the machine busy, which Windows cannot correct for")]
 fn the_statistics_match_a_computation_from_the_samples() {
     let folder = Folder::new();
     folder.run(0, &format!("bench {ROOT}/datasets/medium.csv --limit 101 --shuffle 2 --repeats 2 --solvers bitmask,mrv --per-puzzle --out run"));

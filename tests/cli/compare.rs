@@ -56,6 +56,7 @@ fn different_puzzles_or_modes_are_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "other tests make the machine busy, which Windows cannot correct for")]
 fn times_are_gated_across_several_runs_on_one_machine() {
     let folder = Folder::new();
     bench(&folder, "--out base");

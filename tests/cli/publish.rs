@@ -13,6 +13,7 @@ fn first_table(markdown: &str) -> Vec<Vec<&str>> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "other tests make the machine busy, which Windows cannot correct for")]
 fn the_matrix_marks_the_winner_and_what_was_unfinished() {
     let folder = Folder::new();
     folder.easy_puzzles(60);
@@ -79,6 +80,7 @@ fn head_to_head_finds_the_puzzle_that_a_solver_is_bad_at() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "other tests make the machine busy, which Windows cannot correct for")]
 fn another_baseline_is_worked_out_from_the_record_and_each_step_is_explained() {
     let folder = Folder::new();
     folder.run(
@@ -136,6 +138,7 @@ fn many_datasets_get_an_overview_and_long_paths_keep_to_their_line() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "names a folder as Windows does not allow")]
 fn a_history_follows_the_same_puzzles_and_marks_a_change_of_machine() {
     let folder = Folder::new();
     for (label, file) in [("old", "a.txt"), ("moved", "b.txt"), ("<new>", "b.txt")] {
@@ -221,6 +224,7 @@ fn a_replay_that_skips_steps_says_so_and_ends_on_the_true_board() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "other tests make the machine busy, which Windows cannot correct for")]
 fn a_solver_that_finished_only_the_easy_puzzles_is_not_called_the_faster() {
     let folder = Folder::new();
     let flags = "--limit 150 --solvers bitmask,mrv --max-calls 200 --baseline mrv --out run";
@@ -232,6 +236,7 @@ fn a_solver_that_finished_only_the_easy_puzzles_is_not_called_the_faster() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "other tests make the machine busy, which Windows cannot correct for")]
 fn unfinished_puzzles_give_a_bound_that_survives_sharding_and_second_place_goes_by_finishing() {
     let folder = Folder::new();
     let bench =

@@ -95,7 +95,8 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        // Under Wine, `ROOT` has no drive, and joining would put it on this folder's.
+        if name.starts_with(ROOT) { name.into() } else { self.0.path().join(name) }
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {

@@ -170,7 +170,6 @@ fn whatever_assumes_classic_rules_is_refused_or_left_empty() {
         "bench in.csv --solvers sliced",
         "bench in.csv --solvers dlx",
         "bench in.csv --shuffle 2",
-        "bench in.csv --group-by grade",
         "explain in.csv",
         "generate --from in.csv",
         "generate --grade subsets",

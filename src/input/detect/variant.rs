@@ -72,7 +72,7 @@ impl DetectOptions<'_> {
             || words(field).filter(|word| word.first().is_some_and(u8::is_ascii_digit)).count();
         match self.format.cages_column {
             Some(_) => is_map(field, shape.cells()) || numbers() >= shape.side(),
-            None => self.format.layout == Some(LayoutKind::Killer) && arrows() >= shape.side(),
+            None => self.format.layout == Some(LayoutKind::Killer) && arrows() >= shape.box_rows(),
         }
     }
 

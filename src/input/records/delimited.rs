@@ -114,7 +114,11 @@ impl Delimited {
         let is_id = |id: &[u8]| !id.contains(&b' ') && id.iter().any(u8::is_ascii_digit);
         let puzzle = values.get(self.puzzle.clone());
         let has_id = values.first().is_some_and(|first| is_id(first));
+        let has_map = || {
+            values.first().is_some_and(|first| crate::grid::is_map(first, notation.shape.cells()))
+        };
         (has_id && (self.has_hash_rows || puzzle.is_some()))
+            || (self.has_hash_rows && has_map())
             || puzzle
                 .is_some_and(|puzzle| resembles_cells(&puzzle.join(&b','), notation.shape.cells()))
     }
