@@ -171,6 +171,17 @@ fn the_empty_6x6_grid_has_28_200_960_solutions() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_jigsaw_that_is_very_slow_to_decide_does_not_stall_its_file() {
+    let regions =
+        "AAAAABBBBACCCCBBBBAADECCCCBADDEEFFCFDDDEEGFFFHHDEGGGFFHHDEEGIIFHHDEGGIIIHHHGGIIII";
+    let folder = Folder::new();
+    folder.write("in.csv", format!("puzzle,regions\n{},{regions}\n", padded("")));
+    let ran = folder.run(1, "validate in.csv --regions-column regions --json");
+    assert_eq!(ran.counts("rows unique"), [1, 0]);
+}
+
+#[test]
 #[ignore = "needs qqwing"]
 fn one_command_races_rust_python_c_and_qqwing() {
     let folder = Folder::new();

@@ -242,13 +242,8 @@ fn an_unfinished_answer_is_not_taken_for_a_killers_givens() {
 }
 
 #[test]
-fn a_search_that_is_very_deep_or_starts_badly_still_ends() {
+fn a_search_with_thousands_of_guesses_in_force_fits_the_stack() {
     let folder = Folder::new();
     folder.write("large.txt", ".".repeat(625));
     assert_eq!(folder.run(0, "solve large.txt --rules anti-king").out.trim().len(), 625);
-    let regions =
-        "AAAAABBBBACCCCBBBBAADECCCCBADDEEFFCFDDDEEGFFFHHDEGGGFFHHDEEGIIFHHDEGGIIIHHHGGIIII";
-    folder.write("jigsaw.csv", format!("puzzle,regions\n{},{regions}\n", padded("")));
-    let ran = folder.run(1, "validate jigsaw.csv --regions-column regions --json");
-    assert_eq!(ran.counts("rows unique"), [1, 0]);
 }

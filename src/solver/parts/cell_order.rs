@@ -80,12 +80,18 @@ impl CellOrder {
 }
 
 /// The empty cell with the lowest rank.
+#[inline]
 fn lowest(
     board: &Candidates,
     rank: impl Fn(usize) -> u16,
     random: Option<&mut Random>,
 ) -> Option<usize> {
-    let first = board.empty_cells().min_by_key(|&cell| rank(cell))?;
+    // With `min_by_key`, the speed of this loop would depend on what the compiler happens to inline.
+    let mut best = usize::MAX;
+    for cell in board.empty_cells() {
+        best = best.min(usize::from(rank(cell)) << 16 | cell);
+    }
+    let first = (best != usize::MAX).then_some(best & 0xFFFF)?;
     let Some(random) = random else { return Some(first) };
     let mut ties = board.empty_cells().filter(|&cell| rank(cell) == rank(first));
     let count = ties.clone().count();

@@ -1,8 +1,8 @@
 //! The board that the textbook solvers search on, at any size.
 //!
 //! Each of them is one generic function over a [`Board`]. It is compiled once for 9x9, where every
-//! loop bound is a constant, once for the other sizes, and once for puzzles under further rules. A traced search is a further copy, so
-//! tracing costs an untraced one nothing.
+//! loop bound is a constant, once for the other sizes, and once for puzzles under further rules. A
+//! traced search is a further copy, so tracing costs an untraced one nothing.
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow::{Break, Continue};

@@ -46,7 +46,8 @@ impl<C: Classic> Geometry for C {
         Masks::new(self.size(), 0)
     }
 
-    #[inline]
+    // As a call of its own, this makes the scanning solvers half as slow again.
+    #[inline(always)]
     fn allows(self, cells: &[u8; MAX_CELLS], cell: usize, digit: u8) -> bool {
         let (shape, [row, column, _]) = (self.size(), self.units(cell));
         let side = shape.side();
@@ -75,10 +76,12 @@ impl<C: Classic> Geometry for C {
 pub(super) struct Nine;
 
 impl Classic for Nine {
+    #[inline]
     fn size(self) -> Shape {
         Shape::NINE
     }
 
+    #[inline]
     fn row_column_box(self, cell: usize) -> [usize; 3] {
         // A table is quicker than dividing.
         static UNITS: [[u8; 3]; 81] = {
@@ -111,10 +114,12 @@ impl AnySize {
 }
 
 impl Classic for &AnySize {
+    #[inline]
     fn size(self) -> Shape {
         self.shape
     }
 
+    #[inline]
     fn row_column_box(self, cell: usize) -> [usize; 3] {
         self.units[cell].map(usize::from)
     }
