@@ -143,6 +143,8 @@ def check_ctrl_c_leaves_an_old_output_whole():
 
 
 def main():
+    # Wine would answer a crash with its debugger, which prints to the output of the solver.
+    os.environ["WINEDLLOVERRIDES"] = FAULTS["WINEDLLOVERRIDES"] = "winedbg.exe=d"
     # A background job starts with Ctrl-C ignored, and would pass that on.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with tempfile.TemporaryDirectory() as folder:

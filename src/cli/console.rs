@@ -34,7 +34,7 @@ struct Layouts {
 impl Console {
     pub(super) fn new(is_quiet: bool) -> Self {
         // A Windows console understands colours and cursor movements only once this has asked it to.
-        drop(anstream::stdout());
+        let _ = anstream::stdout();
         Self { progress: Progress::new(!is_quiet), is_quiet, layouts: Arc::default() }
     }
 

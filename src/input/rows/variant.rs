@@ -1,7 +1,5 @@
 //! Reading a puzzle that has rules of its own: regions, cages or pencilmarks.
 
-use std::borrow::Cow;
-
 use super::columns::{Column, columns_in};
 use super::prose::read_puzzle;
 use crate::grid::damage::is_absent;
@@ -45,8 +43,7 @@ pub(super) fn read(
         return Ok((grid, texts));
     }
     let columns = columns_in(record, layout, false);
-    let text = |name: &str, noun: &str| match Column::find(&columns, name).unwrap_or(Cow::default())
-    {
+    let text = |name: &str, noun: &str| match Column::find(&columns, name).unwrap_or_default() {
         text if is_absent(&text) => {
             Err(format!("column {name:.30} is empty, and should hold the {noun}"))
         }

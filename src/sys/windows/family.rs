@@ -25,13 +25,29 @@ pub(crate) fn kill_all_then(end: impl FnOnce()) {
     end();
 }
 
+/// Puts this whole process in a job that ends with it. That also catches a child which is still on
+/// its way into its own job when this process is killed.
+#[cfg(feature = "cli")]
+pub(super) fn end_all_children_with_us() {
+    // If Windows refuses, each child still has its own job.
+    if let Ok(job) = deadly_job()
+        && job.assign_current_process().is_ok()
+    {
+        std::mem::forget(job);
+    }
+}
+
+fn deadly_job() -> io::Result<Job> {
+    Ok(Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?)
+}
+
 pub(crate) struct Family(Job);
 
 impl Family {
     /// The child runs only once it is in the job, so nothing that it starts can be outside. In a
     /// group of its own, it does not get the Ctrl-C that is meant for ninebench.
     pub(crate) fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
-        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let job = deadly_job()?;
         let mut child =
             command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
         let assigned = job.assign_process(child.as_raw_handle() as isize).map_err(io::Error::from);

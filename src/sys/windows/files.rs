@@ -45,8 +45,9 @@ pub(crate) fn is_special(path: &Path) -> bool {
 
 /// Whether a path names that open file.
 pub(crate) fn names(path: &Path, file: &File) -> bool {
-    let is_same = || Ok(Handle::from_path(path)? == Handle::from_file(file.try_clone()?)?);
-    !is_special(path) && is_same().unwrap_or_else(|_: io::Error| false)
+    let is_open_file =
+        |named| file.try_clone().and_then(Handle::from_file).is_ok_and(|open| open == named);
+    !is_special(path) && Handle::from_path(path).is_ok_and(is_open_file)
 }
 
 /// A temporary file to replace a target. It takes its permissions from the folder.

@@ -6,8 +6,9 @@ use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
 
-/// Has Ctrl-C and Ctrl-Break call `interrupt`.
+/// Has Ctrl-C and Ctrl-Break call `interrupt`, and ties every child to the life of this process.
 pub(crate) fn handle(interrupt: impl Fn() + Send + 'static) -> io::Result<()> {
+    super::family::end_all_children_with_us();
     ctrlc::set_handler(interrupt).map_err(io::Error::other)
 }
 

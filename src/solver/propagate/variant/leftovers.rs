@@ -78,7 +78,7 @@ impl<const WORDS: usize> Equation<WORDS> {
         let area = self.added;
         for &(cage, sum) in cages {
             if is_taken((cage & area).size(), (cage - area).size()) {
-                self.added = self.added - cage;
+                self.added -= cage;
                 self.subtracted |= cage - area;
                 self.total -= sum;
             }
