@@ -18,9 +18,10 @@ fn main() {
             variable("TARGET")
         );
     }
-    if flavour == "msvc" {
-        // The main thread gets the 8 MiB of stack that it has elsewhere, in place of 1 MiB.
-        println!("cargo::rustc-link-arg-bins=/STACK:8388608");
+    if family == "windows" {
+        // The main thread, on which plug-ins run, gets the 8 MiB of stack that it has elsewhere.
+        let flag = if flavour == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={flag}{}", 8 << 20);
     }
     let rustc = Command::new(variable("RUSTC")).arg("--version").output();
     let rustc = rustc.map(|output| String::from_utf8_lossy(&output.stdout).trim().to_owned());

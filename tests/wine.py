@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Runs the Windows build under Wine, beside a Linux one: tests/wine.py WINE NINEBENCH.EXE NINEBENCH.
+"""Runs the Windows build under Wine, beside a Linux one.
+
+Usage: tests/wine.py WINE NINEBENCH.EXE NINEBENCH
 
 It needs MinGW's C compiler and `pgrep`. It checks what `cargo test` cannot on Windows.
 """
@@ -106,6 +108,23 @@ def check_a_hang_and_a_crash_each_cost_one_puzzle():
         assert (record["pipe_ns"] is not None) == (solver[0] == "--exec")
         Path("hanging").unlink()
         assert_no_process_is_left()
+
+
+def check_a_program_is_found_in_this_folder_and_without_its_extension():
+    Path("wrapper.bat").write_text("@faulty.exe\r\n")
+    for program in ["faulty", "wrapper"]:
+        run(
+            WINDOWS,
+            0,
+            "bench",
+            "in.txt",
+            "--exec",
+            f"mine={program}",
+            "--blocks",
+            "1",
+            "--out",
+            program + "-run",
+        )
 
 
 def check_a_plugin_may_print():

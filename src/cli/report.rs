@@ -44,19 +44,14 @@ pub(super) struct Args {
     force: bool,
 }
 
-/// Replaces each pattern, such as `shard-*`, by what it matches. Not every shell does that.
-fn expanded(paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
-    let mut all = Vec::new();
-    for path in paths {
-        let matches = if path.exists() { Vec::new() } else { crate::input::matching(&path)? };
-        all.extend(if matches.is_empty() { vec![path] } else { matches });
-    }
-    Ok(all)
-}
-
 impl Args {
     pub(super) fn run(mut self, context: &Context) -> Result<Done> {
-        self.runs = expanded(self.runs)?;
+        self.runs = self
+            .runs
+            .iter()
+            .map(|path| crate::input::expanded(path))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
         let view = View {
             datasets: self.dataset.clone(),
             rivals: self.head_to_head.clone(),

@@ -28,7 +28,7 @@ pub(crate) mod unstable;
 mod walk;
 
 pub(crate) use column_name::ColumnName;
-pub(crate) use container::{Input, matching, without_mark};
+pub(crate) use container::{Input, expanded, without_mark};
 pub use corpus::Corpus;
 pub(crate) use dataset::{Dataset, Source};
 pub(crate) use options::FileKind;

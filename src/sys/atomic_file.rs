@@ -38,6 +38,7 @@ impl AtomicFile {
             (waiting_for_reader(|| File::options().write(true).open(path))?, None)
         } else {
             let target = resolve(path)?;
+            files::check_replaceable(&target)?;
             let folder = target.parent().unwrap_or(Path::new("."));
             let name = tempfile::Builder::new().prefix(".ninebench-").clone();
             let (file, temporary) = files::replacement(name, folder, &target)?.into_parts();
@@ -68,8 +69,10 @@ impl AtomicFile {
     /// Writes it out to the disk, still beside its destination.
     pub(crate) fn close(mut self) -> Result<Staged> {
         let mut written = self.flush();
-        if self.staged.is_some() {
+        if let Some((_, target)) = &self.staged {
             written = written.and_then(|()| files::sync(self.writer.get_ref()));
+            // Some program may have opened the old file since, and no file is to move unless all can.
+            written = written.and_then(|()| files::check_replaceable(target));
         }
         written.map_err(|error| Error::io(self.name.display(), error))?;
         Ok(Staged { name: self.name, paths: self.staged })
@@ -105,32 +108,25 @@ impl Staged {
         if is_partial {
             target.as_mut_os_string().push(".partial");
         }
-        temporary.persist(target).map_err(|error| Error::io(self.name.display(), error.error))
+        files::move_into_place(temporary, &target)
+            .map_err(|error| Error::io(self.name.display(), error))
     }
 }
 
 /// Refuses outputs that would replace each other.
 pub(crate) fn check_distinct<const N: usize>(outputs: [&Option<PathBuf>; N]) -> Result<()> {
-    let is_file = |path: &&PathBuf| !files::is_special(path);
-    let is_same = |a: &PathBuf, b: &PathBuf| {
-        a == b || (files::IGNORES_CASE && a.as_os_str().eq_ignore_ascii_case(b))
-    };
-    let targets: Vec<PathBuf> = outputs
-        .into_iter()
-        .flatten()
-        .filter(is_file)
-        .filter_map(|path| resolve(path).ok())
-        .collect();
-    match targets
-        .iter()
-        .enumerate()
-        .find(|(index, target)| targets[..*index].iter().any(|other| is_same(other, target)))
-    {
-        Some((_, target)) => {
-            Err(Error::request(format!("two outputs are both {}", target.display())))
+    let mut targets = Vec::new();
+    for path in outputs.into_iter().flatten().filter(|path| !files::is_special(path)) {
+        let Ok(mut target) = resolve(path) else { continue };
+        if files::IGNORES_CASE {
+            target = target.to_string_lossy().to_lowercase().into();
         }
-        None => Ok(()),
+        if targets.contains(&target) {
+            return Err(Error::request(format!("two outputs are both {}", path.display())));
+        }
+        targets.push(target);
     }
+    Ok(())
 }
 
 /// Standard output or error, if `path` is the file that it was redirected to.
@@ -144,7 +140,9 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path).or_else(|missing| {
         let path = std::path::absolute(path)?;
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
-        Ok(fs::canonicalize(folder)?.join(name))
+        // Some of Windows's virtual drives cannot say what a path leads to.
+        let as_it_is = |error| if folder.is_dir() { Ok(folder.into()) } else { Err(error) };
+        Ok(fs::canonicalize(folder).or_else(as_it_is)?.join(name))
     })
 }
 

@@ -39,6 +39,31 @@ fn wildcards_need_no_shell_and_names_have_forward_slashes() {
     let merged = folder.run(0, "report shard-? --out merged --json").json();
     assert_eq!(merged["datasets"][1]["name"], "data/b.txt");
     assert_eq!(merged["datasets"][1]["results"][0]["outcomes"]["solved"], 2);
+    assert!(folder.run(2, "validate none*.txt").err.contains("no file matches"));
+
+    for (name, rows) in [("copy [1]", 3), ("copy 1", 1)] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+        folder.lines(&format!("{name}/a.txt"), &[PUZZLE].repeat(rows));
+    }
+    assert_eq!(folder.run(0, "validate 'copy [1]/*.txt' --json").counts("rows"), [3]);
+}
+
+#[test]
+#[cfg(windows)]
+fn a_file_that_a_spreadsheet_has_open_keeps_every_old_output_as_it_was() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let folder = Folder::new();
+    folder.easy_puzzles(2);
+    folder.run(0, "bench in.txt --solvers mrv --per-puzzle --out run");
+    let summary = folder.read("run/summary.csv");
+    for name in ["run/rates.csv", "run/puzzles.csv"] {
+        let _open =
+            std::fs::File::options().read(true).share_mode(1).open(folder.path(name)).unwrap();
+        let refusal =
+            folder.run(2, "bench in.txt --solvers naive --per-puzzle --out run --force").err;
+        assert!(refusal.contains("another program has it open"), "{refusal}");
+        assert_eq!(folder.read("run/summary.csv"), summary);
+    }
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub(super) use bytes::{Bytes, End, Reader, damaged};
 pub(super) use meters::Gauge;
 #[cfg(feature = "parquet")]
 pub(super) use meters::{past_unpacking_limit, unpacking_limit};
-pub(crate) use place::{Input, matching};
+pub(crate) use place::{Input, expanded};
 pub(super) use stream::{Label, Payload, Stream};
 pub(crate) use text::without_mark;
 pub(super) use unwrap::for_each_stream;

@@ -1,6 +1,7 @@
 //! Where bytes come from: a file, a folder, a pattern, standard input or memory.
 
 use std::borrow::Cow;
+use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use same_file::Handle;
@@ -98,15 +99,30 @@ fn files_in(folder: &Path) -> Result<Vec<Input>> {
     Ok(files)
 }
 
-/// The paths that match a pattern such as `train-*.csv`, as a shell would find them.
-pub(crate) fn matching(pattern: &Path) -> Result<Vec<PathBuf>> {
+/// The paths that match a pattern such as `train-*.csv`, as a shell would find them. Brackets in the
+/// names of folders that exist are taken as they are. It is an error if `*` or `?` matches nothing.
+fn matching(pattern: &Path) -> Result<Vec<PathBuf>> {
+    let Some(text) = pattern.to_str() else { return Ok(Vec::new()) };
+    let existing = pattern.ancestors().find(|folder| folder.is_dir());
+    let (known, rest) = text.split_at(existing.map_or(0, |folder| folder.as_os_str().len()));
     let options = glob::MatchOptions {
         require_literal_leading_dot: true,
         case_sensitive: !IGNORES_CASE,
         ..glob::MatchOptions::new()
     };
-    let matches = pattern.to_str().and_then(|pattern| glob::glob_with(pattern, options).ok());
+    let found = glob::glob_with(&(known.replace('[', "[[]") + rest), options).into_iter().flatten();
     let fail =
         |error: glob::GlobError| Problem::Damaged.at(error.path().display(), None, error.error());
-    matches.into_iter().flatten().map(|path| path.map_err(fail)).collect()
+    let paths: Vec<PathBuf> = found.map(|path| path.map_err(fail)).collect::<Result<_>>()?;
+    if paths.is_empty() && rest.contains(['*', '?']) {
+        let error = io::Error::new(io::ErrorKind::NotFound, "no file matches this pattern");
+        return Err(Error::io(text, error));
+    }
+    Ok(paths)
+}
+
+/// The path itself, or else what it matches as a pattern. Not every shell expands those.
+pub(crate) fn expanded(path: &Path) -> Result<Vec<PathBuf>> {
+    let matches = if path.exists() { Vec::new() } else { matching(path)? };
+    Ok(if matches.is_empty() { vec![path.into()] } else { matches })
 }

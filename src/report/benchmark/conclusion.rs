@@ -23,9 +23,12 @@ impl<'a> Conclusion<'a> {
     pub(super) fn of(run: &'a Run, datasets: &[&'a DatasetRecord]) -> Self {
         let mut conclusion = Self::default();
         if datasets.iter().all(|dataset| dataset.puzzles() == 0) {
-            conclusion
-                .sentences
-                .push("No solver was timed, because there was no puzzle to give it.".into());
+            let cause = if run.partial {
+                "the run was interrupted too soon"
+            } else {
+                "there was no puzzle to give it"
+            };
+            conclusion.sentences.push(format!("No solver was timed, because {cause}."));
             return conclusion;
         }
         if let [solver] = &run.solvers[..] {

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::files;
 use crate::base::error::{Error, Result};
 use crate::base::options::{FORCE, OUT};
-use crate::sys::os::files::lock_folder;
+use crate::sys::os::files::{check_replaceable, lock_folder};
 
 /// A folder that is made and locked at once, so that a bad path or a second run fails
 /// before the work and not after, and is removed again if nothing comes to be written.
@@ -31,6 +31,8 @@ impl FolderLock {
                 let error = std::io::ErrorKind::IsADirectory.into();
                 return Err(Error::io(path.join(name).display(), error));
             }
+            check_replaceable(&path.join(name))
+                .map_err(|error| Error::io(path.join(name).display(), error))?;
         }
         tempfile::tempfile_in(path).map_err(|error| Error::io(path.display(), error))?;
         Ok(folder)

@@ -15,6 +15,7 @@ use crate::base::error::{Error, Result};
 use crate::input::Corpus;
 use crate::output;
 use crate::run::Run;
+use crate::sys::os::files::{check_replaceable, move_into_place};
 
 impl Run {
     /// Opens a saved run, given its folder or its `run.json`.
@@ -40,14 +41,15 @@ impl Run {
     }
 }
 
-/// The run at `path`, or else the runs in the folders directly under it, in order of their names.
+/// The run at `path`, or else the runs in the folders that are directly under it or that it matches as
+/// a pattern, in order of their names.
 pub(crate) fn load_all(path: &Path) -> Result<Vec<Run>> {
     let is_run = |folder: &Path| folder.join(RECORD).exists();
     let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut folders: Vec<PathBuf> = inside.filter(|folder| is_run(folder)).collect();
     folders.sort();
     if is_run(path) || folders.is_empty() {
-        folders = vec![path.to_owned()];
+        folders = crate::input::expanded(path)?;
     }
     folders.iter().map(Run::load).collect()
 }
@@ -182,11 +184,14 @@ fn replace(
     rows: RowsFile,
 ) -> Result<PathBuf> {
     let old = if wanted.record { files::old_extras(&folder.path) } else { Vec::new() };
+    let path = folder.path.join(PER_PUZZLE);
+    if !matches!(rows, RowsFile::Keep) {
+        check_replaceable(&path).map_err(|error| Error::io(path.display(), error))?;
+    }
     let written = files::write(run, &folder.path, wanted)?;
     files::remove_extras(old.into_iter().filter(|path| !written.contains(path)), &folder.path);
-    let path = folder.path.join(PER_PUZZLE);
     let replaced = match rows {
-        RowsFile::New(rows) => rows.persist(&path).map_err(|error| error.error),
+        RowsFile::New(rows) => move_into_place(rows, &path),
         RowsFile::Remove if path.exists() => std::fs::remove_file(&path),
         RowsFile::Remove | RowsFile::Keep => Ok(()),
     };

@@ -15,6 +15,7 @@ use memmap2::MmapMut;
 
 use super::Clock;
 use super::mailbox::{self, Request, Slot, StoredLap};
+use crate::sys::os::family::look_for_libraries_in;
 use crate::sys::os::stdio;
 use crate::sys::stopwatch::Stopwatch;
 
@@ -58,9 +59,17 @@ pub(crate) fn host(plugin: &Plugin) -> io::Result<()> {
     // The loader looks for a bare name among the system's libraries, never in this folder.
     let local = std::path::absolute(&plugin.library)?;
     let path = if local.exists() { local.as_os_str() } else { plugin.library.as_ref() };
+    local.parent().into_iter().for_each(look_for_libraries_in);
     // SAFETY: loading runs the library's initialisers. The user asked for this code to be run, and
     // this process holds nothing else that it could damage.
-    let library = unsafe { libloading::Library::new(path) }.map_err(load_error)?;
+    let library = unsafe { libloading::Library::new(path) }.map_err(|error| {
+        let what = if local.exists() {
+            "or a library that it needs could not be loaded"
+        } else {
+            "was not found"
+        };
+        io::Error::other(format!("{} {what}: {}", plugin.library, load_error(error)))
+    })?;
     // SAFETY: the user vouches that the symbol has the documented signature, and `library` outlives
     // every call.
     let function =

@@ -14,6 +14,7 @@ use crate::grid::Shape;
 use crate::solver::{Limits, Stop};
 use crate::sys::child::Child;
 use crate::sys::command_line;
+use crate::sys::os::family::program_named;
 use crate::sys::os::pipes::Pipes;
 use crate::sys::pause::Deadline;
 use crate::sys::received::{Inbox, Received};
@@ -84,7 +85,7 @@ impl Launcher {
         adjust: impl FnOnce(&mut Command),
     ) -> Result<Process> {
         let (words, shape) = (&self.program.words, self.shape);
-        let mut command = Command::new(&words[0]);
+        let mut command = Command::new(program_named(&words[0]));
         command.args(&words[1..]);
         command.env(LIMIT_VARIABLE, limits.solutions.to_string());
         command.env(BOX_VARIABLE, format!("{}x{}", shape.box_rows(), shape.box_columns()));

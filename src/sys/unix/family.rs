@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, Once};
 
@@ -38,6 +39,14 @@ pub(crate) fn kill_all_then(end: impl FnOnce()) {
     groups.send(Signal::KILL);
     end();
 }
+
+/// What to start for the first word of a command. The system searches for it in the usual way.
+pub(crate) fn program_named(word: &str) -> PathBuf {
+    word.into()
+}
+
+/// A library says for itself where those are that it needs.
+pub(crate) fn look_for_libraries_in(_: &Path) {}
 
 pub(crate) struct Family(Pid);
 

@@ -6,7 +6,7 @@ use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::Path;
 
 use rustix::io::Errno;
-use tempfile::{Builder, NamedTempFile};
+use tempfile::{Builder, NamedTempFile, TempPath};
 
 /// Whether two names that differ only in case are usually one file.
 pub(crate) const IGNORES_CASE: bool = cfg!(target_os = "macos");
@@ -47,6 +47,15 @@ pub(crate) fn replacement(
 ) -> io::Result<NamedTempFile> {
     let permissions = fs::metadata(target).map(|old| old.permissions());
     name.permissions(permissions.unwrap_or(Permissions::from_mode(0o666))).tempfile_in(folder)
+}
+
+/// Fails if a file is there that could not be replaced. Here even an open one can.
+pub(crate) fn check_replaceable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub(crate) fn move_into_place(temporary: TempPath, target: &Path) -> io::Result<()> {
+    Ok(temporary.persist(target)?)
 }
 
 /// Writes a file out to its disk, as far as its file system can.

@@ -4,11 +4,14 @@
 #![allow(unsafe_code)]
 
 use std::io;
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
 use std::os::windows::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
 
 use win32job::{ExtendedLimitInfo, Job};
+use windows_sys::Win32::System::LibraryLoader::SetDllDirectoryW;
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
 };
@@ -39,6 +42,21 @@ pub(super) fn end_all_children_with_us() {
 
 fn deadly_job() -> io::Result<Job> {
     Ok(Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?)
+}
+
+/// What to start for the first word of a command. By itself, Rust would find neither a `.bat` or `.cmd`
+/// file without its extension, nor a program in the current folder.
+pub(crate) fn program_named(word: &str) -> PathBuf {
+    which::which(word)
+        .or_else(|_| which::which(Path::new(".").join(word)))
+        .unwrap_or_else(|_| word.into())
+}
+
+/// Lets a plug-in find the DLLs that it needs in that folder.
+pub(crate) fn look_for_libraries_in(folder: &Path) {
+    let name: Vec<u16> = folder.as_os_str().encode_wide().chain([0]).collect();
+    // SAFETY: the name ends with a NUL, and Windows copies it. A refusal leaves the search as it was.
+    unsafe { SetDllDirectoryW(name.as_ptr()) };
 }
 
 pub(crate) struct Family(Job);

@@ -1,14 +1,18 @@
 //! Files and folders.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::windows::fs::{FileExt, OpenOptionsExt};
 use std::path::{Component, Path, Prefix};
+use std::time::{Duration, Instant};
 
 use same_file::Handle;
-use tempfile::{Builder, NamedTempFile};
-use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
-use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
+use tempfile::{Builder, NamedTempFile, TempPath};
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+use windows_sys::Win32::Storage::FileSystem::{DELETE, FILE_FLAG_DELETE_ON_CLOSE};
+
+/// A virus scanner or an indexer may keep a new file open for about this long.
+const BRIEF_HOLD: Duration = Duration::from_secs(1);
 
 /// Whether two names that differ only in case are usually one file.
 pub(crate) const IGNORES_CASE: bool = true;
@@ -50,13 +54,50 @@ pub(crate) fn names(path: &Path, file: &File) -> bool {
     !is_special(path) && Handle::from_path(path).is_ok_and(is_open_file)
 }
 
-/// A temporary file to replace a target. It takes its permissions from the folder.
+/// A temporary file to replace a target. It takes its permissions from the folder, and is not marked
+/// as temporary, since that mark would stay.
 pub(crate) fn replacement(
     name: Builder<'_, '_>,
     folder: &Path,
     _: &Path,
 ) -> io::Result<NamedTempFile> {
-    name.tempfile_in(folder)
+    name.make_in(folder, |path| File::create_new(path))
+}
+
+/// Fails if a file is there that could not be replaced, or if no file can have that name.
+pub(crate) fn check_replaceable(target: &Path) -> io::Result<()> {
+    match patiently(|| File::options().access_mode(DELETE).open(target)) {
+        Ok(_) if target.metadata()?.permissions().readonly() => {
+            Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Rust's own `rename` also takes paths of over 260 characters, unlike that of `tempfile`.
+pub(crate) fn move_into_place(temporary: TempPath, target: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(&temporary, target))
+}
+
+/// Tries again for a moment, while some other program has the file open.
+fn patiently<T>(mut call: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    let started = Instant::now();
+    loop {
+        let result = call();
+        match result.as_ref().err().and_then(io::Error::raw_os_error).map(|code| code as u32) {
+            Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION)
+                if started.elapsed() < BRIEF_HOLD =>
+            {
+                std::thread::sleep(BRIEF_HOLD / 20);
+            }
+            Some(ERROR_SHARING_VIOLATION) => {
+                let cause = "another program has it open; close it there, and try again";
+                return Err(io::Error::new(io::ErrorKind::ResourceBusy, cause));
+            }
+            _ => return result,
+        }
+    }
 }
 
 /// Writes a file out to its disk.
