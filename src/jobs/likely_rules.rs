@@ -16,8 +16,9 @@ use crate::solver::{Limits, Propagate, Solver, Status};
 
 /// How many puzzles of a dataset are tried.
 const TRIED: usize = 8;
-/// The guesses that each may take, so that advice is never slow.
-const BUDGET: u64 = 2000;
+/// The calls that one try may take, and all of a dataset's tries together. Those take about 10 ms.
+const BUDGET: u64 = 1000;
+const WHOLE_BUDGET: u64 = 6000;
 
 /// A sink that warns at the end of each dataset. It has to be [finished](Self::finish).
 pub(super) struct LikelyRules<'a, T> {
@@ -59,7 +60,6 @@ impl<'a, T> LikelyRules<'a, T> {
 fn fewest_rules(puzzles: &[Grid]) -> Option<(RuleSet, usize)> {
     let shape = puzzles.first()?.shape();
     let (own, mut solver) = (shape.rules().fixed(), Propagate::default());
-    let limits = Limits { max_calls: Some(BUDGET), ..Limits::up_to(2) };
     // A small grid often fits a rule by chance. A 9x9 one rarely does, so two are evidence enough,
     // as in a file that mixes variants.
     let is_enough = |count: usize| 2 * count > puzzles.len() || (shape.side() >= 9 && count >= 2);
@@ -71,10 +71,18 @@ fn fewest_rules(puzzles: &[Grid]) -> Option<(RuleSet, usize)> {
             sets.extend(Vec::from_iter(sets.iter().map(|set| set.with(rule))));
         }
     }
+    sets.sort_by_key(|set| set.iter().count());
+    let mut left = WHOLE_BUDGET;
+    let mut is_unique = |mut puzzle: Grid| {
+        let limits = Limits { max_calls: Some(BUDGET.min(left)), ..Limits::up_to(2) };
+        let answer = (left > 0).then(|| solver.solve(puzzle.view_mut(), &limits));
+        answer.is_some_and(|answer| {
+            left = left.saturating_sub(answer.counters.calls.unwrap_or(BUDGET));
+            answer.solutions == 1 && answer.stopped.is_none()
+        })
+    };
     let successes = sets.into_iter().skip(1).filter_map(|rules| {
-        let answers = under(rules).map(|mut puzzle| solver.solve(puzzle.view_mut(), &limits));
-        let unique =
-            answers.filter(|answer| answer.solutions == 1 && answer.stopped.is_none()).count();
+        let unique = under(rules).map(&mut is_unique).filter(|&is_so| is_so).count();
         is_enough(unique).then_some((rules, unique))
     });
     successes.min_by_key(|&(rules, unique)| (Reverse(unique), rules.iter().count()))

@@ -20,7 +20,8 @@ pub struct Analysis {
     pub solutions: Option<u64>,
     /// The grade of a unique puzzle.
     pub grade: Option<Grade>,
-    /// Of a unique puzzle: whether no clue can go. Of pencilmarks, each digit that is struck out is a clue.
+    /// Of a unique puzzle: whether no clue can go. Of pencilmarks, each digit that is struck out is
+    /// a clue.
     pub minimal: Option<bool>,
     /// All that its pattern of clues has, or just [`Symmetry::None`].
     pub symmetry: Option<Vec<Symmetry>>,

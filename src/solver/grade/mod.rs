@@ -98,7 +98,8 @@ pub fn rating(puzzle: &Grid<impl AsRef<[u8]>>) -> Option<Rating> {
         .then(|| Rating::of_unique(puzzle.view()))?
 }
 
-/// The steps by which a person would solve a classic puzzle with one solution, and `None` for any other grid.
+/// The steps by which a person would solve a classic puzzle with one solution, and `None` for any
+/// other grid.
 ///
 /// ```
 /// let puzzle: ninebench::Grid = "124334214312213.".parse()?;
