@@ -129,6 +129,7 @@ fn a_runs_figures_are_those_of_its_attempts() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "other tests make the machine busy, which Windows cannot correct for")]
 fn the_fastest_is_the_one_whose_lead_is_clear() {
     let options =
         bench::Options::new(["naive", "mrv"].map(|name| Entry::named(name).unwrap()).into());
