@@ -16,8 +16,9 @@ use crate::solver::{Limits, Propagate, Solver, Status};
 
 /// How many puzzles of a dataset are tried.
 const TRIED: usize = 8;
-/// The calls that one try may take, and all of a dataset's tries together. Those take about 10 ms.
+/// The calls that the search of one puzzle may take.
 const BUDGET: u64 = 1000;
+/// The calls that all the searches for one dataset may take together, which is about 10 ms of work.
 const WHOLE_BUDGET: u64 = 6000;
 
 /// A sink that warns at the end of each dataset. It has to be [finished](Self::finish).
@@ -45,7 +46,7 @@ impl<'a, T> LikelyRules<'a, T> {
         let Ambiguous { name, all_rows, count, first } = std::mem::take(&mut *lock(&self.dataset));
         if 2 * count > all_rows
             && !self.runtime.cancel.is_cancelled()
-            && let Some((rules, unique)) = fewest_rules(&first)
+            && let Some((rules, unique)) = likeliest_rules(&first)
         {
             let (tried, option) = (first.len(), RULES.set_to(rules));
             self.runtime.tell(Event::Warning(&format!(
@@ -55,16 +56,17 @@ impl<'a, T> LikelyRules<'a, T> {
     }
 }
 
-/// The rules under which most of the puzzles have one solution, and how many do. Of equally good
+/// The rules that give the most puzzles one solution, and how many puzzles that is. Of equally good
 /// sets of rules, it is the smallest.
-fn fewest_rules(puzzles: &[Grid]) -> Option<(RuleSet, usize)> {
+fn likeliest_rules(puzzles: &[Grid]) -> Option<(RuleSet, usize)> {
     let shape = puzzles.first()?.shape();
     let (own, mut solver) = (shape.rules().fixed(), Propagate::default());
     // A small grid often fits a rule by chance. A 9x9 one rarely does, so two are evidence enough,
     // as in a file that mixes variants.
     let is_enough = |count: usize| 2 * count > puzzles.len() || (shape.side() >= 9 && count >= 2);
     let under = |rules| puzzles.iter().filter_map(move |puzzle| puzzle.with_rules(rules).ok());
-    // A rule that the givens break is broken in any company, so no set with it need be tried.
+    // A rule that the givens break stays broken whatever rules are added, so
+    // no set with it need be tried.
     let mut sets = vec![own];
     for rule in Rule::ALL.into_iter().filter(|&rule| !rule.is_per_puzzle() && !own.has(rule)) {
         if is_enough(under(own.with(rule)).filter(|puzzle| puzzle.conflict().is_none()).count()) {
@@ -85,7 +87,8 @@ fn fewest_rules(puzzles: &[Grid]) -> Option<(RuleSet, usize)> {
         let unique = under(rules).map(&mut is_unique).filter(|&is_so| is_so).count();
         is_enough(unique).then_some((rules, unique))
     });
-    successes.min_by_key(|&(rules, unique)| (Reverse(unique), rules.iter().count()))
+    // Of equal ones this takes the first, and the sets are in order of size.
+    successes.min_by_key(|&(_, unique)| Reverse(unique))
 }
 
 impl<T> Sink<Page<T>> for LikelyRules<'_, T> {

@@ -19,7 +19,7 @@ const WEIGHT_OF_A_SUM: usize = 12;
 /// in case an early guess was hopeless. With sums, the weights move too fast for that to pay.
 const FIRST_PATIENCE: u64 = 16_384;
 
-/// Candidates are counted up to this many. A cell with more is no better a guess for having fewer.
+/// A cell with more candidates than this is ranked as if it had this many, which saves counting them.
 const MOST_COUNTED: usize = 7;
 
 /// It keeps its tables for as long as the puzzles have the same groups.
